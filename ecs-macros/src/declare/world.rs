@@ -1,0 +1,159 @@
+//! What every world expands to: the struct, its entries, and their numbers and offsets.
+
+use super::model::{Declaration, Entry, Kind};
+use super::traits;
+use crate::nest::nest;
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use syn::ext::IdentExt;
+
+pub fn expand(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
+    let Declaration { attributes, visibility, name, entries, .. } = declaration;
+    let schema = schema(declaration, ecs);
+    let declared = entries.iter().enumerate().map(|(n, entry)| declares(name, n, entry, ecs));
+    let constructors = constructors(declaration, ecs);
+    let visit_columns = visit_columns(declaration, ecs);
+    let traits = traits::expand(declaration, ecs);
+    quote! {
+        #(#attributes)*
+        #[repr(transparent)]
+        #visibility struct #name {
+            state: #ecs::__private::State<#name>,
+        }
+
+        #[allow(dead_code, private_bounds, unnameable_types, unused_qualifications)]
+        const _: () = {
+            #schema
+            #(#declared)*
+            #constructors
+            #visit_columns
+            #traits
+        };
+    }
+}
+
+fn field(number: usize) -> Ident {
+    format_ident!("entry_{number}")
+}
+
+fn schema(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
+    let Declaration { name, entries, .. } = declaration;
+    let fields: Vec<_> = (0..entries.len()).map(field).collect();
+    let types = entries.iter().map(|entry| &entry.ty);
+    let holders = entries.iter().map(|entry| match entry.kind {
+        Kind::Component => quote!(#ecs::__private::ComponentEntry),
+        Kind::Resource => quote!(#ecs::__private::ResourceEntry),
+        Kind::Event => quote!(#ecs::__private::EventEntry),
+    });
+    let holders: Vec<_> = holders.collect();
+    let infos = entries.iter().map(|entry| info(entry, ecs));
+    let components: Vec<_> = declaration.entries_of(Kind::Component).map(|e| &e.ty).collect();
+    let (count, text) = (components.len(), name.unraw().to_string());
+    quote! {
+        use #ecs::__private::Fallback as _;
+
+        pub struct __Entries {
+            #(#fields: #holders<#types>,)*
+        }
+
+        // SAFETY: the struct is transparent, and the entries are listed by number.
+        unsafe impl #ecs::__private::Schema for #name {
+            type Entries = __Entries;
+            const EMPTY: __Entries = __Entries { #(#fields: #holders::EMPTY,)* };
+            const NAME: &'static ::core::primitive::str = #text;
+            const ENTRIES: &'static [#ecs::__private::EntryInfo<Self>] = &[#(#infos),*];
+            const COMPONENTS: ::core::primitive::usize = #count;
+            const PRINTERS: &'static [::core::option::Option<#ecs::__private::PrintFn<Self>>] =
+                &[#(#ecs::__private::Probe::<Self, #components>::PRINTER),*];
+
+            #[inline]
+            fn from_state(__state: #ecs::__private::State<Self>) -> Self {
+                Self { state: __state }
+            }
+        }
+    }
+}
+
+fn info(entry: &Entry, ecs: &TokenStream) -> TokenStream {
+    let Entry { name, aliases, ty, .. } = entry;
+    let probe = quote!(#ecs::__private::Probe::<Self, #ty>);
+    let make = match entry.kind {
+        Kind::Component => quote!(component::<#ty>(#name, #probe::COPY)),
+        Kind::Resource if entry.transient => quote!(transient_resource::<#ty>(#name)),
+        Kind::Resource => quote!(resource::<#ty>(#name, #probe::DEFAULT)),
+        Kind::Event => quote!(event::<#ty>(#name)),
+    };
+    let transient = entry.transient.then(|| quote!(.transient()));
+    let aliases = (!aliases.is_empty()).then(|| quote!(.aliases(&[#(#aliases),*])));
+    quote_spanned!(entry.span()=> #ecs::__private::EntryInfo::<Self>::#make #transient #aliases)
+}
+
+/// Implements `Has`, `HasResource` or `HasEvent`.
+fn declares(world: &Ident, number: usize, entry: &Entry, ecs: &TokenStream) -> TokenStream {
+    let bound = match entry.kind {
+        Kind::Component => quote!(Has),
+        Kind::Resource => quote!(HasResource),
+        Kind::Event => quote!(HasEvent),
+    };
+    let digits = [8, 4, 0].map(|shift| format_ident!("D{:X}", number >> shift & 0xF));
+    let (ty, field) = (&entry.ty, field(number));
+    // The header is given the entry's place, where a conflict between two entries is then shown.
+    let mut world = world.clone();
+    world.set_span(world.span().located_at(entry.span()));
+    quote_spanned! {entry.span()=>
+        // SAFETY: the offset is that of the entry's own field, and the number is its place.
+        #[diagnostic::do_not_recommend]
+        unsafe impl #ecs::#bound<#ty> for #world {
+            type Number = #ecs::__private::Hex<#(#ecs::__private::#digits),*>;
+            const OFFSET: ::core::primitive::usize = ::core::mem::offset_of!(__Entries, #field);
+        }
+    }
+}
+
+fn constructors(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
+    let Declaration { name, visibility, .. } = declaration;
+    let resources: Vec<_> = declaration.entries_of(Kind::Resource).map(|e| &e.ty).collect();
+    // A bound without a parameter must hold where it is written. `for<'__a>` puts off the check
+    // until the function is called.
+    let all_default = quote!(where #(for<'__a> #resources: ::core::default::Default,)*);
+    quote! {
+        impl #name {
+            /// An empty world, with the default of each resource.
+            #[must_use]
+            #visibility fn new() -> Self #all_default {
+                #ecs::__private::new_world(())
+            }
+
+            /// An empty world with a tuple of resources, in any order, and the default of the rest.
+            #[must_use]
+            #visibility fn with_resources<__R>(resources: __R) -> Self
+            where
+                __R: #ecs::__private::Resources<Self> #(+ #ecs::__private::Covers<Self, #resources>)*,
+            {
+                #ecs::__private::new_world(resources)
+            }
+        }
+
+        impl ::core::default::Default for #name #all_default {
+            fn default() -> Self {
+                #ecs::__private::new_world(())
+            }
+        }
+    }
+}
+
+fn visit_columns(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
+    let name = &declaration.name;
+    let visited = |Entry { ty, .. }: &Entry| quote!(#ecs::__private::Visited<#ty>);
+    let list = nest(&declaration.entries_of(Kind::Component).map(visited).collect::<Vec<_>>());
+    quote! {
+        impl<__V> #ecs::__private::VisitColumns<__V> for #name
+        where
+            #list: #ecs::__private::ColumnList<Self, __V>,
+        {
+            fn visit_columns_of(&self, __visitor: &mut __V) {
+                <#list as #ecs::__private::ColumnList<Self, __V>>::visit(self, __visitor);
+            }
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! The macros of the `ecs` crate. Depend on that, which re-exports and documents them.
+//!
+//! Each macro parses its input to a model, collecting every mistake, and then expands the model,
+//! which cannot fail. The errors are emitted beside the expansion, so one mistake gives one
+//! message. The output is only declarations: the logic is ordinary generic code in `ecs`.
+
+mod declare;
+mod derive;
+mod errors;
+mod nest;
+
+use proc_macro::TokenStream;
+
+/// Implements `Component`. See the trait for the attributes.
+#[proc_macro_derive(Component, attributes(component))]
+pub fn component(input: TokenStream) -> TokenStream {
+    derive::run(input.into(), derive::component::expand).into()
+}
+
+/// Implements `Bundle` for a struct whose fields are bundles.
+#[proc_macro_derive(Bundle, attributes(bundle))]
+pub fn bundle(input: TokenStream) -> TokenStream {
+    derive::run(input.into(), derive::bundle::expand).into()
+}
+
+/// Implements `QueryData` for a struct whose fields are query terms.
+#[proc_macro_derive(QueryData, attributes(query_data))]
+pub fn query_data(input: TokenStream) -> TokenStream {
+    derive::run(input.into(), derive::query_data::expand).into()
+}
+
+/// Implements `SystemParam` for a struct whose fields are system parameters.
+#[proc_macro_derive(SystemParam, attributes(system_param))]
+pub fn system_param(input: TokenStream) -> TokenStream {
+    derive::run(input.into(), derive::system_param::expand).into()
+}
+
+/// The work of `world!` and `library!`.
+#[doc(hidden)]
+#[proc_macro]
+pub fn declare(input: TokenStream) -> TokenStream {
+    declare::run(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+}

@@ -1,0 +1,136 @@
+/// How an entry is used.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Mode {
+    /// Looks at which entities have a component, or reads a resource.
+    Sees,
+    /// Reads a log of events or removals, from a position of its own.
+    Follows,
+    /// Reads the values of the matching entities.
+    Reads,
+    /// Writes the values of the matching entities.
+    Writes,
+    /// Inserts and removes values.
+    Edits,
+    /// Writes a resource, a log or the command queue.
+    Owns,
+}
+
+/// What a query demands of a component on the entities that it matches.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Need {
+    Any,
+    Present,
+    Absent,
+}
+
+/// What a list of parameters touches. Its upper levels pair up claims, and each claim holds trees
+/// of uses.
+#[derive(Debug)]
+pub enum Access {
+    None,
+    Both(&'static Access, &'static Access),
+    /// The whole world.
+    Whole,
+    /// One parameter: its data and its filter.
+    Claim(&'static Access, &'static Access),
+    /// One use of the entry with this number.
+    Use(usize, Mode, Need),
+}
+
+/// What keeps two parameters from coexisting.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Clash {
+    Entry(usize),
+    Whole,
+}
+
+/// The verdict on two trees of uses, from weakest to strongest.
+#[derive(Clone, Copy)]
+enum Verdict {
+    Fine,
+    Aliased(usize),
+    Apart,
+    Exclusive(usize),
+}
+
+impl Verdict {
+    const fn join(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Exclusive(_), _) | (_, Self::Fine) | (Self::Apart, Self::Aliased(_)) => self,
+            _ => other,
+        }
+    }
+}
+
+impl Access {
+    /// Whether the parameters in this list can all exist at once.
+    pub const fn is_sound(&self) -> bool {
+        match *self {
+            Self::Both(a, b) => a.is_sound() && b.is_sound() && a.clash(b).is_none(),
+            Self::Claim(data, _) => data.is_unaliased(),
+            Self::None | Self::Whole | Self::Use(..) => true,
+        }
+    }
+
+    /// What keeps this list of parameters from running beside another.
+    pub const fn clash(&self, other: &Self) -> Option<Clash> {
+        match (self, other) {
+            (Self::None, _) | (_, Self::None) => None,
+            (Self::Both(a, b), other) | (other, Self::Both(a, b)) => match a.clash(other) {
+                None => b.clash(other),
+                found => found,
+            },
+            (Self::Whole, _) | (_, Self::Whole) => Some(Clash::Whole),
+            _ => match self.meet(other) {
+                Verdict::Fine | Verdict::Apart => None,
+                Verdict::Aliased(entry) | Verdict::Exclusive(entry) => Some(Clash::Entry(entry)),
+            },
+        }
+    }
+
+    const fn is_unaliased(&self) -> bool {
+        match *self {
+            Self::Both(a, b) => {
+                a.is_unaliased() && b.is_unaliased() && matches!(a.meet(b), Verdict::Fine)
+            }
+            _ => true,
+        }
+    }
+
+    const fn meet(&self, other: &Self) -> Verdict {
+        use {Mode::*, Need::*};
+        match (self, other) {
+            (Self::Both(a, b) | Self::Claim(a, b), other)
+            | (other, Self::Both(a, b) | Self::Claim(a, b)) => a.meet(other).join(b.meet(other)),
+            (&Self::Use(entry, m1, n1), &Self::Use(second, m2, n2)) if entry == second => {
+                match (m1, m2, n1, n2) {
+                    (Edits | Owns, ..) | (_, Edits | Owns, ..) => Verdict::Exclusive(entry),
+                    (.., Present, Absent) | (.., Absent, Present) => Verdict::Apart,
+                    (Writes, Reads | Writes, ..) | (Reads, Writes, ..) => Verdict::Aliased(entry),
+                    _ => Verdict::Fine,
+                }
+            }
+            _ => Verdict::Fine,
+        }
+    }
+
+    /// Calls `visit` for each leaf, in the order of the parameters.
+    pub fn for_each(&self, visit: &mut dyn FnMut(&Self)) {
+        match *self {
+            Self::Both(a, b) | Self::Claim(a, b) => {
+                a.for_each(visit);
+                b.for_each(visit);
+            }
+            _ => visit(self),
+        }
+    }
+
+    /// Calls `visit` with the number of each entry that is used, in order.
+    pub fn for_each_entry(&self, visit: &mut dyn FnMut(usize)) {
+        self.for_each(&mut |leaf| {
+            if let Self::Use(entry, ..) = *leaf {
+                visit(entry);
+            }
+        });
+    }
+}

@@ -1,0 +1,112 @@
+//! Arithmetic on blocks of 64 slots, and a bit set.
+
+use alloc::vec::Vec;
+
+/// The number of slots in a block: one for each bit of a mask.
+pub const BLOCK: usize = 64;
+
+/// The bit that stands for `index` in its block's mask.
+#[inline(always)]
+pub const fn bit(index: usize) -> u64 {
+    1 << (index % BLOCK)
+}
+
+/// The positions of a mask's set bits, lowest first.
+#[derive(Clone, Copy, Debug)]
+pub struct Ones(pub u64);
+
+impl Iterator for Ones {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        if self.0 == 0 {
+            return None;
+        }
+        let lowest = self.0.trailing_zeros() as usize;
+        self.0 &= self.0 - 1;
+        Some(lowest)
+    }
+}
+
+/// The positions of the set bits of consecutive masks, lowest first.
+pub fn ones(masks: &[u64]) -> impl Iterator<Item = usize> {
+    masks.iter().enumerate().flat_map(|(word, &mask)| Ones(mask).map(move |i| word * BLOCK + i))
+}
+
+/// The heap bytes that a vector holds.
+pub fn heap_bytes<T>(vector: &Vec<T>) -> usize {
+    vector.capacity() * size_of::<T>()
+}
+
+/// A set of small numbers.
+#[derive(Default, Debug)]
+pub struct BitSet {
+    words: Vec<u64>,
+    /// No word before this one has a bit set.
+    first: u32,
+    len: u32,
+}
+
+impl BitSet {
+    pub const EMPTY: Self = Self { words: Vec::new(), first: 0, len: 0 };
+
+    pub fn len(&self) -> usize {
+        self.len as usize
+    }
+
+    #[inline]
+    pub fn contains(&self, n: usize) -> bool {
+        self.words.get(n / BLOCK).is_some_and(|word| word & bit(n) != 0)
+    }
+
+    /// Returns whether `n` is new to the set.
+    #[inline]
+    pub fn insert(&mut self, n: usize) -> bool {
+        let word = n / BLOCK;
+        if word >= self.words.len() {
+            self.words.resize(word + 1, 0);
+        }
+        let new = self.words[word] & bit(n) == 0;
+        self.words[word] |= bit(n);
+        self.first = if self.len == 0 { word as u32 } else { self.first.min(word as u32) };
+        self.len += u32::from(new);
+        new
+    }
+
+    #[inline]
+    pub fn remove(&mut self, n: usize) {
+        if self.contains(n) {
+            self.words[n / BLOCK] &= !bit(n);
+            self.len -= 1;
+        }
+    }
+
+    /// Removes and returns the lowest number.
+    #[inline]
+    pub fn pop_first(&mut self) -> Option<usize> {
+        self.len = self.len.checked_sub(1)?;
+        loop {
+            let word = &mut self.words[self.first as usize];
+            if let Some(lowest) = Ones(*word).next() {
+                *word &= *word - 1;
+                return Some(self.first as usize * BLOCK + lowest);
+            }
+            self.first += 1;
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.words.clear();
+        self.len = 0;
+    }
+
+    pub fn copy_from(&mut self, source: &Self) {
+        self.words.clone_from(&source.words);
+        (self.first, self.len) = (source.first, source.len);
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        heap_bytes(&self.words)
+    }
+}

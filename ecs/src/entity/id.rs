@@ -1,0 +1,85 @@
+use core::fmt;
+use core::num::NonZeroU32;
+
+/// The id of an entity: a slot, and a count of how often that slot has been used.
+///
+/// Once its entity is despawned an id stays dead, although the slot is used again. There are two
+/// exceptions: an id from another world may happen to be alive in this one, and a world that is
+/// rolled back issues the same ids again.
+///
+/// It prints as slot and generation, such as `12v1`.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Entity {
+    index: u32,
+    generation: NonZeroU32,
+}
+
+impl Entity {
+    #[inline(always)]
+    pub(crate) const fn new(slot: usize, generation: NonZeroU32) -> Self {
+        Self { index: slot as u32, generation }
+    }
+
+    #[inline(always)]
+    pub(crate) const fn slot(self) -> usize {
+        self.index as usize
+    }
+
+    /// The entity's slot, which no other living entity of its world shares.
+    #[inline(always)]
+    #[must_use]
+    pub const fn index(self) -> u32 {
+        self.index
+    }
+
+    /// Which use of the slot this is, counted from 1.
+    #[inline(always)]
+    #[must_use]
+    pub const fn generation(self) -> NonZeroU32 {
+        self.generation
+    }
+
+    /// The id as a number: the generation in the high half and the index in the low half.
+    #[inline]
+    #[must_use]
+    pub const fn to_bits(self) -> u64 {
+        (self.generation.get() as u64) << 32 | self.index as u64
+    }
+
+    /// The reverse of [`to_bits`](Self::to_bits), or `None` if no id gives `bits`.
+    #[inline]
+    #[must_use]
+    pub const fn from_bits(bits: u64) -> Option<Self> {
+        match NonZeroU32::new((bits >> 32) as u32) {
+            Some(generation) => Some(Self { index: bits as u32, generation }),
+            None => None,
+        }
+    }
+}
+
+impl fmt::Display for Entity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}v{}", self.index, self.generation)
+    }
+}
+
+impl fmt::Debug for Entity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// The error for an id that is not alive in this world.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct NoSuchEntity(
+    /// The id.
+    pub Entity,
+);
+
+impl fmt::Display for NoSuchEntity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "no such entity: {}", self.0)
+    }
+}
+
+impl core::error::Error for NoSuchEntity {}

@@ -1,0 +1,9 @@
+//! Mergeable groups of entities, built in safe code as a component with hooks.
+
+mod edit;
+mod ring;
+mod view;
+
+pub use edit::GroupsMut;
+pub use ring::Group;
+pub use view::Groups;

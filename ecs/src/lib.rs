@@ -1,0 +1,133 @@
+//! An entity component system whose world is generated, and checked, at compile time.
+//!
+//! Derive [`Component`], list the components in [`world!`], and use the methods of [`World`]. There
+//! is no run-time typing and no run-time borrow check: misuse is a compile error.
+//!
+//! ```
+//! use ecs::prelude::*;
+//!
+//! #[derive(Component)] struct Position(f32);
+//! #[derive(Component)] struct Velocity(f32);
+//!
+//! world! { struct Game { components { Position, Velocity } } }
+//!
+//! fn fly(mut movers: Query<(&mut Position, &Velocity)>) {
+//!     movers.for_each(|(position, velocity)| position.0 += velocity.0);
+//! }
+//!
+//! let mut world = Game::new();
+//! let ship = world.spawn((Position(0.0), Velocity(2.0)));
+//! world.run(fly);
+//! assert_eq!(world.get::<Position>(ship).unwrap().0, 2.0);
+//! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | declare | [`Component`], [`Bundle`], [`world!`], [`library!`] |
+//! | query | [`Query`], [`QueryData`], [`QueryFilter`] |
+//! | write systems | [`SystemParam`], [`Schedule`], [`Hooks`] |
+//! | relate entities | [`Tree`], [`Group`] |
+//! | be generic over the world | [`Has`], [`HasResource`], [`HasEvent`], [`Accepts`], [`Allows`] |
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `std` (default) | the AVX2 loop, chosen at run time; without it the crate needs only `alloc` |
+//! | `parallel` | `Schedule::run_parallel` and `Query::par_for_each`, on rayon |
+//! | `serde` | `#[world(serde)]`, `Loader` and `checksum` |
+//! | `tracing` | a span for each schedule and system |
+
+#![no_std]
+#![warn(missing_docs)]
+
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+#[macro_use]
+mod tuples;
+
+// From the bottom up. Each module uses only those before it.
+mod bits;
+
+mod entity;
+
+mod storage;
+
+mod access;
+
+mod world;
+
+mod query;
+
+mod system;
+
+mod schedule;
+
+mod group;
+mod handle;
+mod inspect;
+mod links;
+mod snapshot;
+mod tree;
+
+mod facade;
+mod macros;
+
+pub use ecs_macros::{Bundle, Component, QueryData, SystemParam};
+pub use entity::{Entity, NoSuchEntity};
+pub use facade::World;
+pub use group::{Group, Groups, GroupsMut};
+pub use handle::{EntityMut, EntityRef};
+pub use inspect::{ColumnVisitor, EntryReport, MemoryReport};
+pub use query::{
+    Added, Changed, EntityRun, LookupError, Or, Others, Query, QueryData, QueryFilter, QueryIter,
+    ReadOnly, ReadOnlyQuery, SingleError, With, Without,
+};
+pub use schedule::{AddedSystem, Schedule, ScheduleError, SystemOutput};
+pub use snapshot::Difference;
+pub use storage::{Component, ComponentMut, Editable, Mut, Mutable, Sparse, Tracked};
+pub use system::{
+    Allows, Edit, EventReader, EventWriter, Removed, Res, ResMut, System, SystemParam,
+};
+pub use tree::{Tree, TreeError, TreeMut, TreeRef};
+pub use world::{
+    Accepts, Bundle, Commands, EntryKind, Has, HasEvent, HasResource, HookContext, Hooks,
+    SpawnedBatch,
+};
+
+/// The names that most programs use: `use ecs::prelude::*`.
+pub mod prelude {
+    pub use crate::{
+        Accepts, Added, Allows, Bundle, Changed, Commands, Component, Edit, Entity, EntityMut,
+        EntityRef, EventReader, EventWriter, Group, Groups, Has, HasEvent, HasResource,
+        HookContext, Hooks, Mut, NoSuchEntity, Or, Query, QueryData, Removed, Res, ResMut,
+        Schedule, SystemParam, Tree, TreeRef, With, Without, World, library, world,
+    };
+    // These keep the methods in scope for a user who has a `World` of their own.
+    pub use crate::{ReadOnlyQuery as _, World as _};
+}
+
+/// What the macros' output uses. It is not part of the API, and may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::__with_serde as with_serde;
+    pub use crate::access::number::{
+        D0, D1, D2, D3, D4, D5, D6, D7, D8, D9, DA, DB, DC, DD, DE, DF, Hex,
+    };
+    pub use crate::inspect::{ColumnList, VisitColumns, Visited};
+    pub use crate::macros::LibraryEntry;
+    pub use crate::query::{Choose, Fetch};
+    pub use crate::snapshot::{
+        AsComponent, AsEvent, AsResource, Cloner, Comparer, Printer, Walk, clone, clone_from,
+        debug, diff, visit,
+    };
+    pub use crate::storage::{Track, Untracked};
+    pub use crate::system::{LowerParam, Part};
+    pub use crate::world::{
+        Behaviour, ComponentEntry, Covers, EntryInfo, EventEntry, Fallback, Inert, Lifecycle,
+        LowerBundle, PrintFn, Probe, ResourceEntry, Resources, Schema, State, new_world,
+    };
+    pub use ecs_macros::declare;
+}

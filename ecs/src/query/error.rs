@@ -1,0 +1,47 @@
+use crate::Entity;
+use core::error::Error;
+use core::fmt;
+
+/// Why [`get_disjoint_mut`](crate::Query::get_disjoint_mut) failed.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+#[non_exhaustive]
+pub enum LookupError {
+    /// The id is not alive.
+    NoSuchEntity(Entity),
+    /// The entity is alive, but the query does not match it.
+    NoMatch(Entity),
+    /// The id was given more than once.
+    Repeated(Entity),
+}
+
+impl fmt::Display for LookupError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::NoSuchEntity(entity) => crate::NoSuchEntity(entity).fmt(f),
+            Self::NoMatch(entity) => write!(f, "entity {entity} does not match the query"),
+            Self::Repeated(entity) => write!(f, "entity {entity} is asked for more than once"),
+        }
+    }
+}
+
+impl Error for LookupError {}
+
+/// Why a query has no [`single`](crate::Query::single) match.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum SingleError {
+    /// It matches no entity.
+    None,
+    /// It matches these two, and perhaps more.
+    Several(Entity, Entity),
+}
+
+impl fmt::Display for SingleError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::None => f.write_str("the query matches no entity"),
+            Self::Several(a, b) => write!(f, "the query matches several entities: {a}, {b}"),
+        }
+    }
+}
+
+impl Error for SingleError {}

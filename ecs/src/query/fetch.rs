@@ -1,0 +1,300 @@
+//! The terms that give items.
+#![allow(unsafe_code)]
+
+use super::select::{Ref, Select};
+use crate::access::types::{First, Found, Maybe, Nothing};
+use crate::bits::BLOCK;
+use crate::entity::{Entity, Slots};
+use crate::storage::{Column, Component, ComponentMut, Ticks, Tracking, Values};
+use core::num::NonZeroU32;
+use core::{ptr, slice};
+
+/// A term that gives an item for each slot that it matches.
+///
+/// An item lives for a `'w` of the caller's choosing. So a caller of [`item`](Self::item) must
+/// know that the term's borrow of the world lasts for `'w`, and that no other item of the same slot
+/// is in use for that time, unless the term writes nothing.
+#[doc(hidden)]
+pub trait Fetch: Select {
+    type Item<'w>;
+    type ReadOnly: Fetch<ReadOnly = Self::ReadOnly, Writes = Nothing>;
+    /// The first component that it borrows mutably.
+    type Writes: Maybe;
+    /// What it needs to give the items of one block.
+    type Page: Copy;
+    /// Stands in until there is a block.
+    const NO_PAGE: Self::Page;
+
+    fn read_only(self) -> Self::ReadOnly;
+
+    /// The page of a block in which the term matches a slot.
+    fn page(&self, block: usize) -> Self::Page;
+
+    /// # Safety
+    /// The term matches this lane of the page's block. See also the trait's description.
+    unsafe fn item<'w>(page: Self::Page, lane: usize) -> Self::Item<'w>;
+
+    /// Calls `run` with the same page, in a way that tells the optimiser that the values of its
+    /// first `len` lanes overlap nothing else. That is what lets it vectorise a loop over them.
+    ///
+    /// # Safety
+    /// The caller could take the item of each of those lanes, and `run` takes no others.
+    #[inline(always)]
+    unsafe fn lend<R>(page: Self::Page, _len: usize, run: impl FnOnce(Self::Page) -> R) -> R {
+        run(page)
+    }
+}
+
+/// Only a reference that is the argument of a function is known not to alias. The compiler's own
+/// inliner would lose that, so callers go through a function pointer, which only LLVM sees through.
+#[inline]
+fn as_argument<S, R>(slice: S, run: impl FnOnce(S) -> R) -> R {
+    run(slice)
+}
+
+impl Fetch for () {
+    type Item<'w> = ();
+    type ReadOnly = ();
+    type Writes = Nothing;
+    type Page = ();
+    const NO_PAGE: () = ();
+
+    fn read_only(self) {}
+
+    #[inline(always)]
+    fn page(&self, _: usize) {}
+
+    #[inline(always)]
+    unsafe fn item<'w>((): (), _: usize) -> Self::Item<'w> {}
+}
+
+impl<A: Fetch, B: Fetch> Fetch for (A, B) {
+    type Item<'w> = (A::Item<'w>, B::Item<'w>);
+    type ReadOnly = (A::ReadOnly, B::ReadOnly);
+    type Writes = First<A::Writes, B::Writes>;
+    type Page = (A::Page, B::Page);
+    const NO_PAGE: Self::Page = (A::NO_PAGE, B::NO_PAGE);
+
+    #[inline(always)]
+    fn read_only(self) -> Self::ReadOnly {
+        (self.0.read_only(), self.1.read_only())
+    }
+
+    #[inline(always)]
+    fn page(&self, block: usize) -> Self::Page {
+        (self.0.page(block), self.1.page(block))
+    }
+
+    #[inline(always)]
+    unsafe fn item<'w>(page: Self::Page, lane: usize) -> Self::Item<'w> {
+        // SAFETY: the pair matches, so each half does. The access check keeps them from aliasing.
+        unsafe { (A::item(page.0, lane), B::item(page.1, lane)) }
+    }
+
+    #[inline(always)]
+    unsafe fn lend<R>(page: Self::Page, len: usize, run: impl FnOnce(Self::Page) -> R) -> R {
+        // SAFETY: what holds of the pair holds of each half.
+        unsafe { A::lend(page.0, len, move |a| B::lend(page.1, len, move |b| run((a, b)))) }
+    }
+}
+
+/// `&T`.
+pub struct Read<T>(pub Ref<Column<T>>);
+
+/// `&mut T`, which stamps its changes with `now`.
+pub struct Write<T> {
+    pub column: Ref<Column<T>>,
+    pub now: u64,
+}
+
+macro_rules! column_term {
+    ($term:ident.$column:tt) => {
+        impl<T> Clone for $term<T> {
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl<T> Copy for $term<T> {}
+
+        impl<T> Select for $term<T> {
+            const LEADS: bool = true;
+            type Reader = Nothing;
+
+            #[inline(always)]
+            fn summary(&self, word: usize) -> u64 {
+                self.$column.presence().summary(word)
+            }
+
+            #[inline(always)]
+            fn mask(&self, block: usize) -> u64 {
+                self.$column.presence().row(block).mask
+            }
+        }
+    };
+}
+
+column_term!(Read.0);
+column_term!(Write.column);
+
+impl<T: Component> Fetch for Read<T> {
+    type Item<'w> = &'w T;
+    type ReadOnly = Self;
+    type Writes = Nothing;
+    type Page = Values<T>;
+    const NO_PAGE: Values<T> = Values::NONE;
+
+    #[inline(always)]
+    fn read_only(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn page(&self, block: usize) -> Values<T> {
+        self.0.values(block)
+    }
+
+    #[inline(always)]
+    unsafe fn item<'w>(page: Values<T>, lane: usize) -> &'w T {
+        // SAFETY: the lane matches, so it has a value, which nothing writes for `'w`.
+        unsafe { &*page.lane(lane) }
+    }
+
+    #[inline(always)]
+    unsafe fn lend<R>(page: Values<T>, len: usize, run: impl FnOnce(Values<T>) -> R) -> R {
+        if T::SPARSE {
+            return run(page);
+        }
+        let call: fn(_, _) -> R = as_argument;
+        // SAFETY: the lanes of a dense page are contiguous, and the caller may read these.
+        let values = unsafe { slice::from_raw_parts(page.first, len) };
+        call(values, move |values: &[T]| run(Values::dense(values.as_ptr().cast_mut())))
+    }
+}
+
+impl<T: Component> Fetch for Write<T> {
+    type Item<'w> = ComponentMut<'w, T>;
+    type ReadOnly = Read<T>;
+    type Writes = Found<T>;
+    type Page = (Values<T>, Ticks);
+    const NO_PAGE: Self::Page = (Values::NONE, Ticks::NONE);
+
+    #[inline(always)]
+    fn read_only(self) -> Read<T> {
+        Read(self.column)
+    }
+
+    #[inline(always)]
+    fn page(&self, block: usize) -> Self::Page {
+        (self.column.values(block), self.column.ticks(block, self.now))
+    }
+
+    #[inline(always)]
+    unsafe fn item<'w>(page: Self::Page, lane: usize) -> Self::Item<'w> {
+        // SAFETY: the lane matches, so it has a value, which nothing else uses for `'w`. The stamp
+        // is made only if the column is tracked, and then the page has its ticks.
+        unsafe { T::Tracking::guard(&mut *page.0.lane(lane), || page.1.stamp(lane)) }
+    }
+
+    #[inline(always)]
+    unsafe fn lend<R>(page: Self::Page, len: usize, run: impl FnOnce(Self::Page) -> R) -> R {
+        if T::SPARSE {
+            return run(page);
+        }
+        let call: fn(_, _) -> R = as_argument;
+        // SAFETY: the lanes of a dense page are contiguous, and these are the caller's alone.
+        let values = unsafe { slice::from_raw_parts_mut(page.0.first, len) };
+        call(values, move |values: &mut [T]| run((Values::dense(values.as_mut_ptr()), page.1)))
+    }
+}
+
+/// `Entity`.
+#[derive(Clone, Copy)]
+pub struct Id(pub Ref<Slots>);
+
+impl Select for Id {
+    const LEADS: bool = false;
+    type Reader = Nothing;
+
+    #[inline(always)]
+    fn summary(&self, _: usize) -> u64 {
+        !0
+    }
+
+    #[inline(always)]
+    fn mask(&self, _: usize) -> u64 {
+        !0
+    }
+}
+
+impl Fetch for Id {
+    type Item<'w> = Entity;
+    type ReadOnly = Self;
+    type Writes = Nothing;
+    /// The block's first slot, and its generations.
+    type Page = (usize, *const NonZeroU32);
+    const NO_PAGE: Self::Page = (0, ptr::null());
+
+    #[inline(always)]
+    fn read_only(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn page(&self, block: usize) -> Self::Page {
+        (block * BLOCK, self.0.generations(block).as_ptr())
+    }
+
+    #[inline(always)]
+    unsafe fn item<'w>(page: Self::Page, lane: usize) -> Self::Item<'w> {
+        // SAFETY: the page has a generation for each lane, borrowed with the term.
+        Entity::new(page.0 + lane, unsafe { *page.1.add(lane) })
+    }
+}
+
+/// `Option<X>`.
+#[derive(Clone, Copy)]
+pub struct Optional<X>(pub X);
+
+impl<X: Select> Select for Optional<X> {
+    const LEADS: bool = false;
+    type Reader = Nothing;
+
+    #[inline(always)]
+    fn summary(&self, _: usize) -> u64 {
+        !0
+    }
+
+    #[inline(always)]
+    fn mask(&self, _: usize) -> u64 {
+        !0
+    }
+}
+
+impl<X: Fetch> Fetch for Optional<X> {
+    type Item<'w> = Option<X::Item<'w>>;
+    type ReadOnly = Optional<X::ReadOnly>;
+    type Writes = X::Writes;
+    /// The lanes that `X` matches, and its page if there are any.
+    type Page = (u64, X::Page);
+    const NO_PAGE: Self::Page = (0, X::NO_PAGE);
+
+    #[inline(always)]
+    fn read_only(self) -> Self::ReadOnly {
+        Optional(self.0.read_only())
+    }
+
+    #[inline(always)]
+    fn page(&self, block: usize) -> Self::Page {
+        match self.0.mask(block) {
+            0 => Self::NO_PAGE,
+            mask => (mask, self.0.page(block)),
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn item<'w>(page: Self::Page, lane: usize) -> Self::Item<'w> {
+        // SAFETY: the mask says that `X` matches the lane.
+        if page.0 >> lane & 1 != 0 { Some(unsafe { X::item(page.1, lane) }) } else { None }
+    }
+}

@@ -1,0 +1,88 @@
+use super::select::{Either, Except, Having, Never, Newer, Select};
+use crate::storage::{Component, Tracked};
+use core::fmt;
+use core::marker::PhantomData;
+
+/// Narrows a [`Query`](crate::Query) without adding to its items: [`With`], [`Without`], [`Added`],
+/// [`Changed`], [`Or`], or a tuple of up to 16 filters, all of which must match.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a query filter",
+    label = "not a filter",
+    note = "a filter is `With<T>`, `Without<T>`, `Added<T>`, `Changed<T>`, `Or<(..)>` or a tuple of filters",
+    note = "several terms go in one tuple: `Query<(&A, &B)>`"
+)]
+pub trait QueryFilter {
+    #[doc(hidden)]
+    type Terms: Select;
+}
+
+macro_rules! filters {
+    ($($(#[$doc:meta])* $name:ident)*) => {$(
+        $(#[$doc])*
+        pub struct $name<T>(PhantomData<fn() -> T>);
+
+        impl<T> fmt::Debug for $name<T> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(stringify!($name))
+            }
+        }
+    )*};
+}
+
+filters! {
+    /// Matches the entities that have a `T`, without borrowing it.
+    With
+    /// Matches the entities that have no `T`.
+    Without
+    /// Matches the entities that have gained a `T` since the system last ran. Replacing a value
+    /// does not add it.
+    Added
+    /// Matches the entities whose `T` has been inserted or written since the system last ran. On
+    /// its first run that is all of them. A system does not see what it wrote itself, but does see
+    /// what its commands did.
+    Changed
+    /// Matches what any filter in the tuple `T` matches.
+    Or
+    /// Matches what the filter `T` does, but for one entity. See
+    /// [`get_mut_and_others`](crate::Query::get_mut_and_others).
+    Others
+}
+
+impl<T: Component> QueryFilter for With<T> {
+    type Terms = Having<T, true>;
+}
+
+impl<T: Component> QueryFilter for Without<T> {
+    type Terms = Having<T, false>;
+}
+
+impl<T: Tracked> QueryFilter for Added<T> {
+    type Terms = Newer<T, Self, true>;
+}
+
+impl<T: Tracked> QueryFilter for Changed<T> {
+    type Terms = Newer<T, Self, false>;
+}
+
+impl<F: QueryFilter> QueryFilter for Others<F> {
+    type Terms = (F::Terms, Except);
+}
+
+macro_rules! either {
+    () => { Never };
+    ($first:ident $($rest:ident)*) => { Either<$first::Terms, either!($($rest)*)> };
+}
+
+macro_rules! tuple {
+    ($($T:ident $t:ident)*) => {
+        impl<$($T: QueryFilter),*> QueryFilter for ($($T,)*) {
+            type Terms = pairs!($(($T::Terms))*);
+        }
+
+        impl<$($T: QueryFilter),*> QueryFilter for Or<($($T,)*)> {
+            type Terms = either!($($T)*);
+        }
+    };
+}
+
+for_each_tuple!(tuple);

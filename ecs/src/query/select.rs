@@ -1,0 +1,234 @@
+//! Which slots a term matches.
+#![allow(unsafe_code)]
+
+use crate::access::types::{First, Found, Maybe, Nothing};
+use crate::bits::{BLOCK, bit};
+use crate::storage::{Column, Presence};
+use core::marker::PhantomData;
+use core::ops::Deref;
+use core::ptr::NonNull;
+
+/// A shared reference without its lifetime. Terms hold these so that they need no lifetime of
+/// their own, and the `Query` or iterator around them carries it.
+pub struct Ref<T>(NonNull<T>);
+
+impl<T> Ref<T> {
+    /// # Safety
+    /// No copy is dereferenced once the borrow of `target` has ended.
+    #[inline(always)]
+    pub unsafe fn new(target: &T) -> Self {
+        Self(NonNull::from(target))
+    }
+}
+
+impl<T> Clone for Ref<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Ref<T> {}
+
+impl<T> Deref for Ref<T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        // SAFETY: by the word of whoever called `new`.
+        unsafe { &*self.0.as_ptr() }
+    }
+}
+
+/// A test of slots, made in three steps of rising cost.
+///
+/// The trait is not exported. Unsafe code relies on its implementations, which are all in this
+/// module and in `fetch`.
+pub trait Select: Copy {
+    /// Whether it matches only slots that have some component, and so are alive.
+    const LEADS: bool;
+    /// Whether [`refine`](Self::refine) does anything.
+    const REFINES: bool = false;
+    /// The first filter that needs a cursor.
+    type Reader: Maybe;
+
+    /// A bit for each of the 64 blocks from `word * 64` that may have a match.
+    fn summary(&self, word: usize) -> u64;
+
+    /// The block's slots that have the right components.
+    fn mask(&self, block: usize) -> u64;
+
+    /// Those of `mask` that also have the right ticks. `mask` has passed every term of the query,
+    /// so that no tick is read of an entity that another query may be writing.
+    #[inline(always)]
+    fn refine(&self, _block: usize, mask: u64) -> u64 {
+        mask
+    }
+}
+
+impl Select for () {
+    const LEADS: bool = false;
+    type Reader = Nothing;
+
+    #[inline(always)]
+    fn summary(&self, _: usize) -> u64 {
+        !0
+    }
+
+    #[inline(always)]
+    fn mask(&self, _: usize) -> u64 {
+        !0
+    }
+}
+
+impl<A: Select, B: Select> Select for (A, B) {
+    const LEADS: bool = A::LEADS || B::LEADS;
+    const REFINES: bool = A::REFINES || B::REFINES;
+    type Reader = First<A::Reader, B::Reader>;
+
+    #[inline(always)]
+    fn summary(&self, word: usize) -> u64 {
+        self.0.summary(word) & self.1.summary(word)
+    }
+
+    #[inline(always)]
+    fn mask(&self, block: usize) -> u64 {
+        self.0.mask(block) & self.1.mask(block)
+    }
+
+    #[inline(always)]
+    fn refine(&self, block: usize, mask: u64) -> u64 {
+        self.1.refine(block, self.0.refine(block, mask))
+    }
+}
+
+/// Matches what either half does.
+#[derive(Clone, Copy)]
+pub struct Either<A, B>(pub A, pub B);
+
+impl<A: Select, B: Select> Select for Either<A, B> {
+    const LEADS: bool = A::LEADS && B::LEADS;
+    const REFINES: bool = A::REFINES || B::REFINES;
+    type Reader = First<A::Reader, B::Reader>;
+
+    #[inline(always)]
+    fn summary(&self, word: usize) -> u64 {
+        self.0.summary(word) | self.1.summary(word)
+    }
+
+    #[inline(always)]
+    fn mask(&self, block: usize) -> u64 {
+        self.0.mask(block) | self.1.mask(block)
+    }
+
+    #[inline(always)]
+    fn refine(&self, block: usize, mask: u64) -> u64 {
+        self.0.refine(block, mask & self.0.mask(block))
+            | self.1.refine(block, mask & self.1.mask(block))
+    }
+}
+
+/// Matches nothing. It ends a chain of [`Either`].
+#[derive(Clone, Copy)]
+pub struct Never;
+
+impl Select for Never {
+    const LEADS: bool = true;
+    type Reader = Nothing;
+
+    #[inline(always)]
+    fn summary(&self, _: usize) -> u64 {
+        0
+    }
+
+    #[inline(always)]
+    fn mask(&self, _: usize) -> u64 {
+        0
+    }
+}
+
+/// Matches the slots that have a `T` if `PRESENT`, and otherwise those that do not.
+pub struct Having<T, const PRESENT: bool>(pub Ref<Presence>, pub PhantomData<T>);
+
+impl<T, const PRESENT: bool> Clone for Having<T, PRESENT> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T, const PRESENT: bool> Copy for Having<T, PRESENT> {}
+
+impl<T, const PRESENT: bool> Select for Having<T, PRESENT> {
+    const LEADS: bool = PRESENT;
+    type Reader = Nothing;
+
+    #[inline(always)]
+    fn summary(&self, word: usize) -> u64 {
+        if PRESENT { self.0.summary(word) } else { !0 }
+    }
+
+    #[inline(always)]
+    fn mask(&self, block: usize) -> u64 {
+        let mask = self.0.row(block).mask;
+        if PRESENT { mask } else { !mask }
+    }
+}
+
+/// Matches the slots whose `T` was `ADDED`, or else changed, after `since`. `Name` is the filter as
+/// users know it.
+pub struct Newer<T, Name, const ADDED: bool> {
+    pub column: Ref<Column<T>>,
+    pub since: u64,
+    pub name: PhantomData<Name>,
+}
+
+impl<T, Name, const ADDED: bool> Clone for Newer<T, Name, ADDED> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T, Name, const ADDED: bool> Copy for Newer<T, Name, ADDED> {}
+
+impl<T, Name, const ADDED: bool> Select for Newer<T, Name, ADDED> {
+    const LEADS: bool = true;
+    const REFINES: bool = true;
+    type Reader = Found<Name>;
+
+    #[inline(always)]
+    fn summary(&self, word: usize) -> u64 {
+        self.column.changes().map_or(0, |changes| changes.summary(word, self.since))
+    }
+
+    #[inline(always)]
+    fn mask(&self, block: usize) -> u64 {
+        self.column.presence().row(block).mask
+    }
+
+    #[inline(always)]
+    fn refine(&self, block: usize, mask: u64) -> u64 {
+        let start = self.column.presence().row(block).start;
+        match self.column.changes() {
+            Some(changes) if mask != 0 => changes.newer::<ADDED>(start, mask, self.since),
+            _ => 0,
+        }
+    }
+}
+
+/// Matches every slot but one.
+#[derive(Clone, Copy)]
+pub struct Except(pub usize);
+
+impl Select for Except {
+    const LEADS: bool = false;
+    type Reader = Nothing;
+
+    #[inline(always)]
+    fn summary(&self, _: usize) -> u64 {
+        !0
+    }
+
+    #[inline(always)]
+    fn mask(&self, block: usize) -> u64 {
+        if block == self.0 / BLOCK { !bit(self.0) } else { !0 }
+    }
+}

@@ -1,0 +1,102 @@
+use crate::world::BoxError;
+use alloc::boxed::Box;
+use alloc::string::{String, ToString};
+use core::error::Error;
+use core::fmt;
+
+/// What a system in a [`Schedule`](crate::Schedule) may return: `()`, or a `Result<(), E>` whose
+/// error converts into a boxed one, as any `Error`, `String` and `&str` do.
+///
+/// `Marker` is inferred.
+#[diagnostic::on_unimplemented(
+    message = "a system in a schedule cannot return `{Self}`",
+    label = "returns `{Self}`",
+    note = "return `()` or `Result<(), E>`, or call it with `world.run` to get its value"
+)]
+pub trait SystemOutput<Marker>: Sealed<Marker> {}
+
+pub trait Sealed<Marker> {
+    const CAN_FAIL: bool;
+    fn into_result(self) -> Result<(), BoxError>;
+}
+
+/// Names the never type, which is what a closure that only panics returns.
+pub trait Returns {
+    type Output;
+}
+
+impl<T> Returns for fn() -> T {
+    type Output = T;
+}
+
+macro_rules! outputs {
+    ($([$($generics:tt)*] $output:ty, $marker:ty, $can_fail:literal, |$this:pat_param| $result:expr;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> SystemOutput<$marker> for $output {}
+
+        impl<$($generics)*> Sealed<$marker> for $output {
+            const CAN_FAIL: bool = $can_fail;
+
+            #[inline]
+            #[allow(unreachable_code)]
+            fn into_result(self) -> Result<(), BoxError> {
+                let $this = self;
+                $result
+            }
+        }
+    )*};
+}
+
+outputs! {
+    [] (), (), false, |()| Ok(());
+    [] <fn() -> ! as Returns>::Output, fn(), false, |_| Ok(());
+    [E: Into<BoxError>] Result<(), E>, (), true, |result| result.map_err(Into::into);
+    // Such an error cannot leave its thread, so only its message is kept.
+    [] Result<(), Box<dyn Error>>, String, true, |result| result.map_err(|e| e.to_string().into());
+}
+
+/// A system has failed, or one of its commands has, and its schedule has stopped there.
+#[derive(Debug)]
+pub struct ScheduleError {
+    schedule: String,
+    system: String,
+    source: BoxError,
+}
+
+impl ScheduleError {
+    #[cold]
+    pub(super) fn new(schedule: &str, system: &str, source: BoxError) -> Self {
+        Self { schedule: schedule.into(), system: system.into(), source }
+    }
+
+    /// The name of the schedule.
+    #[must_use]
+    pub fn schedule(&self) -> &str {
+        &self.schedule
+    }
+
+    /// The name of the system: its function's path, unless it was [named](crate::AddedSystem::named).
+    #[must_use]
+    pub fn system(&self) -> &str {
+        &self.system
+    }
+
+    /// The error that the system gave.
+    #[must_use]
+    pub fn into_source(self) -> Box<dyn Error + Send + Sync> {
+        self.source
+    }
+}
+
+impl fmt::Display for ScheduleError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { schedule, system, source } = self;
+        write!(f, "system `{system}` of schedule `{schedule}` failed: {source}")
+    }
+}
+
+impl Error for ScheduleError {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        Some(&*self.source)
+    }
+}

@@ -1,0 +1,216 @@
+use super::output::Sealed;
+use super::plan::{self, Plan};
+use super::step::{Cursor, Step, Task};
+use super::{ScheduleError, SystemOutput};
+use crate::system::{Allows, Immediate, System};
+use crate::world::{BoxError, Schema, State, state_mut};
+use alloc::collections::BTreeSet;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::ops::{Deref, DerefMut};
+use core::{any, fmt};
+
+/// Systems that run in the order in which they were added, each one's commands applied when it
+/// returns.
+///
+/// A schedule holds no state of the simulation. Its readers' positions are in the world, under the
+/// names of the schedule and the system, so it goes on correctly with a world that has been rolled
+/// back or loaded.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Default)] struct Frame(u32);
+/// #[derive(Default)] struct Saves(u32);
+/// world! { struct Game { components {} resources { Frame, Saves } } }
+///
+/// fn count(mut frame: ResMut<Frame>) { frame.0 += 1; }
+/// fn save(mut saves: ResMut<Saves>) { saves.0 += 1; }
+///
+/// let mut tick = Schedule::<Game>::new("tick");
+/// tick.add(count).add(save).run_if(|frame: Res<Frame>| frame.0 % 5 == 0);
+///
+/// let mut world = Game::new();
+/// for _ in 0..10 {
+///     tick.run(&mut world)?;
+/// }
+/// assert_eq!(world.resource::<Saves>().0, 2);
+/// # Ok::<(), ecs::ScheduleError>(())
+/// ```
+pub struct Schedule<W: Schema> {
+    pub(super) name: String,
+    pub(super) tasks: Vec<Task<W>>,
+    /// Whether any task has a cursor.
+    reads: bool,
+    /// Made when first needed, and dropped when a task changes.
+    pub(super) plan: Option<Plan>,
+}
+
+impl<W: Schema> Schedule<W> {
+    /// An empty schedule. Its name keys its readers' positions and its traces, so two schedules
+    /// that run on one world need different names.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), tasks: Vec::new(), reads: false, plan: None }
+    }
+
+    /// The schedule's name.
+    #[must_use]
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Adds a system after the others. What it returns can give that system a name or a run
+    /// condition, and dereferences to the schedule, so calls can be chained.
+    #[allow(clippy::should_implement_trait)]
+    pub fn add<M, O, S>(&mut self, system: S) -> AddedSystem<'_, W>
+    where
+        S: System<M, Output: SystemOutput<O>> + Send + 'static,
+        W: Allows<S::Param>,
+    {
+        let can_fail = <S::Output as Sealed<O>>::CAN_FAIL;
+        self.tasks.push(Task::new(system, can_fail, |output| output.into_result().map(|()| true)));
+        AddedSystem(self).named(any::type_name::<S>())
+    }
+
+    /// Runs each system in turn.
+    ///
+    /// # Errors
+    /// Stops after the first system that returns an error, or one of whose commands is refused.
+    /// That system's commands are applied, and the error names it.
+    pub fn run(&mut self, world: &mut W) -> Result<(), ScheduleError> {
+        #[cfg(feature = "tracing")]
+        let _span = tracing::info_span!("schedule", name = self.name.as_str()).entered();
+        let state = state_mut(world);
+        self.register_readers(state);
+        for task in &mut self.tasks {
+            let now = state.clock;
+            state.clock += u64::from(task.reads);
+            if let Err(source) = settle(task.has_commands, state, |state| task.run(state, now)) {
+                return Err(ScheduleError::new(&self.name, &task.name, source));
+            }
+        }
+        Ok(())
+    }
+
+    /// Describes which systems `run_parallel` overlaps, and what keeps each
+    /// of the others waiting.
+    ///
+    /// ```text
+    /// schedule `tick`
+    /// stage 1
+    ///   game::steer
+    ///   game::heal
+    /// stage 2
+    ///   game::fly: after game::steer, over `Velocity`
+    /// ```
+    #[must_use]
+    pub fn describe(&self) -> String {
+        plan::describe(&self.name, &self.tasks)
+    }
+
+    /// Makes every reader known to the world before any system runs, so that events wait for those
+    /// whose conditions do not hold yet.
+    pub(super) fn register_readers(&mut self, state: &mut State<W>) {
+        if self.reads {
+            self.cursors().for_each(|cursor| _ = cursor.resolve(state));
+            self.cursors().for_each(|cursor| state.trim_logs(&cursor.logs));
+        }
+    }
+
+    fn cursors(&mut self) -> impl Iterator<Item = &mut Cursor> {
+        let steps = self.tasks.iter_mut().filter(|task| task.reads).flat_map(|t| &mut t.steps);
+        steps.filter_map(|step| step.cursor.as_mut())
+    }
+}
+
+/// Runs `systems`, and then applies their commands if they have any.
+#[inline(always)]
+pub(super) fn settle<W: Schema>(
+    has_commands: bool,
+    state: &mut State<W>,
+    systems: impl FnOnce(&mut State<W>) -> Result<(), BoxError>,
+) -> Result<(), BoxError> {
+    if !has_commands {
+        return systems(state);
+    }
+    let (result, refused) = state.try_settled(systems);
+    result.and(refused.map_or(Ok(()), Err))
+}
+
+impl<W: Schema> fmt::Debug for Schedule<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let systems: Vec<&str> = self.tasks.iter().map(|task| task.name.as_str()).collect();
+        f.debug_struct("Schedule").field("name", &self.name).field("systems", &systems).finish()
+    }
+}
+
+/// A [`Schedule`], and the system that has just been added to it.
+pub struct AddedSystem<'a, W: Schema>(&'a mut Schedule<W>);
+
+impl<W: Schema> AddedSystem<'_, W> {
+    /// As [`Schedule::add`].
+    #[allow(clippy::should_implement_trait)]
+    pub fn add<M, O, S>(self, system: S) -> Self
+    where
+        S: System<M, Output: SystemOutput<O>> + Send + 'static,
+        W: Allows<S::Param>,
+    {
+        self.0.add(system)
+    }
+
+    /// Runs the system only when `condition`, which is a system that returns `bool`, says so.
+    /// Several conditions are asked in order, until one says no.
+    pub fn run_if<M, C>(self, condition: C) -> Self
+    where
+        C: System<M, Output = bool, Param: Immediate> + Send + 'static,
+        W: Allows<C::Param>,
+    {
+        self.change(|task, _| task.steps.insert(task.steps.len() - 1, Step::new(condition, Ok)))
+    }
+
+    /// Names the system, in place of its function's path. The name shows in errors and traces and
+    /// keys the system's cursor, so name a reader whose place must survive a rename, or that is a
+    /// closure. A name that an earlier system has gets `#2`, `#3` and so on after it.
+    pub fn named(self, name: &str) -> Self {
+        self.change(|task, earlier| {
+            let taken: BTreeSet<&str> = earlier.iter().map(|other| other.name.as_str()).collect();
+            task.name = name.into();
+            let mut number = 1;
+            while taken.contains(task.name.as_str()) {
+                number += 1;
+                task.name = format!("{name}#{number}");
+            }
+        })
+    }
+
+    fn change(self, change: impl FnOnce(&mut Task<W>, &[Task<W>])) -> Self {
+        if let Some((task, earlier)) = self.0.tasks.split_last_mut() {
+            change(task, earlier);
+            task.name_cursors(&self.0.name);
+            self.0.reads |= task.reads;
+        }
+        self.0.plan = None;
+        self
+    }
+}
+
+impl<W: Schema> Deref for AddedSystem<'_, W> {
+    type Target = Schedule<W>;
+
+    fn deref(&self) -> &Schedule<W> {
+        self.0
+    }
+}
+
+impl<W: Schema> DerefMut for AddedSystem<'_, W> {
+    fn deref_mut(&mut self) -> &mut Schedule<W> {
+        self.0
+    }
+}
+
+impl<W: Schema> fmt::Debug for AddedSystem<'_, W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

@@ -1,0 +1,114 @@
+use alloc::collections::VecDeque;
+
+/// The most items that a log holds for a reader that has fallen behind.
+pub const BEHIND_LIMIT: usize = 1 << 20;
+/// The most items that a log holds while the world knows of no reader for it.
+const UNFOLLOWED_LIMIT: usize = 1 << 14;
+/// How many of the newest items stay after every known reader has seen them, for a reader that has
+/// yet to run for the first time.
+const LINGER: usize = 1 << 10;
+
+/// Events or removals, numbered in the order sent. Readers keep their own positions.
+pub struct Log<T> {
+    /// The number of the first item, and so the count of those that have been dropped.
+    first: u64,
+    items: VecDeque<T>,
+    limit: usize,
+}
+
+impl<T> Log<T> {
+    pub const EMPTY: Self = Self { first: 0, items: VecDeque::new(), limit: UNFOLLOWED_LIMIT };
+
+    #[inline]
+    pub fn first(&self) -> u64 {
+        self.first
+    }
+
+    #[inline]
+    pub fn items(&self) -> &VecDeque<T> {
+        &self.items
+    }
+
+    #[inline]
+    pub fn push(&mut self, item: T) {
+        if self.items.len() >= self.limit {
+            self.drop_oldest();
+        }
+        self.items.push_back(item);
+    }
+
+    fn drop_oldest(&mut self) {
+        self.first += 1;
+        self.items.pop_front();
+    }
+
+    pub fn copy_from(&mut self, source: &Self)
+    where
+        T: Clone,
+    {
+        (self.first, self.limit) = (source.first, source.limit);
+        self.items.clone_from(&source.items);
+    }
+}
+
+impl<T: PartialEq> PartialEq for Log<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.first == other.first && self.items == other.items
+    }
+}
+
+/// What can be done to a [`Log`] without knowing its items' type.
+pub trait Backlog {
+    /// The number that the next item will get.
+    fn end(&self) -> u64;
+    fn len(&self) -> usize;
+    /// Tells the log whether the world knows of a reader for it.
+    fn set_followed(&mut self, followed: bool);
+    /// Drops what every reader has seen, but for the newest few. `slowest` gives the lowest of the
+    /// readers' positions.
+    fn trim(&mut self, slowest: &dyn Fn() -> u64);
+    /// Empties the log and starts its numbering again.
+    fn reset(&mut self);
+    fn shrink_to_fit(&mut self);
+    fn heap_bytes(&self) -> usize;
+}
+
+impl<T> Backlog for Log<T> {
+    #[inline]
+    fn end(&self) -> u64 {
+        self.first + self.items.len() as u64
+    }
+
+    fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    fn set_followed(&mut self, followed: bool) {
+        self.limit = if followed { BEHIND_LIMIT } else { UNFOLLOWED_LIMIT };
+        while self.items.len() > self.limit {
+            self.drop_oldest();
+        }
+    }
+
+    fn trim(&mut self, slowest: &dyn Fn() -> u64) {
+        if self.items.len() > LINGER {
+            let keep_from = slowest().min(self.end() - LINGER as u64);
+            while self.first < keep_from {
+                self.drop_oldest();
+            }
+        }
+    }
+
+    fn reset(&mut self) {
+        self.first = 0;
+        self.items.clear();
+    }
+
+    fn shrink_to_fit(&mut self) {
+        self.items.shrink_to_fit();
+    }
+
+    fn heap_bytes(&self) -> usize {
+        self.items.capacity() * size_of::<T>()
+    }
+}

@@ -1,0 +1,200 @@
+use crate::entity::{Entity, NoSuchEntity};
+use crate::query::{Query, QueryIter};
+use crate::storage::{Column, ComponentMut, Editable, Insertion, Mutable, Sparse};
+use core::cmp::Ordering;
+use core::fmt;
+
+/// A system's sole access to the column of `T`, in which it can insert and remove at once, while
+/// it iterates over other components.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component)] struct Burning;
+/// #[derive(Component)] struct Frozen;
+/// world! { struct Game { components { Burning, Frozen } } }
+///
+/// fn thaw(warm: Query<Entity, With<Burning>>, mut frozen: Edit<Frozen>) {
+///     for entity in &warm {
+///         frozen.remove(entity);
+///     }
+/// }
+///
+/// let mut world = Game::new();
+/// let e = world.spawn((Burning, Frozen));
+/// world.run(thaw);
+/// assert!(!world.has::<Frozen>(e));
+/// ```
+pub struct Edit<'w, T: Editable> {
+    pub(super) column: &'w mut Column<T>,
+    pub(super) at: Insertion<'w>,
+}
+
+impl<T: Editable> Edit<'_, T> {
+    /// The entity's component.
+    #[inline]
+    #[must_use]
+    pub fn get(&self, entity: Entity) -> Option<&T> {
+        self.column.get(self.slot(entity)?)
+    }
+
+    /// The entity's component, mutably.
+    #[inline]
+    #[must_use]
+    pub fn get_mut(&mut self, entity: Entity) -> Option<ComponentMut<'_, T>>
+    where
+        T: Mutable,
+    {
+        self.column.get_mut(self.slot(entity)?, self.at.now)
+    }
+
+    /// The entity's component, which `make` gives if it has none.
+    ///
+    /// # Errors
+    /// If the entity is not alive.
+    #[inline]
+    pub fn get_or_insert_with(
+        &mut self,
+        entity: Entity,
+        make: impl FnOnce() -> T,
+    ) -> Result<ComponentMut<'_, T>, NoSuchEntity>
+    where
+        T: Mutable,
+    {
+        if !self.contains(entity) {
+            self.at.slots.check(entity)?;
+            self.column.insert_new(entity.slot(), make(), self.at);
+        }
+        self.get_mut(entity).ok_or(NoSuchEntity(entity))
+    }
+
+    /// Whether the entity has the component.
+    #[inline]
+    #[must_use]
+    pub fn contains(&self, entity: Entity) -> bool {
+        self.get(entity).is_some()
+    }
+
+    /// Gives the entity the component, replacing any that it has.
+    ///
+    /// # Errors
+    /// If the entity is not alive, as one from `Commands::spawn` is not until the system returns.
+    #[inline]
+    pub fn insert(&mut self, entity: Entity, value: T) -> Result<(), NoSuchEntity> {
+        self.at.slots.check(entity)?;
+        self.column.insert(entity.slot(), value, self.at);
+        Ok(())
+    }
+
+    /// Takes the component from the entity.
+    #[inline]
+    pub fn remove(&mut self, entity: Entity) -> Option<T> {
+        self.slot(entity)?;
+        self.column.remove(entity)
+    }
+
+    /// How many entities have the component.
+    #[must_use]
+    pub fn len(&self) -> usize {
+        self.column.presence().len()
+    }
+
+    /// Whether no entity has the component.
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.column.presence().is_empty()
+    }
+
+    /// Iterates over the entities that have the component.
+    #[inline]
+    pub fn iter(&self) -> QueryIter<'_, (Entity, &'static T)> {
+        Query::of_column(self.at.slots, self.column).into_iter()
+    }
+
+    /// Iterates over the entities that have the component, mutably.
+    #[inline]
+    pub fn iter_mut(&mut self) -> QueryIter<'_, (Entity, &'static mut T)>
+    where
+        T: Mutable,
+    {
+        Query::of_column_mut(self.at.slots, self.column, self.at.now).into_iter()
+    }
+
+    /// Removes the components for which `keep` returns `false`. It may change those that it sees.
+    #[inline]
+    pub fn retain(&mut self, mut keep: impl FnMut(Entity, ComponentMut<'_, T>) -> bool)
+    where
+        T: Mutable,
+    {
+        let mut from = 0;
+        while let Some(entity) = self.next_from(&mut from) {
+            if self.get_mut(entity).is_some_and(|value| !keep(entity, value)) {
+                self.column.remove(entity);
+            }
+        }
+    }
+
+    /// Removes every component and gives it with its entity. Dropping the iterator removes those
+    /// that it has not reached.
+    #[inline]
+    pub fn drain(&mut self) -> impl Iterator<Item = (Entity, T)> {
+        Drain { edit: self.reborrow(), from: 0 }
+    }
+
+    /// Removes every component.
+    pub fn clear(&mut self) {
+        drop(self.drain());
+    }
+
+    /// As [`World::sort_by`](crate::World::sort_by).
+    pub fn sort_by(&mut self, compare: impl FnMut(&T, &T) -> Ordering)
+    where
+        T: Sparse,
+    {
+        self.column.sort_by(compare);
+    }
+
+    pub(super) fn reborrow(&mut self) -> Edit<'_, T> {
+        Edit { column: self.column, at: self.at }
+    }
+
+    #[inline(always)]
+    fn slot(&self, entity: Entity) -> Option<usize> {
+        self.at.slots.is_current(entity).then_some(entity.slot())
+    }
+
+    /// The first entity with the component from slot `from` on, which is moved past it.
+    #[inline]
+    fn next_from(&self, from: &mut usize) -> Option<Entity> {
+        let slot = self.column.presence().next_from(*from)?;
+        *from = slot + 1;
+        Some(self.at.slots.id(slot))
+    }
+}
+
+impl<T: Editable> fmt::Debug for Edit<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Edit").field("len", &self.len()).finish()
+    }
+}
+
+struct Drain<'a, T: Editable> {
+    edit: Edit<'a, T>,
+    from: usize,
+}
+
+impl<T: Editable> Iterator for Drain<'_, T> {
+    type Item = (Entity, T);
+
+    #[inline]
+    fn next(&mut self) -> Option<(Entity, T)> {
+        let entity = self.edit.next_from(&mut self.from)?;
+        Some((entity, self.edit.column.remove(entity)?))
+    }
+}
+
+impl<T: Editable> Drop for Drain<'_, T> {
+    fn drop(&mut self) {
+        self.for_each(drop);
+    }
+}

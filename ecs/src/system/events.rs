@@ -1,0 +1,159 @@
+use crate::Entity;
+use crate::storage::{Backlog, Log};
+use core::fmt;
+use core::iter::FusedIterator;
+use core::marker::PhantomData;
+
+/// Sends events of type `T`.
+pub struct EventWriter<'w, T>(pub(super) &'w mut Log<T>);
+
+impl<T> EventWriter<'_, T> {
+    /// Sends an event. Each [`EventReader`] sees it once.
+    #[inline]
+    pub fn send(&mut self, event: T) {
+        self.0.push(event);
+    }
+
+    pub(super) fn reborrow(&mut self) -> EventWriter<'_, T> {
+        EventWriter(self.0)
+    }
+}
+
+impl<T> Extend<T> for EventWriter<'_, T> {
+    fn extend<I: IntoIterator<Item = T>>(&mut self, events: I) {
+        events.into_iter().for_each(|event| self.send(event));
+    }
+}
+
+impl<T> fmt::Debug for EventWriter<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("EventWriter").finish_non_exhaustive()
+    }
+}
+
+/// Reads events of type `T`, each once, however seldom its system runs.
+///
+/// Events wait for each reader that the world knows, up to the newest 1,048,576. It knows a reader
+/// once the reader's schedule has run. For a reader yet to come it keeps the newest 1,024, or 16,384
+/// while it knows no reader at all. [`missed`](Self::missed) tells of any that were dropped.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// struct Hit(u32);
+/// #[derive(Default)] struct Damage(u32);
+/// world! { struct Game { components {} resources { Damage } events { Hit } } }
+///
+/// fn total(mut hits: EventReader<Hit>, mut damage: ResMut<Damage>) {
+///     damage.0 += hits.read().map(|hit| hit.0).sum::<u32>();
+/// }
+///
+/// let mut world = Game::new();
+/// let mut tick = Schedule::new("tick");
+/// tick.add(total);
+/// world.send(Hit(3));
+/// tick.run(&mut world)?;
+/// tick.run(&mut world)?;
+/// assert_eq!(world.resource::<Damage>().0, 3);
+/// # Ok::<(), ecs::ScheduleError>(())
+/// ```
+pub struct EventReader<'w, T>(pub(super) LogReader<'w, T>);
+
+impl<'w, T> EventReader<'w, T> {
+    /// The unread events, oldest first. Those that the iterator does not reach stay unread.
+    #[inline]
+    pub fn read(&mut self) -> impl ExactSizeIterator<Item = &'w T> + FusedIterator {
+        self.0.read()
+    }
+
+    pub(super) fn reborrow(&mut self) -> EventReader<'_, T> {
+        EventReader(self.0.reborrow())
+    }
+}
+
+/// Reads the entities that have lost the tracked component `T`, by removal or despawn. They are
+/// kept as an [`EventReader`]'s events are.
+pub struct Removed<'w, T>(pub(super) LogReader<'w, Entity>, pub(super) PhantomData<fn() -> T>);
+
+impl<T> Removed<'_, T> {
+    /// The unread removals, oldest first. Those that the iterator does not reach stay unread.
+    #[inline]
+    pub fn read(&mut self) -> impl ExactSizeIterator<Item = Entity> + FusedIterator {
+        self.0.read().copied()
+    }
+
+    pub(super) fn reborrow(&mut self) -> Removed<'_, T> {
+        Removed(self.0.reborrow(), PhantomData)
+    }
+}
+
+macro_rules! reader {
+    ($($name:ident)*) => {$(
+        impl<T> $name<'_, T> {
+            /// How many are unread.
+            #[must_use]
+            pub fn len(&self) -> usize {
+                self.0.len()
+            }
+
+            /// Whether none is unread.
+            #[must_use]
+            pub fn is_empty(&self) -> bool {
+                self.0.len() == 0
+            }
+
+            /// Marks all as read.
+            pub fn clear(&mut self) {
+                *self.0.next = self.0.log.end();
+            }
+
+            /// How many were dropped unread since the system last ran.
+            #[must_use]
+            pub fn missed(&self) -> u64 {
+                self.0.missed
+            }
+        }
+
+        impl<T> fmt::Debug for $name<'_, T> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                let mut f = f.debug_struct(stringify!($name));
+                f.field("unread", &self.len()).field("missed", &self.missed()).finish()
+            }
+        }
+    )*};
+}
+
+reader!(EventReader Removed);
+
+/// A log, and a position within it.
+pub(super) struct LogReader<'w, T> {
+    log: &'w Log<T>,
+    next: &'w mut u64,
+    missed: u64,
+}
+
+impl<'w, T> LogReader<'w, T> {
+    #[inline]
+    pub fn new(log: &'w Log<T>, next: &'w mut u64) -> Self {
+        let missed = log.first().saturating_sub(*next);
+        *next = (*next).clamp(log.first(), log.end());
+        Self { log, next, missed }
+    }
+
+    #[inline]
+    fn reborrow(&mut self) -> LogReader<'_, T> {
+        LogReader { log: self.log, next: self.next, missed: self.missed }
+    }
+
+    #[inline]
+    fn len(&self) -> usize {
+        (self.log.end() - *self.next) as usize
+    }
+
+    /// The unread items, each of which counts as read once the iterator has given it.
+    #[inline]
+    fn read(&mut self) -> impl ExactSizeIterator<Item = &'w T> + FusedIterator {
+        let items = self.log.items();
+        items.range(items.len() - self.len()..).inspect(|_| *self.next += 1)
+    }
+}

@@ -1,0 +1,19 @@
+//! Functions as systems, and their parameters.
+
+mod bind;
+mod edit;
+mod events;
+mod function;
+mod param;
+mod resource;
+mod run;
+
+pub use bind::Allows;
+pub(crate) use bind::Context;
+pub use edit::Edit;
+pub use events::{EventReader, EventWriter, Removed};
+pub use function::System;
+pub use param::{Cursorless, Immediate, LowerParam, Part, SystemParam};
+pub(crate) use param::{has_commands, needs_cursor};
+pub use resource::{Res, ResMut};
+pub(crate) use run::followed_logs;

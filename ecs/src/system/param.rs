@@ -1,0 +1,231 @@
+//! What a system can ask for.
+//!
+//! [`SystemParam`] is safe: all it does is put a value together from [`Part`]s, which are this
+//! crate's own parameters nested in pairs. Borrowing from the world is done for those.
+
+use super::{Edit, EventReader, EventWriter, Removed, Res, ResMut};
+use crate::access::errors::{NotDeferred, NotReader};
+use crate::access::types::{First, Found, Maybe, Nothing};
+use crate::query::{Query, QueryData, QueryFilter, Select};
+use crate::storage::{Editable, Tracked};
+use crate::world::{Commands, Schema};
+
+/// A parameter of a system.
+///
+/// | Parameter | Gives |
+/// |---|---|
+/// | [`Query<D, F>`] | components of the matching entities |
+/// | [`Res<T>`], [`ResMut<T>`] | a resource |
+/// | [`Edit<T>`] | inserts and removals in one column, at once |
+/// | [`Commands<W>`] | any structural change, when the system returns |
+/// | [`EventWriter<T>`], [`EventReader<T>`] | events |
+/// | [`Removed<T>`] | the entities that lost a tracked component |
+/// | `&W`, `&mut W` | the whole world, as the only parameter |
+/// | a tuple of up to 16 parameters | each of them |
+/// | a struct that derives `SystemParam` | each of its fields |
+///
+/// A derived struct has one lifetime, and writes `'static` in the terms of its queries.
+/// `#[system_param(crate = path)]` says where to find this crate, if it is not `::ecs`.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component)] struct Health(u32);
+/// #[derive(Default)] struct Deaths(u32);
+/// world! { struct Game { components { Health } resources { Deaths } } }
+///
+/// #[derive(SystemParam)]
+/// struct Combat<'w> {
+///     health: Query<'w, &'static mut Health>,
+///     deaths: ResMut<'w, Deaths>,
+/// }
+///
+/// fn strike(mut combat: Combat, target: Entity) {
+///     if let Some(health) = combat.health.get_mut(target) {
+///         health.0 -= 1;
+///         combat.deaths.0 += u32::from(health.0 == 0);
+///     }
+/// }
+///
+/// let mut world = Game::new();
+/// let orc = world.spawn(Health(2));
+/// world.run(|mut combat: Combat| {
+///     strike(combat.reborrow(), orc);
+///     strike(combat.reborrow(), orc);
+/// });
+/// assert_eq!(world.resource::<Deaths>().0, 1);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a system parameter",
+    label = "a system cannot take this",
+    note = "take a `Query`, `Res`, `ResMut`, `Edit`, `Commands`, `EventReader`, `EventWriter` or `Removed`, or derive `SystemParam`"
+)]
+pub trait SystemParam {
+    /// The same parameter, borrowing for `'w`.
+    type Item<'w>;
+
+    /// Borrows the parameter again, to hand to a helper.
+    fn reborrow(&mut self) -> Self::Item<'_>;
+
+    #[doc(hidden)]
+    type Parts: Part;
+    #[doc(hidden)]
+    fn assemble<'w>(parts: <Self::Parts as Part>::Borrowed<'w>) -> Self::Item<'w>;
+}
+
+/// No parameter, one of this crate's own, or a pair of parts. Where they have a lifetime it is
+/// `'static`, and stands for any.
+#[doc(hidden)]
+pub trait Part: Sealed {
+    type Borrowed<'w>;
+    /// The first parameter or filter that needs a cursor.
+    type Reader: Maybe;
+    /// The first `Commands`.
+    type Deferred: Maybe;
+}
+
+pub trait Sealed {}
+
+impl Sealed for () {}
+
+impl Part for () {
+    type Borrowed<'w> = ();
+    type Reader = Nothing;
+    type Deferred = Nothing;
+}
+
+impl<A: Part, B: Part> Sealed for (A, B) {}
+
+impl<A: Part, B: Part> Part for (A, B) {
+    type Borrowed<'w> = (A::Borrowed<'w>, B::Borrowed<'w>);
+    type Reader = First<A::Reader, B::Reader>;
+    type Deferred = First<A::Deferred, B::Deferred>;
+}
+
+macro_rules! params {
+    ($($name:ident<$($T:ident: $bound:tt),*>, $reader:ty, $deferred:ty;)*) => {$(
+        impl<$($T: $bound),*> SystemParam for $name<'_, $($T),*> {
+            type Item<'w> = $name<'w, $($T),*>;
+            type Parts = $name<'static, $($T),*>;
+
+            #[inline]
+            fn reborrow(&mut self) -> Self::Item<'_> {
+                $name::reborrow(self)
+            }
+
+            #[inline]
+            fn assemble<'w>(parts: <Self::Parts as Part>::Borrowed<'w>) -> Self::Item<'w> {
+                parts
+            }
+        }
+
+        impl<$($T: $bound),*> Sealed for $name<'static, $($T),*> {}
+
+        impl<$($T: $bound),*> Part for $name<'static, $($T),*> {
+            type Borrowed<'w> = $name<'w, $($T),*>;
+            type Reader = $reader;
+            type Deferred = $deferred;
+        }
+    )*};
+}
+
+params! {
+    Query<D: QueryData, F: QueryFilter>, <F::Terms as Select>::Reader, Nothing;
+    Res<T: 'static>, Nothing, Nothing;
+    ResMut<T: 'static>, Nothing, Nothing;
+    Edit<T: Editable>, Nothing, Nothing;
+    Commands<W: Schema>, Nothing, Found<Self>;
+    EventWriter<T: 'static>, Nothing, Nothing;
+    EventReader<T: 'static>, Found<Self>, Nothing;
+    Removed<T: Tracked>, Found<Self>, Nothing;
+}
+
+macro_rules! whole_world {
+    ($($mut:tt)?) => {
+        #[diagnostic::do_not_recommend]
+        impl<W: Schema> SystemParam for &$($mut)? W {
+            type Item<'w> = &'w $($mut)? W;
+            type Parts = &'static $($mut)? W;
+
+            fn reborrow(&mut self) -> Self::Item<'_> {
+                self
+            }
+
+            fn assemble<'w>(parts: <Self::Parts as Part>::Borrowed<'w>) -> Self::Item<'w> {
+                parts
+            }
+        }
+
+        impl<W: Schema> Sealed for &'static $($mut)? W {}
+
+        impl<W: Schema> Part for &'static $($mut)? W {
+            type Borrowed<'w> = &'w $($mut)? W;
+            type Reader = Nothing;
+            type Deferred = Nothing;
+        }
+    };
+}
+
+whole_world!();
+whole_world!(mut);
+
+macro_rules! tuple {
+    ($($T:ident $t:ident)*) => {
+        impl<$($T: SystemParam),*> SystemParam for ($($T,)*) {
+            type Item<'w> = ($($T::Item<'w>,)*);
+            type Parts = pairs!($(($T::Parts))*);
+
+            #[inline]
+            fn reborrow(&mut self) -> Self::Item<'_> {
+                let ($($t,)*) = self;
+                ($($t.reborrow(),)*)
+            }
+
+            #[inline]
+            fn assemble<'w>(parts: <Self::Parts as Part>::Borrowed<'w>) -> Self::Item<'w> {
+                let pairs!($($t)*) = parts;
+                ($($T::assemble($t),)*)
+            }
+        }
+    };
+}
+
+for_each_tuple!(tuple);
+
+/// `SystemParam` again, for the derive, which names the parts in a `where` clause: an associated
+/// type of a public struct may not mention the private types of its fields.
+#[doc(hidden)]
+pub trait LowerParam<P> {
+    type Parts: Part;
+    fn assemble<'w>(parts: <Self::Parts as Part>::Borrowed<'w>) -> P::Item<'w>
+    where
+        P: SystemParam;
+}
+
+impl<P: SystemParam> LowerParam<P> for () {
+    type Parts = P::Parts;
+
+    #[inline]
+    fn assemble<'w>(parts: <P::Parts as Part>::Borrowed<'w>) -> P::Item<'w> {
+        P::assemble(parts)
+    }
+}
+
+/// Parameters that need no cursor. It is not exported, so no other crate can implement it.
+pub trait Cursorless {}
+
+impl<P: SystemParam> Cursorless for P where <<P::Parts as Part>::Reader as Maybe>::Name: NotReader {}
+
+/// Parameters without `Commands`. It is not exported, so no other crate can implement it.
+pub trait Immediate {}
+
+impl<P: SystemParam> Immediate for P where <<P::Parts as Part>::Deferred as Maybe>::Name: NotDeferred
+{}
+
+pub const fn needs_cursor<P: SystemParam>() -> bool {
+    <P::Parts as Part>::Reader::FOUND
+}
+
+pub const fn has_commands<P: SystemParam>() -> bool {
+    <P::Parts as Part>::Deferred::FOUND
+}

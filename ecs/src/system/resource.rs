@@ -1,0 +1,73 @@
+use core::fmt;
+use core::ops::{Deref, DerefMut};
+
+/// A system's shared borrow of the resource `T`.
+pub struct Res<'w, T> {
+    pub(super) value: &'w T,
+}
+
+/// A system's mutable borrow of the resource `T`.
+pub struct ResMut<'w, T> {
+    pub(super) value: &'w mut T,
+}
+
+impl<'w, T> Res<'w, T> {
+    pub(super) fn reborrow(&mut self) -> Res<'_, T> {
+        Res { value: self.value }
+    }
+
+    /// The plain reference, for as long as the world is borrowed.
+    #[must_use]
+    pub fn into_inner(self) -> &'w T {
+        self.value
+    }
+}
+
+impl<'w, T> ResMut<'w, T> {
+    pub(super) fn reborrow(&mut self) -> ResMut<'_, T> {
+        ResMut { value: self.value }
+    }
+
+    /// The plain reference, for as long as the world is borrowed.
+    #[must_use]
+    pub fn into_inner(self) -> &'w mut T {
+        self.value
+    }
+}
+
+impl<T> Deref for Res<'_, T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        self.value
+    }
+}
+
+impl<T> Deref for ResMut<'_, T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        self.value
+    }
+}
+
+impl<T> DerefMut for ResMut<'_, T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut T {
+        self.value
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for Res<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.value.fmt(f)
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for ResMut<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.value.fmt(f)
+    }
+}

@@ -1,0 +1,12 @@
+//! Ordered trees of entities, built in safe code as a component with hooks.
+
+mod commands;
+mod edit;
+mod node;
+mod propagate;
+mod validate;
+mod view;
+
+pub use edit::{TreeError, TreeMut};
+pub use node::Tree;
+pub use view::TreeRef;

@@ -1,0 +1,117 @@
+use super::bundle::Parts;
+use super::queue::Operands;
+use super::{Accepts, Apply, BoxError, Has, Origin, Recorder, Schema, State};
+use crate::{Component, Entity};
+use core::fmt;
+
+/// Records structural changes to the world `W`, which are made in order when the system returns.
+///
+/// A command whose target is dead by then is skipped, and what it would have inserted is dropped.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component)] struct Gun;
+/// #[derive(Component)] struct Bullet { from: Entity }
+/// world! { struct Game { components { Gun, Bullet } } }
+///
+/// fn fire(guns: Query<Entity, With<Gun>>, mut commands: Commands<Game>) {
+///     for gun in &guns {
+///         commands.spawn(Bullet { from: gun });
+///     }
+/// }
+///
+/// let mut world = Game::new();
+/// world.spawn(Gun);
+/// world.run(fire);
+/// assert_eq!(world.query::<&Bullet>().count(), 1);
+/// ```
+pub struct Commands<'w, W: Schema> {
+    pub(crate) recorder: Recorder<'w, W>,
+}
+
+impl<'w, W: Schema> Commands<'w, W> {
+    pub(super) fn new(state: &'w mut State<W>, origin: Origin) -> Self {
+        Self { recorder: Recorder::new(state, origin) }
+    }
+
+    /// Queues a new entity and returns its id, which can be stored and used in later commands at
+    /// once. It is not alive until the commands are applied.
+    #[inline]
+    pub fn spawn<B>(&mut self, bundle: B) -> Entity
+    where
+        W: Accepts<B>,
+    {
+        let parts = W::parts(bundle);
+        let entity = self.recorder.spawn(spawn::<W, W::Parts>, W::Parts::SHAPE);
+        parts.enqueue(&mut self.recorder);
+        entity
+    }
+
+    /// Queues [`World::insert`](crate::World::insert).
+    #[inline]
+    pub fn insert<B>(&mut self, entity: Entity, bundle: B)
+    where
+        W: Accepts<B>,
+    {
+        W::parts(bundle).enqueue(&mut self.recorder);
+        self.push(insert::<W, W::Parts>, entity, entity);
+    }
+
+    /// Queues [`World::remove`](crate::World::remove), and drops the component.
+    #[inline]
+    pub fn remove<T: Component>(&mut self, entity: Entity)
+    where
+        W: Has<T>,
+    {
+        let remove: Apply<W> = |state, operands| {
+            state.remove_now::<T>(operands.target);
+            Ok(())
+        };
+        self.push(remove, entity, entity);
+    }
+
+    /// Queues [`World::despawn`](crate::World::despawn).
+    #[inline]
+    pub fn despawn(&mut self, entity: Entity) {
+        let despawn: Apply<W> = |state, operands| {
+            state.despawn_now(operands.target);
+            Ok(())
+        };
+        self.push(despawn, entity, entity);
+    }
+
+    /// Borrows these commands again, to hand to a helper.
+    #[inline]
+    pub fn reborrow(&mut self) -> Commands<'_, W> {
+        Commands { recorder: self.recorder.reborrow() }
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, apply: Apply<W>, target: Entity, other: Entity) {
+        self.recorder.command(apply, target, other);
+    }
+}
+
+fn spawn<W: Schema, P: Parts<W>>(state: &mut State<W>, operands: Operands) -> Result<(), BoxError> {
+    let parts = P::dequeue(&mut state.store, operands.origin);
+    state.spawn_now(operands.target.slot(), parts);
+    Ok(())
+}
+
+fn insert<W: Schema, P: Parts<W>>(
+    state: &mut State<W>,
+    operands: Operands,
+) -> Result<(), BoxError> {
+    let parts = P::dequeue(&mut state.store, operands.origin);
+    if state.slots.contains(operands.target) {
+        state.insert_now(operands.target, parts);
+    }
+    Ok(())
+}
+
+impl<W: Schema> fmt::Debug for Commands<'_, W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Commands").finish_non_exhaustive()
+    }
+}

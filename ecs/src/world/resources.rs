@@ -1,0 +1,72 @@
+//! Building a world from some of its resources, and the defaults of the rest.
+
+use super::{HasResource, Schema, State, Store};
+use crate::access::errors::NotRepeated;
+use crate::access::types::{Aliased, Any, Fine, Use, Uses, Verdict, Writes};
+
+/// A tuple of resources of the world `W`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a tuple of resources",
+    label = "expected a tuple",
+    note = "write `(a, b)`, or `(a,)` for one resource"
+)]
+#[doc(hidden)]
+pub trait Resources<W: Schema> {
+    type Uses: Uses;
+    fn store(self, store: &mut Store<W>);
+}
+
+type Repeated<U> = <<U as Uses>::Within as Verdict>::Aliased;
+
+macro_rules! tuple {
+    ($($T:ident $t:ident)*) => {
+        impl<W: Schema $(+ HasResource<$T>)*, $($T),*> Resources<W> for ($($T,)*)
+        where
+            Repeated<pairs!($((Use<<W as HasResource<$T>>::Number, Writes, Any, $T>))*)>: NotRepeated,
+        {
+            type Uses = pairs!($((Use<<W as HasResource<$T>>::Number, Writes, Any, $T>))*);
+
+            fn store(self, _store: &mut Store<W>) {
+                let ($($t,)*) = self;
+                $(_store.resource_mut::<$T>().set($t);)*
+            }
+        }
+    };
+}
+
+for_each_tuple!(tuple);
+
+/// A tuple of resources that either holds `T` or can leave it to its default.
+#[doc(hidden)]
+pub trait Covers<W, T> {}
+
+impl<W: HasResource<T>, T, R: Resources<W>> Covers<W, T> for R where
+    <R::Uses as Uses>::AgainstOne<W::Number, Writes, Any, T>: GivenOrDefault<T>
+{
+}
+
+/// A verdict on using `T` beside the given resources: they clash exactly if they hold it.
+#[diagnostic::on_unimplemented(
+    message = "the resource `{T}` has no default and is not given",
+    label = "lacks `{T}`",
+    note = "add a `{T}` to the tuple, or implement `Default` for it"
+)]
+pub trait GivenOrDefault<T> {}
+
+#[diagnostic::do_not_recommend]
+impl<T, U> GivenOrDefault<T> for Aliased<U> {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Default> GivenOrDefault<T> for Fine {}
+
+/// # Panics
+/// If a resource is neither given nor `Default`, which the generated constructors rule out.
+#[doc(hidden)]
+pub fn new_world<W: Schema>(resources: impl Resources<W>) -> W {
+    let mut state = State::new();
+    resources.store(&mut state.store);
+    if let Err(name) = state.default_resources() {
+        panic!("the resource `{name}` has no default and is not given");
+    }
+    W::from_state(state)
+}

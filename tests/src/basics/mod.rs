@@ -1,0 +1,1 @@
+//! Entities, storage, queries and systems.

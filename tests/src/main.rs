@@ -1,0 +1,8 @@
+//! The run-time tests, as one binary with a module for each topic.
+
+mod heap;
+
+mod basics;
+mod model;
+mod saving;
+mod structure;

@@ -1,0 +1,1 @@
+//! Random operations, checked against plain models.

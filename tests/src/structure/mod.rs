@@ -1,0 +1,1 @@
+//! Trees, groups, ordering, cloning and inspection.
