@@ -90,9 +90,8 @@ impl<M: 'static> Component for Group<M> {
 }
 
 impl<W: Has<Self>, M: 'static> Lifecycle<W> for Group<M> {
-    const BEHAVIOUR: Behaviour<W> = Behaviour::NONE
-        .hooks::<Self>()
-        .validate(|state| Groups::<M>::new(state).validate(state.clock));
+    const BEHAVIOUR: Behaviour<W> =
+        Behaviour::links::<Self>(|state| Groups::<M>::new(state).validate(state.clock));
 }
 
 impl<W: Has<Self>, M: 'static> Hooks<W> for Group<M> {

@@ -30,12 +30,7 @@ impl<'w, M: 'static> Groups<'w, M> {
 
     /// The entity, and then the rest of its group. There is none for a dead id.
     pub fn members(self, entity: Entity) -> impl FusedIterator<Item = Entity> + Clone {
-        // Checking each link from both ends also ends the walk for a hook that meets a cloned
-        // `Group` before that has been reset.
-        let next = move |&member: &Entity| {
-            let next = self.ring(member)?.next;
-            (next != entity && self.ring(next)?.previous == member).then_some(next)
-        };
+        let next = move |&member: &Entity| Some(self.ring(member)?.next).filter(|&e| e != entity);
         successors(self.links.slots.contains(entity).then_some(entity), next)
     }
 

@@ -34,6 +34,7 @@ fn copy_state<W: for<'a> Walk<Cloner<'a, W>>>(state: &mut State<W>, source: &Sta
     state.slots.copy_from(&source.slots);
     state.allocator.copy_from(&source.allocator);
     state.clock = source.clock;
+    state.queue.rejected = None;
     state.readers.resize_with(source.readers.len(), Reader::default);
     state.readers.iter_mut().zip(&source.readers).for_each(|(to, from)| to.copy_from(from));
 

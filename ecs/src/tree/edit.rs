@@ -55,7 +55,7 @@ impl<'w, M: 'static> TreeMut<'w, M> {
     /// # Errors
     /// If either is dead, or `sibling` is a root or is below `child`.
     pub fn insert_before(&mut self, sibling: Entity, child: Entity) -> Result<(), TreeError> {
-        let parent = self.parent_of(sibling)?;
+        let parent = self.parent_of(sibling, child)?;
         if sibling != child {
             self.take(parent, child)?;
             let previous = self.node(sibling).previous;
@@ -69,7 +69,7 @@ impl<'w, M: 'static> TreeMut<'w, M> {
     /// # Errors
     /// If either is dead, or `sibling` is a root or is below `child`.
     pub fn insert_after(&mut self, sibling: Entity, child: Entity) -> Result<(), TreeError> {
-        let parent = self.parent_of(sibling)?;
+        let parent = self.parent_of(sibling, child)?;
         if sibling != child {
             self.take(parent, child)?;
             let next = self.node(sibling).next;
@@ -103,8 +103,10 @@ impl<'w, M: 'static> TreeMut<'w, M> {
         moved.into_iter().for_each(|child| _ = self.moved(child));
     }
 
-    fn parent_of(&self, sibling: Entity) -> Result<Entity, TreeError> {
+    /// The parent that `child` would get beside `sibling`.
+    fn parent_of(&self, sibling: Entity, child: Entity) -> Result<Entity, TreeError> {
         self.links.shared().slots.check(sibling)?;
+        self.links.shared().slots.check(child)?;
         self.as_read_only().parent(sibling).ok_or(TreeError::NoParent(sibling))
     }
 

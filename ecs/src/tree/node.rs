@@ -14,7 +14,8 @@ use core::marker::PhantomData;
 /// an entity this component when it first takes part. Despawning an entity despawns all that is
 /// below it, children first.
 ///
-/// `Changed<Tree<M>>` matches the entities that have been attached, moved or detached. Removing or
+/// `Changed<Tree<M>>` matches the entities that have been attached, moved or detached, and not their
+/// neighbours; a despawn shows in `Removed<Tree<M>>`. Removing or
 /// replacing the component detaches the entity and its children; an inserted one, even a clone,
 /// always starts unlinked.
 ///
@@ -103,7 +104,7 @@ impl<M: 'static> Tracked for Tree<M> {}
 
 impl<W: Has<Self>, M: 'static> Lifecycle<W> for Tree<M> {
     const BEHAVIOUR: Behaviour<W> =
-        Behaviour::NONE.hooks::<Self>().validate(|state| TreeRef::<M>::new(state).validate());
+        Behaviour::links::<Self>(|state| TreeRef::<M>::new(state).validate());
 }
 
 impl<W: Has<Self>, M: 'static> Hooks<W> for Tree<M> {

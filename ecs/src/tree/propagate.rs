@@ -2,10 +2,12 @@ use super::TreeRef;
 use crate::Entity;
 use crate::bits::BitSet;
 use alloc::vec::Vec;
+use core::iter::once;
 
 impl<M: 'static> TreeRef<'_, M> {
-    /// Calls `visit(entity, parent)` once for each of `changed` and all that is below them, parents
-    /// before children. The rest of the tree is not visited, and dead ids are passed over.
+    /// Carries changes down the tree. Calls `visit(entity, parent)` for each of `changed`, and for
+    /// the children of each entity for which it returns `true`. Each is visited once, and after any
+    /// ancestor that is visited. Dead ids are passed over.
     ///
     /// It takes time in proportion to what it visits, and to the ancestors of that.
     ///
@@ -24,9 +26,9 @@ impl<M: 'static> TreeRef<'_, M> {
     /// ) {
     ///     tree.propagate(moved, |entity, parent| {
     ///         let above = parent.and_then(|p| nodes.get(p)).map_or(0.0, |(_, global)| global.0);
-    ///         if let Some((local, global)) = nodes.get_mut(entity) {
-    ///             global.0 = above + local.0;
-    ///         }
+    ///         let Some((local, global)) = nodes.get_mut(entity) else { return false };
+    ///         let before = std::mem::replace(&mut global.0, above + local.0);
+    ///         global.0 != before
     ///     });
     /// }
     ///
@@ -40,27 +42,25 @@ impl<M: 'static> TreeRef<'_, M> {
     pub fn propagate(
         self,
         changed: impl IntoIterator<Item = Entity>,
-        mut visit: impl FnMut(Entity, Option<Entity>),
+        mut visit: impl FnMut(Entity, Option<Entity>) -> bool,
     ) {
-        // Entities known to be changed or below a change, and entities known to be neither.
-        let (mut dirty, mut clean) = (BitSet::EMPTY, BitSet::EMPTY);
-        let is_new = |e: &Entity| self.links.slots.contains(*e) && dirty.insert(e.slot());
+        // The changed entities that are yet to be visited, and the entities that have none of those
+        // at or above them.
+        let (mut pending, mut settled) = (BitSet::EMPTY, BitSet::EMPTY);
+        let is_new = |e: &Entity| self.links.slots.contains(*e) && pending.insert(e.slot());
         let changed: Vec<Entity> = changed.into_iter().filter(is_new).collect();
         let mut path = Vec::new();
         for entity in changed {
-            let mut covered = false;
-            for ancestor in self.ancestors(entity).map(Entity::slot) {
-                covered = dirty.contains(ancestor);
-                if covered || clean.contains(ancestor) {
-                    break;
+            let upwards = once(entity).chain(self.ancestors(entity));
+            path.extend(upwards.take_while(|above| settled.insert(above.slot())));
+            while let Some(top) = path.pop() {
+                let mut next = pending.contains(top.slot()).then_some(top);
+                while let Some(entity) = next {
+                    pending.remove(entity.slot());
+                    let descend = visit(entity, self.parent(entity));
+                    let child = self.first_child(entity).filter(|_| descend);
+                    next = child.or_else(|| self.after(entity, top));
                 }
-                path.push(ancestor);
-            }
-            let known = if covered { &mut dirty } else { &mut clean };
-            path.drain(..).for_each(|slot| _ = known.insert(slot));
-            if !covered {
-                visit(entity, self.parent(entity));
-                self.descendants(entity).for_each(|below| visit(below, self.parent(below)));
             }
         }
     }

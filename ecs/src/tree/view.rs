@@ -78,16 +78,21 @@ impl<'w, M: 'static> TreeRef<'w, M> {
 
     /// All that is below the entity, each before its children.
     pub fn descendants(self, entity: Entity) -> impl FusedIterator<Item = Entity> + Clone {
-        successors(self.first_child(entity), move |&last| {
-            let mut node = self.node(last);
-            if node.first_child.is_some() {
-                return node.first_child;
+        let next =
+            move |&last: &Entity| self.first_child(last).or_else(|| self.after(last, entity));
+        successors(self.first_child(entity), next)
+    }
+
+    /// What follows the subtree of `entity` in a pre-order walk of the subtree of `top`.
+    #[inline]
+    pub(super) fn after(self, mut entity: Entity, top: Entity) -> Option<Entity> {
+        while entity != top {
+            match self.node(entity) {
+                Node { next: Some(next), .. } => return Some(next),
+                Node { parent, .. } => entity = parent?,
             }
-            while node.next.is_none() {
-                node = self.node(node.parent.filter(|&parent| parent != entity)?);
-            }
-            node.next
-        })
+        }
+        None
     }
 
     /// All that is below the entity, each after its children.

@@ -1,6 +1,6 @@
 //! Despawning: dependants first, then hooks, then the components, then the slot.
 
-use super::hooks::HookTable;
+use super::hooks::{HookTable, Layer};
 use super::{HookContext, Schema, State};
 use crate::bits::BLOCK;
 use crate::entity::{Entity, NoSuchEntity};
@@ -102,9 +102,13 @@ impl<W: Schema> State<W> {
                 }
                 Step::Visit(_) => {}
                 Step::Finish(entity) => {
-                    self.for_each_hooked(entity, |state, hooks| {
-                        (hooks.on_remove)(&mut HookContext::new(state), entity);
-                    });
+                    for layer in [Layer::User, Layer::Links] {
+                        self.for_each_hooked(entity, |state, hooks| {
+                            if hooks.layer == layer {
+                                (hooks.on_remove)(&mut HookContext::new(state), entity);
+                            }
+                        });
+                    }
                     doomed.remove(entity.slot());
                     self.destroy(entity);
                 }

@@ -118,7 +118,16 @@ impl<W: Schema> fmt::Debug for HookContext<'_, W> {
     }
 }
 
+/// When a component's hooks run, among those of its entity.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Layer {
+    /// First after an insert and last before a removal, so that other hooks find links intact.
+    Links,
+    User,
+}
+
 pub struct HookTable<W: Schema> {
+    pub layer: Layer,
     pub on_insert: fn(&mut HookContext<'_, W>, Entity),
     pub on_replace: fn(&mut HookContext<'_, W>, Entity),
     pub on_remove: fn(&mut HookContext<'_, W>, Entity),
@@ -139,8 +148,18 @@ impl<W: Schema> Behaviour<W> {
     pub const NONE: Self = Self { hooks: None, require: None, validate: None };
 
     #[must_use]
-    pub const fn hooks<T: Hooks<W>>(mut self) -> Self {
+    pub const fn hooks<T: Hooks<W>>(self) -> Self {
+        self.hooks_in::<T>(Layer::User)
+    }
+
+    /// The behaviour of a component that links entities, which `validate` checks after a load.
+    pub(crate) const fn links<T: Hooks<W>>(validate: fn(&State<W>) -> Result<(), String>) -> Self {
+        Self { validate: Some(validate), ..Self::NONE.hooks_in::<T>(Layer::Links) }
+    }
+
+    const fn hooks_in<T: Hooks<W>>(mut self, layer: Layer) -> Self {
         self.hooks = Some(HookTable {
+            layer,
             on_insert: T::on_insert,
             on_replace: T::on_replace,
             on_remove: T::on_remove,
@@ -155,13 +174,16 @@ impl<W: Schema> Behaviour<W> {
         self
     }
 
-    pub(crate) const fn validate(mut self, check: fn(&State<W>) -> Result<(), String>) -> Self {
-        self.validate = Some(check);
-        self
-    }
-
     pub(super) const fn is_active(&self) -> bool {
         self.hooks.is_some() || self.require.is_some()
+    }
+}
+
+impl<W: Schema> HookTable<W> {
+    /// The hooks of the component numbered `column`, if it has any in this layer.
+    #[inline]
+    pub fn of(column: usize, layer: Layer) -> Option<&'static Self> {
+        W::ENTRIES[column].behaviour.hooks.as_ref().filter(|hooks| hooks.layer == layer)
     }
 }
 

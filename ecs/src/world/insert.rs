@@ -3,6 +3,7 @@
 //! The methods whose names end in `_now` leave what hooks have queued to their caller.
 
 use super::bundle::Parts;
+use super::hooks::{HookTable, Layer};
 use super::{Accepts, Has, HookContext, Requiring, Schema, State};
 use crate::access::Access;
 use crate::entity::{Entity, NoSuchEntity};
@@ -59,26 +60,30 @@ impl<W: Schema> State<W> {
     }
 
     fn before_insert(&mut self, entity: Entity, columns: &Access) {
-        columns.for_each_entry(&mut |column| {
-            if let Some(hooks) = &W::ENTRIES[column].behaviour.hooks
-                && self.store.presence(column).contains(entity.slot())
-            {
-                (hooks.on_replace)(&mut HookContext::new(self), entity);
-            }
-        });
+        for layer in [Layer::User, Layer::Links] {
+            columns.for_each_entry(&mut |column| {
+                if let Some(hooks) = HookTable::of(column, layer)
+                    && self.store.presence(column).contains(entity.slot())
+                {
+                    (hooks.on_replace)(&mut HookContext::new(self), entity);
+                }
+            });
+        }
     }
 
     fn after_insert(&mut self, entity: Entity, columns: &Access) {
+        columns.for_each_entry(&mut |column| self.on_insert(entity, column, Layer::Links));
         let mut requiring = Requiring::new(self, entity);
         columns.for_each_entry(&mut |column| requiring.requirements_of(column));
         let required = requiring.into_hooked();
-        let mut on_insert = |column: usize| {
-            if let Some(hooks) = &W::ENTRIES[column].behaviour.hooks {
-                (hooks.on_insert)(&mut HookContext::new(self), entity);
-            }
-        };
-        required.into_iter().for_each(&mut on_insert);
-        columns.for_each_entry(&mut on_insert);
+        required.into_iter().for_each(|column| self.on_insert(entity, column, Layer::User));
+        columns.for_each_entry(&mut |column| self.on_insert(entity, column, Layer::User));
+    }
+
+    fn on_insert(&mut self, entity: Entity, column: usize, layer: Layer) {
+        if let Some(hooks) = HookTable::of(column, layer) {
+            (hooks.on_insert)(&mut HookContext::new(self), entity);
+        }
     }
 
     #[inline(always)]
