@@ -87,6 +87,8 @@ pub use query::{
 };
 pub use schedule::{AddedSystem, Schedule, ScheduleError, SystemOutput};
 pub use snapshot::Difference;
+#[cfg(feature = "serde")]
+pub use snapshot::{ChecksumError, LoadError, Loader, checksum};
 pub use storage::{Component, ComponentMut, Editable, Mut, Mutable, Sparse, Tracked};
 pub use system::{
     Allows, Edit, EventReader, EventWriter, Removed, Res, ResMut, System, SystemParam,
@@ -123,6 +125,8 @@ pub mod __private {
         AsComponent, AsEvent, AsResource, Cloner, Comparer, Printer, Walk, clone, clone_from,
         debug, diff, visit,
     };
+    #[cfg(feature = "serde")]
+    pub use crate::snapshot::{EntryVisitor, Persistent, Storing, deserialize, serialize};
     pub use crate::storage::{Track, Untracked};
     pub use crate::system::{LowerParam, Part};
     pub use crate::world::{
@@ -130,4 +134,6 @@ pub mod __private {
         LowerBundle, PrintFn, Probe, ResourceEntry, Resources, Schema, State, new_world,
     };
     pub use ecs_macros::declare;
+    #[cfg(feature = "serde")]
+    pub use serde;
 }

@@ -1,13 +1,23 @@
 //! The traits that a world asks for. Each is one call into `ecs`, and a walk over the entries.
 
 use super::model::{Declaration, Entry, Kind};
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 
 pub fn expand(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
     let Declaration { name, traits, .. } = declaration;
-    let walk =
-        |visitor| walk(declaration, ecs, &quote!(), &quote!(#ecs::__private::#visitor<'_, Self>));
+    let visits = visits(declaration, ecs);
+    let walk = |visitor: TokenStream| {
+        let visitor = quote!(#ecs::__private::#visitor<'_, Self>);
+        quote! {
+            // SAFETY: this visits each entry that is not transient, in order.
+            unsafe impl #ecs::__private::Walk<#visitor> for #name {
+                fn walk(__visitor: &mut #visitor) {
+                    #visits
+                }
+            }
+        }
+    };
     let mut items = TokenStream::new();
     if traits.clone {
         items.extend(walk(quote!(Cloner)));
@@ -47,19 +57,47 @@ pub fn expand(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
         });
     }
     if traits.serde {
-        items.extend(quote!(#ecs::__private::with_serde! {}));
+        items.extend(serde(name, &visits, ecs));
     }
     items
 }
 
-/// Implements `Walk` for a type of visitor, which may use `generics`.
-fn walk(
-    declaration: &Declaration,
-    ecs: &TokenStream,
-    generics: &TokenStream,
-    visitor: &TokenStream,
-) -> TokenStream {
-    let name = &declaration.name;
+fn serde(name: &Ident, visits: &TokenStream, ecs: &TokenStream) -> TokenStream {
+    let private = quote!(#ecs::__private);
+    quote! {
+        #private::with_serde! {
+            impl #private::Persistent for #name {
+                fn walk<__V: #private::EntryVisitor<Self>>(
+                    __visitor: &mut #private::Storing<Self, __V>,
+                ) {
+                    #visits
+                }
+            }
+
+            #[automatically_derived]
+            impl #private::serde::Serialize for #name {
+                fn serialize<__S: #private::serde::Serializer>(
+                    &self,
+                    __serializer: __S,
+                ) -> ::core::result::Result<__S::Ok, __S::Error> {
+                    #private::serialize(self, __serializer)
+                }
+            }
+
+            #[automatically_derived]
+            impl<'__de> #private::serde::Deserialize<'__de> for #name {
+                fn deserialize<__D: #private::serde::Deserializer<'__de>>(
+                    __deserializer: __D,
+                ) -> ::core::result::Result<Self, __D::Error> {
+                    #private::deserialize(__deserializer)
+                }
+            }
+        }
+    }
+}
+
+/// The body of a walk: shows `__visitor` each entry that is not transient.
+fn visits(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
     let visits = declaration.entries.iter().filter(|entry| !entry.transient).map(|entry| {
         let Entry { kind, ty, .. } = entry;
         let kind = match kind {
@@ -69,12 +107,5 @@ fn walk(
         };
         quote_spanned!(entry.span()=> #ecs::__private::visit::<#ecs::__private::#kind, #ty, _>(__visitor);)
     });
-    quote! {
-        // SAFETY: this visits each entry that is not transient, in order.
-        unsafe impl<#generics> #ecs::__private::Walk<#visitor> for #name {
-            fn walk(__visitor: &mut #visitor) {
-                #(#visits)*
-            }
-        }
-    }
+    visits.collect()
 }

@@ -1,3 +1,6 @@
+#[cfg(feature = "serde")]
+mod layout;
+
 use crate::bits::{BLOCK, BitSet, bit, heap_bytes};
 use alloc::collections::TryReserveError;
 use alloc::vec::Vec;

@@ -107,6 +107,12 @@ impl Slots {
         generation.checked_add(1).map(|next| *generation = next).is_some()
     }
 
+    /// Puts a slot that the tables cover at this id's generation.
+    #[cfg(feature = "serde")]
+    pub fn restore_generation(&mut self, id: Entity) {
+        self.generations[id.slot()] = id.generation();
+    }
+
     /// Makes the tables cover `blocks` blocks, which is no fewer than they do.
     #[cold]
     pub fn grow(&mut self, blocks: usize) {

@@ -51,6 +51,16 @@ impl<T> Log<T> {
     }
 }
 
+#[cfg(feature = "serde")]
+impl<T> Log<T> {
+    pub const MAX_LEN: usize = BEHIND_LIMIT;
+
+    /// Replaces the items. [`set_followed`](Backlog::set_followed) must then apply the limit.
+    pub fn restore(&mut self, first: u64, items: VecDeque<T>) {
+        (self.first, self.items) = (first, items);
+    }
+}
+
 impl<T: PartialEq> PartialEq for Log<T> {
     fn eq(&self, other: &Self) -> bool {
         self.first == other.first && self.items == other.items

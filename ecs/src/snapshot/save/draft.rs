@@ -1,0 +1,245 @@
+//! From the parts of a save to a world. No hook runs, and an error drops all that has been built.
+
+use super::containers::{List, Named};
+use super::format::{Cursor, Kind, LogKind, MAX_COUNT, SavedChanges, SavedLog, Times};
+use super::layout::Layout;
+use crate::bits::BitSet;
+use crate::entity::{Entity, Slots};
+use crate::storage::{Column, Insertion, Log};
+use crate::world::{Has, HasEvent, Position, Reader, Schema, State};
+use alloc::boxed::Box;
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::mem;
+
+/// What has been read of a save. Resources and events go straight into `state`. Components wait
+/// until the entities are known.
+pub struct Draft<W: Schema> {
+    pub state: State<W>,
+    pub layout: Layout,
+    pub changes: SavedChanges,
+    columns: BTreeMap<usize, Staged<W>>,
+    skip_unknown: bool,
+}
+
+/// Puts the rows that it holds in their column, with this history.
+type Staged<W> = Box<dyn FnOnce(&mut State<W>, History) -> Result<(), String>>;
+
+/// The change state of one component.
+struct History {
+    ticks: Vec<Times>,
+    removals: Option<SavedLog<List<Entity>>>,
+}
+
+impl<W: Schema> Draft<W> {
+    pub fn new(skip_unknown: bool) -> Self {
+        let (layout, changes, columns) = Default::default();
+        Self { state: State::new(), layout, changes, columns, skip_unknown }
+    }
+
+    /// The number of the entry that the save calls `name`, or `None` if it is to be skipped.
+    pub fn find(&self, kind: Kind, name: &str) -> Result<Option<usize>, String> {
+        let found = W::ENTRIES.iter().position(|entry| {
+            Kind::of(entry) == kind && (entry.name == name || entry.aliases.contains(&name))
+        });
+        if found.is_none() && !self.skip_unknown {
+            return Err(format!(
+                "the world `{}` has no {kind} `{name}`; if it has been renamed, give it \
+                 `#[alias = \"{name}\"]`, or else load with `Loader::skip_unknown`",
+                W::NAME
+            ));
+        }
+        Ok(found.filter(|&entry| !W::ENTRIES[entry].transient))
+    }
+
+    pub fn stage<T: 'static>(&mut self, rows: Vec<(Entity, T)>)
+    where
+        W: Has<T>,
+    {
+        let restore = |state: &mut State<W>, history| {
+            let (slots, column) = (&state.slots, state.store.column_mut::<T>());
+            restore_rows(column, rows, Insertion { slots, column: W::INDEX, now: UNSTAMPED })?;
+            restore_history(column, history, slots, state.clock)
+        };
+        self.columns.insert(W::INDEX, Box::new(restore));
+    }
+
+    pub fn set_events<T>(&mut self, saved: SavedLog<List<T>>) -> Result<(), String>
+    where
+        W: HasEvent<T>,
+    {
+        let log = &mut self.state.store.event_mut::<T>().log;
+        restore_log(log, saved).map_err(|why| blame::<W>(W::INDEX, &why))
+    }
+
+    pub fn finish(mut self) -> Result<W, String> {
+        let SavedChanges { clock, ticks, removals, cursors } = mem::take(&mut self.changes);
+        if !(1..=MAX_COUNT).contains(&clock) {
+            return Err(format!("the clock is {clock}, which is not between 1 and {MAX_COUNT}"));
+        }
+        self.state.clock = clock;
+        mem::take(&mut self.layout).restore(&mut self.state.slots, &mut self.state.allocator)?;
+        self.restore_columns(ticks, removals)?;
+        self.restore_cursors(cursors)?;
+
+        let mut state = self.state;
+        state.default_resources().map_err(|name| {
+            format!("the save lacks the resource `{name}`, which has no default")
+        })?;
+        for (entry, info) in W::ENTRIES.iter().enumerate() {
+            // This trims a log that has no reader, so it comes after the cursors.
+            state.update_followed(entry);
+            if let Some(validate) = info.behaviour.validate {
+                validate(&state).map_err(|why| blame::<W>(entry, &why))?;
+            }
+        }
+        Ok(W::from_state(state))
+    }
+
+    fn restore_columns(
+        &mut self,
+        ticks: Named<List<Times>>,
+        removals: Named<SavedLog<List<Entity>>>,
+    ) -> Result<(), String> {
+        let mut ticks = self.by_column("ticks", ticks)?;
+        let mut removals = self.by_column("removals", removals)?;
+        for (entry, restore) in mem::take(&mut self.columns) {
+            let ticks = ticks.remove(&entry).unwrap_or_default().0;
+            restore(&mut self.state, History { ticks, removals: removals.remove(&entry) })
+                .map_err(|why| blame::<W>(entry, &why))?;
+        }
+        match ticks.keys().chain(removals.keys()).next() {
+            Some(&entry) => Err(blame::<W>(entry, "it is in `changes` but not in `components`")),
+            None => Ok(()),
+        }
+    }
+
+    /// Keys a map by the components' numbers, and leaves out those that are skipped.
+    fn by_column<T>(&self, what: &str, named: Named<T>) -> Result<BTreeMap<usize, T>, String> {
+        let mut columns = BTreeMap::new();
+        for (name, value) in named.0 {
+            if let Some(entry) = self.find(Kind::Component, &name)?
+                && columns.insert(entry, value).is_some()
+            {
+                return Err(blame::<W>(entry, &format!("its {what} are listed twice")));
+            }
+        }
+        Ok(columns)
+    }
+
+    fn restore_cursors(&mut self, cursors: Named<Cursor>) -> Result<(), String> {
+        let mut names = BTreeSet::new();
+        for (name, cursor) in cursors.0 {
+            if !names.insert(name.clone()) {
+                return Err(format!("the cursor `{name}` is listed twice"));
+            }
+            let tick = cursor.tick;
+            let positions = self.positions(cursor).map_err(|why| format!("cursor `{name}`: {why}"));
+            self.state.readers.push(Reader { name, tick, positions: positions? });
+        }
+        Ok(())
+    }
+
+    /// A cursor's positions in the logs that this world still has.
+    fn positions(&mut self, cursor: Cursor) -> Result<Vec<Position>, String> {
+        let (tick, clock) = (cursor.tick, self.state.clock);
+        if tick >= clock {
+            return Err(format!("its tick {tick} is not before the clock, which is {clock}"));
+        }
+        let mut positions = Vec::new();
+        for (log, name, next) in cursor.positions.0 {
+            let kind = match log {
+                LogKind::Events => Kind::Event,
+                LogKind::Removals => Kind::Component,
+            };
+            let Some(entry) = self.find(kind, &name)? else { continue };
+            let Some(log) = self.state.store.entry_mut(entry).log() else { continue };
+            let end = log.end();
+            if next > end {
+                return Err(format!("it is at {next} in the log of `{name}`, which ends at {end}"));
+            }
+            positions.push(Position { entry, next });
+        }
+        Ok(positions)
+    }
+}
+
+fn blame<W: Schema>(entry: usize, why: &str) -> String {
+    let entry = &W::ENTRIES[entry];
+    format!("{} `{}`: {why}", Kind::of(entry), entry.name)
+}
+
+/// The tick of a row until its own is known. It is below all others, so the column's upper bounds
+/// end up as low as they can be.
+const UNSTAMPED: u64 = 0;
+
+fn restore_rows<T>(
+    column: &mut Column<T>,
+    rows: Vec<(Entity, T)>,
+    at: Insertion<'_>,
+) -> Result<(), String> {
+    for (entity, value) in rows {
+        if !at.slots.contains(entity) {
+            return Err(format!("entity {entity} has it, but is not alive"));
+        }
+        if column.restore(entity.slot(), value, at).is_some() {
+            return Err(format!("entity {entity} has it twice"));
+        }
+    }
+    Ok(())
+}
+
+/// A column that is no longer tracked drops its history. In one that was not tracked then, each
+/// value counts as just added.
+fn restore_history<T>(
+    column: &mut Column<T>,
+    history: History,
+    slots: &Slots,
+    clock: u64,
+) -> Result<(), String> {
+    let Some(changes) = column.changes_mut() else { return Ok(()) };
+    if let Some(removals) = history.removals {
+        restore_log(&mut changes.removed, removals)?;
+    }
+    let mut stamped = BitSet::EMPTY;
+    for &(entity, added, changed) in &history.ticks {
+        if !slots.contains(entity) || !column.presence().contains(entity.slot()) {
+            return Err(format!("entity {entity} has ticks but no value"));
+        }
+        if !stamped.insert(entity.slot()) {
+            return Err(format!("the ticks of entity {entity} are listed twice"));
+        }
+        if let Some(tick) = [added, changed].into_iter().find(|t| !(1..=clock).contains(t)) {
+            return Err(format!(
+                "the tick {tick} of entity {entity} is not between 1 and the clock, which is {clock}"
+            ));
+        }
+        stamp(column, entity.slot(), added, changed);
+    }
+    let others: Vec<_> = column.slots().filter(|&slot| !stamped.contains(slot)).collect();
+    others.into_iter().for_each(|slot| stamp(column, slot, clock, clock));
+    Ok(())
+}
+
+fn stamp<T>(column: &mut Column<T>, slot: usize, added: u64, changed: u64) {
+    if let (Some(position), Some(changes)) =
+        (column.presence().position(slot), column.changes_mut())
+    {
+        changes.set_added(position, added);
+        changes.set_changed(slot, position, changed);
+    }
+}
+
+fn restore_log<T>(log: &mut Log<T>, saved: SavedLog<List<T>>) -> Result<(), String> {
+    let SavedLog { first, items: List(items) } = saved;
+    if first > MAX_COUNT {
+        return Err(format!("its log starts at {first}, which is above {MAX_COUNT}"));
+    }
+    if items.len() > Log::<T>::MAX_LEN {
+        return Err(format!("a log holds at most {} items", Log::<T>::MAX_LEN));
+    }
+    log.restore(first, items.into());
+    Ok(())
+}

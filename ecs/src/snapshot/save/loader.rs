@@ -1,0 +1,104 @@
+use super::containers::Record;
+use super::persistent::Persistent;
+use super::read::Reading;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
+use serde::Deserializer;
+use serde::de::Error;
+
+#[doc(hidden)]
+pub fn deserialize<'de, W: Persistent, D: Deserializer<'de>>(from: D) -> Result<W, D::Error> {
+    let mut reading = Reading::new(false);
+    reading.read(from)?;
+    reading.draft.finish().map_err(D::Error::custom)
+}
+
+/// Loads a world with `#[world(serde)]`, as its `Deserialize` does, but can skip the entries that
+/// the world no longer has. Its errors also name their cause in formats that drop the text of an
+/// error, as postcard does.
+///
+/// The input need not be trusted: it gives a whole, consistent world or an error. No hook runs.
+///
+/// ```
+/// use ecs::{LoadError, Loader, prelude::*};
+/// use serde::{Deserialize, Deserializer, Serialize};
+///
+/// #[derive(Component, Serialize, Deserialize)]
+/// struct Health(u32);
+///
+/// world! {
+///     #[world(serde)]
+///     struct Game { components { Health } }
+/// }
+///
+/// fn load<'de>(save: impl Deserializer<'de>) -> Result<Game, LoadError> {
+///     let mut loader = Loader::new().skip_unknown(true);
+///     let world = loader.load(save)?;
+///     for name in loader.skipped() {
+///         eprintln!("the game no longer has `{name}`");
+///     }
+///     Ok(world)
+/// }
+/// ```
+#[derive(Clone, Default, Debug)]
+pub struct Loader {
+    skip_unknown: bool,
+    skipped: Vec<String>,
+}
+
+impl Loader {
+    /// A loader for which an unknown entry is an error.
+    #[must_use]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets whether to skip the entries of a save that the world does not declare.
+    ///
+    /// A format that does not describe itself, such as postcard, can skip only a component or an
+    /// event of which the save has none. Any other is an error that names it.
+    #[must_use]
+    pub fn skip_unknown(mut self, skip: bool) -> Self {
+        self.skip_unknown = skip;
+        self
+    }
+
+    /// Reads a world. Whether anything may follow it in the input is for the caller to check.
+    ///
+    /// # Errors
+    /// If the input is malformed or inconsistent, is of another format version, has an entry that
+    /// is neither declared nor skipped, or lacks a resource that has no default.
+    pub fn load<'de, W: Persistent>(
+        &mut self,
+        deserializer: impl Deserializer<'de>,
+    ) -> Result<W, LoadError> {
+        self.skipped.clear();
+        let mut reading = Reading::new(self.skip_unknown);
+        if let Err(error) = reading.read(deserializer) {
+            return Err(LoadError(reading.notes.explain(error)));
+        }
+        let world = reading.draft.finish().map_err(LoadError)?;
+        self.skipped = reading.skipped;
+        Ok(world)
+    }
+
+    /// The names of the entries that the last [`load`](Self::load) left out of its world: unknown
+    /// ones, and those that are now transient. It is empty after an error.
+    #[must_use]
+    pub fn skipped(&self) -> &[String] {
+        &self.skipped
+    }
+}
+
+/// Why a [`Loader`] refused a save. Its text names the cause.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct LoadError(String);
+
+impl fmt::Display for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl core::error::Error for LoadError {}

@@ -1,0 +1,17 @@
+//! Saving and loading, in the format that `docs/format.md` describes.
+//!
+//! [`write`] serialises a world. Loading has two steps, because the sections of a text may come in
+//! any order: [`read`] gathers a [`Draft`](draft::Draft), which is then checked and made a world.
+
+mod containers;
+mod draft;
+mod format;
+mod layout;
+mod loader;
+mod persistent;
+mod read;
+mod write;
+
+pub use loader::{LoadError, Loader, deserialize};
+pub use persistent::{EntryVisitor, Persistent, Storing};
+pub use write::serialize;
