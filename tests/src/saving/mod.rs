@@ -1,1 +1,7 @@
 //! Saving, loading and checksums.
+
+#[macro_use]
+mod formats;
+mod sample;
+
+mod round_trip;
