@@ -1,11 +1,11 @@
 //! The terms that give items.
 #![allow(unsafe_code)]
 
-use super::select::{Ref, Select};
+use super::select::{ColumnRef, Ref, Select};
 use crate::access::types::{First, Found, Maybe, Nothing};
 use crate::bits::BLOCK;
 use crate::entity::{Entity, Slots};
-use crate::storage::{Column, Component, ComponentMut, Ticks, Tracking, Values};
+use crate::storage::{Component, ComponentMut, Ticks, Tracking, Values};
 use core::num::NonZeroU32;
 use core::{ptr, slice};
 
@@ -27,8 +27,9 @@ pub trait Fetch: Select {
 
     fn read_only(self) -> Self::ReadOnly;
 
-    /// The page of a block in which the term matches a slot.
-    fn page(&self, block: usize) -> Self::Page;
+    /// # Safety
+    /// The term matches a slot of the block.
+    unsafe fn page(&self, block: usize) -> Self::Page;
 
     /// # Safety
     /// The term matches this lane of the page's block. See also the trait's description.
@@ -62,7 +63,7 @@ impl Fetch for () {
     fn read_only(self) {}
 
     #[inline(always)]
-    fn page(&self, _: usize) {}
+    unsafe fn page(&self, _: usize) {}
 
     #[inline(always)]
     unsafe fn item<'w>((): (), _: usize) -> Self::Item<'w> {}
@@ -81,8 +82,9 @@ impl<A: Fetch, B: Fetch> Fetch for (A, B) {
     }
 
     #[inline(always)]
-    fn page(&self, block: usize) -> Self::Page {
-        (self.0.page(block), self.1.page(block))
+    unsafe fn page(&self, block: usize) -> Self::Page {
+        // SAFETY: the pair matches, so each half does.
+        unsafe { (self.0.page(block), self.1.page(block)) }
     }
 
     #[inline(always)]
@@ -99,11 +101,11 @@ impl<A: Fetch, B: Fetch> Fetch for (A, B) {
 }
 
 /// `&T`.
-pub struct Read<T>(pub Ref<Column<T>>);
+pub struct Read<T>(pub ColumnRef<T>);
 
 /// `&mut T`, which stamps its changes with `now`.
 pub struct Write<T> {
-    pub column: Ref<Column<T>>,
+    pub of: ColumnRef<T>,
     pub now: u64,
 }
 
@@ -123,19 +125,25 @@ macro_rules! column_term {
 
             #[inline(always)]
             fn summary(&self, word: usize) -> u64 {
-                self.$column.presence().summary(word)
+                self.$column.summary(word)
             }
 
             #[inline(always)]
             fn mask(&self, block: usize) -> u64 {
-                self.$column.presence().row(block).mask
+                self.$column.row(block).mask
+            }
+
+            #[inline(always)]
+            unsafe fn candidate_mask(&self, block: usize) -> u64 {
+                // SAFETY: the summary is the column's, so the block has a value.
+                unsafe { self.$column.occupied(block).mask }
             }
         }
     };
 }
 
 column_term!(Read.0);
-column_term!(Write.column);
+column_term!(Write.of);
 
 impl<T: Component> Fetch for Read<T> {
     type Item<'w> = &'w T;
@@ -150,8 +158,9 @@ impl<T: Component> Fetch for Read<T> {
     }
 
     #[inline(always)]
-    fn page(&self, block: usize) -> Values<T> {
-        self.0.values(block)
+    unsafe fn page(&self, block: usize) -> Values<T> {
+        // SAFETY: a slot of the block matches, so it has a value.
+        self.0.column.values(unsafe { self.0.occupied(block) }.start)
     }
 
     #[inline(always)]
@@ -181,12 +190,14 @@ impl<T: Component> Fetch for Write<T> {
 
     #[inline(always)]
     fn read_only(self) -> Read<T> {
-        Read(self.column)
+        Read(self.of)
     }
 
     #[inline(always)]
-    fn page(&self, block: usize) -> Self::Page {
-        (self.column.values(block), self.column.ticks(block, self.now))
+    unsafe fn page(&self, block: usize) -> Self::Page {
+        // SAFETY: a slot of the block matches, so it has a value.
+        let (column, start) = (&*self.of.column, unsafe { self.of.occupied(block) }.start);
+        (column.values(start), column.ticks(block, start, self.now))
     }
 
     #[inline(always)]
@@ -241,7 +252,7 @@ impl Fetch for Id {
     }
 
     #[inline(always)]
-    fn page(&self, block: usize) -> Self::Page {
+    unsafe fn page(&self, block: usize) -> Self::Page {
         (block * BLOCK, self.0.generations(block).as_ptr())
     }
 
@@ -285,10 +296,11 @@ impl<X: Fetch> Fetch for Optional<X> {
     }
 
     #[inline(always)]
-    fn page(&self, block: usize) -> Self::Page {
+    unsafe fn page(&self, block: usize) -> Self::Page {
         match self.0.mask(block) {
             0 => Self::NO_PAGE,
-            mask => (mask, self.0.page(block)),
+            // SAFETY: the mask says that `X` matches a slot.
+            mask => (mask, unsafe { self.0.page(block) }),
         }
     }
 

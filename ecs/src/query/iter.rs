@@ -62,7 +62,8 @@ impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, D, F> {
             if !self.cursor.advance(&self.selection) {
                 return None;
             }
-            self.page = self.selection.data.page(self.cursor.block);
+            // SAFETY: the cursor has found a match in the block.
+            self.page = unsafe { self.selection.data.page(self.cursor.block) };
         }
         let lane = self.cursor.lanes.trailing_zeros() as usize;
         self.cursor.lanes &= self.cursor.lanes - 1;

@@ -25,7 +25,7 @@ impl<T: Sparse> Ordered for Read<T> {
     type First = T;
 
     fn column(&self) -> Ref<Column<T>> {
-        self.0
+        self.0.column
     }
 }
 
@@ -33,7 +33,7 @@ impl<T: Sparse> Ordered for Write<T> {
     type First = T;
 
     fn column(&self) -> Ref<Column<T>> {
-        self.column
+        self.of.column
     }
 }
 

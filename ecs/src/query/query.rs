@@ -2,7 +2,7 @@
 
 use super::fetch::{Id, Read, Write};
 use super::iter::item_at;
-use super::select::{Except, Ref};
+use super::select::{ColumnRef, Except, Ref};
 use super::selection::Selection;
 use super::{
     Fetch, LookupError, Others, QueryData, QueryFilter, QueryIter, ReadOnly, SingleError, Source,
@@ -238,7 +238,7 @@ impl<'w, T: Component> Query<'w, (Entity, &'static T)> {
     /// wherever safe code has a reference to it.
     pub(crate) fn of_column(slots: &'w Slots, column: &'w Column<T>) -> Self {
         // SAFETY: the query holds `'w`.
-        let (slots, column) = unsafe { (Ref::new(slots), Ref::new(column)) };
+        let (slots, column) = unsafe { (Ref::new(slots), ColumnRef::new(column)) };
         Self::new(Selection { slots, data: (Id(slots), Read(column)), filter: () })
     }
 }
@@ -247,7 +247,7 @@ impl<'w, T: Component> Query<'w, &'static T> {
     /// The whole of the column that this query reads.
     pub(crate) fn into_column(self) -> (&'w Slots, &'w Column<T>) {
         let (slots, column): (*const _, *const _) =
-            (&*self.selection.slots, &*self.selection.data.0);
+            (&*self.selection.slots, &*self.selection.data.0.column);
         // SAFETY: both are borrowed for `'w`. A writer that is kept apart from a query without a
         // filter matches only entities without a `T`, so it writes nothing.
         unsafe { (&*slots, &*column) }
@@ -257,8 +257,8 @@ impl<'w, T: Component> Query<'w, &'static T> {
 impl<'w, T: Mutable> Query<'w, (Entity, &'static mut T)> {
     pub(crate) fn of_column_mut(slots: &'w Slots, column: &'w mut Column<T>, now: u64) -> Self {
         // SAFETY: the query holds `'w`, for which the column is its own.
-        let (slots, column) = unsafe { (Ref::new(slots), Ref::new(column)) };
-        Self::new(Selection { slots, data: (Id(slots), Write { column, now }), filter: () })
+        let (slots, column) = unsafe { (Ref::new(slots), ColumnRef::new(column)) };
+        Self::new(Selection { slots, data: (Id(slots), Write { of: column, now }), filter: () })
     }
 }
 

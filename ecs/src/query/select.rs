@@ -3,16 +3,16 @@
 
 use crate::access::types::{First, Found, Maybe, Nothing};
 use crate::bits::{BLOCK, bit};
-use crate::storage::{Column, Presence};
+use crate::storage::{Column, Row};
 use core::marker::PhantomData;
 use core::ops::Deref;
 use core::ptr::NonNull;
 
 /// A shared reference without its lifetime. Terms hold these so that they need no lifetime of
 /// their own, and the `Query` or iterator around them carries it.
-pub struct Ref<T>(NonNull<T>);
+pub struct Ref<T: ?Sized>(NonNull<T>);
 
-impl<T> Ref<T> {
+impl<T: ?Sized> Ref<T> {
     /// # Safety
     /// No copy is dereferenced once the borrow of `target` has ended.
     #[inline(always)]
@@ -21,15 +21,15 @@ impl<T> Ref<T> {
     }
 }
 
-impl<T> Clone for Ref<T> {
+impl<T: ?Sized> Clone for Ref<T> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<T> Copy for Ref<T> {}
+impl<T: ?Sized> Copy for Ref<T> {}
 
-impl<T> Deref for Ref<T> {
+impl<T: ?Sized> Deref for Ref<T> {
     type Target = T;
 
     #[inline(always)]
@@ -38,6 +38,51 @@ impl<T> Deref for Ref<T> {
         unsafe { &*self.0.as_ptr() }
     }
 }
+
+/// A column, and its table of rows. Held apart, the table's address stays in a register while a
+/// loop writes to components.
+pub struct ColumnRef<T> {
+    pub column: Ref<Column<T>>,
+    rows: Ref<[Row]>,
+}
+
+impl<T> ColumnRef<T> {
+    /// # Safety
+    /// As for [`Ref::new`].
+    #[inline(always)]
+    pub unsafe fn new(column: &Column<T>) -> Self {
+        // SAFETY: by the caller's word. The table does not move while the column is borrowed.
+        unsafe { Self { column: Ref::new(column), rows: Ref::new(column.presence().rows()) } }
+    }
+
+    #[inline(always)]
+    pub fn summary(&self, word: usize) -> u64 {
+        self.column.presence().summary(word)
+    }
+
+    #[inline(always)]
+    pub fn row(&self, block: usize) -> Row {
+        Row::of(&self.rows, block)
+    }
+
+    /// [`row`](Self::row) without its test, which a query would pay for in every block.
+    ///
+    /// # Safety
+    /// The block has a value.
+    #[inline(always)]
+    pub unsafe fn occupied(&self, block: usize) -> Row {
+        // SAFETY: the table reaches every block that has a value.
+        unsafe { *self.rows.as_ptr().add(block) }
+    }
+}
+
+impl<T> Clone for ColumnRef<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for ColumnRef<T> {}
 
 /// A test of slots, made in three steps of rising cost.
 ///
@@ -56,6 +101,15 @@ pub trait Select: Copy {
 
     /// The block's slots that have the right components.
     fn mask(&self, block: usize) -> u64;
+
+    /// [`mask`](Self::mask), for a block that is known to be a candidate.
+    ///
+    /// # Safety
+    /// The block's bit is set in [`summary`](Self::summary).
+    #[inline(always)]
+    unsafe fn candidate_mask(&self, block: usize) -> u64 {
+        self.mask(block)
+    }
 
     /// Those of `mask` that also have the right ticks. `mask` has passed every term of the query,
     /// so that no tick is read of an entity that another query may be writing.
@@ -93,6 +147,12 @@ impl<A: Select, B: Select> Select for (A, B) {
     #[inline(always)]
     fn mask(&self, block: usize) -> u64 {
         self.0.mask(block) & self.1.mask(block)
+    }
+
+    #[inline(always)]
+    unsafe fn candidate_mask(&self, block: usize) -> u64 {
+        // SAFETY: the pair's summary has only the bits that both halves have.
+        unsafe { self.0.candidate_mask(block) & self.1.candidate_mask(block) }
     }
 
     #[inline(always)]
@@ -147,7 +207,7 @@ impl Select for Never {
 }
 
 /// Matches the slots that have a `T` if `PRESENT`, and otherwise those that do not.
-pub struct Having<T, const PRESENT: bool>(pub Ref<Presence>, pub PhantomData<T>);
+pub struct Having<T, const PRESENT: bool>(pub ColumnRef<T>);
 
 impl<T, const PRESENT: bool> Clone for Having<T, PRESENT> {
     fn clone(&self) -> Self {
@@ -176,7 +236,7 @@ impl<T, const PRESENT: bool> Select for Having<T, PRESENT> {
 /// Matches the slots whose `T` was `ADDED`, or else changed, after `since`. `Name` is the filter as
 /// users know it.
 pub struct Newer<T, Name, const ADDED: bool> {
-    pub column: Ref<Column<T>>,
+    pub of: ColumnRef<T>,
     pub since: u64,
     pub name: PhantomData<Name>,
 }
@@ -196,19 +256,20 @@ impl<T, Name, const ADDED: bool> Select for Newer<T, Name, ADDED> {
 
     #[inline(always)]
     fn summary(&self, word: usize) -> u64 {
-        self.column.changes().map_or(0, |changes| changes.summary(word, self.since))
+        self.of.column.changes().map_or(0, |changes| changes.summary(word, self.since))
     }
 
     #[inline(always)]
     fn mask(&self, block: usize) -> u64 {
-        self.column.presence().row(block).mask
+        self.of.row(block).mask
     }
 
     #[inline(always)]
     fn refine(&self, block: usize, mask: u64) -> u64 {
-        let start = self.column.presence().row(block).start;
-        match self.column.changes() {
-            Some(changes) if mask != 0 => changes.newer::<ADDED>(start, mask, self.since),
+        match self.of.column.changes() {
+            Some(changes) if mask != 0 => {
+                changes.newer::<ADDED>(self.of.row(block).start, mask, self.since)
+            }
             _ => 0,
         }
     }

@@ -41,11 +41,11 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
             if cursor.lanes == 0 && !cursor.advance(selection) {
                 return None;
             }
-            let page = selection.data.page(cursor.block);
             let lane = cursor.lanes.trailing_zeros() as usize;
             let matching = (cursor.lanes >> lane).trailing_ones() as usize;
             // SAFETY: the lanes match, and the cursor gives them up.
             unsafe {
+                let page = selection.data.page(cursor.block);
                 let len = D::Terms::run(page, lane, matching);
                 cursor.lanes &= !(u64::MAX >> (64 - len) << lane);
                 Some(D::shape_slices(D::Terms::slices(page, lane, len)))

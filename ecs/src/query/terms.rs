@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::fetch::{Id, Optional, Read, Write};
-use super::select::{Either, Having, Never, Newer, Ref, Select};
+use super::select::{ColumnRef, Either, Having, Never, Newer, Ref, Select};
 use crate::access::types::{Absent, Any, Present, Reads, Sees, Use, Uses, Writes};
 use crate::world::{Has, RawState, Schema};
 use core::marker::PhantomData;
@@ -48,15 +48,15 @@ terms! {
     [W: Schema] Id: () = |s| Id(Ref::new(s.state.slots()));
 
     [W: Has<T>, T] Read<T>: Use<W::Number, Reads, Present, T> =
-        |s| Read(Ref::new(&*s.state.column()));
+        |s| Read(ColumnRef::new(&*s.state.column()));
     [W: Has<T>, T] Write<T>: Use<W::Number, Writes, Present, T> =
-        |s| Write { column: Ref::new(&*s.state.column()), now: s.now };
+        |s| Write { of: ColumnRef::new(&*s.state.column()), now: s.now };
     [W: Has<T>, T] Having<T, true>: Use<W::Number, Sees, Present, T> =
-        |s| Having(Ref::new((*s.state.column::<T>()).presence()), PhantomData);
+        |s| Having(ColumnRef::new(&*s.state.column()));
     [W: Has<T>, T] Having<T, false>: Use<W::Number, Sees, Absent, T> =
-        |s| Having(Ref::new((*s.state.column::<T>()).presence()), PhantomData);
+        |s| Having(ColumnRef::new(&*s.state.column()));
     [W: Has<T>, T, N, const ADDED: bool] Newer<T, N, ADDED>: Use<W::Number, Reads, Any, T> =
-        |s| Newer { column: Ref::new(&*s.state.column()), since: s.since, name: PhantomData };
+        |s| Newer { of: ColumnRef::new(&*s.state.column()), since: s.since, name: PhantomData };
 
     [W: Schema, A: Terms<W>, B: Terms<W>] (A, B): (A::Uses, B::Uses) =
         |s| (A::bind(s), B::bind(s));

@@ -25,7 +25,7 @@ pub unsafe fn fold<'w, D: QueryData, F: Select, B>(
         return unsafe { avx2::<D, F, B>(selection, cursor, init, f) };
     }
     // SAFETY: by the caller's word.
-    unsafe { baseline::<D, F, B>(selection, cursor, init, f) }
+    unsafe { walk::<D, F, B, false>(selection, cursor, init, f) }
 }
 
 #[cfg(all(target_arch = "x86_64", feature = "std", not(target_feature = "avx2")))]
@@ -45,56 +45,62 @@ unsafe fn avx2<'w, D: QueryData, F: Select, B>(
     f: impl FnMut(B, D::Item<'w>) -> B,
 ) -> B {
     // SAFETY: by the word of `fold`'s caller.
-    unsafe { baseline::<D, F, B>(selection, cursor, init, f) }
+    unsafe { walk::<D, F, B, true>(selection, cursor, init, f) }
 }
 
+/// `AVX2` only tells the two copies apart, as `FULL` does below. Each closure that `prefix` makes
+/// then has one caller, so that it is inlined whatever its size.
 #[inline(always)]
-unsafe fn baseline<'w, D: QueryData, F: Select, B>(
+unsafe fn walk<'w, D: QueryData, F: Select, B, const AVX2: bool>(
     selection: &Selection<D::Terms, F>,
     mut cursor: Cursor,
     mut acc: B,
     mut f: impl FnMut(B, D::Item<'w>) -> B,
 ) -> B {
     let selection = *selection;
-    if cursor.lanes == 0 && !cursor.advance(&selection) {
-        return acc;
-    }
     loop {
-        let (mut lanes, page) = (cursor.lanes, selection.data.page(cursor.block));
-        // SAFETY: each arm takes the items of exactly the matching lanes, once each.
-        unsafe {
-            if lanes == !0 {
-                acc = prefix::<D, B>(page, BLOCK, acc, &mut f);
-            } else if lanes & lanes.wrapping_add(1) == 0 {
-                acc = prefix::<D, B>(page, lanes.trailing_ones() as usize, acc, &mut f);
-            } else {
-                while lanes != 0 {
-                    let lane = lanes.trailing_zeros() as usize;
-                    lanes &= lanes - 1;
-                    acc = f(acc, D::shape(D::Terms::item(page, lane)));
+        if cursor.lanes != 0 {
+            // SAFETY: each arm takes the items of exactly the matching lanes, once each.
+            unsafe {
+                let (mut lanes, page) = (cursor.lanes, selection.data.page(cursor.block));
+                if lanes & lanes.wrapping_add(1) != 0 {
+                    while lanes != 0 {
+                        let lane = lanes.trailing_zeros() as usize;
+                        lanes &= lanes - 1;
+                        acc = f(acc, D::shape(D::Terms::item(page, lane)));
+                    }
+                } else if lanes == !0 {
+                    acc = prefix::<D, B, AVX2, true>(page, lanes, acc, &mut f);
+                } else {
+                    acc = prefix::<D, B, AVX2, false>(page, lanes, acc, &mut f);
                 }
             }
         }
-        if !cursor.advance(&selection) {
+        if !cursor.step(&selection) {
             return acc;
         }
     }
 }
 
 /// # Safety
-/// The caller may take the items of the page's first `len` lanes, for `'w`.
+/// The caller may take the items of `lanes`, for `'w`. They are the page's first ones, and all of
+/// them if `FULL`.
 #[inline(always)]
-unsafe fn prefix<'w, D: QueryData, B>(
+unsafe fn prefix<'w, D: QueryData, B, const AVX2: bool, const FULL: bool>(
     page: <D::Terms as Fetch>::Page,
-    len: usize,
+    lanes: u64,
     mut acc: B,
     f: &mut impl FnMut(B, D::Item<'w>) -> B,
 ) -> B {
+    let len = if FULL { BLOCK } else { lanes.trailing_ones() as usize };
     // SAFETY: by the caller's word.
     unsafe {
         D::Terms::lend(page, len, move |page| {
-            for lane in 0..len {
+            // Not a `for`, which costs several calls for each item in an unoptimised build.
+            let (mut lane, len) = (0, if FULL { BLOCK } else { len });
+            while lane < len {
                 acc = f(acc, D::shape(D::Terms::item(page, lane)));
+                lane += 1;
             }
             acc
         })

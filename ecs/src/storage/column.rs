@@ -61,16 +61,16 @@ impl<T: Component> Column<T> {
     pub fn get(&self, slot: usize) -> Option<&T> {
         let position = self.presence.position(slot)?;
         // SAFETY: `presence` names the position, so it holds a value.
-        Some(unsafe { &*self.value(T::SPARSE, position) })
+        Some(unsafe { &*non_null(self.value(T::SPARSE, position)) })
     }
 
     #[inline(always)]
     pub fn get_mut(&mut self, slot: usize, now: u64) -> Option<ComponentMut<'_, T>> {
-        let position = self.presence.position(slot)?;
+        let (position, lane) = (self.presence.position(slot)?, slot % BLOCK);
         // SAFETY: `presence` names the position, and `&mut self` is sole access to all of them.
         unsafe {
-            let stamp = || self.ticks(slot / BLOCK, now).stamp(slot % BLOCK);
-            Some(T::Tracking::guard(&mut *self.value(T::SPARSE, position), stamp))
+            let stamp = || self.ticks(slot / BLOCK, position - lane, now).stamp(lane);
+            Some(T::Tracking::guard(&mut *non_null(self.value(T::SPARSE, position)), stamp))
         }
     }
 
@@ -101,10 +101,9 @@ impl<T: Component> Column<T> {
         self.take_as(T::SPARSE, entity.slot())
     }
 
-    /// The means to reach the values of a block that has some.
+    /// The means to reach the values of the page at `start`.
     #[inline(always)]
-    pub fn values(&self, block: usize) -> Values<T> {
-        let start = self.presence.row(block).start;
+    pub fn values(&self, start: usize) -> Values<T> {
         if T::SPARSE {
             let packed = self.packed();
             let places = packed.places[start..][..BLOCK].as_ptr();
@@ -114,14 +113,14 @@ impl<T: Component> Column<T> {
         }
     }
 
-    /// The means to mark changes in a block that has values.
+    /// The means to mark changes in `block`, whose page is at `start`.
     #[inline(always)]
-    pub fn ticks(&self, block: usize, now: u64) -> Ticks {
+    pub fn ticks(&self, block: usize, start: usize, now: u64) -> Ticks {
         if !T::Tracking::ON {
             return Ticks::NONE;
         }
         let changes = self.changes().expect("a tracked column");
-        changes.ticks(block, self.presence.row(block).start, now)
+        changes.ticks(block, start, now)
     }
 
     /// Takes ownership of values that were written through [`values`](Self::values).
@@ -346,7 +345,7 @@ impl<T> Column<T> {
         }
         if pages > self.pages.capacity() {
             // Growing copies every value, so a small column takes long strides.
-            let factor = if heap_bytes(&self.pages) < 256 << 10 { 4 } else { 2 };
+            let factor = if heap_bytes(&self.pages) < 1 << 20 { 4 } else { 2 };
             let capacity = pages.max(self.pages.capacity() * factor);
             self.pages.reserve_exact(capacity - self.pages.len());
         }
@@ -362,6 +361,20 @@ impl<T> Drop for Column<T> {
             self.reset();
         }
     }
+}
+
+/// Spares callers the test that tells an `Option<&T>` from `None`.
+///
+/// # Safety
+/// `value` is not null.
+#[inline(always)]
+unsafe fn non_null<T>(value: *mut T) -> *mut T {
+    // SAFETY: by the caller's word.
+    #[cfg(not(debug_assertions))]
+    unsafe {
+        core::hint::assert_unchecked(!value.is_null());
+    }
+    value
 }
 
 fn position_of(presence: &Presence, slot: usize) -> usize {
@@ -400,6 +413,8 @@ impl<T: Component> Values<T> {
     #[inline(always)]
     pub unsafe fn lane(self, lane: usize) -> *mut T {
         // SAFETY: a page has 64 lanes, and the place of a lane with a value is within the values.
-        unsafe { self.first.add(if T::SPARSE { *self.places.add(lane) as usize } else { lane }) }
+        unsafe {
+            non_null(self.first.add(if T::SPARSE { *self.places.add(lane) as usize } else { lane }))
+        }
     }
 }

@@ -14,4 +14,4 @@ pub(crate) use column::{Column, Insertion, Values};
 pub use component::{Component, Editable, Mutable, Sparse, Tracked};
 pub use guard::{ComponentMut, Mut, Track, Tracking, Untracked};
 pub(crate) use log::{Backlog, Log};
-pub(crate) use presence::Presence;
+pub(crate) use presence::{Presence, Row};

@@ -13,6 +13,12 @@ pub struct Row {
 
 impl Row {
     const EMPTY: Self = Self { mask: 0, start: 0 };
+
+    /// A block's row. A table need not reach the blocks that have no value.
+    #[inline(always)]
+    pub fn of(rows: &[Row], block: usize) -> Row {
+        if block < rows.len() { rows[block] } else { Row::EMPTY }
+    }
 }
 
 /// Which slots have a value in a column, and at which position.
@@ -34,9 +40,13 @@ impl Presence {
         Self { rows: Vec::new(), summary: Vec::new(), spare: BitSet::EMPTY, pages: 0 };
 
     #[inline(always)]
+    pub fn rows(&self) -> &[Row] {
+        self.rows.as_slice()
+    }
+
+    #[inline(always)]
     pub fn row(&self, block: usize) -> Row {
-        let rows = self.rows.as_slice();
-        if block < rows.len() { rows[block] } else { Row::EMPTY }
+        Row::of(self.rows(), block)
     }
 
     /// A bit for each of the 64 blocks from `word * 64` that has a value.
@@ -48,14 +58,17 @@ impl Presence {
 
     #[inline(always)]
     pub fn contains(&self, slot: usize) -> bool {
-        self.row(slot / BLOCK).mask & bit(slot) != 0
+        self.position(slot).is_some()
     }
 
     /// The position of the slot's value.
     #[inline(always)]
     pub fn position(&self, slot: usize) -> Option<usize> {
-        let row = self.row(slot / BLOCK);
-        if row.mask & bit(slot) != 0 { Some(row.start + slot % BLOCK) } else { None }
+        let (rows, block) = (self.rows(), slot / BLOCK);
+        if block < rows.len() && rows[block].mask & bit(slot) != 0 {
+            return Some(rows[block].start + slot % BLOCK);
+        }
+        None
     }
 
     /// The number of pages, spare ones included.
@@ -149,6 +162,18 @@ impl Presence {
             self.close(slot / BLOCK, start);
         }
         Some(start + slot % BLOCK)
+    }
+
+    /// [`remove`](Self::remove) without a branch on whether the slot was there.
+    #[inline(always)]
+    pub fn forget(&mut self, slot: usize) {
+        if let Some(row) = self.rows.as_mut_slice().get_mut(slot / BLOCK) {
+            let before = *row;
+            row.mask &= !bit(slot);
+            if before.mask == bit(slot) {
+                self.close(slot / BLOCK, before.start);
+            }
+        }
     }
 
     #[cold]

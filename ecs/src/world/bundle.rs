@@ -218,7 +218,8 @@ impl<W: Has<T>, T: Component> Parts<W> for One<T> {
 
     #[inline(always)]
     fn pages(store: &Store<W>, block: usize) -> Values<T> {
-        store.column().values(block)
+        let column = store.column();
+        column.values(column.presence().row(block).start)
     }
 
     #[inline(always)]

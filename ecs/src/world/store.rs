@@ -90,7 +90,7 @@ impl<W: Schema> Store<W> {
             // SAFETY: as in `presence`. The column is dense, so it survives forgetting a value.
             let presence: &mut Presence =
                 unsafe { &mut *ptr::from_mut(self).byte_add(info.offset).cast() };
-            presence.remove(slot);
+            presence.forget(slot);
         }
         info.remove.is_none()
     }
