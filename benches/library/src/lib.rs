@@ -1,0 +1,23 @@
+//! Benchmarks that need no other ECS: each compares `ecs` with itself, or with plain Rust.
+
+mod churn;
+mod loops;
+mod rollback;
+mod scaling;
+mod selective;
+mod systems;
+mod width;
+
+/// Every benchmark of this package.
+pub fn rows() -> Vec<harness::Row> {
+    let groups = [
+        loops::rows,
+        selective::rows,
+        width::rows,
+        churn::rows,
+        systems::rows,
+        rollback::rows,
+        scaling::rows,
+    ];
+    groups.into_iter().flat_map(|rows| rows()).collect()
+}

@@ -1,0 +1,54 @@
+//! `clone_from` against `memcpy`, on the world of the `frame` scenario.
+
+use ecs::World;
+use harness::{Contender, Row, steady};
+use scenarios::ours::{Burning, Health, Ours, Position, Transform, Velocity};
+use scenarios::{Frames, LARGE};
+
+pub fn rows() -> Vec<Row> {
+    let mut rows = Vec::new();
+    for (size, count, population) in [("30k", "30,000", 30_000), ("1m", "1,000,000", LARGE)] {
+        for (state, history, age) in
+            [("fresh", "as spawned", 0), ("churned", "after 200 frames", 200)]
+        {
+            let world = move || Frames::<Ours>::aged(population, age).world;
+            let cloning = Contender::new("clone_from", move || {
+                let run = |(copy, source): &mut (Ours, Ours)| copy.clone_from(source);
+                steady((Ours::new(), world()), run, |(copy, source)| f64::from(copy == source))
+            });
+            let contenders = [
+                cloning.expecting(1),
+                copying("bytes in use", move || bytes_in_use(world())),
+                copying("values alone", move || bytes_of_values(&world())).aside(),
+            ];
+            let about = format!("{count} entities, {history}");
+            rows.push(Row::new(format!("rollback/{state}_{size}"), about, contenders).at_most(1.2));
+        }
+    }
+    rows
+}
+
+fn copying(name: &str, bytes: impl Fn() -> usize + 'static) -> Contender {
+    let make = move || {
+        let source = vec![1_u8; bytes()];
+        steady(
+            (vec![0; source.len()], source),
+            |(copy, source)| copy.copy_from_slice(source),
+            |(copy, source)| f64::from(copy == source),
+        )
+    };
+    Contender::new(name, make).expecting(1)
+}
+
+/// All that the world holds but spare capacity: values, holes in pages, masks and generations.
+fn bytes_in_use(mut world: Ours) -> usize {
+    world.shrink_to_fit();
+    world.memory().total()
+}
+
+fn bytes_of_values(world: &Ours) -> usize {
+    macro_rules! bytes {
+        ($($c:ident)*) => { 0 $(+ world.query::<&$c>().count() * size_of::<$c>())* };
+    }
+    bytes!(Position Velocity Health Transform Burning)
+}

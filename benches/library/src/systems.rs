@@ -1,0 +1,111 @@
+//! What a schedule costs, and what a second thread gains.
+
+use ecs::ScheduleError;
+use ecs::prelude::*;
+use harness::{Contender, Row, steady};
+use rayon::ThreadPoolBuilder;
+use scenarios::{SMALL, newtypes};
+
+newtypes!(#[derive(Component)] f32: A B C D);
+
+#[derive(Default)]
+struct Ticks(usize);
+
+world! {
+    struct Work {
+        components { A, B, C, D }
+        resources { Ticks }
+    }
+}
+
+const SYSTEMS: usize = 100;
+const WARM_UP: u32 = 3;
+const SPEED_UP: f64 = 1.7;
+
+pub fn rows() -> Vec<Row> {
+    let overhead = |name, about, add| {
+        Row::new(name, about, [idle(add)]).at_most(20.0).batch(20).warm_up(WARM_UP)
+    };
+    let gain = |name, about, parallel, serial| {
+        let contenders = [computing("2 threads", parallel), computing("serial", serial)];
+        Row::new(name, about, contenders).at_most(1.0 / SPEED_UP)
+    };
+    vec![
+        overhead("systems/empty", "An empty system, in a schedule of 100", |schedule| {
+            schedule.add(|| {});
+        }),
+        overhead(
+            "systems/empty_with_params",
+            "The same, given a query and a resource",
+            |schedule| {
+                schedule.add(|query: Query<(&mut A, &B)>, ticks: Res<Ticks>| {
+                    std::hint::black_box((query, ticks));
+                });
+            },
+        ),
+        gain(
+            "parallel/run_parallel",
+            "4 compute-bound systems on 10,000 entities",
+            Schedule::run_parallel as Run,
+            Schedule::run as Run,
+        ),
+        gain(
+            "parallel/par_for_each",
+            "1 compute-bound query on 10,000 entities",
+            |_, world| {
+                world.query_mut::<&mut A>().par_for_each(|a| grind(&mut a.0));
+                Ok(())
+            },
+            |_, world| {
+                world.query_mut::<&mut A>().for_each(|a| grind(&mut a.0));
+                Ok(())
+            },
+        ),
+    ]
+}
+
+fn idle(add: fn(&mut Schedule<Work>)) -> Contender {
+    let make = move || {
+        let mut schedule = Schedule::new("idle");
+        (0..SYSTEMS).for_each(|_| add(&mut schedule));
+        // Shows that each run gets to the end.
+        schedule.add(|mut ticks: ResMut<Ticks>| ticks.0 += 1);
+        steady(
+            (schedule, Work::new()),
+            |(schedule, world)| schedule.run(world).unwrap(),
+            |(_, world)| world.resource::<Ticks>().0 as f64,
+        )
+    };
+    Contender::new("per system", make).per(SYSTEMS).expecting(WARM_UP as usize)
+}
+
+type Run = fn(&mut Schedule<Work>, &mut Work) -> Result<(), ScheduleError>;
+
+fn computing(name: &str, run: Run) -> Contender {
+    Contender::new(name, move || {
+        let pool = ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+        let mut world = Work::new();
+        world.spawn_batch((0..SMALL).map(|i| (A::of(i), B::of(i), C::of(i), D::of(i))));
+        let mut schedule = Schedule::new("grind");
+        schedule
+            .add(|mut query: Query<&mut A>| query.for_each(|a| grind(&mut a.0)))
+            .add(|mut query: Query<&mut B>| query.for_each(|b| grind(&mut b.0)))
+            .add(|mut query: Query<&mut C>| query.for_each(|c| grind(&mut c.0)))
+            .add(|mut query: Query<&mut D>| query.for_each(|d| grind(&mut d.0)));
+        steady(
+            (schedule, world),
+            move |(schedule, world)| pool.install(|| run(schedule, world)).unwrap(),
+            |(_, world)| {
+                let all = world.query::<(&A, &B, &C, &D)>();
+                all.iter().map(|(a, b, c, d)| a.mark() + b.mark() + c.mark() + d.mark()).sum()
+            },
+        )
+    })
+}
+
+/// A chain of dependent arithmetic that touches no memory. It has no fixed point, so the checksum
+/// shows how often it has run.
+#[inline]
+fn grind(value: &mut f32) {
+    *value = (0..64).fold(*value, |x, _| (x * x + 100.0).sqrt());
+}

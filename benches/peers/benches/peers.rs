@@ -1,0 +1,3 @@
+fn main() {
+    harness::criterion_main(peers::rows());
+}

@@ -1,0 +1,43 @@
+//! Random choices that are the same for every contender.
+
+use crate::MEDIUM;
+
+/// SplitMix64.
+pub struct Rng(pub u64);
+
+impl Rng {
+    pub fn draw(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let z = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        z ^ (z >> 31)
+    }
+
+    /// A number in `0..n`.
+    pub fn below(&mut self, n: usize) -> usize {
+        (((self.draw() >> 32) * n as u64) >> 32) as usize
+    }
+}
+
+/// `items` in a random order that depends only on their number.
+pub fn shuffled<T>(mut items: Vec<T>) -> Vec<T> {
+    let mut rng = Rng(1);
+    for i in (1..items.len()).rev() {
+        items.swap(i, rng.below(i + 1));
+    }
+    items
+}
+
+/// `iter_interleaved`: the kind of each entity. Kinds 0..4 are (Position, Velocity, A..D) and
+/// kinds 4..8 are (Position, E..H).
+pub fn interleaved_kinds() -> Vec<u8> {
+    let mut rng = Rng(2);
+    (0..MEDIUM).map(|_| rng.below(8) as u8).collect()
+}
+
+/// `iter_scattered_*`: the entities that get a Velocity, in insertion order.
+pub fn scattered(percent: usize) -> Vec<usize> {
+    let mut picks = shuffled((0..MEDIUM).collect());
+    picks.truncate(MEDIUM * percent / 100);
+    picks
+}

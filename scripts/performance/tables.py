@@ -1,0 +1,87 @@
+"""Rows as Markdown."""
+
+from collections.abc import Iterable
+
+from rows import Figure, Row
+
+TIME_UNITS = [(1e9, "s"), (1e6, "ms"), (1e3, "µs")]
+
+
+def digits(value: float) -> str:
+    """About three significant digits."""
+    return f"{value:,.0f}" if value >= 100 else f"{value:.{1 if value >= 10 else 2}f}"
+
+
+def quantity(value: float, unit: str) -> str:
+    if unit == "instructions":
+        return digits(value)
+    scales = TIME_UNITS if unit == "ns" else []
+    scale, unit = next((pair for pair in scales if value >= pair[0]), (1, unit))
+    return f"{digits(value / scale)} {unit}"
+
+
+def ratio(value: float) -> str:
+    return f"{value:.2f}" if value >= 0.1 else f"{value:.2g}"
+
+
+def target(row: Row) -> str:
+    if row.limit is None:
+        return ""
+    limit = f"{row.limit:.2g}" if row.reference else quantity(row.limit, row.unit)
+    return f"{limit}, **missed**" if row.missed else limit
+
+
+def table(headings: list[str], lines: Iterable[list[str]], words: int) -> str:
+    """The first `words` columns are text, and the rest are figures."""
+    rule = ["---"] * words + ["--:"] * (len(headings) - words)
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in [headings, rule, *lines])
+
+
+def verdict(row: Row) -> list[str]:
+    return [ratio(row.ratio) if row.reference else "", target(row)]
+
+
+def cell(row: Row, name: str) -> str:
+    figure = next((figure for figure in row.figures if figure.name == name), None)
+    if not figure:
+        return ""
+    text = quantity(figure.value, row.unit)
+    return f"({text})" if figure.aside and row.reference else text
+
+
+def contenders(rows: list[Row]) -> list[str]:
+    return list(dict.fromkeys(figure.name for row in rows for figure in row.figures))
+
+
+def by_contender(rows: list[Row]) -> str:
+    """A column for each contender, where the rows share theirs."""
+    names = contenders(rows)
+    lines = ([f"`{r.name}`", r.about, *(cell(r, name) for name in names), *verdict(r)] for r in rows)
+    return table(["Row", "Work", *names, "Ratio", "At most"], lines, words=2)
+
+
+def by_role(rows: list[Row]) -> str:
+    """The subject and its reference, where each row has its own."""
+
+    def named(row: Row, figure: Figure | None) -> str:
+        return f"{figure.name}: {quantity(figure.value, row.unit)}" if figure else ""
+
+    def line(row: Row) -> list[str]:
+        pair = [named(row, row.subject), named(row, row.reference)]
+        return [f"`{row.name}`", row.about, *pair, *verdict(row)]
+
+    return table(["Row", "Work", "Measured", "Against", "Ratio", "At most"], map(line, rows), words=2)
+
+
+def against_peers(rows: list[Row], explain: bool = False) -> str:
+    """Every crate's figure, and who is ahead of us."""
+    names = contenders(rows)
+
+    def line(row: Row) -> list[str]:
+        winner = "" if row.winner is row.subject else f"**{row.winner.name}**"
+        return [f"`{row.name}`", winner, *verdict(row), *(cell(row, name) for name in names)]
+
+    text = table(["Row", "Lost to", "Ratio", "At most", *names], map(line, rows), words=2)
+    if explain:
+        text += "\n\n" + table(["Row", "Work"], ([f"`{r.name}`", r.about] for r in rows), words=2)
+    return text
