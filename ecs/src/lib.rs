@@ -50,6 +50,7 @@ mod tuples;
 
 // From the bottom up. Each module uses only those before it.
 mod bits;
+mod cpu;
 
 mod entity;
 

@@ -91,7 +91,9 @@ impl Allocator {
             _ => self.find_open_block(shape),
         };
         let open = &mut self.blocks[block];
-        let slot = block * BLOCK + open.free.trailing_zeros() as usize;
+        // The remainder shows the optimiser that the slot is in this block, so that callers need
+        // not wait for the lane to find the block's rows.
+        let slot = block * BLOCK + open.free.trailing_zeros() as usize % BLOCK;
         open.free &= open.free - 1;
         if open.free == 0 {
             self.lists[list].first = open.next;

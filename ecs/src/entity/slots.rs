@@ -116,9 +116,11 @@ impl Slots {
     /// Makes the tables cover `blocks` blocks, which is no fewer than they do.
     #[cold]
     pub fn grow(&mut self, blocks: usize) {
-        self.generations.resize(blocks * BLOCK, NonZeroU32::MIN);
-        self.used.resize_with(blocks * self.stride, AtomicUsize::default);
-        self.alive.resize(blocks, 0);
+        while self.alive.len() < blocks {
+            self.generations.extend_from_slice(&[NonZeroU32::MIN; BLOCK]);
+            self.used.extend((0..self.stride).map(|_| AtomicUsize::new(0)));
+            self.alive.push(0);
+        }
     }
 
     #[inline]

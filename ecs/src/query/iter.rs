@@ -1,8 +1,10 @@
 #![allow(unsafe_code)]
 
 use super::selection::{Cursor, Selection};
-use super::{Fetch, QueryData, QueryFilter, ReadOnly, tuned};
+use super::tuned::Fold;
+use super::{Fetch, QueryData, QueryFilter, ReadOnly};
 use crate::bits::BLOCK;
+use crate::cpu::Kernel;
 use core::fmt;
 use core::iter::FusedIterator;
 use core::marker::PhantomData;
@@ -83,8 +85,7 @@ impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, D, F> {
 
     #[inline]
     fn fold<B, G: FnMut(B, D::Item<'w>) -> B>(self, init: B, f: G) -> B {
-        // SAFETY: the iterator is consumed, so its items are not given again.
-        unsafe { tuned::fold::<D, _, _>(&self.selection, self.cursor, init, f) }
+        Fold { iter: self, init, f }.run_fastest()
     }
 }
 

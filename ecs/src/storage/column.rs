@@ -339,19 +339,25 @@ impl<T> Column<T> {
     }
 
     /// Makes room for the values of `pages` pages, which is no fewer than are in use.
+    #[inline]
     pub(super) fn cover(&mut self, pages: usize) {
         if let Some(packed) = &mut self.packed {
             return packed.cover(pages);
         }
         if pages > self.pages.capacity() {
-            // Growing copies every value, so a small column takes long strides.
-            let factor = if heap_bytes(&self.pages) < 1 << 20 { 4 } else { 2 };
-            let capacity = pages.max(self.pages.capacity() * factor);
-            self.pages.reserve_exact(capacity - self.pages.len());
+            self.grow(pages);
         }
         // SAFETY: the capacity suffices, and a page may be uninitialised. Pushing one instead would
         // build it on the stack, which large components overflow.
         unsafe { self.pages.set_len(pages) };
+    }
+
+    #[cold]
+    fn grow(&mut self, pages: usize) {
+        // Growing copies every value, so a small column takes long strides.
+        let factor = if heap_bytes(&self.pages) < 1 << 20 { 4 } else { 2 };
+        let capacity = pages.max(self.pages.capacity() * factor);
+        self.pages.reserve_exact(capacity - self.pages.len());
     }
 }
 

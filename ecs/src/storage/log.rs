@@ -47,7 +47,10 @@ impl<T> Log<T> {
         T: Clone,
     {
         (self.first, self.limit) = (source.first, source.limit);
-        self.items.clone_from(&source.items);
+        // Item by item, unlike `VecDeque::clone_from`, so that items keep their own allocations.
+        self.items.truncate(source.items.len());
+        self.items.iter_mut().zip(&source.items).for_each(|(to, from)| to.clone_from(from));
+        self.items.extend(source.items.range(self.items.len()..).cloned());
     }
 }
 

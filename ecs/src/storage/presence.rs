@@ -135,18 +135,24 @@ impl Presence {
     }
 
     /// Gives a page to the slot's block, which has none, and returns the slot's position.
+    #[inline]
     pub fn open(&mut self, slot: usize) -> usize {
         let block = slot / BLOCK;
         if block >= self.rows.len() {
-            let words = block / BLOCK + 1;
-            self.summary.resize(words, 0);
-            self.rows.resize(words * BLOCK, Row::EMPTY);
+            self.extend_to(block);
         }
         let page = self.spare.pop_first().unwrap_or(self.pages);
         self.pages = self.pages.max(page + 1);
         self.summary[block / BLOCK] |= bit(block);
         self.rows[block] = Row { mask: bit(slot), start: page * BLOCK };
         page * BLOCK + slot % BLOCK
+    }
+
+    #[cold]
+    fn extend_to(&mut self, block: usize) {
+        let words = block / BLOCK + 1;
+        self.rows.resize(words * BLOCK, Row::EMPTY);
+        self.summary.resize(words, 0);
     }
 
     /// Takes a slot out, and returns the position that it had.

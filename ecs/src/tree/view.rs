@@ -83,6 +83,12 @@ impl<'w, M: 'static> TreeRef<'w, M> {
         successors(self.first_child(entity), next)
     }
 
+    /// The entity, and then its [`descendants`](Self::descendants). There is none for a dead id.
+    pub fn subtree(self, entity: Entity) -> impl FusedIterator<Item = Entity> + Clone {
+        let itself = self.links.slots.contains(entity).then_some(entity);
+        itself.into_iter().chain(self.descendants(entity))
+    }
+
     /// What follows the subtree of `entity` in a pre-order walk of the subtree of `top`.
     #[inline]
     pub(super) fn after(self, mut entity: Entity, top: Entity) -> Option<Entity> {

@@ -5,32 +5,49 @@ use super::bundle::Parts;
 use super::{Schema, State};
 use crate::Entity;
 use crate::bits::BLOCK;
+use crate::cpu::Kernel;
 use alloc::collections::VecDeque;
 use core::iter::FusedIterator;
 use core::marker::PhantomData;
 
-impl<W: Schema> State<W> {
-    #[inline]
-    pub(crate) fn spawn_batch<P: Parts<W>>(
-        &mut self,
-        mut batch: impl Iterator<Item = P>,
-    ) -> SpawnedBatch {
-        // The hint may be wrong, so a failure here is no error.
-        self.try_reserve(batch.size_hint().0, P::COLUMNS);
+/// Spawns each of an iterator's parts.
+struct Batch<'a, W: Schema, I> {
+    state: &'a mut State<W>,
+    parts: I,
+}
+
+impl<W: Schema, P: Parts<W>, I: Iterator<Item = P>> Kernel for Batch<'_, W, I> {
+    type Output = SpawnedBatch;
+
+    #[inline(always)]
+    fn run<const AVX2: bool>(self) -> SpawnedBatch {
+        let Self { state, parts: mut batch } = self;
         let mut spawned = SpawnedBatch { runs: VecDeque::new(), len: 0 };
         while let Some(parts) = batch.next() {
             // The first of a block takes the usual way, which gives each column a page.
-            let first = self.spawn(parts);
+            let first = state.spawn(parts);
             spawned.push(first, 1);
             if const { P::PROFILE.plain && !P::PROFILE.active } {
-                let (count, exhausted) = self.fill_block(first, &mut batch);
-                spawned.push_slots(self, first.slot() + 1, count);
+                let (count, exhausted) = state.fill_block(first, &mut batch);
+                spawned.push_slots(state, first.slot() + 1, count);
                 if exhausted {
                     break;
                 }
             }
         }
         spawned
+    }
+}
+
+impl<W: Schema> State<W> {
+    #[inline]
+    pub(crate) fn spawn_batch<P: Parts<W>>(
+        &mut self,
+        parts: impl Iterator<Item = P>,
+    ) -> SpawnedBatch {
+        // The hint may be wrong, so a failure here is no error.
+        self.try_reserve(parts.size_hint().0, P::COLUMNS);
+        Batch { state: self, parts }.run_fastest()
     }
 
     /// Spawns into the free slots that directly follow `first`, which has just been spawned as a
@@ -102,16 +119,17 @@ impl SpawnedBatch {
     }
 
     /// Adds `count` slots of one block.
+    #[inline(always)]
     fn push_slots<W: Schema>(&mut self, state: &State<W>, mut slot: usize, count: usize) {
         if count == 0 {
             return;
         }
-        let generations = &state.slots.generations(slot / BLOCK)[slot % BLOCK..][..count];
-        // New blocks are of one generation, and this test, unlike `chunk_by`, vectorises.
-        if generations.iter().fold(0, |bits, next| bits | (next.get() ^ generations[0].get())) == 0
-        {
-            return self.push(Entity::new(slot, generations[0]), count);
+        let block = state.slots.generations(slot / BLOCK);
+        // A new block is of one generation, and this test, unlike `chunk_by`, vectorises.
+        if block.iter().fold(0, |bits, next| bits | (next.get() ^ block[0].get())) == 0 {
+            return self.push(Entity::new(slot, block[0]), count);
         }
+        let generations = &block[slot % BLOCK..][..count];
         for run in generations.chunk_by(PartialEq::eq) {
             self.push(Entity::new(slot, run[0]), run.len());
             slot += run.len();

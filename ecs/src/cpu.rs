@@ -1,0 +1,53 @@
+//! Running a loop with the best instructions that the processor has.
+//!
+//! On x86-64 a [`Kernel`] is compiled twice, with the user's closures inlined into each copy, and
+//! the AVX2 one is chosen at run time. Rust never fuses or reorders float arithmetic, so both give
+//! the same bits.
+#![allow(unsafe_code)]
+
+pub trait Kernel: Sized {
+    type Output;
+
+    /// The loop, which must be `#[inline(always)]`. `AVX2` only tells the two copies apart, so that
+    /// a closure within has one caller and is inlined whatever its size.
+    fn run<const AVX2: bool>(self) -> Self::Output;
+
+    #[inline(always)]
+    fn run_fastest(self) -> Self::Output {
+        // Where the whole program is built for AVX2, the baseline is that already.
+        #[cfg(all(target_arch = "x86_64", feature = "std", not(target_feature = "avx2")))]
+        if x86::has_avx2() {
+            // SAFETY: the processor has the features.
+            return unsafe { x86::run(self) };
+        }
+        self.run::<false>()
+    }
+}
+
+#[cfg(all(target_arch = "x86_64", feature = "std", not(target_feature = "avx2")))]
+mod x86 {
+    use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+    use std::is_x86_feature_detected as has;
+
+    static KNOWN_TO_HAVE: AtomicBool = AtomicBool::new(false);
+
+    #[inline]
+    pub fn has_avx2() -> bool {
+        KNOWN_TO_HAVE.load(Relaxed) || detect()
+    }
+
+    #[cold]
+    fn detect() -> bool {
+        let found = has!("avx2") && has!("bmi1") && has!("bmi2");
+        if found {
+            KNOWN_TO_HAVE.store(true, Relaxed);
+        }
+        found
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2,bmi1,bmi2")]
+    pub fn run<K: super::Kernel>(kernel: K) -> K::Output {
+        kernel.run::<true>()
+    }
+}
