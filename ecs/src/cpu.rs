@@ -8,8 +8,8 @@
 pub trait Kernel: Sized {
     type Output;
 
-    /// The loop, which must be `#[inline(always)]`. `AVX2` only tells the two copies apart, so that
-    /// a closure within has one caller and is inlined whatever its size.
+    /// The loop, which must be `#[inline(always)]`. `AVX2` says which copy it is. That also gives a
+    /// closure within one caller, so that it is inlined whatever its size.
     fn run<const AVX2: bool>(self) -> Self::Output;
 
     #[inline(always)]
@@ -20,7 +20,19 @@ pub trait Kernel: Sized {
             // SAFETY: the processor has the features.
             return unsafe { x86::run(self) };
         }
-        self.run::<false>()
+        self.run::<{ cfg!(target_feature = "avx2") }>()
+    }
+}
+
+/// Starts to bring cache lines into the cache.
+#[inline(always)]
+#[allow(unused_variables)]
+pub fn prefetch(first: *const i8, lines: usize) {
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse", not(debug_assertions)))]
+    for line in 0..lines {
+        use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: the target has SSE, and a prefetch does not fault, whatever its address.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(first.wrapping_add(line * 64)) };
     }
 }
 
@@ -38,7 +50,7 @@ mod x86 {
 
     #[cold]
     fn detect() -> bool {
-        let found = has!("avx2") && has!("bmi1") && has!("bmi2");
+        let found = has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt");
         if found {
             KNOWN_TO_HAVE.store(true, Relaxed);
         }
@@ -46,7 +58,7 @@ mod x86 {
     }
 
     #[inline]
-    #[target_feature(enable = "avx2,bmi1,bmi2")]
+    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
     pub fn run<K: super::Kernel>(kernel: K) -> K::Output {
         kernel.run::<true>()
     }

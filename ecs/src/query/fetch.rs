@@ -4,6 +4,7 @@
 use super::select::{ColumnRef, Ref, Select};
 use crate::access::types::{First, Found, Maybe, Nothing};
 use crate::bits::BLOCK;
+use crate::cpu;
 use crate::entity::{Entity, Slots};
 use crate::storage::{Component, ComponentMut, Ticks, Tracking, Values};
 use core::num::NonZeroU32;
@@ -28,12 +29,16 @@ pub trait Fetch: Select {
     fn read_only(self) -> Self::ReadOnly;
 
     /// # Safety
-    /// The term matches a slot of the block.
+    /// The term matches a slot of the block, or has the block in its summary.
     unsafe fn page(&self, block: usize) -> Self::Page;
 
     /// # Safety
     /// The term matches this lane of the page's block. See also the trait's description.
     unsafe fn item<'w>(page: Self::Page, lane: usize) -> Self::Item<'w>;
+
+    /// Starts to bring the values of a page into the cache.
+    #[inline(always)]
+    fn prefetch(_page: Self::Page) {}
 
     /// Calls `run` with the same page, in a way that tells the optimiser that the values of its
     /// first `len` lanes overlap nothing else. That is what lets it vectorise a loop over them.
@@ -83,7 +88,7 @@ impl<A: Fetch, B: Fetch> Fetch for (A, B) {
 
     #[inline(always)]
     unsafe fn page(&self, block: usize) -> Self::Page {
-        // SAFETY: the pair matches, so each half does.
+        // SAFETY: what holds of the pair holds of each half.
         unsafe { (self.0.page(block), self.1.page(block)) }
     }
 
@@ -91,6 +96,12 @@ impl<A: Fetch, B: Fetch> Fetch for (A, B) {
     unsafe fn item<'w>(page: Self::Page, lane: usize) -> Self::Item<'w> {
         // SAFETY: the pair matches, so each half does. The access check keeps them from aliasing.
         unsafe { (A::item(page.0, lane), B::item(page.1, lane)) }
+    }
+
+    #[inline(always)]
+    fn prefetch(page: Self::Page) {
+        A::prefetch(page.0);
+        B::prefetch(page.1);
     }
 
     #[inline(always)]
@@ -159,7 +170,7 @@ impl<T: Component> Fetch for Read<T> {
 
     #[inline(always)]
     unsafe fn page(&self, block: usize) -> Values<T> {
-        // SAFETY: a slot of the block matches, so it has a value.
+        // SAFETY: by the caller's word, the block has a value.
         self.0.column.values(unsafe { self.0.occupied(block) }.start)
     }
 
@@ -167,6 +178,15 @@ impl<T: Component> Fetch for Read<T> {
     unsafe fn item<'w>(page: Values<T>, lane: usize) -> &'w T {
         // SAFETY: the lane matches, so it has a value, which nothing writes for `'w`.
         unsafe { &*page.lane(lane) }
+    }
+
+    #[inline(always)]
+    fn prefetch(page: Values<T>) {
+        // A page has as many cache lines as a value has bytes. Of large values, a loop may well
+        // read only a part.
+        if const { !T::SPARSE && size_of::<T>() <= 32 } {
+            cpu::prefetch(page.first.cast(), size_of::<T>());
+        }
     }
 
     #[inline(always)]
@@ -195,7 +215,7 @@ impl<T: Component> Fetch for Write<T> {
 
     #[inline(always)]
     unsafe fn page(&self, block: usize) -> Self::Page {
-        // SAFETY: a slot of the block matches, so it has a value.
+        // SAFETY: by the caller's word, the block has a value.
         let (column, start) = (&*self.of.column, unsafe { self.of.occupied(block) }.start);
         (column.values(start), column.ticks(block, start, self.now))
     }
@@ -205,6 +225,11 @@ impl<T: Component> Fetch for Write<T> {
         // SAFETY: the lane matches, so it has a value, which nothing else uses for `'w`. The stamp
         // is made only if the column is tracked, and then the page has its ticks.
         unsafe { T::Tracking::guard(&mut *page.0.lane(lane), || page.1.stamp(lane)) }
+    }
+
+    #[inline(always)]
+    fn prefetch(page: Self::Page) {
+        Read::prefetch(page.0);
     }
 
     #[inline(always)]

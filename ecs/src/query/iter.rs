@@ -15,9 +15,13 @@ use core::marker::PhantomData;
 /// takes one item at a time, in the same order.
 #[must_use = "iterators are lazy"]
 pub struct QueryIter<'w, D: QueryData, F: QueryFilter = ()> {
-    /// The items of the slots that are left to `cursor` are this iterator's to give, for `'w`.
+    /// The items of the slots that are left to [`cursor()`](Self::cursor) are this iterator's to
+    /// give, for `'w`.
     pub(super) selection: Selection<D::Terms, F::Terms>,
-    pub(super) cursor: Cursor,
+    cursor: Cursor,
+    /// The lanes from `lane` to `end`, which `next` has taken from the cursor to count through.
+    lane: usize,
+    end: usize,
     /// The page of the cursor's block.
     page: <D::Terms as Fetch>::Page,
     world: PhantomData<&'w ()>,
@@ -41,7 +45,40 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
     /// stands between two blocks.
     #[inline(always)]
     pub(super) unsafe fn new(selection: Selection<D::Terms, F::Terms>, cursor: Cursor) -> Self {
-        Self { selection, cursor, page: D::Terms::NO_PAGE, world: PhantomData }
+        Self { selection, cursor, lane: 0, end: 0, page: D::Terms::NO_PAGE, world: PhantomData }
+    }
+
+    /// What is left of the walk.
+    #[inline(always)]
+    pub(super) fn cursor(&self) -> Cursor {
+        let mut cursor = self.cursor;
+        if self.lane != self.end {
+            cursor.lanes |= u64::MAX >> (BLOCK - (self.end - self.lane)) << self.lane;
+        }
+        cursor
+    }
+
+    /// Takes the next lanes from the cursor: all of a block's if they have no gap before or among
+    /// them, and otherwise one, since runs of random length would defeat the branch predictor.
+    #[inline(always)]
+    fn refill(&mut self) -> bool {
+        let cursor = &mut self.cursor;
+        if cursor.lanes == 0 {
+            if !cursor.advance(&self.selection) {
+                return false;
+            }
+            // SAFETY: the cursor has found a match in the block.
+            self.page = unsafe { self.selection.data.page(cursor.block) };
+            if cursor.lanes & cursor.lanes.wrapping_add(1) == 0 {
+                (self.lane, self.end) = (0, cursor.lanes.trailing_ones() as usize);
+                cursor.lanes = 0;
+                return true;
+            }
+        }
+        self.lane = cursor.lanes.trailing_zeros() as usize;
+        self.end = self.lane + 1;
+        cursor.lanes &= cursor.lanes - 1;
+        true
     }
 }
 
@@ -60,27 +97,23 @@ impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, D, F> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<D::Item<'w>> {
-        if self.cursor.lanes == 0 {
-            if !self.cursor.advance(&self.selection) {
-                return None;
-            }
-            // SAFETY: the cursor has found a match in the block.
-            self.page = unsafe { self.selection.data.page(self.cursor.block) };
+        if self.lane == self.end && !self.refill() {
+            return None;
         }
-        let lane = self.cursor.lanes.trailing_zeros() as usize;
-        self.cursor.lanes &= self.cursor.lanes - 1;
-        // SAFETY: the lane matches, and the cursor has just given it up.
+        let lane = self.lane;
+        self.lane += 1;
+        // SAFETY: the lane matches, and the iterator has just given it up.
         Some(D::shape(unsafe { D::Terms::item(self.page, lane) }))
     }
 
     #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.cursor.lanes.count_ones() as usize, self.cursor.upper_bound())
+        (self.cursor().lanes.count_ones() as usize, self.cursor().upper_bound())
     }
 
     #[inline]
     fn count(self) -> usize {
-        self.cursor.count(&self.selection)
+        self.cursor().count(&self.selection)
     }
 
     #[inline]
@@ -99,6 +132,6 @@ impl<D: ReadOnly, F: QueryFilter> Clone for QueryIter<'_, D, F> {
 
 impl<D: QueryData, F: QueryFilter> fmt::Debug for QueryIter<'_, D, F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("QueryIter").field("left", &self.cursor.count(&self.selection)).finish()
+        f.debug_struct("QueryIter").field("left", &self.cursor().count(&self.selection)).finish()
     }
 }

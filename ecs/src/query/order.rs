@@ -49,12 +49,12 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
     /// Gives the remaining items in the order of the first term's column, which must be sparse.
     /// That is the order left by [`World::sort_by`](crate::World::sort_by), with later inserts at
     /// the end; a removal moves the last value into its gap. It does not allocate.
-    pub fn in_column_order(mut self) -> impl Iterator<Item = D::Item<'w>>
+    pub fn in_column_order(self) -> impl Iterator<Item = D::Item<'w>>
     where
         D::Terms: Ordered,
     {
         // The slots before the next one have been given out already.
-        let from = self.cursor.next_slot(&self.selection).unwrap_or(usize::MAX);
+        let from = self.cursor().next_slot(&self.selection).unwrap_or(usize::MAX);
         (0..self.selection.data.column().owners().len()).filter_map(move |place| {
             let this = &self;
             let slot = this.selection.data.column().owners()[place] as usize;
@@ -85,7 +85,7 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
         G: FnMut(ReadItem<'_, D>) -> K,
     {
         let (terms, mut slots) =
-            (self.selection.data.read_only(), self.cursor.collect(&self.selection));
+            (self.selection.data.read_only(), self.cursor().collect(&self.selection));
         // SAFETY: the slot is left to the iterator, and `key` cannot keep its item.
         slots.sort_by_cached_key(|&slot| key(unsafe { item_at::<D::ReadOnly>(&terms, slot) }));
         self.in_order(slots)
@@ -100,7 +100,7 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
         G: FnMut(ReadItem<'_, D>, ReadItem<'_, D>) -> Ordering,
     {
         let (terms, mut slots) =
-            (self.selection.data.read_only(), self.cursor.collect(&self.selection));
+            (self.selection.data.read_only(), self.cursor().collect(&self.selection));
         // SAFETY: the slot is left to the iterator, and `compare` cannot keep its item.
         let item = |slot| unsafe { item_at::<D::ReadOnly>(&terms, slot) };
         slots.sort_by(|&a, &b| compare(item(a), item(b)));

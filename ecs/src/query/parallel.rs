@@ -22,7 +22,7 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
         Self: Send,
     {
         // Several pieces for each thread, so that uneven work evens out.
-        let cursors = self.cursor.split(&self.selection, rayon::current_num_threads() * 16);
+        let cursors = self.cursor().split(&self.selection, rayon::current_num_threads() * 16);
         // SAFETY: `self` is consumed, and each of its blocks goes to one piece.
         let piece = |cursor| unsafe { Self::new(self.selection, cursor) };
         let pieces: Vec<Self> = cursors.into_iter().map(piece).collect();

@@ -97,6 +97,12 @@ impl Cursor {
         true
     }
 
+    /// The next block that may have a match, if that is known already.
+    #[inline(always)]
+    pub fn peek(&self) -> Option<usize> {
+        Some(self.base + Ones(self.blocks).next()?)
+    }
+
     /// Moves to the next block that has a match. Returns `false` if there is none.
     #[inline(always)]
     pub fn advance<D: Fetch, F: Select>(&mut self, selection: &Selection<D, F>) -> bool {

@@ -30,14 +30,15 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
     /// }
     /// assert!(world.query::<&Position>().iter().all(|p| p.0 == 1.0));
     /// ```
-    pub fn slices(mut self) -> impl Iterator<Item = D::Slices<'w>>
+    pub fn slices(self) -> impl Iterator<Item = D::Slices<'w>>
     where
         D: Sliced,
     {
+        let mut cursor = self.cursor();
         iter::from_fn(move || {
             // The closure takes the whole iterator, and with it the borrow of the world.
-            let this = &mut self;
-            let (selection, cursor) = (&this.selection, &mut this.cursor);
+            let this = &self;
+            let selection = &this.selection;
             if cursor.lanes == 0 && !cursor.advance(selection) {
                 return None;
             }

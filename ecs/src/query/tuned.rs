@@ -20,14 +20,24 @@ where
 
     #[inline(always)]
     fn run<const AVX2: bool>(self) -> B {
-        let Self { iter: QueryIter { selection, mut cursor, .. }, init: mut acc, mut f } = self;
+        let Self { iter, init: mut acc, mut f } = self;
+        let (selection, mut cursor) = (iter.selection, iter.cursor());
         loop {
             if cursor.lanes != 0 {
                 // SAFETY: the iterator is consumed, and each arm takes the items of exactly the
-                // lanes that it had left, once each.
+                // lanes that it had left, once each. The block that the cursor peeks at is in the
+                // summary.
                 unsafe {
                     let (mut lanes, page) = (cursor.lanes, selection.data.page(cursor.block));
                     if lanes & lanes.wrapping_add(1) != 0 {
+                        // Components that were inserted piecemeal have their pages in no order
+                        // that the processor could foresee.
+                        if AVX2
+                            && lanes.count_ones() >= 16
+                            && let Some(next) = cursor.peek()
+                        {
+                            D::Terms::prefetch(selection.data.page(next));
+                        }
                         while lanes != 0 {
                             let lane = lanes.trailing_zeros() as usize;
                             lanes &= lanes - 1;
