@@ -7,7 +7,9 @@
 mod declare;
 mod derive;
 mod errors;
+mod list;
 mod nest;
+mod spans;
 
 use proc_macro::TokenStream;
 

@@ -90,7 +90,7 @@ pub use schedule::{AddedSystem, Schedule, ScheduleError, SystemOutput};
 pub use snapshot::Difference;
 #[cfg(feature = "serde")]
 pub use snapshot::{ChecksumError, LoadError, Loader, checksum};
-pub use storage::{Component, ComponentMut, Editable, Mut, Mutable, Sparse, Tracked};
+pub use storage::{Component, ComponentMut, Editable, Hooked, Mut, Mutable, Sparse, Tracked};
 pub use system::{
     Allows, Edit, EventReader, EventWriter, Removed, Res, ResMut, System, SystemParam,
 };
@@ -128,11 +128,12 @@ pub mod __private {
     };
     #[cfg(feature = "serde")]
     pub use crate::snapshot::{EntryVisitor, Persistent, Storing, deserialize, serialize};
-    pub use crate::storage::{Track, Untracked};
+    pub use crate::storage::{Options, Track, Untracked};
     pub use crate::system::{LowerParam, Part};
     pub use crate::world::{
-        Behaviour, ComponentEntry, Covers, EntryInfo, EventEntry, Fallback, Inert, Lifecycle,
-        LowerBundle, PrintFn, Probe, ResourceEntry, Resources, Schema, State, new_world,
+        Behaviour, ComponentEntry, ComponentOf, Covers, EntryInfo, EventEntry, EventOf, Fallback,
+        Inert, Lifecycle, LowerBundle, PrintFn, Probe, ResourceEntry, ResourceOf, Resources,
+        Schema, State, new_world,
     };
     pub use ecs_macros::declare;
     #[cfg(feature = "serde")]

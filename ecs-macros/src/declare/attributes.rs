@@ -1,13 +1,13 @@
 //! The attributes on a declaration.
 
 use super::model::{Declaration, Macro};
-use super::parse::until_comma;
 use crate::errors::Errors;
+use crate::list::until_comma;
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Meta, Path, Token, parse_quote};
+use syn::{Attribute, Meta, Path, Token};
 
 /// Sorts out `cfg` and `cfg_attr`, whose conditions must be known before the rest can be read.
 pub fn gather(
@@ -24,7 +24,8 @@ pub fn gather(
             Ok((gate, Punctuated::<Meta, Token![,]>::parse_terminated(input)?))
         })?;
         for meta in metas {
-            gather(parse_quote!(#[#meta]), [gates.clone(), vec![gate.clone()]].concat(), into)?;
+            let gates = [gates.clone(), vec![gate.clone()]].concat();
+            gather(Attribute { meta, ..attribute.clone() }, gates, into)?;
         }
     } else {
         into.written.push((gates, attribute));
@@ -47,19 +48,17 @@ fn outer_attribute(
     errors: &mut Errors,
 ) -> syn::Result<()> {
     if kind == Macro::World && attribute.path().is_ident("world") {
-        attribute.parse_nested_meta(|meta| {
-            if !meta.path.is_ident("serde") {
-                return Err(meta.error(format!("`{}` can take only `#[world(serde)]`", into.name)));
-            }
-            into.traits.serde = true;
-            Ok(())
-        })?;
+        if !attribute.parse_args::<Path>().is_ok_and(|option| option.is_ident("serde")) {
+            let message = format!("`{}` has an unknown option; write `#[world(serde)]`", into.name);
+            return Err(syn::Error::new_spanned(attribute, message));
+        }
+        into.traits.serde = true;
     } else if kind == Macro::World && attribute.path().is_ident("derive") {
         for path in attribute.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated)? {
             errors.check(derive(&path, into));
         }
     } else {
-        into.attributes.push(attribute);
+        into.attributes.push(quote!(#attribute));
     }
     Ok(())
 }
@@ -78,12 +77,12 @@ fn derive(path: &Path, into: &mut Declaration) -> syn::Result<()> {
         }
         "Copy" | "Eq" | "Hash" | "Ord" | "PartialOrd" => {
             let message = format!(
-                "`{}` cannot derive `{name}`; a world can derive `Clone`, `PartialEq` and `Debug`",
+                "`{}` cannot derive `{name}`; use only `Clone`, `PartialEq` and `Debug`",
                 into.name
             );
             return Err(syn::Error::new_spanned(path, message));
         }
-        _ => into.attributes.push(parse_quote!(#[derive(#path)])),
+        _ => into.attributes.push(quote!(#[derive(#path)])),
     }
     Ok(())
 }

@@ -2,8 +2,9 @@
 //! that tells `world!` how many there are and what they are called. Neither holds a path, so the
 //! library's types resolve in the library.
 
-use super::model::{Declaration, Entry, Kind, located_at};
-use super::parse::all;
+use super::model::{Declaration, Entry, Kind};
+use crate::list::all;
+use crate::spans::located_at;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use std::hash::{DefaultHasher, Hash, Hasher};

@@ -17,6 +17,7 @@ mod validate;
 mod world;
 
 use crate::errors::Errors;
+use crate::list;
 use model::{Declaration, Macro};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
@@ -44,8 +45,8 @@ impl Progress {
         Ok(Self {
             ecs: ecs.parse()?,
             name,
-            answers: parse::all(&answers, |input| Ok(input.parse::<LitBool>()?.value))?,
-            libraries: parse::all(&libraries, |input| input.parse())?,
+            answers: list::all(&answers, |input| Ok(input.parse::<LitBool>()?.value))?,
+            libraries: list::all(&libraries, |input| input.parse())?,
             declaration: input.parse()?,
         })
     }
@@ -89,7 +90,7 @@ pub fn run(input: TokenStream) -> syn::Result<TokenStream> {
 
     validate::entries(&mut declaration, &mut errors);
     let items = match kind {
-        Macro::World => world::expand(&declaration, ecs),
+        Macro::World => world::expand(declaration, ecs),
         Macro::Library => library::expand(&declaration, ecs),
     };
     Ok(quote!(#errors #items))

@@ -1,5 +1,5 @@
+use crate::spans::located_at;
 use proc_macro2::{Span, TokenStream};
-use quote::ToTokens;
 use syn::{Attribute, Ident, Path, Visibility};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,7 +43,7 @@ pub struct Traits {
 
 pub struct Declaration {
     /// The attributes that pass through.
-    pub attributes: Vec<Attribute>,
+    pub attributes: Vec<TokenStream>,
     /// The attributes that are yet to be read, each with the conditions of its `cfg_attr`.
     pub written: Vec<(Vec<TokenStream>, Attribute)>,
     /// The `cfg` conditions on the whole of it.
@@ -72,15 +72,10 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// A span at the entry that still counts as the macro's, so that the user's lints pass over it.
+    /// The span for code that is generated for this entry.
     pub fn span(&self) -> Span {
         located_at(&self.written)
     }
-}
-
-pub fn located_at(tokens: impl ToTokens) -> Span {
-    let first = tokens.into_token_stream().into_iter().next();
-    first.map_or_else(Span::call_site, |token| Span::call_site().located_at(token.span()))
 }
 
 impl Declaration {

@@ -5,20 +5,13 @@ use super::attributes::{condition, gather};
 use super::model::{Declaration, Entry, Include, Kind, Macro, Traits};
 use super::spelling::{default_name, spelling};
 use crate::errors::Errors;
-use proc_macro2::{TokenStream, TokenTree};
+use crate::list::until_comma;
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::parse::discouraged::Speculative;
 use syn::parse::{ParseStream, Parser};
-use syn::{Attribute, Ident, LitStr, Meta, Path, Token, Type, braced, token};
-
-/// Parses items until the input ends.
-pub fn all<T>(
-    input: ParseStream,
-    mut item: impl FnMut(ParseStream) -> syn::Result<T>,
-) -> syn::Result<Vec<T>> {
-    std::iter::from_fn(|| (!input.is_empty()).then(|| item(input))).collect()
-}
+use syn::{Attribute, Ident, LitStr, Meta, Path, Token, Type, token};
 
 pub fn declaration(
     input: ParseStream,
@@ -27,23 +20,17 @@ pub fn declaration(
 ) -> syn::Result<Declaration> {
     let attributes = input.call(Attribute::parse_outer)?;
     let visibility = input.parse()?;
-    if input.parse::<Option<Token![struct]>>()?.is_none() {
-        return Err(input.error("expected `struct Name { components { A, B } }`"));
-    }
-    let name: Ident = input.parse()?;
+    let name = name(input, kind, errors)?;
     if input.peek(Token![<]) {
         let generics: syn::Generics = input.parse()?;
         errors.add(generics, format!("`{name}` cannot be generic; list concrete types in it"));
     }
-    if !input.peek(token::Brace) {
-        let message = format!("`{name}` needs a body, such as `{{ components {{ A, B }} }}`");
-        return Err(syn::Error::new(name.span(), message));
-    }
-    let body;
-    braced!(body in input);
-    if !input.is_empty() {
-        let message = format!("nothing may follow `{name}`; give each declaration a macro call");
-        errors.add(input.parse::<TokenStream>()?, message);
+    let body = input.peek(token::Brace).then(|| input.parse::<Group>()).transpose()?;
+    let rest: TokenStream = input.parse()?;
+    if body.is_none() {
+        errors.add(&name, format!("`{name}` has no body; write `{{ components {{ A, B }} }}`"));
+    } else if !rest.is_empty() {
+        errors.add(rest, format!("something follows `{name}`; move it out of the macro"));
     }
 
     let mut declaration = Declaration {
@@ -59,8 +46,26 @@ pub fn declaration(
     for attribute in attributes {
         errors.check(gather(attribute, Vec::new(), &mut declaration));
     }
-    sections(&body, kind, &mut declaration, errors)?;
+    if let Some(body) = body {
+        let parser = |input: ParseStream| sections(input, kind, &mut declaration, errors);
+        parser.parse2(body.stream())?;
+    }
     Ok(declaration)
+}
+
+/// Reads `struct Name`.
+fn name(input: ParseStream, kind: Macro, errors: &mut Errors) -> syn::Result<Ident> {
+    let is_struct = input.parse::<Option<Token![struct]>>()?.is_some();
+    input.parse::<Option<Token![enum]>>()?;
+    let name: Ident = input.parse().map_err(|error| {
+        let called = if kind == Macro::World { "world" } else { "library" };
+        let fix = "write `struct Name { components { A, B } }`";
+        syn::Error::new(error.span(), format!("`{called}!` declares nothing; {fix}"))
+    })?;
+    if !is_struct {
+        errors.add(&name, format!("`{name}` is not declared as a struct; write `struct {name}`"));
+    }
+    Ok(name)
 }
 
 fn sections(
@@ -69,84 +74,89 @@ fn sections(
     into: &mut Declaration,
     errors: &mut Errors,
 ) -> syn::Result<()> {
-    let mut seen = Vec::new();
+    let (name, mut seen) = (&into.name, Vec::new());
     while !body.is_empty() {
-        let section: TokenTree = body.parse()?;
-        let list =
-            body.peek(token::Brace).then(|| body.parse::<proc_macro2::Group>()).transpose()?;
-        let (TokenTree::Ident(section), Some(list)) = (&section, list) else {
-            let message = format!("expected a section of `{}`: `components {{ A, B }}`", into.name);
-            errors.add(section, message);
-            while !(body.is_empty() || body.peek(Ident) && body.peek2(token::Brace)) {
-                body.parse::<TokenTree>()?;
-            }
-            continue;
-        };
+        let Some((section, list)) = section(body, name, errors)? else { continue };
         body.parse::<Option<Token![,]>>()?;
-        if seen.contains(section) {
-            errors.add(section, format!("`{}` has `{section}` twice; merge them", into.name));
+        if seen.contains(&section) {
+            errors.add(&section, format!("`{name}` has `{section}` twice; merge them"));
         }
-        seen.push(section.clone());
-
-        let list = list.stream();
-        match Kind::of_section(section) {
-            Some(kind) => into.entries.extend(items(list, errors, |i, e| entry(i, kind, e))?),
+        match Kind::of_section(&section) {
+            Some(kind) => into.entries.extend(items(list, name, errors, |i, e| entry(i, kind, e))?),
             None if section == "include" && kind == Macro::World => {
-                into.includes.extend(items(list, errors, include)?);
+                into.includes.extend(items(list, name, errors, include)?);
             }
             None if section == "include" => {
-                let message = "cannot include another library; list both in the `world!`";
-                errors.add(section, format!("the library `{}` {message}", into.name));
+                let fix = "list both in the `world!`";
+                errors.add(&section, format!("the library `{name}` cannot include another; {fix}"));
             }
             None => {
-                let message = "use `components`, `resources`, `events` or `include`";
-                errors
-                    .add(section, format!("`{}` has no section `{section}`; {message}", into.name));
+                let fix = "use `components`, `resources`, `events` or `include`";
+                errors.add(&section, format!("`{name}` has no section `{section}`; {fix}"));
             }
         }
+        seen.push(section);
     }
     Ok(())
+}
+
+/// Reads `section { list }`, or a near miss such as `section: [list]`. Anything else it skips, as
+/// far as the next section.
+fn section(
+    body: ParseStream,
+    name: &Ident,
+    errors: &mut Errors,
+) -> syn::Result<Option<(Ident, TokenStream)>> {
+    let ahead = body.fork();
+    let (section, colon) = (ahead.parse::<Ident>(), ahead.parse::<Option<Token![:]>>()?);
+    if let (Ok(section), Ok(list)) = (section, ahead.parse::<Group>()) {
+        body.advance_to(&ahead);
+        if colon.is_some() || list.delimiter() != Delimiter::Brace {
+            let fix = format!("write `{section} {{ A, B }}`");
+            errors.add(&section, format!("`{section}` in `{name}` needs a list in braces; {fix}"));
+        }
+        return Ok(Some((section, list.stream())));
+    }
+    let stray = body.parse::<TokenTree>()?.into_token_stream();
+    let (text, fix) = (spelling(stray.clone()), "write `components { A, B }`");
+    errors.add(stray, format!("`{name}` has `{text}` outside a section; {fix}"));
+    while !(body.is_empty() || body.peek(Ident) && body.peek2(token::Brace)) {
+        body.parse::<TokenTree>()?;
+    }
+    Ok(None)
 }
 
 /// Parses a list with commas. After a mistake it goes on from the next comma.
 fn items<T>(
     list: TokenStream,
+    name: &Ident,
     errors: &mut Errors,
     item: impl Fn(ParseStream, &mut Errors) -> syn::Result<T>,
 ) -> syn::Result<Vec<T>> {
     let parser = |input: ParseStream| {
-        let mut items = Vec::new();
+        let (mut items, mut separated) = (Vec::new(), true);
         while !input.is_empty() {
-            let ahead = input.fork();
+            let (ahead, text) = (input.fork(), until_comma(&input.fork())?);
+            let spelt = spelling(text.clone());
             if let Ok(parsed) = item(&ahead, errors) {
+                if !separated {
+                    let fault = "follows another entry without a comma";
+                    errors.add(text, format!("`{spelt}` {fault}; add one"));
+                }
                 input.advance_to(&ahead);
                 items.push(parsed);
-                if !input.is_empty() && !input.peek(Token![,]) {
-                    let rest = until_comma(input)?;
-                    errors.add(&rest, format!("expected `,` before `{}`", spelling(rest.clone())));
-                }
+            } else if text.is_empty() {
+                let message = format!("`{name}` has an empty entry; remove the comma");
+                errors.add(input.fork().parse::<TokenTree>()?, message);
             } else {
-                let text = until_comma(input)?;
-                let message = "write a type, with an optional `name:` in front";
-                if text.is_empty() {
-                    errors.check::<()>(Err(input.error(format!("an entry is empty; {message}"))));
-                } else {
-                    errors.add(
-                        &text,
-                        format!("`{}` is not an entry; {message}", spelling(text.clone())),
-                    );
-                }
+                let fix = "write a type, with an optional `name:` in front";
+                errors.add(until_comma(input)?, format!("`{spelt}` is not an entry; {fix}"));
             }
-            input.parse::<Option<Token![,]>>()?;
+            separated = input.parse::<Option<Token![,]>>()?.is_some();
         }
         Ok(items)
     };
     parser.parse2(list)
-}
-
-pub fn until_comma(input: ParseStream) -> syn::Result<TokenStream> {
-    let more = || !input.is_empty() && !input.peek(Token![,]);
-    std::iter::from_fn(|| more().then(|| input.parse::<TokenTree>())).collect()
 }
 
 fn include(input: ParseStream, errors: &mut Errors) -> syn::Result<Include> {
@@ -156,7 +166,8 @@ fn include(input: ParseStream, errors: &mut Errors) -> syn::Result<Include> {
         if attribute.path().is_ident("cfg") {
             include.gates.extend(errors.check(condition(&attribute)));
         } else if !attribute.path().is_ident("doc") {
-            errors.add(attribute, "an included library can take only `#[cfg(..)]`");
+            let path = spelling(include.path.to_token_stream());
+            errors.add(attribute, format!("`{path}` has an unknown attribute; use only `cfg(..)`"));
         }
     }
     Ok(include)
@@ -185,15 +196,24 @@ fn entry(input: ParseStream, kind: Kind, errors: &mut Errors) -> syn::Result<Ent
             ("doc", _) => {}
             ("cfg", _) => entry.gates.extend(errors.check(condition(&attribute))),
             ("transient", Meta::Path(_)) => entry.transient = true,
-            ("alias", Meta::NameValue(pair)) => {
-                let alias = syn::parse2::<LitStr>(pair.value.to_token_stream());
-                entry.aliases.extend(errors.check(alias).map(|alias| alias.value()));
-            }
-            _ => {
-                let choices = "`#[cfg(..)]`, `#[transient]` and `#[alias = \"Old\"]`";
-                errors.add(attribute, format!("`{}` can take only {choices}", entry.name));
+            ("alias", meta) => match alias(meta) {
+                Some(alias) => entry.aliases.push(alias),
+                None => {
+                    let fix = "write `#[alias = \"Old\"]`";
+                    errors.add(meta, format!("`{}` has a malformed `alias`; {fix}", entry.name));
+                }
+            },
+            (_, meta) => {
+                let (name, key) = (&entry.name, spelling(meta.to_token_stream()));
+                let fix = "use `cfg(..)`, `transient` or `alias = \"Old\"`";
+                errors.add(meta, format!("`{name}` has the unknown attribute `{key}`; {fix}"));
             }
         }
     }
     Ok(entry)
+}
+
+fn alias(meta: &Meta) -> Option<String> {
+    let value = meta.require_name_value().ok()?.value.to_token_stream();
+    Some(syn::parse2::<LitStr>(value).ok()?.value())
 }

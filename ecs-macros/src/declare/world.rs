@@ -3,11 +3,14 @@
 use super::model::{Declaration, Entry, Kind};
 use super::traits;
 use crate::nest::nest;
+use crate::spans::relocate;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 
-pub fn expand(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
+pub fn expand(mut declaration: Declaration, ecs: &TokenStream) -> TokenStream {
+    let aliases: Vec<_> = declaration.entries.iter_mut().enumerate().map(alias).collect();
+    let declaration = &declaration;
     let Declaration { attributes, visibility, name, entries, .. } = declaration;
     let schema = schema(declaration, ecs);
     let declared = entries.iter().enumerate().map(|(n, entry)| declares(name, n, entry, ecs));
@@ -23,6 +26,7 @@ pub fn expand(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
 
         #[allow(dead_code, private_bounds, unnameable_types, unused_qualifications)]
         const _: () = {
+            #(#aliases)*
             #schema
             #(#declared)*
             #constructors
@@ -30,6 +34,14 @@ pub fn expand(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
             #traits
         };
     }
+}
+
+/// Gives the entry's type another name, so that it is written once, and a mistake in it is reported
+/// once.
+fn alias((number, entry): (usize, &mut Entry)) -> TokenStream {
+    let alias = format_ident!("__Entry{number}", span = entry.span());
+    let ty = std::mem::replace(&mut entry.ty, quote!(#alias));
+    quote!(type #alias = #ty;)
 }
 
 fn field(number: usize) -> Ident {
@@ -75,7 +87,7 @@ fn schema(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
 }
 
 fn info(entry: &Entry, ecs: &TokenStream) -> TokenStream {
-    let Entry { name, aliases, ty, .. } = entry;
+    let (Entry { name, aliases, ty, .. }, ecs) = (entry, relocate(ecs, entry.span()));
     let probe = quote!(#ecs::__private::Probe::<Self, #ty>);
     let make = match entry.kind {
         Kind::Component => quote!(component::<#ty>(#name, #probe::COPY)),
@@ -88,22 +100,19 @@ fn info(entry: &Entry, ecs: &TokenStream) -> TokenStream {
     quote_spanned!(entry.span()=> #ecs::__private::EntryInfo::<Self>::#make #transient #aliases)
 }
 
-/// Implements `Has`, `HasResource` or `HasEvent`.
+/// Implements the trait from which `Has`, `HasResource` or `HasEvent` follows.
 fn declares(world: &Ident, number: usize, entry: &Entry, ecs: &TokenStream) -> TokenStream {
     let bound = match entry.kind {
-        Kind::Component => quote!(Has),
-        Kind::Resource => quote!(HasResource),
-        Kind::Event => quote!(HasEvent),
+        Kind::Component => quote!(ComponentOf),
+        Kind::Resource => quote!(ResourceOf),
+        Kind::Event => quote!(EventOf),
     };
     let digits = [8, 4, 0].map(|shift| format_ident!("D{:X}", number >> shift & 0xF));
     let (ty, field) = (&entry.ty, field(number));
-    // The header is given the entry's place, where a conflict between two entries is then shown.
-    let mut world = world.clone();
-    world.set_span(world.span().located_at(entry.span()));
     quote_spanned! {entry.span()=>
         // SAFETY: the offset is that of the entry's own field, and the number is its place.
         #[diagnostic::do_not_recommend]
-        unsafe impl #ecs::#bound<#ty> for #world {
+        unsafe impl #ecs::__private::#bound<#world> for #ty {
             type Number = #ecs::__private::Hex<#(#ecs::__private::#digits),*>;
             const OFFSET: ::core::primitive::usize = ::core::mem::offset_of!(__Entries, #field);
         }
@@ -116,11 +125,12 @@ fn constructors(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
     // A bound without a parameter must hold where it is written. `for<'__a>` puts off the check
     // until the function is called.
     let all_default = quote!(where #(for<'__a> #resources: ::core::default::Default,)*);
+    let all_covered = quote!(where #(for<'__a> (): #ecs::__private::Covers<Self, #resources>,)*);
     quote! {
         impl #name {
             /// An empty world, with the default of each resource.
             #[must_use]
-            #visibility fn new() -> Self #all_default {
+            #visibility fn new() -> Self #all_covered {
                 #ecs::__private::new_world(())
             }
 

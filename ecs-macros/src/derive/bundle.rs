@@ -1,9 +1,10 @@
-use super::Composite;
+use super::{Composite, header};
 use crate::errors::Errors;
 use crate::nest::nest;
+use crate::spans::{located_at, relocate};
 use proc_macro2::TokenStream;
-use quote::quote;
-use syn::{DeriveInput, parse_quote};
+use quote::{format_ident, quote};
+use syn::DeriveInput;
 
 pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     let Some(Composite { ecs, members, types, values, .. }) =
@@ -11,31 +12,25 @@ pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     else {
         return TokenStream::new();
     };
-    let (name, fields, nested) = (&input.ident, nest(&types), nest(&values));
-    let mut generics = input.generics.clone();
-    generics.params.push(parse_quote!(__Parts));
-    let lower = parse_quote!(#fields: #ecs::__private::LowerBundle<Parts = __Parts>);
-    generics.make_where_clause().predicates.push(lower);
-    let (impl_generics, _, where_clause) = generics.split_for_impl();
-    let (_, type_generics, _) = input.generics.split_for_impl();
-    // The impl's bound is only tried where it is used. This reports a bad field on the field.
-    let check = input.generics.params.is_empty().then(|| {
-        quote! {
-            const fn __is_bundle<__T: #ecs::Bundle>() {}
-            #(__is_bundle::<#types>();)*
-        }
-    });
+    let (mut parts, mut bounds, mut lowered) = (Vec::new(), Vec::new(), Vec::new());
+    for (i, (ty, value)) in types.iter().zip(&values).enumerate() {
+        let (part, lower) = (format_ident!("__Parts{i}"), quote!(#ecs::__private::LowerBundle));
+        // A bound for each field, so that the compiler reports a bad one on the field.
+        bounds.push(relocate(quote!((): #lower<#ty, #i, Parts = #part>), located_at(ty)));
+        lowered.push(quote!(<() as #lower<#ty, #i>>::lower(#value)));
+        parts.push(part);
+    }
+    let header = header(input, &parts, quote!(#ecs::Bundle), &bounds);
+    let (parts, lowered) = (nest(&parts), nest(&lowered));
     quote! {
-        #[automatically_derived]
-        impl #impl_generics #ecs::Bundle for #name #type_generics #where_clause {
-            type Parts = __Parts;
+        #header {
+            type Parts = #parts;
 
             #[inline]
-            fn into_parts(self) -> __Parts {
+            fn into_parts(self) -> Self::Parts {
                 let Self { #(#members: #values),* } = self;
-                <#fields as #ecs::__private::LowerBundle>::lower(#nested)
+                #lowered
             }
         }
-        #check
     }
 }

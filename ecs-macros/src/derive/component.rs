@@ -1,10 +1,9 @@
-use super::options;
+use super::{header, options};
 use crate::errors::Errors;
-use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
-use syn::meta::ParseNestedMeta;
-use syn::parse::Parse;
-use syn::{DeriveInput, Path, Token, Type, parenthesized, parse_quote, token};
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+use syn::parse::{Parse, ParseStream, Parser};
+use syn::{DeriveInput, Token, Type, parenthesized};
 
 #[derive(Default)]
 struct Options {
@@ -16,98 +15,80 @@ struct Options {
 }
 
 impl Options {
-    fn parse(&mut self, meta: &ParseNestedMeta, component: &syn::Ident) -> syn::Result<()> {
-        let key = meta.path.to_token_stream().to_string();
-        let flag = match key.as_str() {
+    fn set(&mut self, name: &Ident, key: &str, rest: TokenStream) -> Result<(), String> {
+        let flag = match key {
             "sparse" => &mut self.sparse,
             "track" => &mut self.track,
             "hooks" => &mut self.hooks,
             "immutable" => &mut self.immutable,
-            "require" if meta.input.peek(token::Paren) => {
-                let list;
-                parenthesized!(list in meta.input);
-                self.require.extend(list.parse_terminated(Type::parse, Token![,])?);
+            "require" => {
+                self.require = required.parse2(rest).map_err(|_| {
+                    format!("`{name}` does not say what it requires; write `require(A, B)`")
+                })?;
                 return Ok(());
             }
-            "require" => {
-                return Err(
-                    meta.error(format!("list what `{component}` requires: `require(A, B)`"))
-                );
-            }
             _ => {
-                return Err(meta.error(format!(
-                    "`{component}` has the unknown option `{key}`; use `sparse`, `track`, `hooks`, \
+                return Err(format!(
+                    "`{name}` has the unknown option `{key}`; use `sparse`, `track`, `hooks`, \
                      `immutable`, `require(..)` or `crate = ..`"
-                )));
+                ));
             }
         };
         *flag = true;
-        if meta.input.is_empty() || meta.input.peek(Token![,]) {
-            return Ok(());
+        if !rest.is_empty() {
+            return Err(format!("`{key}` on `{name}` takes no value; write just `{key}`"));
         }
-        Err(meta.error(format!("`{key}` on `{component}` takes no value; write just `{key}`")))
+        Ok(())
     }
+}
 
-    fn is_active(&self) -> bool {
-        self.hooks || !self.require.is_empty()
-    }
+fn required(input: ParseStream) -> syn::Result<Vec<Type>> {
+    let list;
+    parenthesized!(list in input);
+    Ok(list.parse_terminated(Type::parse, Token![,])?.into_iter().collect())
 }
 
 pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     let (name, mut chosen) = (&input.ident, Options::default());
-    let ecs = options(input, "component", errors, |meta| chosen.parse(meta, name));
+    let ecs = options::read(input, "component", errors, |key, rest| chosen.set(name, key, rest));
 
-    let mut generics = input.generics.clone();
-    if !generics.params.is_empty() {
-        generics.make_where_clause().predicates.push(parse_quote!(Self: 'static));
-    }
-    let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
-    let this = quote!(#name #type_generics #where_clause);
-
-    let sparse = chosen.sparse;
+    let is_static =
+        Vec::from_iter((!input.generics.params.is_empty()).then(|| quote!(Self: 'static)));
+    let header = header(input, &[], quote!(#ecs::Component), &is_static);
+    let Options { sparse, hooks, .. } = chosen;
+    let (mutable, inert) = (!chosen.immutable, !chosen.hooks && chosen.require.is_empty());
     let tracking = if chosen.track { quote!(Track) } else { quote!(Untracked) };
-    let lifecycle = if chosen.is_active() { quote!(Self) } else { quote!(#ecs::__private::Inert) };
-    let behaviour = chosen.is_active().then(|| behaviour(name, &generics, &chosen, &ecs));
-    let markers = [
-        (!chosen.immutable).then(|| quote!(Mutable)),
-        (!chosen.is_active()).then(|| quote!(Editable)),
-        chosen.track.then(|| quote!(Tracked)),
-        chosen.sparse.then(|| quote!(Sparse)),
-    ];
-    let markers = markers.iter().flatten();
+    let lifecycle = if inert { quote!(#ecs::__private::Inert) } else { quote!(Self) };
+    let behaviour = (!inert).then(|| behaviour(input, &chosen, is_static, &ecs));
     quote! {
-        #[automatically_derived]
         #[diagnostic::do_not_recommend]
-        impl #impl_generics #ecs::Component for #this {
+        #header {
             const SPARSE: ::core::primitive::bool = #sparse;
             type Tracking = #ecs::__private::#tracking;
             type Lifecycle = #lifecycle;
+            type Options = #ecs::__private::Options<#sparse, #mutable, #hooks, #inert>;
         }
-        #(
-            #[automatically_derived]
-            #[diagnostic::do_not_recommend]
-            impl #impl_generics #ecs::#markers for #this {}
-        )*
         #behaviour
     }
 }
 
 /// Implements `Lifecycle` for each world that has what the hooks and requirements need.
-fn behaviour(name: &syn::Ident, own: &syn::Generics, chosen: &Options, ecs: &Path) -> TokenStream {
+fn behaviour(
+    input: &DeriveInput,
+    chosen: &Options,
+    mut bounds: Vec<TokenStream>,
+    ecs: &TokenStream,
+) -> TokenStream {
     let required = &chosen.require;
-    let mut generics = own.clone();
-    generics.params.push(parse_quote!(__W: #ecs::__private::Schema #(+ #ecs::Has<#required>)*));
-    if chosen.hooks {
-        generics.make_where_clause().predicates.push(parse_quote!(Self: #ecs::Hooks<__W>));
-    }
-    let (impl_generics, _, where_clause) = generics.split_for_impl();
-    let (_, type_generics, _) = own.split_for_impl();
+    bounds.push(quote!(__W: #ecs::__private::Schema #(+ #ecs::Has<#required>)*));
+    bounds.extend(chosen.hooks.then(|| quote!(Self: #ecs::Hooks<__W>)));
+    let lifecycle = quote!(#ecs::__private::Lifecycle<__W>);
+    let header = header(input, &[format_ident!("__W")], lifecycle, &bounds);
     let hooks = chosen.hooks.then(|| quote!(.hooks::<Self>()));
     let require = (!required.is_empty())
         .then(|| quote!(.require(|__entity| { #(__entity.require::<#required>();)* })));
     quote! {
-        #[automatically_derived]
-        impl #impl_generics #ecs::__private::Lifecycle<__W> for #name #type_generics #where_clause {
+        #header {
             const BEHAVIOUR: #ecs::__private::Behaviour<__W> =
                 #ecs::__private::Behaviour::NONE #hooks #require;
         }

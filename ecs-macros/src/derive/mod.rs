@@ -2,14 +2,14 @@
 
 pub mod bundle;
 pub mod component;
+mod options;
 pub mod query_data;
 pub mod system_param;
 
 use crate::errors::Errors;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
-use syn::meta::ParseNestedMeta;
-use syn::{Data, DeriveInput, Fields, GenericParam, Ident, Member, Path, Type, parse_quote};
+use syn::{Data, DeriveInput, Fields, GenericParam, Ident, Member, Type};
 
 pub fn run(
     input: TokenStream,
@@ -24,47 +24,27 @@ pub fn run(
     }
 }
 
-/// Reads each `#[name(..)]` on the item, handing every option but `crate` to `option`. Returns the
-/// path of the `ecs` crate.
-fn options(
+/// `impl Trait for Type where ..` for the input's type, with more type parameters and more bounds.
+fn header(
     input: &DeriveInput,
-    name: &str,
-    errors: &mut Errors,
-    mut option: impl FnMut(&ParseNestedMeta) -> syn::Result<()>,
-) -> Path {
-    let (mut ecs, mut seen) = (parse_quote!(::ecs), Vec::new());
-    for attribute in input.attrs.iter().filter(|attribute| attribute.path().is_ident(name)) {
-        errors.check(attribute.parse_nested_meta(|meta| {
-            let key = meta.path.to_token_stream().to_string();
-            if seen.contains(&key) {
-                return Err(meta.error(format!("`{key}` is given twice; remove one")));
-            }
-            seen.push(key);
-            if !meta.path.is_ident("crate") {
-                return option(&meta);
-            }
-            let path = meta.value().and_then(|value| value.call(Path::parse_mod_style));
-            ecs =
-                path.map_err(|_| meta.error("expected a path, as in `crate = my_engine::ecs`"))?;
-            Ok(())
-        }));
+    parameters: &[Ident],
+    implemented: TokenStream,
+    bounds: &[TokenStream],
+) -> TokenStream {
+    let mut generics = input.generics.clone();
+    generics.params.extend(parameters.iter().map(|name| GenericParam::Type(name.clone().into())));
+    let (name, impl_generics) = (&input.ident, generics.split_for_impl().0);
+    let (_, type_generics, where_clause) = input.generics.split_for_impl();
+    let own = where_clause.iter().flat_map(|clause| &clause.predicates);
+    quote! {
+        #[automatically_derived]
+        impl #impl_generics #implemented for #name #type_generics where #(#own,)* #(#bounds,)*
     }
-    let inner: Vec<_> = match &input.data {
-        Data::Struct(data) => data.fields.iter().flat_map(|field| &field.attrs).collect(),
-        Data::Union(data) => data.fields.named.iter().flat_map(|field| &field.attrs).collect(),
-        Data::Enum(data) => (data.variants.iter())
-            .flat_map(|v| v.attrs.iter().chain(v.fields.iter().flat_map(|field| &field.attrs)))
-            .collect(),
-    };
-    for attribute in inner.into_iter().filter(|attribute| attribute.path().is_ident(name)) {
-        errors.add(attribute, format!("`#[{name}(..)]` goes on `{}` itself", input.ident));
-    }
-    ecs
 }
 
 /// A struct whose fields each have the trait that it derives.
 struct Composite<'a> {
-    ecs: Path,
+    ecs: TokenStream,
     fields: &'a Fields,
     members: Vec<Member>,
     types: Vec<&'a Type>,
@@ -79,11 +59,11 @@ impl<'a> Composite<'a> {
         attribute: &str,
         errors: &mut Errors,
     ) -> Option<Self> {
-        let ecs = options(input, attribute, errors, |meta| {
-            Err(meta.error(format!("`#[{attribute}(..)]` takes only `crate = path`")))
+        let name = &input.ident;
+        let ecs = options::read(input, attribute, errors, |key, _| {
+            Err(format!("`{name}` has the unknown option `{key}`; use only `crate = path`"))
         });
         let Data::Struct(syn::DataStruct { fields, .. }) = &input.data else {
-            let name = &input.ident;
             errors.add(name, format!("`{name}` cannot derive `{derive}`; make it a struct"));
             return None;
         };

@@ -1,4 +1,4 @@
-use super::{Composite, relifetimed};
+use super::{Composite, header, relifetimed};
 use crate::errors::Errors;
 use crate::nest::nest;
 use proc_macro2::TokenStream;
@@ -23,7 +23,7 @@ pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
 
     let (own_shape, twin_shape) =
         (shape(&composite, name, types), shape(&composite, &twin, &params));
-    let (impl_generics, type_generics, where_clause) = input.generics.split_for_impl();
+    let header = header(input, &[], quote!(#ecs::QueryData), &[]);
     quote! {
         #[derive(::core::fmt::Debug)]
         #[allow(dead_code, unnameable_types)]
@@ -36,8 +36,7 @@ pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
             #twin_shape
         }
 
-        #[automatically_derived]
-        impl #impl_generics #ecs::QueryData for #name #type_generics #where_clause {
+        #header {
             type Item<'__w> = #item;
             type ReadOnly = #ecs::__private::Choose<
                 Self::Terms,

@@ -1,9 +1,9 @@
-use super::{Composite, relifetimed};
+use super::{Composite, header, relifetimed};
 use crate::errors::Errors;
 use crate::nest::nest;
 use proc_macro2::TokenStream;
-use quote::quote;
-use syn::{DeriveInput, parse_quote};
+use quote::{format_ident, quote};
+use syn::DeriveInput;
 
 pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     let composite = Composite::parse(input, "SystemParam", "system_param", errors);
@@ -13,15 +13,13 @@ pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
         return TokenStream::new();
     };
     let (name, fields, nested) = (&input.ident, nest(&types), nest(&values));
-    let mut generics = input.generics.clone();
-    generics.params.push(parse_quote!(__Parts: #ecs::__private::Part));
-    let lower = parse_quote!((): #ecs::__private::LowerParam<#fields, Parts = __Parts>);
-    generics.make_where_clause().predicates.push(lower);
-    let (impl_generics, _, where_clause) = generics.split_for_impl();
-    let (_, type_generics, _) = input.generics.split_for_impl();
+    let bounds = [
+        quote!(__Parts: #ecs::__private::Part),
+        quote!((): #ecs::__private::LowerParam<#fields, Parts = __Parts>),
+    ];
+    let header = header(input, &[format_ident!("__Parts")], quote!(#ecs::SystemParam), &bounds);
     quote! {
-        #[automatically_derived]
-        impl #impl_generics #ecs::SystemParam for #name #type_generics #where_clause {
+        #header {
             type Item<'__w> = #item;
             type Parts = __Parts;
 

@@ -1,53 +1,131 @@
 //! The bounds that fail, each with its message.
 //!
-//! A check computes the offending type, or [`Nothing`], and asks for one of these traits of it.
-//! They are not exported, so no other crate can implement one.
+//! A check computes its result as a type, and asks for one of these traits of it. A bad result
+//! names the offender, and passes the question on to a trait that nothing implements, whose message
+//! the compiler prints. In generic code there may be no result, and the check's own message shows.
+//!
+//! No failing bound has the user's type as `Self`: the compiler would print the message of the
+//! outermost bound on that type in its place. None is exported, so no other crate can implement it.
 
-use super::types::Nothing;
+use super::types::{Aliased, Edited, Fine, Found, Nothing, Taken};
 
-macro_rules! errors {
-    ($($name:ident { $($message:tt)* })*) => {$(
-        #[diagnostic::on_unimplemented($($message)*)]
-        pub trait $name {}
+/// `T`, once `Earlier` is known. If working that out fails, a bound on this is never tried, and so
+/// adds no second error.
+pub type After<Earlier, T> = <Earlier as Known>::Then<T>;
 
-        #[diagnostic::do_not_recommend]
-        impl $name for Nothing {}
-    )*};
+pub trait Known {
+    type Then<T>;
 }
 
-errors! {
-    NotAliased {
-        message = "`{Self}` is borrowed mutably and borrowed again",
-        label = "conflicting access to `{Self}`",
-        note = "borrow it once, or keep two queries apart with `With<T>` in one and `Without<T>` in the other"
+impl<Earlier> Known for Earlier {
+    type Then<T> = T;
+}
+
+macro_rules! check {
+    (
+        $(#[$doc:meta])* $check:ident $parameters:tt { $($unknown:tt)* }
+        $good:ident;
+        $($bad:ident => $error:ident { $($message:tt)* })*
+    ) => {
+        check!(@check $(#[$doc])* $check $parameters $good { $($unknown)* });
+        $(check!(@error $check $parameters $bad $error { $($message)* });)*
+    };
+    (@check $(#[$doc:meta])* $check:ident($($P:ident),*) $good:ident { $($unknown:tt)* }) => {
+        $(#[$doc])*
+        #[diagnostic::on_unimplemented($($unknown)*)]
+        pub trait $check<$($P),*> {}
+
+        #[diagnostic::do_not_recommend]
+        impl<$($P),*> $check<$($P),*> for $good {}
+    };
+    (@error $check:ident($($P:ident),*) $bad:ident $error:ident { $($message:tt)* }) => {
+        #[diagnostic::on_unimplemented($($message)*)]
+        pub trait $error<T> {}
+
+        impl<$($P,)* T> $check<$($P),*> for $bad<T> where Self: $error<T> {}
+    };
+}
+
+check! {
+    /// The verdict on the parameters `P` in the world `W`.
+    Coexist(W, P) {
+        message = "the generic world `{W}` is not known to allow `{P}`",
+        label = "cannot be checked for conflicts here",
+        note = "add the bound `{W}: Allows<{P}>`, with `'static` for each lifetime"
     }
-    NotEdited {
-        message = "`{Self}` is changed through `Edit` while another parameter uses it",
-        label = "conflicting access to `{Self}`",
+    Fine;
+    Aliased => NotAliased {
+        message = "`{T}` is borrowed mutably and borrowed again",
+        label = "conflicting access to `{T}`",
+        note = "borrow it once, or keep two queries apart with `With<U>` in one and `Without<U>` in the other"
+    }
+    Edited => NotEdited {
+        message = "`{T}` is changed through `Edit` while another parameter uses it",
+        label = "conflicting access to `{T}`",
         note = "read it through the same `Edit`, or insert and remove it through `Commands`"
     }
-    NotTaken {
-        message = "`{Self}` is taken exclusively by one parameter and used by another",
-        label = "conflicting access to `{Self}`",
-        note = "take it once, and lend it to helpers with `reborrow`"
+    Taken => NotTaken {
+        message = "`{T}` is taken exclusively by one parameter and used by another",
+        label = "conflicting access to `{T}`",
+        note = "take it once and lend it to helpers, or split the system in two"
     }
-    NotRepeated {
-        message = "`{Self}` is given twice",
-        label = "holds `{Self}` more than once",
+}
+
+check! {
+    /// The verdict on the members of the bundle `B` in the world `W`.
+    Distinct(W, B) {
+        message = "the generic world `{W}` is not known to accept `{B}`",
+        label = "cannot be checked for repeats here",
+        note = "add the bound `{W}: Accepts<{B}>`"
+    }
+    Fine;
+    Aliased => NotRepeated {
+        message = "`{T}` is given twice",
+        label = "holds `{T}` more than once",
         note = "remove one of them; nested bundles count too"
     }
-    NotWritten {
-        message = "`{Self}` is borrowed mutably in a read-only query",
-        label = "needs mutable access to `{Self}`",
-        note = "use `query_mut` or `query_filtered_mut`, or borrow it as `&{Self}`"
+}
+
+check! {
+    /// The first component that the terms `D` write.
+    NoWrite(D) {
+        message = "`{D}` is not known to be read-only",
+        label = "may borrow mutably",
+        note = "add the bound `{D}: ReadOnly`"
     }
-    NotReader {
-        message = "`{Self}` needs a cursor to remember what it has seen",
+    Nothing;
+    Found => NotWritten {
+        message = "`{T}` is borrowed mutably in a read-only query",
+        label = "needs mutable access to `{T}`",
+        note = "use `query_mut` or `query_filtered_mut`, or borrow it as `&{T}`"
+    }
+}
+
+check! {
+    /// The first reader among the parameters `P`.
+    NoReader(P) {
+        message = "`{P}` is generic, so it may need a cursor",
+        label = "there is no cursor here",
+        note = "name a cursor: `world.run_as(\"name\", system)`"
+    }
+    Nothing;
+    Found => NotReader {
+        message = "`{T}` needs a cursor to remember what it has seen",
         label = "there is no cursor here",
         note = "add the system to a `Schedule`, or name a cursor: `world.run_as(\"name\", system)`"
     }
-    NotDeferred {
-        message = "`{Self}` cannot be used here, as nothing would apply the commands",
+}
+
+check! {
+    /// The first `Commands` among the parameters `P`.
+    NoCommands(P) {
+        message = "`{P}` is generic, so it may take `Commands`",
+        label = "nothing would apply them here",
+        note = "take it in a system that is given to `world.run_as` or `Schedule::add`"
+    }
+    Nothing;
+    Found => NotDeferred {
+        message = "`{T}` cannot be used here, as nothing would apply the commands",
         label = "takes `Commands`",
         note = "take `Commands` in a system that is given to `world.run` or `Schedule::add`"
     }

@@ -9,8 +9,6 @@ use core::marker::PhantomData;
 
 /// An optional type.
 pub trait Maybe {
-    /// The type, or `Nothing`.
-    type Name;
     type Or<M: Maybe>: Maybe;
     type If<Then, Else>;
     const FOUND: bool;
@@ -20,14 +18,12 @@ pub enum Nothing {}
 pub struct Found<T>(PhantomData<T>);
 
 impl Maybe for Nothing {
-    type Name = Nothing;
     type Or<M: Maybe> = M;
     type If<Then, Else> = Else;
     const FOUND: bool = false;
 }
 
 impl<T> Maybe for Found<T> {
-    type Name = T;
     type Or<M: Maybe> = Self;
     type If<Then, Else> = Then;
     const FOUND: bool = true;
@@ -44,10 +40,6 @@ pub trait Verdict {
     type JoinApart: Verdict;
     /// The result for a pair of parameters, once all their uses are joined.
     type Settled: Verdict;
-    /// The offending type, or `Nothing`, for each kind of conflict.
-    type Aliased;
-    type Edited;
-    type Taken;
 }
 
 /// No conflict.
@@ -62,25 +54,21 @@ pub struct Edited<T>(PhantomData<T>);
 pub struct Taken<T>(PhantomData<T>);
 
 macro_rules! verdict {
-    ($name:ident $(<$T:ident>)?, join: $join:ty, $aliased:ty, $apart:ty, settled: $settled:ty,
-        names: $a:ty, $e:ty, $t:ty) => {
+    ($name:ident $(<$T:ident>)?, join: $join:ty, $aliased:ty, $apart:ty, settled: $settled:ty) => {
         impl $(<$T>)? Verdict for $name $(<$T>)? {
             type Join<V: Verdict> = $join;
             type JoinAliased<U> = $aliased;
             type JoinApart = $apart;
             type Settled = $settled;
-            type Aliased = $a;
-            type Edited = $e;
-            type Taken = $t;
         }
     };
 }
 
-verdict!(Fine, join: V, Aliased<U>, Apart, settled: Self, names: Nothing, Nothing, Nothing);
-verdict!(Aliased<T>, join: V::JoinAliased<T>, Aliased<U>, Apart, settled: Self, names: T, Nothing, Nothing);
-verdict!(Apart, join: V::JoinApart, Self, Self, settled: Fine, names: Nothing, Nothing, Nothing);
-verdict!(Edited<T>, join: Self, Self, Self, settled: Self, names: Nothing, T, Nothing);
-verdict!(Taken<T>, join: Self, Self, Self, settled: Self, names: Nothing, Nothing, T);
+verdict!(Fine, join: V, Aliased<U>, Apart, settled: Self);
+verdict!(Aliased<T>, join: V::JoinAliased<T>, Aliased<U>, Apart, settled: Self);
+verdict!(Apart, join: V::JoinApart, Self, Self, settled: Fine);
+verdict!(Edited<T>, join: Self, Self, Self, settled: Self);
+verdict!(Taken<T>, join: Self, Self, Self, settled: Self);
 
 pub type Join<A, B> = <A as Verdict>::Join<B>;
 

@@ -1,6 +1,6 @@
 use super::{Groups, GroupsMut};
 use crate::Entity;
-use crate::storage::{Component, Untracked};
+use crate::storage::{Component, LinkOptions, Untracked};
 use crate::world::{Behaviour, Has, HookContext, Hooks, Lifecycle};
 use core::fmt;
 use core::marker::PhantomData;
@@ -87,6 +87,7 @@ impl<M: 'static> Component for Group<M> {
     const SPARSE: bool = false;
     type Tracking = Untracked;
     type Lifecycle = Self;
+    type Options = LinkOptions;
 }
 
 impl<W: Has<Self>, M: 'static> Lifecycle<W> for Group<M> {

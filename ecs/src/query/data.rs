@@ -2,9 +2,9 @@
 
 use super::fetch::{Fetch, Id, Optional, Read, Write};
 use crate::Entity;
-use crate::access::errors::NotWritten;
+use crate::access::errors::NoWrite;
 use crate::access::types::Maybe;
-use crate::storage::{Component, ComponentMut, Mut, Mutable, Track};
+use crate::storage::{Component, ComponentMut, Mut, Track};
 
 /// What a [`Query`](crate::Query) gives for each entity.
 ///
@@ -45,7 +45,8 @@ use crate::storage::{Component, ComponentMut, Mut, Mutable, Track};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a query term",
     label = "cannot be queried",
-    note = "a term is `&T`, `&mut T`, `Entity`, an `Option` or tuple of terms, or a struct that derives `QueryData`",
+    note = "write `&T` or `&mut T`, where `T` has `#[derive(Component)]`",
+    note = "the other terms are `Entity`, an `Option` or tuple of terms, and a struct that derives `QueryData`",
     note = "filters such as `With<T>` go second: `Query<&A, With<B>>`"
 )]
 pub trait QueryData {
@@ -64,13 +65,15 @@ pub trait QueryData {
 ///
 /// # Safety
 /// It is implemented wherever it holds, and must not be implemented by hand.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a query term",
+    label = "cannot be queried",
+    note = "write `&T`, where `T` has `#[derive(Component)]`"
+)]
 pub unsafe trait ReadOnly: QueryData {}
 
 // SAFETY: `Writes` names a type as soon as any term is mutable.
-unsafe impl<D: QueryData> ReadOnly for D where
-    <<D::Terms as Fetch>::Writes as Maybe>::Name: NotWritten
-{
-}
+unsafe impl<D: QueryData> ReadOnly for D where <D::Terms as Fetch>::Writes: NoWrite<D> {}
 
 /// The read-only form of a derived struct: `Twin` if `Terms` write, and otherwise `Itself`.
 #[doc(hidden)]
@@ -87,7 +90,8 @@ impl<T: Component> QueryData for &T {
     }
 }
 
-impl<'a, T: Mutable> QueryData for &'a mut T {
+// That `T` is `Mutable` is checked with the world, where it is one error and not one at each use.
+impl<'a, T: Component> QueryData for &'a mut T {
     type Item<'w> = ComponentMut<'w, T>;
     type ReadOnly = &'a T;
     type Terms = Write<T>;
@@ -98,7 +102,7 @@ impl<'a, T: Mutable> QueryData for &'a mut T {
     }
 }
 
-impl<'a, T: Mutable<Tracking = Track>> QueryData for Mut<'a, T> {
+impl<'a, T: Component<Tracking = Track>> QueryData for Mut<'a, T> {
     type Item<'w> = Mut<'w, T>;
     type ReadOnly = &'a T;
     type Terms = Write<T>;

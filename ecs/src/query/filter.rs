@@ -1,5 +1,4 @@
 use super::select::{Either, Except, Having, Never, Newer, Select};
-use crate::storage::{Component, Tracked};
 use core::fmt;
 use core::marker::PhantomData;
 
@@ -8,7 +7,7 @@ use core::marker::PhantomData;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a query filter",
     label = "not a filter",
-    note = "a filter is `With<T>`, `Without<T>`, `Added<T>`, `Changed<T>`, `Or<(..)>` or a tuple of filters",
+    note = "use `With<T>`, `Without<T>`, `Added<T>`, `Changed<T>`, `Or<(..)>` or a tuple of filters",
     note = "several terms go in one tuple: `Query<(&A, &B)>`"
 )]
 pub trait QueryFilter {
@@ -48,19 +47,20 @@ filters! {
     Others
 }
 
-impl<T: Component> QueryFilter for With<T> {
+// These have no bounds. `T` is checked with the world, where it is one error and not one at each use.
+impl<T> QueryFilter for With<T> {
     type Terms = Having<T, true>;
 }
 
-impl<T: Component> QueryFilter for Without<T> {
+impl<T> QueryFilter for Without<T> {
     type Terms = Having<T, false>;
 }
 
-impl<T: Tracked> QueryFilter for Added<T> {
+impl<T> QueryFilter for Added<T> {
     type Terms = Newer<T, Self, true>;
 }
 
-impl<T: Tracked> QueryFilter for Changed<T> {
+impl<T> QueryFilter for Changed<T> {
     type Terms = Newer<T, Self, false>;
 }
 

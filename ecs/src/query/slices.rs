@@ -4,7 +4,7 @@
 use super::fetch::{Id, Optional, Read, Write};
 use super::{Fetch, QueryData, QueryFilter, QueryIter};
 use crate::Entity;
-use crate::storage::{Component, Mutable, Tracking, Values};
+use crate::storage::{Component, Tracking, Values};
 use core::iter::{self, FusedIterator};
 use core::num::NonZeroU32;
 use core::slice;
@@ -80,7 +80,7 @@ macro_rules! leaves {
 
 leaves! {
     [T: Component] &T;
-    [T: Mutable] &mut T;
+    [T: Component] &mut T;
     [] Entity;
 }
 

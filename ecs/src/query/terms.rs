@@ -4,6 +4,7 @@
 use super::fetch::{Id, Optional, Read, Write};
 use super::select::{ColumnRef, Either, Having, Never, Newer, Ref, Select};
 use crate::access::types::{Absent, Any, Present, Reads, Sees, Use, Uses, Writes};
+use crate::storage::{Mutable, Tracked};
 use crate::world::{Has, RawState, Schema};
 use core::marker::PhantomData;
 
@@ -49,13 +50,14 @@ terms! {
 
     [W: Has<T>, T] Read<T>: Use<W::Number, Reads, Present, T> =
         |s| Read(ColumnRef::new(&*s.state.column()));
-    [W: Has<T>, T] Write<T>: Use<W::Number, Writes, Present, T> =
+    [W: Has<T>, T: Mutable] Write<T>: Use<W::Number, Writes, Present, T> =
         |s| Write { of: ColumnRef::new(&*s.state.column()), now: s.now };
     [W: Has<T>, T] Having<T, true>: Use<W::Number, Sees, Present, T> =
         |s| Having(ColumnRef::new(&*s.state.column()));
     [W: Has<T>, T] Having<T, false>: Use<W::Number, Sees, Absent, T> =
         |s| Having(ColumnRef::new(&*s.state.column()));
-    [W: Has<T>, T, N, const ADDED: bool] Newer<T, N, ADDED>: Use<W::Number, Reads, Any, T> =
+    [W: Has<T>, T: Tracked, N, const ADDED: bool]
+    Newer<T, N, ADDED>: Use<W::Number, Reads, Any, T> =
         |s| Newer { of: ColumnRef::new(&*s.state.column()), since: s.since, name: PhantomData };
 
     [W: Schema, A: Terms<W>, B: Terms<W>] (A, B): (A::Uses, B::Uses) =

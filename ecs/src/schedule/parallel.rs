@@ -9,7 +9,7 @@ use crate::world::{BoxError, RawState, Reader, Schema, State, state_mut};
 use alloc::vec::Vec;
 use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
 
-impl<W: Schema + Send + Sync> Schedule<W> {
+impl<W: Schema> Schedule<W> {
     /// As [`run`](Self::run), but overlaps the systems whose access allows it, on the threads of
     /// the current rayon pool. The result is the same to the bit, on any number of threads.
     ///
@@ -18,7 +18,10 @@ impl<W: Schema + Send + Sync> Schedule<W> {
     ///
     /// # Errors
     /// As for [`run`](Self::run).
-    pub fn run_parallel(&mut self, world: &mut W) -> Result<(), ScheduleError> {
+    pub fn run_parallel(&mut self, world: &mut W) -> Result<(), ScheduleError>
+    where
+        W: Send + Sync,
+    {
         #[cfg(feature = "tracing")]
         let _span = tracing::info_span!("schedule", name = self.name.as_str()).entered();
         let state = state_mut(world);

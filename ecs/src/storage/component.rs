@@ -1,4 +1,4 @@
-use super::Tracking;
+use super::{Track, Tracking};
 
 /// A type that entities can hold. Derive it, and list the type in [`world!`](crate::world).
 ///
@@ -41,37 +41,74 @@ pub trait Component: Sized + 'static {
     /// The type that implements `Lifecycle` for this one.
     #[doc(hidden)]
     type Lifecycle;
+    /// An [`Options`].
+    #[doc(hidden)]
+    type Options;
 }
 
-/// A component that is not `#[component(immutable)]`. The derive implements it.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot be borrowed mutably",
-    label = "not a mutable component",
-    note = "to change a `#[component(immutable)]` component, `insert` a new value"
-)]
-pub trait Mutable: Component {}
+/// The rest of what a component's declaration says, as a type.
+#[doc(hidden)]
+pub enum Options<const SPARSE: bool, const MUTABLE: bool, const HOOKS: bool, const INERT: bool> {}
 
-/// A `#[component(track)]` component. The derive implements it.
-#[diagnostic::on_unimplemented(
-    message = "changes to `{Self}` are not tracked",
-    label = "needs a tracked component",
-    note = "add `#[component(track)]` to `{Self}`"
-)]
-pub trait Tracked: Component {}
+/// Each `$name` follows from the component's declaration. A type that is no component at all fails
+/// at the first bound, and is told only that.
+macro_rules! kinds {
+    ($($(#[$doc:meta])* $name:ident: $part:ident is [$($flag:ident)*] $value:ty,
+        $check:ident { $($message:tt)* })*) => {$(
+        $(#[$doc])*
+        #[diagnostic::on_unimplemented(
+            message = "`{Self}` is not a component",
+            label = "not a component",
+            note = "add `#[derive(Component)]` to `{Self}`"
+        )]
+        pub trait $name: Component {}
 
-/// A `#[component(sparse)]` component. The derive implements it.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not stored sparsely, so its column has no order of its own",
-    label = "needs a sparse component",
-    note = "add `#[component(sparse)]` to `{Self}`, or sort a query with `sorted_by_key`"
-)]
-pub trait Sparse: Component {}
+        impl<T: Component<$part: $check<T>>> $name for T {}
 
-/// A component with neither hooks nor requirements, which is what [`Edit`](crate::Edit) needs. The
-/// derive implements it.
-#[diagnostic::on_unimplemented(
-    message = "`Edit` cannot run the hooks or insert the requirements of `{Self}`",
-    label = "needs a component without `hooks` or `require`",
-    note = "insert and remove `{Self}` through `Commands`"
-)]
-pub trait Editable: Component {}
+        #[diagnostic::on_unimplemented($($message)*)]
+        pub trait $check<T> {}
+
+        #[diagnostic::do_not_recommend]
+        impl<T, $(const $flag: bool),*> $check<T> for $value {}
+    )*};
+}
+
+kinds! {
+    /// A component that is not `#[component(immutable)]`.
+    Mutable: Options is [S H I] Options<S, true, H, I>, IsMutable {
+        message = "`{T}` cannot be borrowed mutably",
+        label = "not a mutable component",
+        note = "insert a new value to change a component that is `#[component(immutable)]`"
+    }
+
+    /// A `#[component(track)]` component.
+    Tracked: Tracking is [] Track, IsTracked {
+        message = "changes to `{T}` are not tracked",
+        label = "needs a tracked component",
+        note = "add `#[component(track)]` to `{T}`"
+    }
+
+    /// A `#[component(sparse)]` component.
+    Sparse: Options is [M H I] Options<true, M, H, I>, IsSparse {
+        message = "`{T}` is not stored sparsely, so its column has no order of its own",
+        label = "needs a sparse component",
+        note = "add `#[component(sparse)]` to `{T}`, or sort a query with `sorted_by_key`"
+    }
+
+    /// A `#[component(hooks)]` component.
+    Hooked: Options is [S M I] Options<S, M, true, I>, IsHooked {
+        message = "the hooks of `{T}` would never run",
+        label = "not declared with `hooks`",
+        note = "add `#[component(hooks)]` to `{T}`"
+    }
+
+    /// A component with neither hooks nor requirements, which is what [`Edit`](crate::Edit) needs.
+    Editable: Options is [S M H] Options<S, M, H, true>, IsEditable {
+        message = "`Edit` cannot run the hooks or insert the requirements of `{T}`",
+        label = "needs a component without `hooks` or `require`",
+        note = "insert and remove `{T}` through `Commands`"
+    }
+}
+
+/// The options of the link components of trees and groups, which only their own hooks may write.
+pub type LinkOptions = Options<false, false, true, false>;

@@ -11,7 +11,7 @@ mod sparse;
 
 pub(crate) use changes::{Changes, Ticks};
 pub(crate) use column::{Column, Insertion, Values};
-pub use component::{Component, Editable, Mutable, Sparse, Tracked};
+pub use component::{Component, Editable, Hooked, LinkOptions, Mutable, Options, Sparse, Tracked};
 pub use guard::{ComponentMut, Mut, Track, Tracking, Untracked};
 pub(crate) use log::{Backlog, Log};
 pub(crate) use presence::{Presence, Row};

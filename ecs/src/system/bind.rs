@@ -4,9 +4,9 @@
 use super::events::LogReader;
 use super::{Edit, EventReader, EventWriter, Part, Removed, Res, ResMut, SystemParam};
 use crate::access::Access;
-use crate::access::errors::{NotAliased, NotEdited, NotTaken};
+use crate::access::errors::Coexist;
 use crate::access::number::QueueNumber;
-use crate::access::types::{Any, Claim, Claims, Edits, Follows, Owns, Sees, Use, Verdict, Whole};
+use crate::access::types::{Any, Claim, Claims, Edits, Follows, Owns, Sees, Use, Whole};
 use crate::query::{Query, QueryData, QueryFilter, Source, Terms};
 use crate::storage::{Editable, Insertion, Tracked};
 use crate::world::{
@@ -79,14 +79,11 @@ pub unsafe trait Allows<P>: Schema {
 }
 
 type ClaimsOf<W, P> = <<P as SystemParam>::Parts as Bind<W>>::Claims;
-type VerdictOn<W, P> = <ClaimsOf<W, P> as Claims>::Within;
 
 // SAFETY: the verdict is that no parts conflict, and the assertion checks that a second time.
 unsafe impl<W: Schema, P: SystemParam<Parts: Bind<W>>> Allows<P> for W
 where
-    <VerdictOn<W, P> as Verdict>::Aliased: NotAliased,
-    <VerdictOn<W, P> as Verdict>::Edited: NotEdited,
-    <VerdictOn<W, P> as Verdict>::Taken: NotTaken,
+    <ClaimsOf<W, P> as Claims>::Within: Coexist<W, P>,
 {
     const ACCESS: &'static Access = <ClaimsOf<W, P>>::ACCESS;
 

@@ -1,6 +1,6 @@
 use crate::entity::{Entity, NoSuchEntity};
 use crate::query::{Query, QueryIter};
-use crate::storage::{Column, ComponentMut, Editable, Insertion, Mutable, Sparse};
+use crate::storage::{Column, Component, ComponentMut, Insertion, Mutable, Sparse};
 use core::cmp::Ordering;
 use core::fmt;
 
@@ -25,12 +25,12 @@ use core::fmt;
 /// world.run(thaw);
 /// assert!(!world.has::<Frozen>(e));
 /// ```
-pub struct Edit<'w, T: Editable> {
+pub struct Edit<'w, T: Component> {
     pub(super) column: &'w mut Column<T>,
     pub(super) at: Insertion<'w>,
 }
 
-impl<T: Editable> Edit<'_, T> {
+impl<T: Component> Edit<'_, T> {
     /// The entity's component.
     #[inline]
     #[must_use]
@@ -172,18 +172,18 @@ impl<T: Editable> Edit<'_, T> {
     }
 }
 
-impl<T: Editable> fmt::Debug for Edit<'_, T> {
+impl<T: Component> fmt::Debug for Edit<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Edit").field("len", &self.len()).finish()
     }
 }
 
-struct Drain<'a, T: Editable> {
+struct Drain<'a, T: Component> {
     edit: Edit<'a, T>,
     from: usize,
 }
 
-impl<T: Editable> Iterator for Drain<'_, T> {
+impl<T: Component> Iterator for Drain<'_, T> {
     type Item = (Entity, T);
 
     #[inline]
@@ -193,7 +193,7 @@ impl<T: Editable> Iterator for Drain<'_, T> {
     }
 }
 
-impl<T: Editable> Drop for Drain<'_, T> {
+impl<T: Component> Drop for Drain<'_, T> {
     fn drop(&mut self) {
         self.for_each(drop);
     }

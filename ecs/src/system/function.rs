@@ -6,7 +6,7 @@ use super::SystemParam;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system",
     label = "not a system",
-    note = "a system is a function or `FnMut` closure with up to 16 parameters, each a `SystemParam`",
+    note = "give a function or `FnMut` closure with up to 16 parameters, each a `SystemParam`",
     note = "a closure must spell out its parameters' types, and may not return what they borrow"
 )]
 pub trait System<Marker> {
@@ -19,25 +19,52 @@ pub trait System<Marker> {
     fn call(&mut self, param: <Self::Param as SystemParam>::Item<'_>) -> Self::Output;
 }
 
+/// Any function of the signature `Marker`. The compiler settles this first. Were it to choose among
+/// the implementations by their parameters too, it would not say which of those is at fault.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a function",
+    label = "not a system",
+    note = "give a function or `FnMut` closure with up to 16 parameters, each a `SystemParam`"
+)]
+pub trait Function<Marker> {
+    /// `Marker` again, which nothing can name if this is no function.
+    type Signature;
+}
+
+/// A signature with which `F` can be called for any lifetime, so that it cannot keep what it is lent.
+pub trait Signature<F> {
+    type Param: SystemParam;
+    type Output;
+
+    fn call(function: &mut F, param: <Self::Param as SystemParam>::Item<'_>) -> Self::Output;
+}
+
+impl<Marker, F: Function<Marker, Signature: Signature<F>>> System<Marker> for F {
+    type Param = <F::Signature as Signature<F>>::Param;
+    type Output = <F::Signature as Signature<F>>::Output;
+
+    #[inline]
+    fn call(&mut self, param: <Self::Param as SystemParam>::Item<'_>) -> Self::Output {
+        F::Signature::call(self, param)
+    }
+}
+
 macro_rules! function {
     ($($T:ident $t:ident)*) => {
-        // The first bound lets the compiler infer the parameters, and the second is the one that
-        // is called. It holds for every lifetime, so the function cannot keep what it borrows.
-        impl<Func, Out, $($T: SystemParam),*> System<fn($($T),*) -> Out> for Func
+        impl<F: FnMut($($T),*) -> Out, Out, $($T),*> Function<fn($($T),*) -> Out> for F {
+            type Signature = fn($($T),*) -> Out;
+        }
+
+        impl<F, Out, $($T: SystemParam),*> Signature<F> for fn($($T),*) -> Out
         where
-            Func: FnMut($($T),*) -> Out + for<'w> FnMut($($T::Item<'w>),*) -> Out,
+            F: for<'w> FnMut($($T::Item<'w>),*) -> Out,
         {
             type Param = ($($T),*);
             type Output = Out;
 
             #[inline]
-            fn call(&mut self, ($($t),*): <Self::Param as SystemParam>::Item<'_>) -> Out {
-                // This picks the second bound.
-                #[allow(clippy::too_many_arguments)]
-                fn call<Out, $($T),*>(f: &mut impl FnMut($($T),*) -> Out, $($t: $T),*) -> Out {
-                    f($($t),*)
-                }
-                call::<Out, $($T::Item<'_>),*>(self, $($t),*)
+            fn call(f: &mut F, ($($t),*): <Self::Param as SystemParam>::Item<'_>) -> Out {
+                f($($t),*)
             }
         }
     };

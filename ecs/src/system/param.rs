@@ -4,10 +4,10 @@
 //! crate's own parameters nested in pairs. Borrowing from the world is done for those.
 
 use super::{Edit, EventReader, EventWriter, Removed, Res, ResMut};
-use crate::access::errors::{NotDeferred, NotReader};
+use crate::access::errors::{After, NoCommands, NoReader};
 use crate::access::types::{First, Found, Maybe, Nothing};
 use crate::query::{Query, QueryData, QueryFilter, Select};
-use crate::storage::{Editable, Tracked};
+use crate::storage::Component;
 use crate::world::{Commands, Schema};
 
 /// A parameter of a system.
@@ -133,11 +133,11 @@ params! {
     Query<D: QueryData, F: QueryFilter>, <F::Terms as Select>::Reader, Nothing;
     Res<T: 'static>, Nothing, Nothing;
     ResMut<T: 'static>, Nothing, Nothing;
-    Edit<T: Editable>, Nothing, Nothing;
+    Edit<T: Component>, Nothing, Nothing;
     Commands<W: Schema>, Nothing, Found<Self>;
     EventWriter<T: 'static>, Nothing, Nothing;
     EventReader<T: 'static>, Found<Self>, Nothing;
-    Removed<T: Tracked>, Found<Self>, Nothing;
+    Removed<T: 'static>, Found<Self>, Nothing;
 }
 
 macro_rules! whole_world {
@@ -145,7 +145,7 @@ macro_rules! whole_world {
         #[diagnostic::do_not_recommend]
         impl<W: Schema> SystemParam for &$($mut)? W {
             type Item<'w> = &'w $($mut)? W;
-            type Parts = &'static $($mut)? W;
+            type Parts = &'static $($mut)? After<W::Entries, W>;
 
             fn reborrow(&mut self) -> Self::Item<'_> {
                 self
@@ -214,13 +214,12 @@ impl<P: SystemParam> LowerParam<P> for () {
 /// Parameters that need no cursor. It is not exported, so no other crate can implement it.
 pub trait Cursorless {}
 
-impl<P: SystemParam> Cursorless for P where <<P::Parts as Part>::Reader as Maybe>::Name: NotReader {}
+impl<P: SystemParam> Cursorless for P where <P::Parts as Part>::Reader: NoReader<P> {}
 
 /// Parameters without `Commands`. It is not exported, so no other crate can implement it.
 pub trait Immediate {}
 
-impl<P: SystemParam> Immediate for P where <<P::Parts as Part>::Deferred as Maybe>::Name: NotDeferred
-{}
+impl<P: SystemParam> Immediate for P where <P::Parts as Part>::Deferred: NoCommands<P> {}
 
 pub const fn needs_cursor<P: SystemParam>() -> bool {
     <P::Parts as Part>::Reader::FOUND

@@ -1,6 +1,6 @@
 use super::{TreeMut, TreeRef};
 use crate::Entity;
-use crate::storage::{Component, Track, Tracked};
+use crate::storage::{Component, LinkOptions, Track};
 use crate::world::{Behaviour, Has, HookContext, Hooks, Lifecycle, state};
 use alloc::vec::Vec;
 use core::fmt;
@@ -98,9 +98,8 @@ impl<M: 'static> Component for Tree<M> {
     const SPARSE: bool = false;
     type Tracking = Track;
     type Lifecycle = Self;
+    type Options = LinkOptions;
 }
-
-impl<M: 'static> Tracked for Tree<M> {}
 
 impl<W: Has<Self>, M: 'static> Lifecycle<W> for Tree<M> {
     const BEHAVIOUR: Behaviour<W> =

@@ -7,8 +7,8 @@
 use super::queue::{Origin, Recorder};
 use super::{EntryInfo, EntryKind, Has, Schema, State, Store};
 use crate::access::Access;
-use crate::access::errors::NotRepeated;
-use crate::access::types::{Any, Use, Uses, Verdict, Writes};
+use crate::access::errors::Distinct;
+use crate::access::types::{Any, Use, Uses, Writes};
 use crate::entity::Shape;
 use crate::storage::{Component, Insertion, Values};
 
@@ -34,7 +34,8 @@ use crate::storage::{Component, Insertion, Values};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a component or a bundle",
     label = "cannot be given to an entity",
-    note = "add `#[derive(Component)]` to `{Self}`, or `#[derive(Bundle)]` if its fields are components"
+    note = "add `#[derive(Component)]` to the type, or to the member of the tuple, that lacks it",
+    note = "a struct of components needs `#[derive(Bundle)]`"
 )]
 pub trait Bundle: Sized {
     #[doc(hidden)]
@@ -73,19 +74,20 @@ macro_rules! tuple {
 for_each_tuple!(tuple);
 
 /// `Bundle` again, for the derive, which names the parts in a `where` clause: an associated type
-/// of a public struct may not mention the private types of its fields.
+/// of a public struct may not mention the private types of its fields. `FIELD` keeps the clauses
+/// for two fields of one type apart.
 #[doc(hidden)]
-pub trait LowerBundle {
+pub trait LowerBundle<B, const FIELD: usize> {
     type Parts;
-    fn lower(self) -> Self::Parts;
+    fn lower(bundle: B) -> Self::Parts;
 }
 
-impl<B: Bundle> LowerBundle for B {
+impl<B: Bundle, const FIELD: usize> LowerBundle<B, FIELD> for () {
     type Parts = B::Parts;
 
     #[inline(always)]
-    fn lower(self) -> B::Parts {
-        self.into_parts()
+    fn lower(bundle: B) -> B::Parts {
+        bundle.into_parts()
     }
 }
 
@@ -104,7 +106,7 @@ pub unsafe trait Accepts<B>: Schema {
 // SAFETY: this is the one implementation.
 unsafe impl<W: Schema, B: Bundle<Parts: Parts<W>>> Accepts<B> for W
 where
-    <<<B::Parts as Parts<W>>::Uses as Uses>::Within as Verdict>::Aliased: NotRepeated,
+    <<B::Parts as Parts<W>>::Uses as Uses>::Within: Distinct<W, B>,
 {
     type Parts = B::Parts;
 

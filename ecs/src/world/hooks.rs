@@ -3,7 +3,7 @@
 use super::queue::Origin;
 use super::{Commands, Has, HasEvent, HasResource, Schema, State};
 use crate::Entity;
-use crate::storage::{Component, ComponentMut, Insertion, Mutable};
+use crate::storage::{Component, ComponentMut, Hooked, Insertion, Mutable};
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
@@ -39,13 +39,8 @@ use core::ops::Deref;
 /// assert_eq!(world.resource::<Kills>().0, 1);
 /// # Ok::<(), ecs::NoSuchEntity>(())
 /// ```
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is declared with `hooks`, but has none for the world `{W}`",
-    label = "needs `Hooks<{W}>`",
-    note = "write `impl Hooks<{W}> for {Self}`, or take `hooks` out of its `#[component(..)]`"
-)]
 #[allow(unused_variables)]
-pub trait Hooks<W: Schema>: Component {
+pub trait Hooks<W: Schema>: Hooked {
     /// Runs after each insert of the component, whether it is new or replaces another, once the
     /// whole bundle and all that it requires are in place.
     fn on_insert(world: &mut HookContext<'_, W>, entity: Entity) {}
@@ -188,6 +183,11 @@ impl<W: Schema> HookTable<W> {
 }
 
 /// Gives a component's [`Behaviour`]. Its bounds are checked once, where a world lists it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is declared with `hooks`, but has none for the world `{W}`",
+    label = "needs `Hooks<{W}>`",
+    note = "write `impl Hooks<{W}> for {Self}`, or take `hooks` out of its `#[component(..)]`"
+)]
 #[doc(hidden)]
 pub trait Lifecycle<W: Schema> {
     const BEHAVIOUR: Behaviour<W>;

@@ -1,8 +1,8 @@
 //! Building a world from some of its resources, and the defaults of the rest.
 
 use super::{HasResource, Schema, State, Store};
-use crate::access::errors::NotRepeated;
-use crate::access::types::{Aliased, Any, Fine, Use, Uses, Verdict, Writes};
+use crate::access::errors::Distinct;
+use crate::access::types::{Aliased, Any, Fine, Use, Uses, Writes};
 
 /// A tuple of resources of the world `W`.
 #[diagnostic::on_unimplemented(
@@ -16,13 +16,13 @@ pub trait Resources<W: Schema> {
     fn store(self, store: &mut Store<W>);
 }
 
-type Repeated<U> = <<U as Uses>::Within as Verdict>::Aliased;
+type Within<U> = <U as Uses>::Within;
 
 macro_rules! tuple {
     ($($T:ident $t:ident)*) => {
         impl<W: Schema $(+ HasResource<$T>)*, $($T),*> Resources<W> for ($($T,)*)
         where
-            Repeated<pairs!($((Use<<W as HasResource<$T>>::Number, Writes, Any, $T>))*)>: NotRepeated,
+            Within<pairs!($((Use<<W as HasResource<$T>>::Number, Writes, Any, $T>))*)>: Distinct<W, Self>,
         {
             type Uses = pairs!($((Use<<W as HasResource<$T>>::Number, Writes, Any, $T>))*);
 
@@ -49,7 +49,7 @@ impl<W: HasResource<T>, T, R: Resources<W>> Covers<W, T> for R where
 #[diagnostic::on_unimplemented(
     message = "the resource `{T}` has no default and is not given",
     label = "lacks `{T}`",
-    note = "add a `{T}` to the tuple, or implement `Default` for it"
+    note = "give it in `with_resources((.., value))`, or implement `Default` for it"
 )]
 pub trait GivenOrDefault<T> {}
 

@@ -4,6 +4,7 @@
 use super::entry::Entry;
 use super::{Behaviour, Lifecycle, State, Store};
 use crate::Entity;
+use crate::access::errors::After;
 use crate::access::number::Number;
 use crate::storage::{Component, Tracking};
 use core::marker::PhantomData;
@@ -34,14 +35,16 @@ pub unsafe trait Schema: Sized + 'static {
     fn from_state(state: State<Self>) -> Self;
 }
 
+/// `world!` implements `$listed` for each entry, and `$bound` is the same fact seen from the world.
+/// The entry is `Self` in the bound that fails, so that the compiler prints its message.
 macro_rules! declares {
-    ($(#[$attribute:meta])* $name:ident) => {
-        $(#[$attribute])*
+    ($(#[$doc:meta])* $bound:ident, $listed:ident: [$($needs:tt)*],
+        [$($first:tt)*] $then:ty, $($message:tt)*) => {
+        $(#[$doc])*
         ///
         /// # Safety
-        /// Only [`world!`](crate::world) may implement it. It promises that the entry is at
-        /// `OFFSET` in the world's struct of entries, and that no other has the same number.
-        pub unsafe trait $name<T>: Schema {
+        /// It is implemented wherever it holds, and must not be implemented by hand.
+        pub unsafe trait $bound<T>: Schema {
             #[doc(hidden)]
             type Number: Number;
             #[doc(hidden)]
@@ -49,38 +52,50 @@ macro_rules! declares {
             #[doc(hidden)]
             const INDEX: usize = <Self::Number as Number>::VALUE;
         }
+
+        /// # Safety
+        /// The entry is at `OFFSET` in the world's struct of entries, and no other has its number.
+        #[diagnostic::on_unimplemented(label = "not declared", $($message)*)]
+        #[doc(hidden)]
+        pub unsafe trait $listed<W: Schema>: $($needs)* {
+            type Number: Number;
+            const OFFSET: usize;
+        }
+
+        // SAFETY: it passes on what the entry's own implementation promises.
+        unsafe impl<W: Schema, T: $($first)*> $bound<T> for W
+        where
+            $then: $listed<W>,
+        {
+            type Number = <$then as $listed<W>>::Number;
+            const OFFSET: usize = <$then as $listed<W>>::OFFSET;
+        }
     };
 }
 
 declares! {
     /// A world that declares the component `T`. Code that is generic over the world uses it as a
     /// bound.
-    #[diagnostic::on_unimplemented(
-        message = "`{T}` is not a component of the world `{Self}`",
-        label = "not declared",
-        note = "list `{T}` under `components` in `world!`; generic code needs the bound `Has<{T}>`"
-    )]
-    Has
+    Has, ComponentOf: [Component<Lifecycle: Lifecycle<W>>], [Component] After<T::Tracking, T>,
+    message = "`{Self}` is not a component of the world `{W}`",
+    note = "list `{Self}` under `components` in `world!`",
+    note = "if the world is generic, add the bound `{W}: Has<{Self}>`"
 }
 
 declares! {
     /// A world that declares the resource `T`.
-    #[diagnostic::on_unimplemented(
-        message = "`{T}` is not a resource of the world `{Self}`",
-        label = "not declared",
-        note = "list `{T}` under `resources` in `world!`; generic code needs the bound `HasResource<{T}>`"
-    )]
-    HasResource
+    HasResource, ResourceOf: [], [] T,
+    message = "`{Self}` is not a resource of the world `{W}`",
+    note = "list `{Self}` under `resources` in `world!`",
+    note = "if the world is generic, add the bound `{W}: HasResource<{Self}>`"
 }
 
 declares! {
     /// A world that declares the event `T`.
-    #[diagnostic::on_unimplemented(
-        message = "`{T}` is not an event of the world `{Self}`",
-        label = "not declared",
-        note = "list `{T}` under `events` in `world!`; generic code needs the bound `HasEvent<{T}>`"
-    )]
-    HasEvent
+    HasEvent, EventOf: [], [] T,
+    message = "`{Self}` is not an event of the world `{W}`",
+    note = "list `{Self}` under `events` in `world!`",
+    note = "if the world is generic, add the bound `{W}: HasEvent<{Self}>`"
 }
 
 /// What an entry of a world is, and how it is stored.
@@ -146,18 +161,14 @@ impl<W: Schema> EntryInfo<W> {
         }
     }
 
-    pub const fn component<T>(name: &'static str, bitwise: bool) -> Self
-    where
-        W: Has<T>,
-        T: Component<Lifecycle: Lifecycle<W>>,
-    {
+    pub const fn component<T: ComponentOf<W>>(name: &'static str, bitwise: bool) -> Self {
         let kind = match (T::SPARSE, size_of::<T>()) {
             (true, _) => EntryKind::Sparse,
             (false, 0) => EntryKind::Tag,
             (false, _) => EntryKind::Dense,
         };
         let mut info =
-            Self::new(name, kind, W::OFFSET, |s| s.component::<T>(), |s| s.component_mut::<T>());
+            Self::new(name, kind, T::OFFSET, |s| s.component::<T>(), |s| s.component_mut::<T>());
         info.tracked = T::Tracking::ON;
         info.bitwise = bitwise;
         info.behaviour = <T::Lifecycle as Lifecycle<W>>::BEHAVIOUR;
