@@ -107,9 +107,10 @@ macro_rules! library {
 }
 
 /// The type of a library's entry number `N`. Through this, a world names the type without knowing
-/// its path.
+/// its path. Naming the world `W` makes the question the application's own: otherwise the overlap
+/// check would not look at another crate's answer, and would take all its entries for one type.
 #[doc(hidden)]
-pub trait LibraryEntry<const N: usize> {
+pub trait LibraryEntry<W, const N: usize> {
     type Type;
 }
 

@@ -29,7 +29,7 @@ pub fn expand(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
         #[allow(dead_code, missing_copy_implementations, missing_debug_implementations)]
         #visibility struct #name;
 
-        #(impl #ecs::__private::LibraryEntry<#numbers> for #name { type Type = #types; })*
+        #(impl<__W> #ecs::__private::LibraryEntry<__W, #numbers> for #name { type Type = #types; })*
 
         #[doc(hidden)]
         #[allow(non_local_definitions, unused_macros)]
@@ -61,8 +61,13 @@ fn describe(library: &Ident, entry: &Entry, number: &Literal) -> TokenStream {
     quote!(#section #number #name #transient [#(#aliases)*])
 }
 
-/// Reads what [`describe`] wrote, for a world that includes the library as `path`.
-pub fn entries(path: &Path, described: TokenStream, ecs: &TokenStream) -> syn::Result<Vec<Entry>> {
+/// Reads what [`describe`] wrote, for a `world` that includes the library as `path`.
+pub fn entries(
+    world: &Ident,
+    path: &Path,
+    described: TokenStream,
+    ecs: &TokenStream,
+) -> syn::Result<Vec<Entry>> {
     let string = |input: ParseStream| Ok(input.parse::<LitStr>()?.value());
     let entry = |input: ParseStream| {
         let kind = Kind::of_section(&input.parse()?).ok_or_else(|| input.error("not a section"))?;
@@ -76,7 +81,9 @@ pub fn entries(path: &Path, described: TokenStream, ecs: &TokenStream) -> syn::R
             name,
             aliases: all(&aliases, string)?,
             transient,
-            ty: quote_spanned!(located_at(path)=> <#path as #ecs::__private::LibraryEntry<#number>>::Type),
+            ty: quote_spanned! {located_at(path)=>
+                <#path as #ecs::__private::LibraryEntry<#world, #number>>::Type
+            },
             written: path.to_token_stream(),
         })
     };

@@ -85,7 +85,8 @@ pub fn run(input: TokenStream) -> syn::Result<TokenStream> {
         return Ok(quote!(#library! { #next }));
     }
     for (include, entries) in declaration.includes.iter().zip(&progress.libraries) {
-        declaration.entries.extend(library::entries(&include.path, entries.stream(), ecs)?);
+        let entries = library::entries(&declaration.name, &include.path, entries.stream(), ecs)?;
+        declaration.entries.extend(entries);
     }
 
     validate::entries(&mut declaration, &mut errors);

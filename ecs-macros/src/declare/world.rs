@@ -111,7 +111,6 @@ fn declares(world: &Ident, number: usize, entry: &Entry, ecs: &TokenStream) -> T
     let (ty, field) = (&entry.ty, field(number));
     quote_spanned! {entry.span()=>
         // SAFETY: the offset is that of the entry's own field, and the number is its place.
-        #[diagnostic::do_not_recommend]
         unsafe impl #ecs::__private::#bound<#world> for #ty {
             type Number = #ecs::__private::Hex<#(#ecs::__private::#digits),*>;
             const OFFSET: ::core::primitive::usize = ::core::mem::offset_of!(__Entries, #field);

@@ -61,7 +61,6 @@ pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     let lifecycle = if inert { quote!(#ecs::__private::Inert) } else { quote!(Self) };
     let behaviour = (!inert).then(|| behaviour(input, &chosen, is_static, &ecs));
     quote! {
-        #[diagnostic::do_not_recommend]
         #header {
             const SPARSE: ::core::primitive::bool = #sparse;
             type Tracking = #ecs::__private::#tracking;
