@@ -3,5 +3,11 @@
 #[macro_use]
 mod formats;
 mod sample;
+mod workout;
 
+mod checksum;
+mod evolution;
+mod golden;
+mod hooks;
 mod round_trip;
+mod untrusted;
