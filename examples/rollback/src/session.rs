@@ -1,0 +1,122 @@
+//! The game under the sync test of ggrs, which in each frame rolls back, plays the same frames
+//! again, and compares their checksums with those of the first time.
+//!
+//! A networked session makes the same three requests, so [`Host::serve`] would not change.
+
+use crate::game::{Duel, Input, Inputs, PLAYERS, new_duel};
+use ecs::Difference;
+use ecs::prelude::*;
+use ggrs::{Frame, GgrsError, GgrsRequest, SessionBuilder};
+use std::error::Error;
+use std::fmt;
+
+/// How many frames each rollback goes back.
+pub const CHECK_DISTANCE: usize = 8;
+
+/// How many frames' snapshots are kept.
+const HISTORY: usize = CHECK_DISTANCE + 1;
+
+struct Config;
+
+impl ggrs::Config for Config {
+    type Input = Input;
+    type InputPredictor = ggrs::PredictRepeatLast;
+    /// ggrs would take a new world for each save. [`Host`] keeps them instead, to reuse their memory.
+    type State = ();
+    type Address = ();
+}
+
+/// Plays `frames` frames between two bots, and returns the world. If a frame comes out differently
+/// when it is played again, the error is a [`Desync`].
+pub fn sync_test(rules: Schedule<Duel>, frames: Frame) -> Result<Duel, Box<dyn Error>> {
+    let mut session = SessionBuilder::<Config>::new()
+        .with_num_players(PLAYERS)?
+        .with_max_prediction_window(HISTORY)
+        .with_check_distance(CHECK_DISTANCE)
+        .start_synctest_session()?;
+    let mut host = Host::new(rules);
+    for frame in 0..frames {
+        for (player, input) in bots(frame).into_iter().enumerate() {
+            session.add_local_input(player, input)?;
+        }
+        match session.advance_frame() {
+            Ok(requests) => requests.into_iter().try_for_each(|request| host.serve(request))?,
+            Err(GgrsError::MismatchedChecksum { mismatched_frames, .. }) => {
+                return Err(host.desync(mismatched_frames[0]).into());
+            }
+            Err(error) => return Err(error.into()),
+        }
+    }
+    Ok(host.world)
+}
+
+/// The inputs of two players who press buttons at random.
+pub fn bots(frame: Frame) -> [Input; PLAYERS] {
+    std::array::from_fn(|player| {
+        let noise = ecs::checksum(&(frame, player)).expect("numbers serialise").to_le_bytes();
+        let steer = [noise[0], noise[1]].map(|byte| (byte % 3) as i8 - 1);
+        Input { steer, fire: noise[2] < 40, lay_mine: noise[3] < 25 }
+    })
+}
+
+struct Host {
+    world: Duel,
+    rules: Schedule<Duel>,
+    /// The latest snapshot of each recent frame.
+    saved: [Duel; HISTORY],
+    /// The first snapshot of each, which serves only to explain a desync.
+    originals: [Duel; HISTORY],
+    newest: Frame,
+}
+
+impl Host {
+    fn new(rules: Schedule<Duel>) -> Self {
+        let (saved, originals) = Default::default();
+        Self { world: new_duel(), rules, saved, originals, newest: ggrs::NULL_FRAME }
+    }
+
+    fn serve(&mut self, request: GgrsRequest<Config>) -> Result<(), Box<dyn Error>> {
+        match request {
+            GgrsRequest::SaveGameState { cell, frame } => {
+                self.saved[place(frame)].clone_from(&self.world);
+                if frame > self.newest {
+                    self.newest = frame;
+                    self.originals[place(frame)].clone_from(&self.world);
+                }
+                cell.save(frame, None, Some(ecs::checksum(&self.world)?.into()));
+            }
+            GgrsRequest::LoadGameState { frame, .. } => {
+                self.world.clone_from(&self.saved[place(frame)]);
+            }
+            GgrsRequest::AdvanceFrame { inputs } => {
+                *self.world.resource_mut() = Inputs(std::array::from_fn(|n| inputs[n].0));
+                self.rules.run(&mut self.world)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn desync(&self, frame: Frame) -> Desync {
+        Desync { frame, differences: self.originals[place(frame)].diff(&self.saved[place(frame)]) }
+    }
+}
+
+fn place(frame: Frame) -> usize {
+    frame as usize % HISTORY
+}
+
+/// The first frame that came out differently when it was played again.
+#[derive(Debug)]
+pub struct Desync {
+    pub frame: Frame,
+    pub differences: Vec<Difference>,
+}
+
+impl fmt::Display for Desync {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "frame {} came out differently after a rollback:", self.frame)?;
+        self.differences.iter().try_for_each(|difference| write!(f, "\n  {difference}"))
+    }
+}
+
+impl Error for Desync {}
