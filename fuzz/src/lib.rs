@@ -1,0 +1,15 @@
+//! What the targets share. The world is the tests' own, so that a finding can become a test.
+
+#[allow(dead_code)]
+#[path = "../../tests/src/saving/sample.rs"]
+mod sample;
+#[path = "../../tests/src/saving/workout.rs"]
+mod workout;
+
+/// Loads a save, and uses its world if it is accepted.
+pub fn load<'de>(save: impl serde::Deserializer<'de>) {
+    match ecs::Loader::new().skip_unknown(true).load(save) {
+        Ok(world) => workout::work_out(world),
+        Err(error) => assert!(!error.to_string().is_empty()),
+    }
+}
