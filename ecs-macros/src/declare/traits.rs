@@ -105,7 +105,11 @@ fn visits(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
             Kind::Resource => quote!(AsResource),
             Kind::Event => quote!(AsEvent),
         };
-        quote_spanned!(entry.span()=> #ecs::__private::visit::<#ecs::__private::#kind, #ty, _>(__visitor);)
+        quote_spanned!(entry.span()=> __ecs::visit::<__ecs::#kind, #ty, _>(__visitor);)
     });
-    visits.collect()
+    // An error on a path that starts with `$crate` would be shown on the whole of `world!`.
+    quote! {
+        use #ecs::__private as __ecs;
+        #(#visits)*
+    }
 }
