@@ -1,0 +1,87 @@
+//! What one `name: value`, or one attribute, means for the picture.
+
+use super::Value;
+use crate::diagnostic::excerpt;
+use std::sync::Arc;
+
+#[derive(Clone, PartialEq)]
+pub struct Declaration {
+    pub name: &'static str,
+    pub meaning: Meaning,
+    pub important: bool,
+}
+
+/// What cannot be drawn goes through the cascade too, so that it gives a warning only if it wins.
+#[derive(Clone, PartialEq)]
+pub enum Meaning {
+    Set(Value),
+    /// It is not supported, or not valid. This is the warning.
+    Ignored(Arc<str>),
+    /// An unsupported property at a value that does nothing.
+    Harmless,
+}
+
+/// The unsupported properties that can change a picture of shapes, each with its values that do not.
+/// Any other unknown name concerns text, interaction or an editor.
+const UNSUPPORTED: &[(&[&str], &[&str])] = &[
+    (&["clip-path", "mask", "mask-image", "filter", "vector-effect"], &["none"]),
+    (&["marker", "marker-start", "marker-mid", "marker-end"], &["none"]),
+    (&["translate", "rotate", "scale", "offset-path", "animation", "animation-name"], &["none"]),
+    (&["background", "background-color", "background-image"], &["none", "transparent"]),
+    (&["border", "outline", "box-shadow"], &["none", "0"]),
+    (&["mix-blend-mode"], &["normal"]),
+    (&["color-interpolation"], &["auto", "srgb"]),
+    (&["transform-origin"], &["0 0", "0px 0px", "0% 0%", "left top", "top left"]),
+    (&["transform-box"], &["view-box"]),
+    (&["all", "systemLanguage", "requiredExtensions"], &[]),
+];
+
+/// These are attributes and not properties. The rest of them have capitals, as no property does.
+const ATTRIBUTES_ONLY: [&str; 5] = ["x1", "y1", "x2", "y2", "points"];
+
+impl Declaration {
+    /// A presentation attribute, or `None` if the attribute has no bearing on the picture.
+    pub fn attribute(name: &str, text: &str) -> Option<Self> {
+        let text = match text.trim() {
+            "" => return None,
+            text if name == "color" && text.eq_ignore_ascii_case("currentColor") => "inherit",
+            text => text,
+        };
+        let ignored = |why| Meaning::Ignored(format!("`{name}: {}` {why}", excerpt(text)).into());
+        let (name, meaning) = match Value::parse(name, text) {
+            Some((name, Some(value))) => (name, Meaning::Set(value)),
+            Some((name, None)) => (name, ignored("is invalid or not supported, and is ignored")),
+            None => {
+                let (name, harmless) = UNSUPPORTED.iter().find_map(|&(names, harmless)| {
+                    Some((*names.iter().find(|&&known| known == name)?, harmless))
+                })?;
+                let resets: &[_] =
+                    if name == "all" { &[] } else { &["initial", "inherit", "unset"] };
+                if harmless.iter().chain(resets).any(|value| text.eq_ignore_ascii_case(value)) {
+                    (name, Meaning::Harmless)
+                } else {
+                    (name, ignored("is not supported, and is ignored"))
+                }
+            }
+        };
+        Some(Self { name, meaning, important: false })
+    }
+
+    /// A declaration of CSS, or `None` if it has no bearing on the picture.
+    pub(super) fn css(text: &str) -> Option<Self> {
+        let Some((name, value)) = text.split_once(':').filter(|_| !text.ends_with('}')) else {
+            let warning = format!("`{}` is not a declaration, and is ignored", excerpt(text));
+            let meaning = Meaning::Ignored(warning.into());
+            return Some(Self { name: "style", meaning, important: false });
+        };
+        let name = name.trim().to_ascii_lowercase();
+        if ATTRIBUTES_ONLY.contains(&name.as_str()) {
+            return None;
+        }
+        let (value, important) = match value.rsplit_once('!') {
+            Some((value, flag)) if flag.trim().eq_ignore_ascii_case("important") => (value, true),
+            _ => (value, false),
+        };
+        Some(Self { important, ..Self::attribute(&name, value)? })
+    }
+}
