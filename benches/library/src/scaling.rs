@@ -3,25 +3,27 @@
 use ecs::prelude::*;
 use harness::{Contender, Measure, Row, consuming};
 use scenarios::{LARGE, MEDIUM, shuffled};
+use serde::{Deserialize, Serialize};
 
-#[derive(Component, Clone)]
+#[derive(Component, Clone, Serialize, Deserialize)]
 struct Dense(u32);
-#[derive(Component, Clone)]
+#[derive(Component, Clone, Serialize, Deserialize)]
 struct Extra(u32);
-#[derive(Component, Clone)]
+#[derive(Component, Clone, Serialize, Deserialize)]
 #[component(sparse)]
 struct Packed(u32);
-#[derive(Component, Clone)]
+#[derive(Component, Clone, Serialize, Deserialize)]
 #[component(track)]
 struct Watched(u32);
-#[derive(Component, Clone)]
+#[derive(Component, Clone, Serialize, Deserialize)]
 struct Tag;
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Ping;
 struct Links;
 
 world! {
     #[derive(Clone)]
+    #[world(serde)]
     struct Everything {
         components { Dense, Extra, Packed, Watched, Tag, Tree<Links>, Group<Links> }
         events { Ping }
@@ -35,13 +37,15 @@ struct Subject {
     ids: Vec<Entity>,
     /// What an operation has added up as it went.
     total: usize,
+    copy: Everything,
+    saved: Vec<u8>,
 }
 
 impl Subject {
     fn new(count: usize) -> Self {
         let mut world = Everything::new();
         let ids = shuffled(world.spawn_batch((0..count).map(|_| Dense(1))).collect());
-        Self { world, ids, total: 0 }
+        Self { world, ids, total: 0, copy: Everything::new(), saved: Vec::new() }
     }
 
     fn each(&mut self, mut f: impl FnMut(&mut Everything, Entity)) {
@@ -132,7 +136,7 @@ pub fn rows() -> Vec<Row> {
         "Insert, iterate, look up, despawn and spawn again, in random order; per entity",
         [life.on("10,000,000", 10 * LARGE), life.on("1,000,000", LARGE)],
     );
-    let operations = [structural(), access(), systems(), relations()].concat();
+    let operations = [structural(), access(), systems(), relations(), snapshots()].concat();
     [ten_million.warm_up(1).rounds(1)]
         .into_iter()
         .chain(operations.into_iter().map(counted))
@@ -214,7 +218,15 @@ fn access() -> Operations {
             .query_mut::<(&mut Dense, &Packed)>()
             .for_each(|(dense, packed)| dense.0 += packed.0);
     };
-    let clone = |s: &mut Subject| s.total = std::hint::black_box(s.world.clone()).len();
+    let number = |Subject { world, ids, .. }: &mut Subject| {
+        ids.iter().for_each(|&id| world.insert(id, Packed(id.to_bits() as u32)).unwrap());
+    };
+    let sort = |s: &mut Subject| s.world.sort_by::<Packed>(|a, b| a.0.cmp(&b.0));
+    let in_order = |s: &Subject| {
+        let keys: Vec<_> =
+            s.world.query::<&Packed>().iter().in_column_order().map(|p| p.0).collect();
+        1 + keys.windows(2).filter(|pair| pair[0] <= pair[1]).count()
+    };
     let op = Operation::new;
     vec![
         ("get", "`get`", op(get, Subject::total)),
@@ -222,7 +234,7 @@ fn access() -> Operations {
         ("for_each", "`for_each`", op(for_each, Subject::doubled)),
         ("for_loop", "A `for` loop", op(for_loop, Subject::doubled)),
         ("join", "Dense with sparse", op(join, Subject::doubled).after(|s| s.insert(Packed(1)))),
-        ("clone", "`clone`", op(clone, Subject::total).after(|s| s.insert(Packed(1)))),
+        ("sort", "`sort_by` on random keys, which is O(n log n)", op(sort, in_order).after(number)),
     ]
 }
 
@@ -278,6 +290,12 @@ fn relations() -> Operations {
     let tree_size = |s: &Subject| 1 + s.world.tree::<Links>().descendants(s.ids[0]).count();
     let walk =
         |s: &mut Subject| s.total = 1 + s.world.tree::<Links>().descendants(s.ids[0]).count();
+    let propagate = |s: &mut Subject| {
+        s.world.tree::<Links>().propagate([s.ids[0]], |_, _| {
+            s.total += 1;
+            true
+        });
+    };
     let fell = |s: &mut Subject| s.world.despawn(s.ids[0]).unwrap();
     let merge = |s: &mut Subject| {
         let first = s.ids[0];
@@ -288,7 +306,28 @@ fn relations() -> Operations {
     vec![
         ("tree_append", "Build a tree, 4 children to a node", op(Subject::link, tree_size)),
         ("tree_walk", "Walk it", op(walk, Subject::total).after(Subject::link)),
+        (
+            "tree_propagate",
+            "Propagate from its root",
+            op(propagate, Subject::total).after(Subject::link),
+        ),
         ("tree_despawn", "Despawn its root", op(fell, Subject::lost).after(Subject::link)),
         ("group_merge", "Merge all into one group", op(merge, members)),
+    ]
+}
+
+fn snapshots() -> Operations {
+    fn save(s: &mut Subject) {
+        s.saved = postcard::to_allocvec(&s.world).unwrap();
+    }
+    let load = |s: &mut Subject| s.copy = postcard::from_bytes(&s.saved).unwrap();
+    let clone = |s: &mut Subject| s.copy = s.world.clone();
+    let copied = |s: &Subject| s.copy.query::<&Dense>().count();
+    let saved = |s: &Subject| postcard::from_bytes::<Everything>(&s.saved).unwrap().len();
+    let op = Operation::new;
+    vec![
+        ("clone", "`clone`", op(clone, copied)),
+        ("save", "Save with postcard", op(save, saved)),
+        ("load", "Load with postcard", op(load, copied).after(save)),
     ]
 }
