@@ -10,6 +10,8 @@ mod errors;
 mod list;
 mod nest;
 mod spans;
+#[cfg(test)]
+mod tests;
 
 use proc_macro::TokenStream;
 

@@ -21,7 +21,7 @@ use core::error::Error;
 ///
 /// A stale or foreign id never makes one panic. Whatever a call removes is dropped before it
 /// returns, and a destructor's panic reaches the caller and leaves the world usable.
-pub trait World: Schema {
+pub trait World: Schema + Unguessed {
     /// Adds an entity with the components of `bundle`. `spawn(())` makes one with none.
     ///
     /// # Panics
@@ -408,3 +408,9 @@ pub trait World: Schema {
 
 #[diagnostic::do_not_recommend]
 impl<W: Schema> World for W {}
+
+/// Generic code with only one `Accepts` or `Allows` bound would have the compiler take each bundle
+/// or system for that one, before it looks at the argument. With these there is always a choice.
+pub trait Unguessed: Accepts<()> + Accepts<((),)> + Allows<()> + Allows<((),)> {}
+
+impl<W: Schema> Unguessed for W {}

@@ -135,11 +135,11 @@ fn constructors(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
 
             /// An empty world with a tuple of resources, in any order, and the default of the rest.
             #[must_use]
-            #visibility fn with_resources<__R>(resources: __R) -> Self
+            #visibility fn with_resources<__R>(__resources: __R) -> Self
             where
                 __R: #ecs::__private::Resources<Self> #(+ #ecs::__private::Covers<Self, #resources>)*,
             {
-                #ecs::__private::new_world(resources)
+                #ecs::__private::new_world(__resources)
             }
         }
 

@@ -22,9 +22,10 @@ impl Options {
             "hooks" => &mut self.hooks,
             "immutable" => &mut self.immutable,
             "require" => {
-                self.require = required.parse2(rest).map_err(|_| {
+                let more = required.parse2(rest).map_err(|_| {
                     format!("`{name}` does not say what it requires; write `require(A, B)`")
                 })?;
+                self.require.extend(more);
                 return Ok(());
             }
             _ => {

@@ -19,7 +19,7 @@ pub fn run(
     let items = errors.check(syn::parse2(input)).map(|input| expand(&input, &mut errors));
     quote! {
         #errors
-        #[allow(private_bounds, unused_qualifications)]
+        #[allow(private_bounds, unused_qualifications, clippy::unused_unit)]
         const _: () = { #items };
     }
 }

@@ -26,7 +26,8 @@ pub fn read(
             continue;
         };
         for (key, rest) in options {
-            let result = if seen.contains(&key) {
+            // The lists of `require` add up, so that a `cfg_attr` can extend one.
+            let result = if seen.contains(&key) && key != "require" {
                 Err(format!("`{name}` has the option `{key}` twice; remove one"))
             } else if key == "crate" {
                 let fix = "write `crate = my_engine::ecs`";
