@@ -25,6 +25,8 @@ pub trait Fetch: Select {
     type Page: Copy;
     /// Stands in until there is a block.
     const NO_PAGE: Self::Page;
+    /// The number of `Option`s among the terms, but for those within another.
+    const OPTIONS: u32 = 0;
 
     fn read_only(self) -> Self::ReadOnly;
 
@@ -35,6 +37,20 @@ pub trait Fetch: Select {
     /// # Safety
     /// The term matches this lane of the page's block. See also the trait's description.
     unsafe fn item<'w>(page: Self::Page, lane: usize) -> Self::Item<'w>;
+
+    /// The same page, if each `Option` matches all its lanes where `pattern` has a bit for it, and
+    /// none where it has not. The optimiser can then see the masks, and drops the tests of them.
+    #[inline(always)]
+    fn uniform(page: Self::Page, _pattern: u64) -> Option<Self::Page> {
+        Some(page)
+    }
+
+    /// Whether an `Option` has no values in the block. Its pointers are then null, and a vector
+    /// load from there is very slow, although it is masked.
+    #[inline(always)]
+    fn has_gap(_page: Self::Page) -> bool {
+        false
+    }
 
     /// Starts to bring the values of a page into the cache.
     #[inline(always)]
@@ -80,6 +96,7 @@ impl<A: Fetch, B: Fetch> Fetch for (A, B) {
     type Writes = First<A::Writes, B::Writes>;
     type Page = (A::Page, B::Page);
     const NO_PAGE: Self::Page = (A::NO_PAGE, B::NO_PAGE);
+    const OPTIONS: u32 = A::OPTIONS + B::OPTIONS;
 
     #[inline(always)]
     fn read_only(self) -> Self::ReadOnly {
@@ -96,6 +113,16 @@ impl<A: Fetch, B: Fetch> Fetch for (A, B) {
     unsafe fn item<'w>(page: Self::Page, lane: usize) -> Self::Item<'w> {
         // SAFETY: the pair matches, so each half does. The access check keeps them from aliasing.
         unsafe { (A::item(page.0, lane), B::item(page.1, lane)) }
+    }
+
+    #[inline(always)]
+    fn uniform(page: Self::Page, pattern: u64) -> Option<Self::Page> {
+        Some((A::uniform(page.0, pattern)?, B::uniform(page.1, pattern.rotate_right(A::OPTIONS))?))
+    }
+
+    #[inline(always)]
+    fn has_gap(page: Self::Page) -> bool {
+        A::has_gap(page.0) || B::has_gap(page.1)
     }
 
     #[inline(always)]
@@ -314,6 +341,7 @@ impl<X: Fetch> Fetch for Optional<X> {
     /// The lanes that `X` matches, and its page if there are any.
     type Page = (u64, X::Page);
     const NO_PAGE: Self::Page = (0, X::NO_PAGE);
+    const OPTIONS: u32 = 1;
 
     #[inline(always)]
     fn read_only(self) -> Self::ReadOnly {
@@ -333,5 +361,16 @@ impl<X: Fetch> Fetch for Optional<X> {
     unsafe fn item<'w>(page: Self::Page, lane: usize) -> Self::Item<'w> {
         // SAFETY: the mask says that `X` matches the lane.
         if page.0 >> lane & 1 != 0 { Some(unsafe { X::item(page.1, lane) }) } else { None }
+    }
+
+    #[inline(always)]
+    fn uniform(page: Self::Page, pattern: u64) -> Option<Self::Page> {
+        let mask = if pattern & 1 == 0 { 0 } else { !0 };
+        (page.0 == mask && (mask == 0 || !X::has_gap(page.1))).then_some((mask, page.1))
+    }
+
+    #[inline(always)]
+    fn has_gap(page: Self::Page) -> bool {
+        page.0 == 0 || X::has_gap(page.1)
     }
 }

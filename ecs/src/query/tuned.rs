@@ -1,6 +1,7 @@
 //! The loop behind `for_each` and `fold`.
 #![allow(unsafe_code)]
 
+use super::selection::Cursor;
 use super::{Fetch, QueryData, QueryFilter, QueryIter};
 use crate::bits::BLOCK;
 use crate::cpu::Kernel;
@@ -24,31 +25,8 @@ where
         let (selection, mut cursor) = (iter.selection, iter.cursor());
         loop {
             if cursor.lanes != 0 {
-                // SAFETY: the iterator is consumed, and each arm takes the items of exactly the
-                // lanes that it had left, once each. The block that the cursor peeks at is in the
-                // summary.
-                unsafe {
-                    let (mut lanes, page) = (cursor.lanes, selection.data.page(cursor.block));
-                    if lanes & lanes.wrapping_add(1) != 0 {
-                        // Components that were inserted piecemeal have their pages in no order
-                        // that the processor could foresee.
-                        if AVX2
-                            && lanes.count_ones() >= 16
-                            && let Some(next) = cursor.peek()
-                        {
-                            D::Terms::prefetch(selection.data.page(next));
-                        }
-                        while lanes != 0 {
-                            let lane = lanes.trailing_zeros() as usize;
-                            lanes &= lanes - 1;
-                            acc = f(acc, D::shape(D::Terms::item(page, lane)));
-                        }
-                    } else if lanes == !0 {
-                        acc = prefix::<D, B, AVX2, true>(page, lanes, acc, &mut f);
-                    } else {
-                        acc = prefix::<D, B, AVX2, false>(page, lanes, acc, &mut f);
-                    }
-                }
+                // SAFETY: the iterator is consumed, so the lanes that it had left are ours.
+                acc = unsafe { block::<D, B, AVX2>(&selection.data, &cursor, acc, &mut f) };
             }
             if !cursor.step(&selection) {
                 return acc;
@@ -57,11 +35,65 @@ where
     }
 }
 
+/// Folds the cursor's block, with the fastest loop that its lanes allow.
+///
+/// # Safety
+/// The cursor has lanes left, whose items the caller may take for `'w`. It walks a selection with
+/// these terms.
+#[inline(always)]
+unsafe fn block<'w, D: QueryData, B, const AVX2: bool>(
+    terms: &D::Terms,
+    cursor: &Cursor,
+    mut acc: B,
+    f: &mut impl FnMut(B, D::Item<'w>) -> B,
+) -> B {
+    let mut lanes = cursor.lanes;
+    // SAFETY: each way out takes the items of exactly these lanes, once each. The block that the
+    // cursor peeks at is in the summary.
+    unsafe {
+        let page = terms.page(cursor.block);
+        if lanes & lanes.wrapping_add(1) == 0 {
+            // Entities of one shape agree on each `Option`. These patterns are all that there are
+            // for up to two, and the commonest for more.
+            macro_rules! full {
+                ($($options:literal: $pattern:expr),*) => {$(
+                    if const { matches!(D::Terms::OPTIONS, $options..) }
+                        && lanes == !0
+                        && let Some(page) = D::Terms::uniform(page, $pattern)
+                    {
+                        return prefix::<D, B, AVX2, true, { $pattern }>(page, lanes, acc, f);
+                    }
+                )*};
+            }
+            full!(0: 0, 1: !0, 2: 0b01, 2: 0b10);
+            if !D::Terms::has_gap(page) {
+                return prefix::<D, B, AVX2, false, 0>(page, lanes, acc, f);
+            }
+        }
+        // Components that were inserted piecemeal have their pages in no order that the processor
+        // could foresee.
+        if AVX2
+            && lanes.count_ones() >= 16
+            && let Some(next) = cursor.peek()
+        {
+            D::Terms::prefetch(terms.page(next));
+        }
+        while lanes != 0 {
+            let lane = lanes.trailing_zeros() as usize;
+            lanes &= lanes - 1;
+            acc = f(acc, D::shape(D::Terms::item(page, lane)));
+        }
+    }
+    acc
+}
+
+/// The loop over slices. Each set of constants makes a copy with one caller, which is inlined.
+///
 /// # Safety
 /// The caller may take the items of `lanes`, for `'w`. They are the page's first ones, and all of
 /// them if `FULL`.
 #[inline(always)]
-unsafe fn prefix<'w, D: QueryData, B, const AVX2: bool, const FULL: bool>(
+unsafe fn prefix<'w, D: QueryData, B, const AVX2: bool, const FULL: bool, const PATTERN: u64>(
     page: <D::Terms as Fetch>::Page,
     lanes: u64,
     mut acc: B,

@@ -143,6 +143,39 @@ on_each_storage!(
     }
 );
 
+/// Each block has its own mixture of the three optional components: on all its entities, on none,
+/// or on some. The last block is not full.
+#[test]
+fn options_are_right_in_every_mixture() {
+    #[derive(Component)]
+    struct Extra<const N: usize>(u32);
+    world! { struct Game { components { Number, Extra<0>, Extra<1>, Rare } } }
+
+    let has =
+        |n: u32, term: u32| [true, false, n % 3 == 0][(n / 64 / 3_u32.pow(term) % 3) as usize];
+    let expected = |n: u32| [0, 1, 2].map(|term| has(n, term).then_some(n + term));
+    let mut world = Game::new();
+    for (n, e) in (0..).zip(world.spawn_batch((0..28 * 64 - 5).map(Number))) {
+        let [a, b, c] = expected(n);
+        a.into_iter().for_each(|a| world.insert(e, Extra::<0>(a)).unwrap());
+        b.into_iter().for_each(|b| world.insert(e, Extra::<1>(b)).unwrap());
+        c.into_iter().for_each(|c| world.insert(e, Rare(c)).unwrap());
+    }
+    type Two<'a> = (Option<&'a mut Extra<0>>, &'a Number, Option<&'a Extra<1>>);
+    let two = world.query_mut::<Two>().into_iter().fold(0, |count, (a, n, b)| {
+        assert_eq!([a.map(|a| a.0), b.map(|b| b.0)], expected(n.0)[..2]);
+        count + 1
+    });
+    assert_eq!(two, world.len());
+    world.query_mut::<(Two, Option<&Rare>)>().for_each(|((a, n, b), c)| {
+        assert_eq!([a.map(|a| a.0), b.map(|b| b.0), c.map(|c| c.0)], expected(n.0));
+    });
+    world.query::<(&Number, Option<(&Extra<0>, Option<&Rare>)>)>().for_each(|(n, nested)| {
+        let [a, _, c] = expected(n.0);
+        assert_eq!(nested.map(|(a, c)| (a.0, c.map(|c| c.0))), a.map(|a| (a, c)));
+    });
+}
+
 #[derive(Component, Clone)]
 struct Position([f32; 3]);
 
