@@ -7,7 +7,7 @@ use crate::inspect::{self, EntryReport, MemoryReport, VisitColumns};
 use crate::query::{Query, QueryData, QueryFilter, ReadOnly};
 use crate::snapshot::{self, Comparable, Difference};
 use crate::storage::{Component, ComponentMut, Mutable, Sparse};
-use crate::system::{Allows, Cursorless, Immediate, System, SystemParam};
+use crate::system::{Allows, Cursorless, Immediate, SystemOnce, SystemParam};
 use crate::tree::{Tree, TreeMut, TreeRef};
 use crate::world::{
     Accepts, Bundle, Has, HasEvent, HasResource, Schema, SpawnedBatch, state, state_mut,
@@ -41,7 +41,7 @@ pub trait World: Schema + Unguessed {
     where
         Self: Accepts<I::Item>,
     {
-        state_mut(self).spawn_batch(bundles.into_iter().map(Self::parts))
+        state_mut(self).spawn_batch(bundles.into_iter())
     }
 
     /// Removes an entity and drops its components. Its dependants go first, such as all that is
@@ -285,7 +285,7 @@ pub trait World: Schema + Unguessed {
 
     /// Runs a system, applies its commands, and returns what it returns.
     #[inline]
-    fn run<M, S: System<M, Param: Cursorless>>(&mut self, system: S) -> S::Output
+    fn run<M, S: SystemOnce<M, Param: Cursorless>>(&mut self, system: S) -> S::Output
     where
         Self: Allows<S::Param>,
     {
@@ -295,7 +295,7 @@ pub trait World: Schema + Unguessed {
     /// As [`run`](Self::run), for a system that reads changes, removals or events. The world
     /// remembers under the name `cursor` how far it has read.
     #[inline]
-    fn run_as<M, S: System<M>>(&mut self, cursor: &str, system: S) -> S::Output
+    fn run_as<M, S: SystemOnce<M>>(&mut self, cursor: &str, system: S) -> S::Output
     where
         Self: Allows<S::Param>,
     {

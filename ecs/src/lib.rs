@@ -92,7 +92,7 @@ pub use snapshot::Difference;
 pub use snapshot::{ChecksumError, LoadError, Loader, checksum};
 pub use storage::{Component, ComponentMut, Editable, Hooked, Mut, Mutable, Sparse, Tracked};
 pub use system::{
-    Allows, Edit, EventReader, EventWriter, Removed, Res, ResMut, System, SystemParam,
+    Allows, Edit, EventReader, EventWriter, Removed, Res, ResMut, System, SystemOnce, SystemParam,
 };
 pub use tree::{Tree, TreeError, TreeMut, TreeRef};
 pub use world::{

@@ -55,6 +55,23 @@ outputs! {
     [] Result<(), Box<dyn Error>>, String, true, |result| result.map_err(|e| e.to_string().into());
 }
 
+/// `bool`, as a bound with a message of its own.
+#[diagnostic::on_unimplemented(
+    message = "a run condition cannot return `{Self}`",
+    label = "returns `{Self}`",
+    note = "return `bool`"
+)]
+pub trait Answer {
+    fn is_yes(&self) -> bool;
+}
+
+#[diagnostic::do_not_recommend]
+impl Answer for bool {
+    fn is_yes(&self) -> bool {
+        *self
+    }
+}
+
 /// A system has failed, or one of its commands has, and its schedule has stopped there.
 #[derive(Debug)]
 pub struct ScheduleError {

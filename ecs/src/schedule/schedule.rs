@@ -1,7 +1,8 @@
-use super::output::Sealed;
+use super::output::{Answer, Sealed};
 use super::plan::{self, Plan};
 use super::step::{Cursor, Step, Task};
 use super::{ScheduleError, SystemOutput};
+use crate::access::Access;
 use crate::system::{Allows, Immediate, System};
 use crate::world::{BoxError, Schema, State, state_mut};
 use alloc::collections::BTreeSet;
@@ -70,7 +71,7 @@ impl<W: Schema> Schedule<W> {
     {
         let can_fail = <S::Output as Sealed<O>>::CAN_FAIL;
         self.tasks.push(Task::new(system, can_fail, |output| output.into_result().map(|()| true)));
-        AddedSystem(self).named(any::type_name::<S>())
+        AddedSystem(self).named(&default_name::<W>(any::type_name::<S>(), W::ACCESS))
     }
 
     /// Runs each system in turn.
@@ -124,6 +125,17 @@ impl<W: Schema> Schedule<W> {
     }
 }
 
+/// A function's path. The closures of one function all have the same, so each gets the names of the
+/// entries that it uses too, and adding one does not hand its neighbour's cursor on to it.
+fn default_name<W: Schema>(path: &str, access: &Access) -> String {
+    if !path.ends_with("{{closure}}") {
+        return path.into();
+    }
+    let mut entries = Vec::new();
+    access.for_each_entry(&mut |entry| entries.extend(W::ENTRIES.get(entry).map(|info| info.name)));
+    format!("{path}({})", entries.join(", "))
+}
+
 /// Runs `systems`, and then applies their commands if they have any.
 #[inline(always)]
 pub(super) fn settle<W: Schema>(
@@ -163,15 +175,16 @@ impl<W: Schema> AddedSystem<'_, W> {
     /// Several conditions are asked in order, until one says no.
     pub fn run_if<M, C>(self, condition: C) -> Self
     where
-        C: System<M, Output = bool, Param: Immediate> + Send + 'static,
+        C: System<M, Output: Answer, Param: Immediate> + Send + 'static,
         W: Allows<C::Param>,
     {
-        self.change(|task, _| task.steps.insert(task.steps.len() - 1, Step::new(condition, Ok)))
+        let step = Step::new(condition, |answer| Ok(answer.is_yes()));
+        self.change(|task, _| task.steps.insert(task.steps.len() - 1, step))
     }
 
     /// Names the system, in place of its function's path. The name shows in errors and traces and
-    /// keys the system's cursor, so name a reader whose place must survive a rename, or that is a
-    /// closure. A name that an earlier system has gets `#2`, `#3` and so on after it.
+    /// keys the system's cursor, so name a reader whose place must survive a rename, or that is one
+    /// of several closures over the same entries. A name that an earlier system has gets `#2`, `#3` and so on after it.
     pub fn named(self, name: &str) -> Self {
         self.change(|task, earlier| {
             let taken: BTreeSet<&str> = earlier.iter().map(|other| other.name.as_str()).collect();

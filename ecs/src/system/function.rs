@@ -1,20 +1,33 @@
 use super::SystemParam;
 
-/// A function or closure with up to 16 parameters, each a [`SystemParam`].
+/// A function or closure with up to 16 parameters, each a [`SystemParam`], that can be called at
+/// least once. It is what [`World::run`](crate::World::run) takes.
 ///
 /// `Marker` is inferred. It only tells the implementations for each number of parameters apart.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a system",
+    label = "not a system",
+    note = "give a function or closure with up to 16 parameters, each a `SystemParam`",
+    note = "a closure must spell out its parameters' types, and may not return what they borrow"
+)]
+pub trait SystemOnce<Marker> {
+    /// The system's parameter, or the tuple of them.
+    type Param: SystemParam;
+    /// What it returns.
+    type Output;
+
+    /// Calls the function, and uses it up.
+    fn call_once(self, param: <Self::Param as SystemParam>::Item<'_>) -> Self::Output;
+}
+
+/// A [`SystemOnce`] that can be called again and again, as one in a [`Schedule`](crate::Schedule) is.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system",
     label = "not a system",
     note = "give a function or `FnMut` closure with up to 16 parameters, each a `SystemParam`",
     note = "a closure must spell out its parameters' types, and may not return what they borrow"
 )]
-pub trait System<Marker> {
-    /// The system's parameter, or the tuple of them.
-    type Param: SystemParam;
-    /// What it returns.
-    type Output;
-
+pub trait System<Marker>: SystemOnce<Marker> {
     /// Calls the function.
     fn call(&mut self, param: <Self::Param as SystemParam>::Item<'_>) -> Self::Output;
 }
@@ -24,7 +37,7 @@ pub trait System<Marker> {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a function",
     label = "not a system",
-    note = "give a function or `FnMut` closure with up to 16 parameters, each a `SystemParam`"
+    note = "give a function or closure with up to 16 parameters, each a `SystemParam`"
 )]
 pub trait Function<Marker> {
     /// `Marker` again, which nothing can name if this is no function.
@@ -36,13 +49,25 @@ pub trait Signature<F> {
     type Param: SystemParam;
     type Output;
 
+    fn call_once(function: F, param: <Self::Param as SystemParam>::Item<'_>) -> Self::Output;
+}
+
+/// The same, for more than one call.
+pub trait SignatureMut<F>: Signature<F> {
     fn call(function: &mut F, param: <Self::Param as SystemParam>::Item<'_>) -> Self::Output;
 }
 
-impl<Marker, F: Function<Marker, Signature: Signature<F>>> System<Marker> for F {
+impl<Marker, F: Function<Marker, Signature: Signature<F>>> SystemOnce<Marker> for F {
     type Param = <F::Signature as Signature<F>>::Param;
     type Output = <F::Signature as Signature<F>>::Output;
 
+    #[inline]
+    fn call_once(self, param: <Self::Param as SystemParam>::Item<'_>) -> Self::Output {
+        F::Signature::call_once(self, param)
+    }
+}
+
+impl<Marker, F: Function<Marker, Signature: SignatureMut<F>>> System<Marker> for F {
     #[inline]
     fn call(&mut self, param: <Self::Param as SystemParam>::Item<'_>) -> Self::Output {
         F::Signature::call(self, param)
@@ -51,17 +76,27 @@ impl<Marker, F: Function<Marker, Signature: Signature<F>>> System<Marker> for F 
 
 macro_rules! function {
     ($($T:ident $t:ident)*) => {
-        impl<F: FnMut($($T),*) -> Out, Out, $($T),*> Function<fn($($T),*) -> Out> for F {
+        impl<F: FnOnce($($T),*) -> Out, Out, $($T),*> Function<fn($($T),*) -> Out> for F {
             type Signature = fn($($T),*) -> Out;
         }
 
         impl<F, Out, $($T: SystemParam),*> Signature<F> for fn($($T),*) -> Out
         where
-            F: for<'w> FnMut($($T::Item<'w>),*) -> Out,
+            F: for<'w> FnOnce($($T::Item<'w>),*) -> Out,
         {
             type Param = ($($T),*);
             type Output = Out;
 
+            #[inline]
+            fn call_once(f: F, ($($t),*): <Self::Param as SystemParam>::Item<'_>) -> Out {
+                f($($t),*)
+            }
+        }
+
+        impl<F, Out, $($T: SystemParam),*> SignatureMut<F> for fn($($T),*) -> Out
+        where
+            F: for<'w> FnMut($($T::Item<'w>),*) -> Out,
+        {
             #[inline]
             fn call(f: &mut F, ($($t),*): <Self::Param as SystemParam>::Item<'_>) -> Out {
                 f($($t),*)

@@ -12,7 +12,7 @@ pub use bind::Allows;
 pub(crate) use bind::Context;
 pub use edit::Edit;
 pub use events::{EventReader, EventWriter, Removed};
-pub use function::System;
+pub use function::{System, SystemOnce};
 pub use param::{Cursorless, Immediate, LowerParam, Part, SystemParam};
 pub(crate) use param::{has_commands, needs_cursor};
 pub use resource::{Res, ResMut};

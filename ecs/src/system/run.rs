@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::param::needs_cursor;
-use super::{Allows, Context, Cursorless, System, SystemParam};
+use super::{Allows, Context, Cursorless, SystemOnce, SystemParam};
 use crate::access::{Access, Mode};
 use crate::query::{Query, QueryData, QueryFilter, ReadOnly};
 use crate::world::{HookContext, RawState, Schema, State};
@@ -49,19 +49,19 @@ impl<W: Schema> State<W> {
     }
 
     /// Runs a system with the cursor called `cursor`.
-    pub(crate) fn run_as<M, S: System<M>>(&mut self, cursor: &str, mut system: S) -> S::Output
+    pub(crate) fn run_as<M, S: SystemOnce<M>>(&mut self, cursor: &str, system: S) -> S::Output
     where
         W: Allows<S::Param>,
     {
         if !needs_cursor::<S::Param>() {
-            return self.settled(|state| system.call(state.split::<S::Param>()));
+            return self.settled(|state| system.call_once(state.split::<S::Param>()));
         }
         let logs = followed_logs(W::ACCESS);
         let (reader, now) = (self.reader(cursor, &logs, 0), self.clock);
         self.trim_logs(&logs);
         self.clock += 1;
         // SAFETY: the mutable borrow rules out any other.
-        self.settled(|state| system.call(unsafe { W::bind(state.context(now, Some(reader))) }))
+        self.settled(|state| system.call_once(unsafe { W::bind(state.context(now, Some(reader))) }))
     }
 }
 

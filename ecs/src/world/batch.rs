@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::bundle::Parts;
-use super::{Schema, State};
+use super::{Accepts, Schema, State};
 use crate::Entity;
 use crate::bits::BLOCK;
 use crate::cpu::Kernel;
@@ -10,24 +10,23 @@ use alloc::collections::VecDeque;
 use core::iter::FusedIterator;
 use core::marker::PhantomData;
 
-/// Spawns each of an iterator's parts.
+/// Spawns each of an iterator's bundles.
 struct Batch<'a, W: Schema, I> {
     state: &'a mut State<W>,
-    parts: I,
+    bundles: I,
 }
 
-impl<W: Schema, P: Parts<W>, I: Iterator<Item = P>> Kernel for Batch<'_, W, I> {
+impl<W: Accepts<I::Item>, I: Iterator> Kernel for Batch<'_, W, I> {
     type Output = SpawnedBatch;
 
     #[inline(always)]
     fn run<const AVX2: bool>(self) -> SpawnedBatch {
-        let Self { state, parts: mut batch } = self;
+        let Self { state, bundles: mut batch } = self;
         let mut spawned = SpawnedBatch { runs: VecDeque::new(), len: 0 };
-        while let Some(parts) = batch.next() {
-            // The first of a block takes the usual way, which gives each column a page.
-            let first = state.spawn(parts);
+        // The first of a block takes the usual way, which gives each column a page.
+        while let Some(first) = state.spawn_next(&mut batch) {
             spawned.push(first, 1);
-            if const { P::PROFILE.plain && !P::PROFILE.active } {
+            if const { W::Parts::PROFILE.plain && !W::Parts::PROFILE.active } {
                 let (count, exhausted) = state.fill_block(first, &mut batch);
                 spawned.push_slots(state, first.slot() + 1, count);
                 if exhausted {
@@ -41,32 +40,44 @@ impl<W: Schema, P: Parts<W>, I: Iterator<Item = P>> Kernel for Batch<'_, W, I> {
 
 impl<W: Schema> State<W> {
     #[inline]
-    pub(crate) fn spawn_batch<P: Parts<W>>(
-        &mut self,
-        parts: impl Iterator<Item = P>,
-    ) -> SpawnedBatch {
+    pub(crate) fn spawn_batch<I: Iterator>(&mut self, bundles: I) -> SpawnedBatch
+    where
+        W: Accepts<I::Item>,
+    {
         // The hint may be wrong, so a failure here is no error.
-        self.try_reserve(parts.size_hint().0, P::COLUMNS);
-        Batch { state: self, parts }.run_fastest()
+        self.try_reserve(bundles.size_hint().0, W::Parts::COLUMNS);
+        Batch { state: self, bundles }.run_fastest()
     }
 
-    /// Spawns into the free slots that directly follow `first`, which has just been spawned as a
-    /// `P`. Returns how many, and whether the batch has ended.
-    #[inline(always)]
-    fn fill_block<P: Parts<W>>(
-        &mut self,
-        first: Entity,
-        batch: &mut impl Iterator<Item = P>,
-    ) -> (usize, bool) {
+    /// An unoptimised build gives each move of a bundle its own room on the stack. There this and
+    /// `fill_block` have frames of their own, which large components would otherwise overflow.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[allow(clippy::question_mark)] // `?` would move the bundle three more times.
+    fn spawn_next<I: Iterator>(&mut self, batch: &mut I) -> Option<Entity>
+    where
+        W: Accepts<I::Item>,
+    {
+        let Some(bundle) = batch.next() else { return None };
+        Some(self.spawn(W::parts(bundle)))
+    }
+
+    /// Spawns into the free slots that directly follow `first`, which has just been spawned from the
+    /// batch. Returns how many, and whether the batch has ended.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn fill_block<I: Iterator>(&mut self, first: Entity, batch: &mut I) -> (usize, bool)
+    where
+        W: Accepts<I::Item>,
+    {
         let (block, lane) = (first.slot() / BLOCK, first.slot() % BLOCK);
         let room = (self.allocator.free(block) >> lane >> 1).trailing_ones() as usize;
-        let pages = P::pages(&self.store, block);
-        let mut written = Written { state: self, block, lane, count: 0, parts: PhantomData::<P> };
+        let pages = W::Parts::pages(&self.store, block);
+        let mut written =
+            Written { state: self, block, lane, count: 0, parts: PhantomData::<W::Parts> };
         while written.count < room {
-            let Some(parts) = batch.next() else { return (written.count, true) };
-            // SAFETY: `P` is plain and has pages here, as `first` shows. The iterator cannot reach
-            // the world, and `room` ends within the block.
-            unsafe { parts.write(pages, lane + 1 + written.count) };
+            let Some(bundle) = batch.next() else { return (written.count, true) };
+            // SAFETY: the parts are plain and have pages here, as `first` shows. The iterator cannot
+            // reach the world, and `room` ends within the block.
+            unsafe { W::parts(bundle).write(pages, lane + 1 + written.count) };
             written.count += 1;
         }
         (room, false)

@@ -36,6 +36,22 @@ fn run(tick: &mut Schedule<Game>, world: &mut Game, ticks: u32) -> [Vec<u32>; 3]
     world.resource::<Seen>().0.clone()
 }
 
+#[test]
+fn adding_a_closure_leaves_another_its_cursor() {
+    fn schedule(extended: bool) -> Schedule<Game> {
+        let mut tick = Schedule::new("tick");
+        if extended {
+            tick.add(|mut gone: Removed<Health>| gone.clear());
+        }
+        tick.add(send).add(|pings: EventReader<Ping>, seen: ResMut<Seen>| listen::<0>(pings, seen));
+        tick
+    }
+
+    let mut world = Game::new();
+    run(&mut schedule(false), &mut world, 3);
+    assert_eq!(run(&mut schedule(true), &mut world, 2)[0], up_to(5));
+}
+
 fn up_to(end: u32) -> Vec<u32> {
     (0..end).collect()
 }

@@ -43,6 +43,26 @@ fn a_closure_may_borrow_its_surroundings() {
 }
 
 #[test]
+fn a_closure_that_runs_once_may_give_away_what_it_holds() {
+    let (mut world, position) = (Game::new(), Position(4));
+    let e = world.run(move |mut commands: Commands<Game>| commands.spawn(position));
+    assert_eq!(world.get::<Position>(e), Some(&Position(4)));
+}
+
+#[test]
+fn a_function_may_make_a_system() {
+    fn shift(by: i32) -> impl FnMut(Query<&mut Position>, Res<Clock>) {
+        move |mut positions, clock| positions.for_each(|position| position.0 += by + clock.0)
+    }
+
+    let mut world = Game::new();
+    let e = world.spawn(Position(0));
+    world.run(shift(1));
+    Schedule::new("tick").add(shift(10)).run(&mut world).unwrap();
+    assert_eq!(world.get::<Position>(e), Some(&Position(11)));
+}
+
+#[test]
 fn filters_keep_two_queries_of_one_component_apart() {
     fn chase(
         mut hunters: Query<&mut Position, With<Hunter>>,

@@ -20,8 +20,7 @@ fn named<F, const N: usize>(ways: [(&'static str, F); N]) -> impl Iterator<Item 
 pub trait Commanded: World + Allows<Commands<'static, Self>> {
     /// Runs a system that has nothing but commands.
     fn command<R>(&mut self, system: impl FnOnce(Commands<Self>) -> R) -> R {
-        let mut system = Some(system);
-        self.run(|commands: Commands<Self>| system.take().unwrap()(commands))
+        self.run(|commands: Commands<Self>| system(commands))
     }
 }
 
