@@ -1,5 +1,6 @@
 //! Arithmetic on blocks of 64 slots, and a bit set.
 
+use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
 
 /// The number of slots in a block: one for each bit of a mask.
@@ -37,6 +38,11 @@ pub fn ones(masks: &[u64]) -> impl Iterator<Item = usize> {
 /// The heap bytes that a vector holds.
 pub fn heap_bytes<T>(vector: &Vec<T>) -> usize {
     vector.capacity() * size_of::<T>()
+}
+
+/// Makes room for `total` items, counting those that the vector has.
+pub fn try_reserve_total<T>(vector: &mut Vec<T>, total: usize) -> Result<(), TryReserveError> {
+    vector.try_reserve(total.saturating_sub(vector.len()))
 }
 
 /// A set of small numbers.

@@ -15,7 +15,12 @@ fn systems(world: &mut Game, tick: &mut Schedule<Game>) {
     tick.add(by_value); //~ E0277 `Clock` is not a system parameter
     tick.add(by_reference); //~ E0277 `&Clock` is not a system parameter
     tick.add(count); //~ E0277 a system in a schedule cannot return `usize`
-    tick.add(|| {}).run_if(count); //~ E0271 on `usize`
+    tick.add(|| {}).run_if(count); //~ E0277 a run condition cannot return `usize`
+}
+
+// A schedule calls its systems again and again.
+fn gives_away(tick: &mut Schedule<Game>, position: Position) {
+    tick.add(move |mut commands: Commands<Game>| _ = commands.spawn(position)); //~ E0525
 }
 
 fn main() {}

@@ -116,6 +116,7 @@ impl Slots {
     /// Makes the tables cover `blocks` blocks, which is no fewer than they do.
     #[cold]
     pub fn grow(&mut self, blocks: usize) {
+        self.generations.reserve((blocks - self.alive.len()) * BLOCK);
         while self.alive.len() < blocks {
             self.generations.extend_from_slice(&[NonZeroU32::MIN; BLOCK]);
             self.used.extend((0..self.stride).map(|_| AtomicUsize::new(0)));

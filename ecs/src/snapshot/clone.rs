@@ -1,7 +1,9 @@
 #![allow(unsafe_code)]
 
 use super::{AsComponent, AsEvent, AsResource, Visitor, Walk};
-use crate::world::{Has, HasEvent, HasResource, Reader, Schema, State, Store, state, state_mut};
+use crate::world::{
+    ComponentOf, Has, HasEvent, HasResource, Reader, Schema, State, Store, state, state_mut,
+};
 use alloc::vec::Vec;
 use core::mem;
 
@@ -60,9 +62,9 @@ pub struct Cloner<'a, W: Schema> {
     from: &'a Store<W>,
 }
 
-impl<W: Has<T>, T: Clone> Visitor<AsComponent, T> for Cloner<'_, W> {
+impl<W: Schema, T: ComponentOf<W> + Clone> Visitor<AsComponent, T> for Cloner<'_, W> {
     fn visit(&mut self) {
-        let bitwise = const { W::ENTRIES[W::INDEX].bitwise };
+        let bitwise = const { W::ENTRIES[<W as Has<T>>::INDEX].bitwise };
         // SAFETY: `world!` has set `bitwise` to whether `T` is `Copy`.
         unsafe { self.to.column_mut::<T>().copy_from(self.from.column(), bitwise) };
     }

@@ -1,6 +1,6 @@
 use super::{AsComponent, AsEvent, AsResource, Visitor, Walk};
 use crate::EntityRef;
-use crate::world::{Has, HasEvent, HasResource, Schema, State, state};
+use crate::world::{ComponentOf, HasEvent, HasResource, Schema, State, state};
 use alloc::vec::Vec;
 use core::fmt::{self, Debug};
 
@@ -34,7 +34,7 @@ pub struct Printer<'a, W: Schema> {
 }
 
 /// Components are printed with their entities, so this only asks for the bound.
-impl<W: Has<T>, T: Debug> Visitor<AsComponent, T> for Printer<'_, W> {
+impl<W: Schema, T: ComponentOf<W> + Debug> Visitor<AsComponent, T> for Printer<'_, W> {
     fn visit(&mut self) {}
 }
 

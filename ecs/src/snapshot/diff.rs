@@ -1,7 +1,7 @@
 use super::{AsComponent, AsEvent, AsResource, Visitor, Walk};
 use crate::Entity;
 use crate::bits::{BLOCK, Ones};
-use crate::world::{Has, HasEvent, HasResource, Reader, Schema, State, state};
+use crate::world::{ComponentOf, Has, HasEvent, HasResource, Reader, Schema, State, state};
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
@@ -112,9 +112,10 @@ impl<W: Schema> Comparer<'_, W> {
     }
 }
 
-impl<W: Has<T>, T: PartialEq> Visitor<AsComponent, T> for Comparer<'_, W> {
+impl<W: Schema, T: ComponentOf<W> + PartialEq> Visitor<AsComponent, T> for Comparer<'_, W> {
     fn visit(&mut self) {
-        let (name, slots, other_slots) = (W::ENTRIES[W::INDEX].name, &self.a.slots, &self.b.slots);
+        let name = W::ENTRIES[<W as Has<T>>::INDEX].name;
+        let (slots, other_slots) = (&self.a.slots, &self.b.slots);
         let (a, b) = (self.a.store.column::<T>(), self.b.store.column::<T>());
         let in_either = (0..slots.blocks()).flat_map(|block| {
             let mask = a.presence().row(block).mask | b.presence().row(block).mask;

@@ -7,7 +7,8 @@
 
 use super::{Backlog, Log};
 use crate::Entity;
-use crate::bits::{BLOCK, Ones, heap_bytes};
+use crate::bits::{BLOCK, Ones, heap_bytes, try_reserve_total};
+use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
 use core::cell::Cell;
 use core::ptr;
@@ -76,6 +77,15 @@ impl Changes {
             self.blocks.resize_with((block / BLOCK + 1) * BLOCK, Bound::default);
             self.groups.resize_with(block / BLOCK + 1, Bound::default);
         }
+    }
+
+    /// Makes room for `pages` pages and `blocks` blocks in all.
+    pub fn try_reserve(&mut self, pages: usize, blocks: usize) -> Result<(), TryReserveError> {
+        let groups = blocks.div_ceil(BLOCK);
+        try_reserve_total(&mut self.added, pages.saturating_mul(BLOCK))?;
+        try_reserve_total(&mut self.changed, pages.saturating_mul(BLOCK))?;
+        try_reserve_total(&mut self.blocks, groups * BLOCK)?;
+        try_reserve_total(&mut self.groups, groups)
     }
 
     /// When the value at `position` was added, and when it was last written.
@@ -203,6 +213,11 @@ pub struct Stamp<'a> {
 }
 
 impl Stamp<'_> {
+    #[inline]
+    pub fn reborrow(&mut self) -> Stamp<'_> {
+        Stamp { tick: self.tick, ..*self }
+    }
+
     #[inline(always)]
     pub fn mark(&mut self) {
         *self.tick = self.now;

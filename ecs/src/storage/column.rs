@@ -3,7 +3,7 @@
 
 use super::sparse::Packed;
 use super::{Changes, Component, ComponentMut, Presence, Ticks, Tracking};
-use crate::bits::{BLOCK, bit, heap_bytes};
+use crate::bits::{BLOCK, bit, heap_bytes, try_reserve_total};
 use crate::entity::{Entity, Slots};
 use alloc::boxed::Box;
 use alloc::collections::TryReserveError;
@@ -83,13 +83,10 @@ impl<T: Component> Column<T> {
     /// Gives a value to a slot that has none. If a dense one had, that is leaked.
     #[inline(always)]
     pub fn insert_new(&mut self, slot: usize, value: T, at: Insertion<'_>) {
-        if T::SPARSE || T::Tracking::ON {
-            self.insert(slot, value, at);
-        } else {
-            let (position, _) = self.occupy(slot, at);
-            // SAFETY: `occupy` gave the position a page.
-            unsafe { self.dense(position).write(value) };
-        }
+        let (position, occupied) = self.occupy(T::SPARSE, T::Tracking::ON, slot, at);
+        assert!(!(T::SPARSE && occupied));
+        // SAFETY: `occupy` has just given the position.
+        unsafe { self.fill(T::SPARSE, slot, position, value) };
     }
 
     #[inline(always)]
@@ -212,15 +209,18 @@ impl<T> Column<T> {
 
     /// Makes room for `additional` values, in a world that will have `blocks` blocks.
     pub fn try_reserve(&mut self, additional: usize, blocks: usize) -> Result<(), TryReserveError> {
+        let new_pages = additional.div_ceil(BLOCK).saturating_sub(self.presence.spare_pages());
+        let pages = self.presence.pages() + new_pages;
         match &mut self.packed {
             Some(packed) => {
                 packed.values.try_reserve(additional)?;
                 packed.owners.try_reserve(additional)?;
+                try_reserve_total(&mut packed.places, pages.saturating_mul(BLOCK))?;
             }
-            None => {
-                let pages = additional.div_ceil(BLOCK);
-                self.pages.try_reserve(pages.saturating_sub(self.presence.spare_pages()))?;
-            }
+            None => try_reserve_total(&mut self.pages, pages)?,
+        }
+        if let Some(changes) = &mut self.changes {
+            changes.try_reserve(pages, blocks)?;
         }
         self.presence.try_reserve(blocks)
     }
@@ -282,28 +282,26 @@ impl<T> Column<T> {
         value: T,
         at: Insertion<'_>,
     ) -> Option<T> {
-        // Nothing may fail between marking the slot as present and writing its value.
-        if sparse && let Some(packed) = &mut self.packed {
-            packed.reserve_one();
-        }
-        let (position, occupied) = self.occupy(slot, at);
-        if tracked && let Some(changes) = &mut self.changes {
-            changes.set_changed(slot, position, at.now);
-            if !occupied {
-                changes.set_added(position, at.now);
-            }
-        }
+        let (position, occupied) = self.occupy(sparse, tracked, slot, at);
         if occupied {
             // SAFETY: the position holds a value.
             return Some(unsafe { self.value(sparse, position).replace(value) });
         }
+        // SAFETY: `occupy` has just given the position.
+        unsafe { self.fill(sparse, slot, position, value) };
+        None
+    }
+
+    /// # Safety
+    /// [`occupy`](Self::occupy) has just given `position`, and a sparse column has no value there.
+    #[inline(always)]
+    unsafe fn fill(&mut self, sparse: bool, slot: usize, position: usize, value: T) {
         if sparse && let Some(packed) = &mut self.packed {
             packed.push(slot, position, value);
         } else {
             // SAFETY: `occupy` gave the position a page.
             unsafe { self.dense(position).write(value) };
         }
-        None
     }
 
     #[inline(always)]
@@ -316,14 +314,31 @@ impl<T> Column<T> {
         Some(unsafe { self.dense(position).read() })
     }
 
-    /// Marks the slot as present, and returns its position and whether it already was. If it was
-    /// not, the caller must write a value at once.
+    /// Marks the slot as present and changed, and returns its position and whether it was present.
+    /// If it was not, the caller must [`fill`](Self::fill) it at once.
     #[inline(always)]
-    fn occupy(&mut self, slot: usize, at: Insertion<'_>) -> (usize, bool) {
-        match self.presence.add(slot / BLOCK, bit(slot)) {
+    fn occupy(
+        &mut self,
+        sparse: bool,
+        tracked: bool,
+        slot: usize,
+        at: Insertion<'_>,
+    ) -> (usize, bool) {
+        // Nothing may fail between marking the slot as present and writing its value.
+        if sparse && let Some(packed) = &mut self.packed {
+            packed.reserve_one();
+        }
+        let (position, occupied) = match self.presence.add(slot / BLOCK, bit(slot)) {
             Some(row) => (row.start + slot % BLOCK, row.mask & bit(slot) != 0),
             None => (self.open(slot, at.slots, at.column), false),
+        };
+        if tracked && let Some(changes) = &mut self.changes {
+            changes.set_changed(slot, position, at.now);
+            if !occupied {
+                changes.set_added(position, at.now);
+            }
         }
+        (position, occupied)
     }
 
     #[cold]

@@ -61,7 +61,7 @@ macro_rules! kinds {
             label = "not a component",
             note = "add `#[derive(Component)]` to `{Self}`"
         )]
-        pub trait $name: Component {}
+        pub trait $name: Component<$part: $check<Self>> {}
 
         impl<T: Component<$part: $check<T>>> $name for T {}
 

@@ -19,6 +19,13 @@ impl<'a, T> Mut<'a, T> {
         self.value
     }
 
+    /// Borrows the guard again, to hand to a helper.
+    #[inline]
+    #[must_use]
+    pub fn reborrow(&mut self) -> Mut<'_, T> {
+        Mut { value: self.value, stamp: self.stamp.reborrow() }
+    }
+
     /// Writes `value` only if it differs, so that an equal value is no change. Returns whether it
     /// wrote.
     #[inline]

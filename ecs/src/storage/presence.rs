@@ -1,4 +1,4 @@
-use crate::bits::{BLOCK, BitSet, Ones, bit, heap_bytes, ones};
+use crate::bits::{BLOCK, BitSet, Ones, bit, heap_bytes, ones, try_reserve_total};
 use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
 
@@ -198,8 +198,8 @@ impl Presence {
     /// Makes room for `blocks` blocks in all.
     pub fn try_reserve(&mut self, blocks: usize) -> Result<(), TryReserveError> {
         let words = blocks.div_ceil(BLOCK);
-        self.rows.try_reserve((words * BLOCK).saturating_sub(self.rows.len()))?;
-        self.summary.try_reserve(words.saturating_sub(self.summary.len()))
+        try_reserve_total(&mut self.rows, words * BLOCK)?;
+        try_reserve_total(&mut self.summary, words)
     }
 
     /// Closes the gaps between the pages in use, calling `relocate(from, to)` with the starts of

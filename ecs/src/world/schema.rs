@@ -18,7 +18,7 @@ use core::{fmt, mem};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a world",
     label = "not a world",
-    note = "worlds are declared with `world!`"
+    note = "use `world!` to declare a world"
 )]
 #[doc(hidden)]
 pub unsafe trait Schema: Sized + 'static {

@@ -77,6 +77,20 @@ macro_rules! large {
             }
 
             #[test]
+            fn is_spawned() {
+                on_a_small_stack(|| {
+                    for spawn in ways::spawns() {
+                        let mut world = Game::new();
+                        let e = spawn(&mut world, (large(1), Small));
+                        assert_eq!(byte(&world, e), Some(1));
+                    }
+                    let mut world = Game::new();
+                    let last = world.spawn_batch((0..70).map(large)).last().unwrap();
+                    assert_eq!(byte(&world, last), Some(69));
+                });
+            }
+
+            #[test]
             fn is_inserted_and_replaced() {
                 on_a_small_stack(|| {
                     for insert in ways::inserts() {

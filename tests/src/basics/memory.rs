@@ -117,6 +117,15 @@ on_each_storage!(
     world! { #[derive(Clone, PartialEq, Debug)] struct Game { components { C } } }
 
     #[test]
+    fn spawning_what_was_reserved_allocates_nothing() {
+        let mut world = Game::new();
+        world.spawn(C::new(0));
+        world.reserve::<C>(10_000);
+        let ((), usage) = measure(|| (0..10_000).for_each(|n| _ = world.spawn(C::new(n))));
+        assert_eq!((usage.calls, world.len()), (0, 10_001));
+    }
+
+    #[test]
     fn reserving_too_much_fails_clearly_and_changes_nothing() {
         let mut world = Game::new();
         world.spawn(C::new(1));

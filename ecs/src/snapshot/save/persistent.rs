@@ -2,7 +2,7 @@
 //! both, is one error.
 
 use crate::snapshot::{AsComponent, AsEvent, AsResource, Visitor};
-use crate::world::{Has, HasEvent, HasResource, Schema};
+use crate::world::{ComponentOf, Has, HasEvent, HasResource, Schema};
 use core::marker::PhantomData;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -56,7 +56,9 @@ pub fn walk<W: Persistent, V: EntryVisitor<W>>(visitor: V) -> V {
     storing.0
 }
 
-impl<W: Has<T>, T: Storable, V: EntryVisitor<W>> Visitor<AsComponent, T> for Storing<W, V> {
+impl<W: Schema, T: ComponentOf<W> + Storable, V: EntryVisitor<W>> Visitor<AsComponent, T>
+    for Storing<W, V>
+{
     fn visit(&mut self) {
         self.0.component::<T>();
     }
