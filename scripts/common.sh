@@ -1,4 +1,4 @@
-# What `portability` and `installation` share. Source it from bash.
+# What the scripts share. Source it from bash.
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
