@@ -3,6 +3,7 @@
 mod heap;
 
 mod basics;
+mod docs;
 mod model;
 mod saving;
 mod structure;
