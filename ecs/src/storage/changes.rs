@@ -1,10 +1,9 @@
 //! When each value of a tracked column was added and last written.
 //!
-//! A tick is a reading of the world's clock. Above the ticks of the values stand two levels of
-//! upper bounds, for a block and for a group of 64 blocks, which let a reader skip what is
-//! unchanged.
+//! A tick is a reading of the world's clock.
 #![allow(unsafe_code)]
 
+use super::bounds::{Bound, Bounds, Path, raise};
 use super::{Backlog, Log};
 use crate::Entity;
 use crate::bits::{BLOCK, Ones, heap_bytes, try_reserve_total};
@@ -12,47 +11,12 @@ use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
 use core::cell::Cell;
 use core::ptr;
-use core::sync::atomic::AtomicUsize;
-use core::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
-
-/// No lower than any tick beneath it. It is atomic because writers that are kept apart share it,
-/// and it saturates on a 32-bit target, where it then skips nothing.
-#[derive(Default)]
-struct Bound(AtomicUsize);
-
-impl Bound {
-    #[inline(always)]
-    fn narrow(tick: u64) -> usize {
-        usize::try_from(tick).unwrap_or(usize::MAX)
-    }
-
-    #[inline(always)]
-    fn may_follow(&self, since: u64) -> bool {
-        self.0.load(Relaxed) >= Self::narrow(since + 1)
-    }
-
-    fn copy(&self) -> Self {
-        Self(AtomicUsize::new(self.0.load(Relaxed)))
-    }
-}
-
-/// Raises the bounds over a value that is written at `now`.
-#[inline(always)]
-fn raise(block: &Bound, group: &Bound, now: u64) {
-    let now = Bound::narrow(now);
-    if block.0.load(Acquire) < now {
-        // The group goes first, so a thread that finds the block raised may skip both.
-        group.0.fetch_max(now, Relaxed);
-        block.0.fetch_max(now, AcqRel);
-    }
-}
 
 /// The ticks of a column, by position, and the entities that have lost its component.
 pub struct Changes {
     added: Vec<Cell<u64>>,
     changed: Vec<Cell<u64>>,
-    blocks: Vec<Bound>,
-    groups: Vec<Bound>,
+    bounds: Bounds,
     pub removed: Log<Entity>,
 }
 
@@ -61,31 +25,21 @@ pub struct Changes {
 unsafe impl Sync for Changes {}
 
 impl Changes {
-    pub const EMPTY: Self = Self {
-        added: Vec::new(),
-        changed: Vec::new(),
-        blocks: Vec::new(),
-        groups: Vec::new(),
-        removed: Log::EMPTY,
-    };
+    pub const EMPTY: Self =
+        Self { added: Vec::new(), changed: Vec::new(), bounds: Bounds::EMPTY, removed: Log::EMPTY };
 
     /// Makes the tables cover `pages` pages, and `block`.
     pub fn cover(&mut self, pages: usize, block: usize) {
         self.added.resize(pages * BLOCK, Cell::new(0));
         self.changed.resize(pages * BLOCK, Cell::new(0));
-        if block / BLOCK >= self.groups.len() {
-            self.blocks.resize_with((block / BLOCK + 1) * BLOCK, Bound::default);
-            self.groups.resize_with(block / BLOCK + 1, Bound::default);
-        }
+        self.bounds.cover(block);
     }
 
     /// Makes room for `pages` pages and `blocks` blocks in all.
     pub fn try_reserve(&mut self, pages: usize, blocks: usize) -> Result<(), TryReserveError> {
-        let groups = blocks.div_ceil(BLOCK);
         try_reserve_total(&mut self.added, pages.saturating_mul(BLOCK))?;
         try_reserve_total(&mut self.changed, pages.saturating_mul(BLOCK))?;
-        try_reserve_total(&mut self.blocks, groups * BLOCK)?;
-        try_reserve_total(&mut self.groups, groups)
+        self.bounds.try_reserve(blocks)
     }
 
     /// When the value at `position` was added, and when it was last written.
@@ -101,17 +55,13 @@ impl Changes {
     #[inline]
     pub fn set_changed(&mut self, slot: usize, position: usize, tick: u64) {
         self.changed[position].set(tick);
-        raise(&self.blocks[slot / BLOCK], &self.groups[slot / BLOCK / BLOCK], tick);
+        raise(self.bounds.path(slot / BLOCK), tick);
     }
 
     /// A bit for each of the 64 blocks from `word * 64` that may have changed after `since`.
     #[inline]
     pub fn summary(&self, word: usize, since: u64) -> u64 {
-        if !self.groups.get(word).is_some_and(|group| group.may_follow(since)) {
-            return 0;
-        }
-        let blocks: &[Bound; BLOCK] = &self.blocks.as_chunks().0[word];
-        blocks.iter().rev().fold(0, |found, block| found * 2 + u64::from(block.may_follow(since)))
+        self.bounds.summary(word, since)
     }
 
     /// Those of `mask`, in the page at `start`, that were added or else changed after `since`. It
@@ -134,8 +84,7 @@ impl Changes {
     pub fn ticks(&self, block: usize, start: usize, now: u64) -> Ticks {
         Ticks {
             changed: self.changed[start..][..BLOCK].as_ptr(),
-            block: &self.blocks[block],
-            group: &self.groups[block / BLOCK],
+            bounds: self.bounds.path(block).map(ptr::from_ref),
             now,
         }
     }
@@ -160,10 +109,7 @@ impl Changes {
             to.clear();
             to.extend_from_slice(from);
         }
-        for (to, from) in [(&mut self.blocks, &source.blocks), (&mut self.groups, &source.groups)] {
-            to.clear();
-            to.extend(from.iter().map(Bound::copy));
-        }
+        self.bounds.copy_from(&source.bounds);
         self.removed.copy_from(&source.removed);
     }
 
@@ -171,8 +117,7 @@ impl Changes {
         size_of::<Self>()
             + heap_bytes(&self.added)
             + heap_bytes(&self.changed)
-            + heap_bytes(&self.blocks)
-            + heap_bytes(&self.groups)
+            + self.bounds.heap_bytes()
             + self.removed.heap_bytes()
     }
 }
@@ -181,25 +126,27 @@ impl Changes {
 #[derive(Clone, Copy)]
 pub struct Ticks {
     changed: *const Cell<u64>,
-    block: *const Bound,
-    group: *const Bound,
+    bounds: [*const Bound; 3],
     now: u64,
 }
 
 impl Ticks {
-    pub const NONE: Self =
-        Self { changed: ptr::null(), block: ptr::null(), group: ptr::null(), now: 0 };
+    pub const NONE: Self = Self { changed: ptr::null(), bounds: [ptr::null(); 3], now: 0 };
 
     /// # Safety
     /// `self` came from [`Changes::ticks`], which stay borrowed for `'a`. `lane` is below 64, and
     /// the caller has the sole access to its value for `'a`.
     #[inline(always)]
     pub unsafe fn stamp<'a>(self, lane: usize) -> Stamp<'a> {
-        // SAFETY: `ticks` checked the bounds of all three, and sole access to a value includes its
+        // SAFETY: `ticks` checked where each pointer leads, and sole access to a value includes its
         // tick.
         unsafe {
             let tick = &mut *(*self.changed.add(lane)).as_ptr();
-            Stamp { tick, block: &*self.block, group: &*self.group, now: self.now }
+            Stamp {
+                tick,
+                bounds: [&*self.bounds[0], &*self.bounds[1], &*self.bounds[2]],
+                now: self.now,
+            }
         }
     }
 }
@@ -207,8 +154,7 @@ impl Ticks {
 /// The right to mark one value as changed.
 pub struct Stamp<'a> {
     tick: &'a mut u64,
-    block: &'a Bound,
-    group: &'a Bound,
+    bounds: Path<'a>,
     now: u64,
 }
 
@@ -221,6 +167,6 @@ impl Stamp<'_> {
     #[inline(always)]
     pub fn mark(&mut self) {
         *self.tick = self.now;
-        raise(self.block, self.group, self.now);
+        raise(self.bounds, self.now);
     }
 }

@@ -1,5 +1,6 @@
 //! Where values live: a [`Column`] for each component, and a [`Log`] for each kind of event.
 
+mod bounds;
 mod changes;
 mod column;
 mod component;
