@@ -24,6 +24,11 @@ pub trait Kernel: Sized {
     }
 }
 
+/// Marks a path as rare, so that the optimiser lays the others out straight.
+#[cold]
+#[inline(always)]
+pub fn cold() {}
+
 /// Starts to bring cache lines into the cache.
 #[inline(always)]
 #[allow(unused_variables)]

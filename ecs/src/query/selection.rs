@@ -4,6 +4,7 @@
 use super::Fetch;
 use super::select::{Ref, Select};
 use crate::bits::{BLOCK, Ones, bit};
+use crate::cpu;
 use crate::entity::{Entity, Slots};
 use alloc::vec::Vec;
 
@@ -80,6 +81,7 @@ impl Cursor {
     #[inline(always)]
     pub fn step<D: Fetch, F: Select>(&mut self, selection: &Selection<D, F>) -> bool {
         while self.blocks == 0 {
+            cpu::cold();
             if self.next >= self.end {
                 self.lanes = 0;
                 return false;
