@@ -103,12 +103,39 @@ unsafe fn prefix<'w, D: QueryData, B, const AVX2: bool, const FULL: bool, const 
     // SAFETY: by the caller's word.
     unsafe {
         D::Terms::lend(page, len, move |page| {
-            // Not a `for`, which costs several calls for each item in an unoptimised build.
-            let (mut lane, len) = (0, if FULL { BLOCK } else { len });
-            while lane < len {
-                acc = f(acc, D::shape(D::Terms::item(page, lane)));
-                lane += 1;
+            let mut lane = 0;
+            macro_rules! take {
+                ($count:expr) => {{
+                    // Not a `for`, which costs several calls for each item in an unoptimised build.
+                    let mut i = 0;
+                    while i < $count {
+                        acc = f(acc, D::shape(D::Terms::item(page, lane + i)));
+                        i += 1;
+                    }
+                    lane += $count;
+                }};
             }
+            if FULL {
+                take!(BLOCK);
+            } else {
+                // Pieces of fixed length become straight vector code. For so few items that beats
+                // a vector loop, with its tests of length and overlap.
+                while lane + 8 <= len {
+                    take!(8);
+                }
+                if len & 4 != 0 {
+                    take!(4);
+                }
+                if len & 3 != 0 {
+                    if len & 2 != 0 {
+                        take!(2);
+                    }
+                    if len & 1 != 0 {
+                        take!(1);
+                    }
+                }
+            }
+            debug_assert!(lane == len);
             acc
         })
     }

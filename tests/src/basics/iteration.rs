@@ -143,6 +143,19 @@ on_each_storage!(
     }
 );
 
+#[test]
+fn a_partly_filled_block_of_any_length_is_folded_in_order() {
+    world! { struct Game { components { Number } } }
+
+    let mut world = Game::new();
+    for len in 0..=64 {
+        let mut seen = Vec::new();
+        world.query::<&Number>().for_each(|number| seen.push(number.0));
+        assert_eq!(seen, Vec::from_iter(0..len));
+        world.spawn(Number(len));
+    }
+}
+
 /// Each block has its own mixture of the three optional components: on all its entities, on none,
 /// or on some. The last block is not full.
 #[test]
