@@ -1,58 +1,102 @@
 //! A selector, and what its matches can depend on.
 
-use simplecss::{SelectorToken, SelectorTokenizer};
+use simplecss::{AttributeOperator, SelectorToken, SelectorTokenizer};
 
-/// Matching recurses once for each part of a selector.
-const MAX_TOKENS: usize = 256;
-
-#[derive(Default, PartialEq)]
+#[derive(PartialEq)]
 pub struct Selector {
-    text: String,
+    /// From right to left, which is the order of matching.
+    pub steps: Vec<Step>,
     /// How many ids, classes and tags it names.
     pub specificity: [usize; 3],
-    /// The attributes that it reads.
-    pub attributes: Vec<String>,
-    /// Whether it looks at ancestors.
-    pub looks_up: bool,
-    /// How many siblings it looks back over, at most.
-    pub looks_back: usize,
+}
+
+/// A test of an element, or a move to another.
+#[derive(PartialEq)]
+pub enum Step {
+    Tag(String),
+    Attribute(String, Test),
+    FirstChild,
+    /// Nothing in a still picture is hovered, focused or visited.
+    Never,
+    Parent,
+    Ancestor,
+    PreviousSibling,
+}
+
+#[derive(PartialEq)]
+pub enum Test {
+    Exists,
+    Equals(String),
+    HasWord(String),
+    HasPrefix(String),
+}
+
+impl Test {
+    pub fn passes(&self, value: &str) -> bool {
+        match self {
+            Self::Exists => true,
+            Self::Equals(text) => value == text,
+            Self::HasWord(word) => value.split_ascii_whitespace().any(|w| w == word),
+            Self::HasPrefix(prefix) => AttributeOperator::StartsWith(prefix).matches(value),
+        }
+    }
 }
 
 impl Selector {
     pub(super) fn parse(text: &str) -> Option<Self> {
+        use {AttributeOperator as Operator, SelectorToken as Token};
+
         // The tokenizer takes a slash for the end, and so would accept half a selector.
         if text.split('[').next()?.contains('/') {
             return None;
         }
-        simplecss::Selector::parse(text)?;
-        let mut this = Self { text: text.to_owned(), ..Self::default() };
-        for (index, token) in SelectorTokenizer::from(text).enumerate() {
-            let mut reads = |attribute: &str, rank: usize| {
-                this.attributes.push(attribute.to_owned());
-                this.specificity[rank] += 1;
+        let (mut steps, mut specificity) = (Vec::new(), [0; 3]);
+        let attribute = |name: &str, test| Step::Attribute(name.to_owned(), test);
+        for token in SelectorTokenizer::from(text) {
+            let (step, rank) = match token.ok()? {
+                Token::IdSelector(id) => (attribute("id", Test::Equals(id.into())), Some(0)),
+                Token::ClassSelector(c) => (attribute("class", Test::HasWord(c.into())), Some(1)),
+                Token::AttributeSelector(name, operator) => {
+                    let test = match operator {
+                        Operator::Exists => Test::Exists,
+                        Operator::Matches(text) => Test::Equals(text.into()),
+                        Operator::Contains(word) => Test::HasWord(word.into()),
+                        Operator::StartsWith(prefix) => Test::HasPrefix(prefix.into()),
+                    };
+                    (attribute(name, test), Some(1))
+                }
+                Token::PseudoClass("first-child") => (Step::FirstChild, Some(1)),
+                Token::PseudoClass("link") => (Step::Tag("a".into()), Some(1)),
+                Token::PseudoClass("hover" | "active" | "focus" | "visited") => (Step::Never, None),
+                Token::PseudoClass(_) | Token::LangPseudoClass(_) => return None,
+                Token::TypeSelector(name) => (Step::Tag(name.into()), Some(2)),
+                Token::UniversalSelector => continue,
+                Token::DescendantCombinator => (Step::Ancestor, None),
+                Token::ChildCombinator => (Step::Parent, None),
+                Token::AdjacentCombinator => (Step::PreviousSibling, None),
             };
-            match token.ok().filter(|_| index < MAX_TOKENS)? {
-                SelectorToken::IdSelector(_) => reads("id", 0),
-                SelectorToken::ClassSelector(_) => reads("class", 1),
-                SelectorToken::AttributeSelector(name, _) => reads(name, 1),
-                SelectorToken::PseudoClass(name) => {
-                    this.specificity[1] += 1;
-                    this.looks_back += usize::from(name == "first-child");
-                }
-                SelectorToken::TypeSelector(_) => this.specificity[2] += 1,
-                SelectorToken::UniversalSelector => {}
-                SelectorToken::DescendantCombinator | SelectorToken::ChildCombinator => {
-                    this.looks_up = true;
-                }
-                SelectorToken::AdjacentCombinator => this.looks_back += 1,
-                SelectorToken::LangPseudoClass(_) => return None,
-            }
+            steps.push(step);
+            rank.into_iter().for_each(|rank| specificity[rank] += 1);
         }
-        Some(this)
+        steps.reverse();
+        Some(Self { steps, specificity })
     }
 
-    /// The form that can match. It borrows the text, so it cannot be stored beside it.
-    pub fn matcher(&self) -> simplecss::Selector<'_> {
-        simplecss::Selector::parse(&self.text).expect("it has been parsed before")
+    /// The attributes that it reads.
+    pub fn attributes(&self) -> impl Iterator<Item = &String> {
+        self.steps.iter().filter_map(|step| match step {
+            Step::Attribute(name, _) => Some(name),
+            _ => None,
+        })
+    }
+
+    /// Whether it looks at ancestors.
+    pub fn looks_up(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step, Step::Parent | Step::Ancestor))
+    }
+
+    /// How many siblings it looks back over, at most.
+    pub fn looks_back(&self) -> usize {
+        self.steps.iter().filter(|s| matches!(s, Step::FirstChild | Step::PreviousSibling)).count()
     }
 }

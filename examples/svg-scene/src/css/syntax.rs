@@ -1,6 +1,6 @@
 //! Cuts CSS into rules and declarations.
 //!
-//! `simplecss` reads the selectors. Its own stylesheet parser skips what it does not know without
+//! `simplecss` tokenizes the selectors. Its own stylesheet parser skips what it does not know without
 //! saying so, and drops the rest of a block after one such declaration.
 
 use super::{Declaration, Selector};

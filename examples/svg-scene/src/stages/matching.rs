@@ -1,11 +1,9 @@
 //! The stylesheet and the tree → the rules that match each element.
 
 use super::{Stylesheet, StylesheetChanged};
-use crate::css::Declaration;
+use crate::css::{Declaration, Selector, Step};
 use crate::scene::{Attributes, Dom, Restructured, Tag, Work};
 use ecs::prelude::*;
-use simplecss::{AttributeOperator, PseudoClass};
-use std::cell::LazyCell;
 use std::iter::successors;
 use std::sync::Arc;
 
@@ -61,15 +59,11 @@ pub fn match_rules(
         let onwards = |element| successors(Some(element), |&e| dom.tree.next_sibling(e));
         changed.iter().flat_map(|element| onwards(element).take(1 + sheet.looks_back)).collect()
     };
-    let matchers: LazyCell<Vec<_>, _> =
-        LazyCell::new(|| sheet.rules.iter().map(|rule| (rule.selector.matcher(), rule)).collect());
-
     dom.tree.propagate(stale, |element, _| {
         work.matched += 1;
-        let subject = Subject { dom: &dom, element };
-        let rules = matchers.iter().filter(|(matcher, _)| matcher.matches(&subject));
+        let rules = sheet.rules.iter().filter(|rule| dom.matches(&rule.selector, element));
         if let Some(mut matched) = matched.get_mut(element) {
-            matched.set_if_neq(MatchedRules(rules.map(|(_, r)| r.declarations.clone()).collect()));
+            matched.set_if_neq(MatchedRules(rules.map(|rule| rule.declarations.clone()).collect()));
         }
         sheet.looks_up
     });
@@ -82,40 +76,30 @@ pub struct Selectables<'w> {
     elements: Query<'w, (Entity, &'static Tag, &'static Selectable)>,
 }
 
-#[derive(Clone, Copy)]
-struct Subject<'a, 'w> {
-    dom: &'a Selectables<'w>,
-    element: Entity,
-}
-
-impl simplecss::Element for Subject<'_, '_> {
-    fn parent_element(&self) -> Option<Self> {
-        Some(Self { element: self.dom.tree.parent(self.element)?, ..*self })
+impl Selectables<'_> {
+    /// Of the ancestors that fit a part of the selector, the nearest leaves the most for the rest.
+    /// So no choice is ever undone, where `simplecss`'s matcher would try every combination.
+    fn matches(&self, selector: &Selector, element: Entity) -> bool {
+        let follow = |part: &[Step], from| part.iter().try_fold(from, |e, step| self.step(step, e));
+        let mut parts = selector.steps.split(|step| matches!(step, Step::Ancestor));
+        let subject = parts.next().and_then(|part| follow(part, element));
+        let above = |e, part| self.tree.ancestors(e).find_map(|ancestor| follow(part, ancestor));
+        subject.and_then(|subject| parts.try_fold(subject, above)).is_some()
     }
 
-    fn prev_sibling_element(&self) -> Option<Self> {
-        Some(Self { element: self.dom.tree.previous_sibling(self.element)?, ..*self })
-    }
-
-    fn has_local_name(&self, name: &str) -> bool {
-        self.dom.elements.get(self.element).is_some_and(|(_, tag, _)| tag.name == name)
-    }
-
-    fn attribute_matches(&self, name: &str, operator: AttributeOperator<'_>) -> bool {
-        let element = self.dom.elements.get(self.element);
-        let mut attributes = element.into_iter().flat_map(|(.., seen)| &seen.attributes);
-        attributes.find(|(key, _)| key == name).is_some_and(|(_, value)| match operator {
-            AttributeOperator::Contains(word) => value.split_ascii_whitespace().any(|w| w == word),
-            _ => operator.matches(value),
-        })
-    }
-
-    /// Nothing in a still picture is hovered, focused or visited.
-    fn pseudo_class_matches(&self, class: PseudoClass<'_>) -> bool {
-        match class {
-            PseudoClass::FirstChild => self.prev_sibling_element().is_none(),
-            PseudoClass::Link => self.has_local_name("a"),
-            _ => false,
-        }
+    /// The element that `step` leads to, unless it fails.
+    fn step(&self, step: &Step, element: Entity) -> Option<Entity> {
+        let (_, tag, seen) = self.elements.get(element)?;
+        let passes = match step {
+            Step::Tag(name) => tag.name == *name,
+            Step::Attribute(name, test) => {
+                seen.attributes.iter().any(|(key, value)| key == name && test.passes(value))
+            }
+            Step::FirstChild => self.tree.previous_sibling(element).is_none(),
+            Step::Never => false,
+            Step::Parent | Step::Ancestor => return self.tree.parent(element),
+            Step::PreviousSibling => return self.tree.previous_sibling(element),
+        };
+        passes.then_some(element)
     }
 }

@@ -1,6 +1,6 @@
 //! `<style>` elements → the document's stylesheet.
 
-use crate::css::{Rule, parse_sheet};
+use crate::css::{Rule, Selector, parse_sheet};
 use crate::scene::{Attributes, Dom, Restructured, Root, Text};
 use ecs::prelude::*;
 use std::collections::BTreeSet;
@@ -69,9 +69,9 @@ impl Stylesheet {
         rules.sort_by_key(|rule| rule.selector.specificity);
         let selectors = || rules.iter().map(|rule| &rule.selector);
         Self {
-            attributes: selectors().flat_map(|selector| selector.attributes.clone()).collect(),
-            looks_up: selectors().any(|selector| selector.looks_up),
-            looks_back: selectors().map(|selector| selector.looks_back).max().unwrap_or(0),
+            attributes: selectors().flat_map(Selector::attributes).cloned().collect(),
+            looks_up: selectors().any(Selector::looks_up),
+            looks_back: selectors().map(Selector::looks_back).max().unwrap_or(0),
             sources,
             rules,
             ignored,

@@ -67,6 +67,13 @@ fn deep_nesting_needs_no_stack() {
 }
 
 #[test]
+fn a_long_selector_does_not_try_every_combination_of_ancestors() {
+    let body = nested("<g>", 200, "<rect width='5' height='5'/>");
+    let css = format!("<style>.absent {}rect {{ fill: red }}</style>", "g ".repeat(20));
+    assert_eq!(pixel(&picture(&(css + &body)), 2, 2), BLACK);
+}
+
+#[test]
 fn layers_that_would_exhaust_memory_are_an_error() {
     let body = nested("<g opacity='.9'>", 40, "<rect width='100%' height='100%'/>");
     let mut document =

@@ -46,6 +46,23 @@ fn combinators_follow_the_tree() {
 }
 
 #[test]
+fn a_selector_looks_past_an_ancestor_that_fits_only_in_part() {
+    let body = "<g lang='en-GB'><line/><g><g><g><rect width='9' height='9'/></g></g></g></g>";
+    for (selector, expected) in [
+        ("[lang|=en] > g rect", BLUE),
+        ("svg [lang] line + g g > *", BLUE),
+        ("* * * * * rect", BLUE),
+        ("* * * * * * rect", BLACK),
+        ("[lang|=e] rect", BLACK),
+        ("line g rect", BLACK),
+        ("[lang] > g > g > rect", BLACK),
+    ] {
+        let picture = picture(&format!("<style>{selector} {{ fill: blue }}</style>{body}"));
+        assert_eq!(pixel(&picture, 4, 4), expected, "{selector}");
+    }
+}
+
+#[test]
 fn css_may_have_comments_strings_capitals_and_cdata() {
     for css in [
         "/* } */ rect /* { */ { /* ; */ FILL : Blue ;; }",

@@ -24,6 +24,7 @@ fn each_unsupported_feature_gives_one_warning_that_names_it() {
         ("@media", "<style>@media (min-width: 1px) { * { fill: red } }</style>"),
         ("@import", "<style>@import 'more.css';</style>"),
         ("g ~ rect", "<style>g ~ rect { fill: red }</style>"),
+        ("g >", "<style>g > { fill: red }</style>"),
         (":nth-child(2)", "<style>:nth-child(2) { fill: red }</style>"),
         ("fill: var(--ink)", "<circle r='1' style='fill: var(--ink)'/>"),
         ("r: -1", "<circle r='-1'/>"),
