@@ -33,6 +33,10 @@ fn convert(input: &Path, output: &Path) -> Result<(), String> {
     if fs::canonicalize(input).is_ok_and(|input| input == target) {
         return Err(format!("{name} is both the input and the output"));
     }
+    // `svg-scene *.svg` must not write over the second drawing.
+    if target.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
+        return Err(format!("the output is a PNG, so it cannot be {}", target.display()));
+    }
 
     let mut document = Document::parse(source).map_err(|error| format!("{name}:{error}"))?;
     let png = document.render().map_err(|error| format!("{name}:{error}"))?.encode_png();
@@ -50,6 +54,10 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // A pipe or a device must be written to, not replaced.
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         return fs::write(path, bytes);
+    }
+    // A rename asks only the folder for permission.
+    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+        return Err(io::Error::other("it is read-only"));
     }
     let draft = path.with_file_name(format!(".svg-scene-{}.tmp", process::id()));
     let mut file = fs::File::create_new(&draft)?;

@@ -44,12 +44,13 @@ fn a_warning_does_not_stop_the_picture() {
 
 #[test]
 fn a_failure_names_its_cause_and_leaves_the_files_alone() {
-    let cases: [(&str, &[&str], i32, &str); 6] = [
+    let cases: [(&str, &[&str], i32, &str); 7] = [
         ("<svg><g></svg>", &["in.svg", "out.png"], 1, "error: in.svg:1:9: malformed XML"),
         ("<svg width='1e9'/>", &["in.svg", "out.png"], 1, "error: in.svg:1:1: the picture is too"),
         ("<svg/>", &["missing.svg", "out.png"], 1, "error: cannot read missing.svg"),
         ("<svg/>", &["in.svg", "missing/out.png"], 1, "error: cannot write missing/out.png"),
         ("<svg/>", &["in.svg", "./in.svg"], 1, "error: in.svg is both the input and the output"),
+        ("<svg/>", &["in.svg", "other.SVG"], 1, "error: the output is a PNG"),
         ("<svg/>", &["in.svg"], 2, "usage: "),
     ];
     for (svg, arguments, expected_code, expected) in cases {
@@ -60,4 +61,16 @@ fn a_failure_names_its_cause_and_leaves_the_files_alone() {
         assert_eq!(fs::read_to_string(folder.join("in.svg")).unwrap(), svg);
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
     }
+}
+
+#[test]
+fn a_read_only_output_is_kept() {
+    let folder = folder("read-only", "<svg/>");
+    let output = folder.join("out.png");
+    let mut permissions = fs::metadata(&output).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&output, permissions).unwrap();
+    let error = "error: cannot write out.png: it is read-only\n";
+    assert_eq!(run(&folder, &["in.svg", "out.png"]), (1, error.to_owned()));
+    assert_eq!(fs::read_to_string(output).unwrap(), "old");
 }
