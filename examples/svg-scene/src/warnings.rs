@@ -2,7 +2,7 @@
 //!
 //! Only the render list is searched, so that what is hidden or unused gives no warning.
 
-use crate::css::{Ink, LocalTransform};
+use crate::css::{Declaration, Ink, LocalTransform};
 use crate::scene::{Attributes, Dom, Kind, Scene, Tag};
 use crate::stages::{Canvas, DrawOrder, Ignored, Outline, Stylesheet};
 use crate::{Diagnostic, Position};
@@ -46,7 +46,9 @@ pub fn collect(scene: &Scene, root: Entity) -> Vec<Diagnostic> {
         let transformed =
             scene.get::<LocalTransform>(element).is_some_and(|t| !t.matrix.is_identity());
         for (property, message) in &ignored.0 {
-            if transformed || !property.starts_with("transform-") {
+            let idle = (property.starts_with("transform-") && !transformed)
+                || (Declaration::ROOT_ONLY.contains(property) && element != root);
+            if !idle {
                 warn(element, property, message);
             }
         }

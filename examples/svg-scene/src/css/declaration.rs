@@ -27,8 +27,8 @@ const UNSUPPORTED: &[(&[&str], &[&str])] = &[
     (&["clip-path", "mask", "mask-image", "filter", "vector-effect"], &["none"]),
     (&["marker", "marker-start", "marker-mid", "marker-end"], &["none"]),
     (&["translate", "rotate", "scale", "offset-path", "animation", "animation-name"], &["none"]),
-    (&["background", "background-color", "background-image"], &["none", "transparent"]),
-    (&["border", "outline", "box-shadow"], &["none", "0"]),
+    (&Declaration::ROOT_ONLY, &["none", "transparent", "0"]),
+    (&["outline"], &["none", "0"]),
     (&["mix-blend-mode"], &["normal"]),
     (&["color-interpolation"], &["auto", "srgb"]),
     (&["transform-origin"], &["0 0", "0px 0px", "0% 0%", "left top", "top left"]),
@@ -40,6 +40,10 @@ const UNSUPPORTED: &[(&[&str], &[&str])] = &[
 const ATTRIBUTES_ONLY: [&str; 5] = ["x1", "y1", "x2", "y2", "points"];
 
 impl Declaration {
+    /// These decorate a CSS box, which only the root has.
+    pub const ROOT_ONLY: [&str; 5] =
+        ["background", "background-color", "background-image", "border", "box-shadow"];
+
     /// A presentation attribute, or `None` if the attribute has no bearing on the picture.
     pub fn attribute(name: &str, text: &str) -> Option<Self> {
         let text = match text.trim() {
@@ -82,6 +86,19 @@ impl Declaration {
             Some((value, flag)) if flag.trim().eq_ignore_ascii_case("important") => (value, true),
             _ => (value, false),
         };
-        Some(Self { important, ..Self::attribute(&name, value)? })
+        let declaration = match name.as_str() {
+            "font" => Self::attribute("font-size", font_size_in(value)?),
+            name => Self::attribute(name, value),
+        };
+        Some(Self { important, ..declaration? })
     }
+}
+
+/// The size in a `font` shorthand, on which `em` depends. A bare number before it is a weight.
+fn font_size_in(font: &str) -> Option<&str> {
+    let mut words = font.split(|c: char| c.is_whitespace() || c == '/');
+    words.find(|word| {
+        word.parse::<f32>().is_err()
+            && matches!(Value::parse("font-size", word), Some((_, Some(_))))
+    })
 }

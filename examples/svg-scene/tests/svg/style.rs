@@ -125,6 +125,11 @@ fn an_em_is_inherited_as_the_length_that_it_came_to() {
 }
 
 #[test]
+fn the_font_shorthand_sets_the_em() {
+    same("<circle r='2em' style='font: italic 700 4px/2 serif'/>", "<circle r='8'/>");
+}
+
+#[test]
 fn css_transforms_take_units() {
     same(
         "<rect width='4' height='2' style='transform: translateX(9px) rotate(0.25turn) scale(2)'/>",

@@ -41,6 +41,8 @@ fn each_unsupported_feature_gives_one_warning_that_names_it() {
     }
     let linked = Document::parse("<?xml-stylesheet href='a.css'?><svg/>").unwrap();
     assert!(warnings(linked)[0].message.contains("xml-stylesheet"));
+    let backed = Document::parse("<svg style='background: red'/>").unwrap();
+    assert!(warnings(backed)[0].message.contains("background"));
 }
 
 #[test]
@@ -58,6 +60,7 @@ fn what_cannot_change_the_picture_gives_no_warning() {
         "<g display='none' filter='url(#f)'><text/></g>",
         "<g style='marker:none;mix-blend-mode:normal;font-family:Sans;overflow:visible'/>",
         "<g transform-origin='center'/>",
+        "<g style='background: red; border: 1px solid'/>",
         "<g mask='url(#m)' style='mask: none'/>",
         "<style>.unused { filter: blur(1px) } @font-face { font-family: a }</style>",
         "<style media='print'>* { fill: red }</style>",
