@@ -45,7 +45,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     let share = 100.0 * agree as f64 / compared as f64;
     let mean = differences.iter().map(|(difference, _)| difference).sum::<f64>() / compared as f64;
     println!("{agree} of the other {compared} ({share:.1}%) differ by under {TOLERANCE}%");
-    println!("the mean difference is {mean:.4}%, and the largest are:");
+    differences.retain(|(difference, _)| *difference > 0.0);
+    println!(
+        "{} are identical, and the mean difference is {mean:.4}%",
+        compared - differences.len()
+    );
     differences.sort_by(|a, b| b.0.total_cmp(&a.0));
     for (difference, file) in differences.iter().take(5) {
         println!("{difference:9.4}%  {}", file.display());
