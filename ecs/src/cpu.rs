@@ -2,7 +2,8 @@
 //!
 //! On x86-64 a [`Kernel`] is compiled twice, with the user's closures inlined into each copy, and
 //! the AVX2 one is chosen at run time. Rust never fuses or reorders float arithmetic, so both give
-//! the same bits.
+//! the same bits. A debug build has only the baseline, since the second copy would add a third to
+//! the time that a program of many queries takes to compile.
 #![allow(unsafe_code)]
 
 pub trait Kernel: Sized {
@@ -16,7 +17,7 @@ pub trait Kernel: Sized {
     fn run_fastest(self) -> Self::Output {
         // Where the whole program is built for AVX2, the baseline is that already.
         #[cfg(all(target_arch = "x86_64", feature = "std", not(target_feature = "avx2")))]
-        if x86::has_avx2() {
+        if !cfg!(debug_assertions) && x86::has_avx2() {
             // SAFETY: the processor has the features.
             return unsafe { x86::run(self) };
         }

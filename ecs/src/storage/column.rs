@@ -197,7 +197,7 @@ impl<T> Column<T> {
         if let Some(packed) = &mut self.packed {
             packed.owners.clear();
             packed.values.clear();
-        } else if mem::needs_drop::<T>() {
+        } else if const { mem::needs_drop::<T>() } {
             for (_, position) in presence.iter() {
                 // SAFETY: the position held a value, which the column no longer claims.
                 unsafe { self.dense(position).drop_in_place() };
@@ -227,7 +227,7 @@ impl<T> Column<T> {
 
     pub fn shrink_to_fit(&mut self) {
         let first = self.dense(0);
-        self.presence.compact(|from, to| {
+        self.presence.compact(&mut |from, to| {
             match &mut self.packed {
                 Some(packed) => packed.places.copy_within(from..from + BLOCK, to),
                 // SAFETY: these are two pages of this column, of which `to` holds no values.

@@ -204,7 +204,7 @@ impl Presence {
 
     /// Closes the gaps between the pages in use, calling `relocate(from, to)` with the starts of
     /// each page that moves, and gives back the spare memory.
-    pub fn compact(&mut self, mut relocate: impl FnMut(usize, usize)) {
+    pub fn compact(&mut self, relocate: &mut dyn FnMut(usize, usize)) {
         self.pages -= self.spare.len();
         for block in ones(&self.summary) {
             let row = &mut self.rows[block];

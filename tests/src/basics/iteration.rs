@@ -204,7 +204,8 @@ fn integrate((position, velocity): (&mut Position, &Velocity)) {
     }
 }
 
-/// `for_each` and `fold` run the AVX2 loop where there is one. A `for` loop never does.
+/// `for_each` and `fold` run the baseline loop in a debug build, and the AVX2 one, where the
+/// processor has it, in a release build. CI makes both. A `for` loop is the same in each.
 #[test]
 fn the_tuned_loop_gives_the_same_float_bits_as_a_for_loop() {
     let mut tuned = Space::new();
