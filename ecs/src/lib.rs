@@ -135,6 +135,8 @@ pub mod __private {
         Inert, Lifecycle, LowerBundle, PrintFn, Probe, ResourceEntry, ResourceOf, Resources,
         Schema, State, new_world,
     };
+    // Unsafe code relies on its result, and a user's crate decides what `::core` means there.
+    pub use core::mem::offset_of;
     pub use ecs_macros::declare;
     #[cfg(feature = "serde")]
     pub use serde;

@@ -113,7 +113,8 @@ fn declares(world: &Ident, number: usize, entry: &Entry, ecs: &TokenStream) -> T
         // SAFETY: the offset is that of the entry's own field, and the number is its place.
         unsafe impl #ecs::__private::#bound<#world> for #ty {
             type Number = #ecs::__private::Hex<#(#ecs::__private::#digits),*>;
-            const OFFSET: ::core::primitive::usize = ::core::mem::offset_of!(__Entries, #field);
+            const OFFSET: ::core::primitive::usize =
+                #ecs::__private::offset_of!(__Entries, #field);
         }
     }
 }
