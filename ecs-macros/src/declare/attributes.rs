@@ -15,8 +15,9 @@ pub fn gather(
     gates: Vec<TokenStream>,
     into: &mut Declaration,
 ) -> syn::Result<()> {
-    if attribute.path().is_ident("cfg") && gates.is_empty() {
-        into.gates.push(condition(&attribute)?);
+    if attribute.path().is_ident("cfg") {
+        let condition = condition(&attribute)?;
+        into.gates.push(quote!(any(#(not(#gates),)* #condition)));
     } else if attribute.path().is_ident("cfg_attr") {
         let (gate, metas) = attribute.parse_args_with(|input: ParseStream| {
             let gate = until_comma(input)?;

@@ -13,8 +13,8 @@ use core::{fmt, mem};
 /// A type that `world!` has declared.
 ///
 /// # Safety
-/// `Self` is `repr(transparent)` over `State<Self>`. `ENTRIES[n]` was made for the entry whose
-/// number is `n`, and the first `COMPONENTS` of them are the components.
+/// `State<Self>` is the only field of `Self`. `ENTRIES[n]` was made for the entry whose number is
+/// `n`, and is `bitwise` only if its type is `Copy`. The first `COMPONENTS` are the components.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a world",
     label = "not a world",

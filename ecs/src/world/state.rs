@@ -27,7 +27,23 @@ impl<W: Schema> State<W> {
     pub(crate) const STRIDE: usize = Slots::stride(W::COMPONENTS);
 
     /// A state without entities, and as yet without resources.
+    ///
+    /// An attribute in `world!` can put another struct in the world's place. `from_state` shows
+    /// that the state is its only field, so it is refused unless it also has that field's layout:
+    ///
+    /// ```compile_fail,E0080
+    /// ecs::world! { #[r#cfg(any())] struct Game {} }
+    ///
+    /// #[repr(C, packed)]
+    /// struct Game { state: ecs::__private::State<Game> }
+    ///
+    /// let world = Game::new();
+    /// ```
     pub(crate) fn new() -> Self {
+        const {
+            let same = size_of::<W>() == size_of::<Self>() && align_of::<W>() == align_of::<Self>();
+            assert!(same, "an attribute has changed the layout of a world");
+        }
         let mut state = Self {
             slots: Slots::new(W::COMPONENTS),
             allocator: Allocator::EMPTY,

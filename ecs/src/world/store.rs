@@ -11,7 +11,7 @@ use core::ptr::{self, NonNull};
 
 #[inline(always)]
 pub fn state<W: Schema>(world: &W) -> &State<W> {
-    // SAFETY: `Schema` promises that a world is transparent over its state.
+    // SAFETY: a world's only field is its state, and `State::new` checks that it has its layout.
     unsafe { &*ptr::from_ref(world).cast() }
 }
 
@@ -24,7 +24,7 @@ pub fn state_mut<W: Schema>(world: &mut W) -> &mut State<W> {
 impl<W: Schema> State<W> {
     #[inline(always)]
     pub(crate) fn as_world(&self) -> &W {
-        // SAFETY: `Schema` promises that a world is transparent over its state.
+        // SAFETY: as in `state`.
         unsafe { &*ptr::from_ref(self).cast() }
     }
 }

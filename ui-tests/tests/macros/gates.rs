@@ -46,6 +46,13 @@ fn includes_derives_and_whole_worlds_follow_their_gates() {
 }
 
 #[test]
+fn a_gate_under_cfg_attr_governs_the_whole_world() {
+    world! { #[cfg_attr(test, cfg(not(test)))] struct Game { components { Missing } } }
+    world! { #[cfg_attr(not(test), cfg(not(test)))] struct Game { components { A } } }
+    assert_eq!(entries(&Game::new()), ["A"]);
+}
+
+#[test]
 fn the_fields_of_a_derive_follow_their_gates() {
     #[derive(Bundle)]
     struct Pair(#[cfg(not(test))] Missing, A, #[cfg(test)] B);
