@@ -35,6 +35,15 @@ impl Changes {
         self.bounds.cover(block);
     }
 
+    /// Forgets the ticks of a column that has been emptied. A bound that stayed could put a block
+    /// in the summary that its world, once rolled back, no longer has.
+    pub fn clear_ticks(&mut self) {
+        self.added.clear();
+        self.changed.clear();
+        self.blocks.clear();
+        self.groups.clear();
+    }
+
     /// Makes room for `pages` pages and `blocks` blocks in all.
     pub fn try_reserve(&mut self, pages: usize, blocks: usize) -> Result<(), TryReserveError> {
         try_reserve_total(&mut self.added, pages.saturating_mul(BLOCK))?;

@@ -194,6 +194,7 @@ impl<T> Column<T> {
     /// same and the values after it may leak.
     pub fn reset(&mut self) {
         let mut presence = mem::replace(&mut self.presence, Presence::EMPTY);
+        self.changes.iter_mut().for_each(|changes| changes.clear_ticks());
         if let Some(packed) = &mut self.packed {
             packed.owners.clear();
             packed.values.clear();
