@@ -6,4 +6,5 @@ mod basics;
 mod docs;
 mod model;
 mod saving;
+mod soundness;
 mod structure;
