@@ -164,8 +164,9 @@ fn options_are_right_in_every_mixture() {
     struct Extra<const N: usize>(u32);
     world! { struct Game { components { Number, Extra<0>, Extra<1>, Rare } } }
 
-    let has =
-        |n: u32, term: u32| [true, false, n % 3 == 0][(n / 64 / 3_u32.pow(term) % 3) as usize];
+    let has = |n: u32, term: u32| {
+        [true, false, n.is_multiple_of(3)][(n / 64 / 3_u32.pow(term) % 3) as usize]
+    };
     let expected = |n: u32| [0, 1, 2].map(|term| has(n, term).then_some(n + term));
     let mut world = Game::new();
     for (n, e) in (0..).zip(world.spawn_batch((0..28 * 64 - 5).map(Number))) {
