@@ -21,19 +21,19 @@ pub fn component(input: TokenStream) -> TokenStream {
     derive::run(input.into(), derive::component::expand).into()
 }
 
-/// Implements `Bundle` for a struct whose fields are bundles.
+/// Implements `Bundle` for a struct whose fields are bundles. See the trait for the details.
 #[proc_macro_derive(Bundle, attributes(bundle))]
 pub fn bundle(input: TokenStream) -> TokenStream {
     derive::run(input.into(), derive::bundle::expand).into()
 }
 
-/// Implements `QueryData` for a struct whose fields are query terms.
+/// Implements `QueryData` for a struct whose fields are query terms. See the trait for the details.
 #[proc_macro_derive(QueryData, attributes(query_data))]
 pub fn query_data(input: TokenStream) -> TokenStream {
     derive::run(input.into(), derive::query_data::expand).into()
 }
 
-/// Implements `SystemParam` for a struct whose fields are system parameters.
+/// Implements `SystemParam` for a struct whose fields are parameters. See the trait for the details.
 #[proc_macro_derive(SystemParam, attributes(system_param))]
 pub fn system_param(input: TokenStream) -> TokenStream {
     derive::run(input.into(), derive::system_param::expand).into()

@@ -1,7 +1,7 @@
 //! The methods of every world. Each hands on to the layer that does the work.
 
 use crate::entity::{Entity, NoSuchEntity};
-use crate::group::{Group, Groups, GroupsMut};
+use crate::group::{Group, GroupsMut, GroupsRef};
 use crate::handle::{EntityMut, EntityRef};
 use crate::inspect::{self, EntryReport, MemoryReport, VisitColumns};
 use crate::query::{Query, QueryData, QueryFilter, ReadOnly};
@@ -10,7 +10,7 @@ use crate::storage::{Component, ComponentMut, Mutable, Sparse};
 use crate::system::{Allows, Cursorless, Immediate, SystemOnce, SystemParam};
 use crate::tree::{Tree, TreeMut, TreeRef};
 use crate::world::{
-    Accepts, Bundle, Has, HasEvent, HasResource, Schema, SpawnedBatch, state, state_mut,
+    Accepts, Bundle, HasComponent, HasEvent, HasResource, Schema, SpawnedBatch, state, state_mut,
 };
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -21,6 +21,16 @@ use core::error::Error;
 ///
 /// A stale or foreign id never makes one panic. Whatever a call removes is dropped before it
 /// returns, and a destructor's panic reaches the caller and leaves the world usable.
+///
+/// Code that is generic over the world asks for `W: World`. That gives `Schema`, the hidden trait
+/// that signatures here show.
+// `world!` implements this. With a blanket implementation, a missing `len` or `get` on any type at
+// all would be reported as that type's not being a world.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a world",
+    label = "not a world",
+    note = "use `world!` to declare a world"
+)]
 pub trait World: Schema + Unguessed {
     /// Adds an entity with the components of `bundle`. `spawn(())` makes one with none.
     ///
@@ -115,7 +125,7 @@ pub trait World: Schema + Unguessed {
     #[inline]
     fn remove<T: Component>(&mut self, entity: Entity) -> Option<T>
     where
-        Self: Has<T>,
+        Self: HasComponent<T>,
     {
         state_mut(self).remove(entity)
     }
@@ -125,7 +135,7 @@ pub trait World: Schema + Unguessed {
     #[must_use]
     fn get<T: Component>(&self, entity: Entity) -> Option<&T>
     where
-        Self: Has<T>,
+        Self: HasComponent<T>,
     {
         state(self).get(entity)
     }
@@ -135,7 +145,7 @@ pub trait World: Schema + Unguessed {
     #[must_use]
     fn get_mut<T: Mutable>(&mut self, entity: Entity) -> Option<ComponentMut<'_, T>>
     where
-        Self: Has<T>,
+        Self: HasComponent<T>,
     {
         state_mut(self).get_mut::<T>(entity)
     }
@@ -151,7 +161,7 @@ pub trait World: Schema + Unguessed {
         make: impl FnOnce() -> T,
     ) -> Result<ComponentMut<'_, T>, NoSuchEntity>
     where
-        Self: Has<T>,
+        Self: HasComponent<T>,
     {
         if !self.has::<T>(entity) {
             state(self).slots.check(entity)?;
@@ -165,7 +175,7 @@ pub trait World: Schema + Unguessed {
     #[must_use]
     fn has<T: Component>(&self, entity: Entity) -> bool
     where
-        Self: Has<T>,
+        Self: HasComponent<T>,
     {
         self.get::<T>(entity).is_some()
     }
@@ -195,7 +205,7 @@ pub trait World: Schema + Unguessed {
     /// the column's order.
     fn sort_by<T: Sparse>(&mut self, compare: impl FnMut(&T, &T) -> Ordering)
     where
-        Self: Has<T>,
+        Self: HasComponent<T>,
     {
         state_mut(self).store.column_mut().sort_by(compare);
     }
@@ -293,13 +303,18 @@ pub trait World: Schema + Unguessed {
     }
 
     /// As [`run`](Self::run), for a system that reads changes, removals or events. The world
-    /// remembers under the name `cursor` how far it has read.
+    /// remembers under the name `cursor` how far it has read, so give each system its own.
     #[inline]
     fn run_as<M, S: SystemOnce<M>>(&mut self, cursor: &str, system: S) -> S::Output
     where
         Self: Allows<S::Param>,
     {
         state_mut(self).run_as(cursor, system)
+    }
+
+    /// The names of the world's cursors. One in a schedule is called `schedule/system`.
+    fn cursors(&self) -> impl ExactSizeIterator<Item = &str> {
+        state(self).readers.iter().map(|reader| reader.name.as_str())
     }
 
     /// Forgets the cursor called `name`, or all those of the schedule called `name`, so that events
@@ -320,7 +335,7 @@ pub trait World: Schema + Unguessed {
     #[must_use]
     fn tree<M: 'static>(&self) -> TreeRef<'_, M>
     where
-        Self: Has<Tree<M>>,
+        Self: HasComponent<Tree<M>>,
     {
         TreeRef::new(state(self))
     }
@@ -330,7 +345,7 @@ pub trait World: Schema + Unguessed {
     #[must_use]
     fn tree_mut<M: 'static>(&mut self) -> TreeMut<'_, M>
     where
-        Self: Has<Tree<M>>,
+        Self: HasComponent<Tree<M>>,
     {
         TreeMut::new(state_mut(self))
     }
@@ -346,7 +361,7 @@ pub trait World: Schema + Unguessed {
         mut compare: impl FnMut(EntityRef<'_, Self>, EntityRef<'_, Self>) -> Ordering,
     ) -> Result<(), NoSuchEntity>
     where
-        Self: Has<Tree<M>>,
+        Self: HasComponent<Tree<M>>,
     {
         state(self).slots.check(parent)?;
         let mut children: Vec<Entity> = self.tree::<M>().children(parent).collect();
@@ -359,11 +374,11 @@ pub trait World: Schema + Unguessed {
     /// The groups marked `M`.
     #[inline]
     #[must_use]
-    fn groups<M: 'static>(&self) -> Groups<'_, M>
+    fn groups<M: 'static>(&self) -> GroupsRef<'_, M>
     where
-        Self: Has<Group<M>>,
+        Self: HasComponent<Group<M>>,
     {
-        Groups::new(state(self))
+        GroupsRef::new(state(self))
     }
 
     /// The groups marked `M`, to change them.
@@ -371,7 +386,7 @@ pub trait World: Schema + Unguessed {
     #[must_use]
     fn groups_mut<M: 'static>(&mut self) -> GroupsMut<'_, M>
     where
-        Self: Has<Group<M>>,
+        Self: HasComponent<Group<M>>,
     {
         GroupsMut::new(state_mut(self))
     }
@@ -405,9 +420,6 @@ pub trait World: Schema + Unguessed {
         VisitColumns::visit_columns_of(self, visitor);
     }
 }
-
-#[diagnostic::do_not_recommend]
-impl<W: Schema> World for W {}
 
 /// Generic code with only one `Accepts` or `Allows` bound would have the compiler take each bundle
 /// or system for that one, before it looks at the argument. With these there is always a choice.

@@ -3,7 +3,7 @@
 use crate::World;
 use crate::entity::{Entity, NoSuchEntity};
 use crate::storage::{Component, ComponentMut, Mutable};
-use crate::world::{Accepts, Has, Schema};
+use crate::world::{Accepts, HasComponent};
 
 /// An entity of a shared world, from [`World::entity`].
 ///
@@ -13,7 +13,7 @@ pub struct EntityRef<'w, W> {
     pub(crate) id: Entity,
 }
 
-impl<'w, W: Schema> EntityRef<'w, W> {
+impl<'w, W: World> EntityRef<'w, W> {
     /// The entity's id.
     #[must_use]
     pub fn id(&self) -> Entity {
@@ -31,7 +31,7 @@ impl<'w, W: Schema> EntityRef<'w, W> {
     #[must_use]
     pub fn get<T: Component>(&self) -> Option<&'w T>
     where
-        W: Has<T>,
+        W: HasComponent<T>,
     {
         self.world.get(self.id)
     }
@@ -41,7 +41,7 @@ impl<'w, W: Schema> EntityRef<'w, W> {
     #[must_use]
     pub fn has<T: Component>(&self) -> bool
     where
-        W: Has<T>,
+        W: HasComponent<T>,
     {
         self.world.has::<T>(self.id)
     }
@@ -63,7 +63,7 @@ pub struct EntityMut<'w, W> {
     pub(crate) id: Entity,
 }
 
-impl<'w, W: Schema> EntityMut<'w, W> {
+impl<'w, W: World> EntityMut<'w, W> {
     /// The entity's id.
     #[must_use]
     pub fn id(&self) -> Entity {
@@ -98,7 +98,7 @@ impl<'w, W: Schema> EntityMut<'w, W> {
     #[must_use]
     pub fn get<T: Component>(&self) -> Option<&T>
     where
-        W: Has<T>,
+        W: HasComponent<T>,
     {
         self.as_read_only().get()
     }
@@ -108,7 +108,7 @@ impl<'w, W: Schema> EntityMut<'w, W> {
     #[must_use]
     pub fn get_mut<T: Mutable>(&mut self) -> Option<ComponentMut<'_, T>>
     where
-        W: Has<T>,
+        W: HasComponent<T>,
     {
         self.world.get_mut::<T>(self.id)
     }
@@ -118,7 +118,7 @@ impl<'w, W: Schema> EntityMut<'w, W> {
     #[must_use]
     pub fn has<T: Component>(&self) -> bool
     where
-        W: Has<T>,
+        W: HasComponent<T>,
     {
         self.as_read_only().has::<T>()
     }
@@ -133,7 +133,7 @@ impl<'w, W: Schema> EntityMut<'w, W> {
         make: impl FnOnce() -> T,
     ) -> Result<ComponentMut<'_, T>, NoSuchEntity>
     where
-        W: Has<T>,
+        W: HasComponent<T>,
     {
         self.world.get_or_insert_with(self.id, make)
     }
@@ -154,7 +154,7 @@ impl<'w, W: Schema> EntityMut<'w, W> {
     #[inline]
     pub fn remove<T: Component>(&mut self) -> Option<T>
     where
-        W: Has<T>,
+        W: HasComponent<T>,
     {
         self.world.remove(self.id)
     }

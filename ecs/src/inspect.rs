@@ -1,8 +1,8 @@
 //! Looking into a world without knowing its types, for editors and debuggers.
 
 use crate::query::Query;
-use crate::world::{EntryKind, Has, Schema, State, state};
-use crate::{Component, Entity, EntityMut, EntityRef};
+use crate::world::{EntryKind, HasComponent, Schema, State, state};
+use crate::{Component, Entity, EntityMut, EntityRef, World};
 use alloc::vec::Vec;
 use core::fmt;
 use core::marker::PhantomData;
@@ -119,7 +119,7 @@ impl<W: Schema> fmt::Debug for EntityRef<'_, W> {
     }
 }
 
-impl<W: Schema> fmt::Debug for EntityMut<'_, W> {
+impl<W: World> fmt::Debug for EntityMut<'_, W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.as_read_only().fmt(f)
     }
@@ -154,9 +154,9 @@ pub trait ColumnVisitor<T: Component> {
     fn visit(&mut self, entry: EntryReport, column: Query<'_, (Entity, &T)>);
 }
 
-/// A world whose every column `V` can visit.
-#[doc(hidden)]
+/// A world whose every column `V` can visit. Only `world!` implements it.
 pub trait VisitColumns<V>: Schema {
+    #[doc(hidden)]
     fn visit_columns_of(&self, visitor: &mut V);
 }
 
@@ -173,7 +173,7 @@ impl<W, V> ColumnList<W, V> for () {
     fn visit(_: &W, _: &mut V) {}
 }
 
-impl<W: Has<T>, T: Component, V: ColumnVisitor<T>> ColumnList<W, V> for Visited<T> {
+impl<W: HasComponent<T>, T: Component, V: ColumnVisitor<T>> ColumnList<W, V> for Visited<T> {
     fn visit(world: &W, visitor: &mut V) {
         let state = state(world);
         visitor.visit(entry(state, W::INDEX), Query::of_column(&state.slots, state.store.column()));

@@ -27,7 +27,9 @@
 //! | query | [`Query`], [`QueryData`], [`QueryFilter`] |
 //! | write systems | [`SystemParam`], [`Schedule`], [`Hooks`] |
 //! | relate entities | [`Tree`], [`Group`] |
-//! | be generic over the world | [`Has`], [`HasResource`], [`HasEvent`], [`Accepts`], [`Allows`] |
+//! | be generic over the world | [`HasComponent`], [`HasResource`], [`HasEvent`], [`Accepts`], [`Allows`], [`bounds`] |
+//!
+//! The guide is in the repository's `docs` folder.
 //!
 //! # Features
 //!
@@ -79,24 +81,24 @@ mod macros;
 pub use ecs_macros::{Bundle, Component, QueryData, SystemParam};
 pub use entity::{Entity, NoSuchEntity};
 pub use facade::World;
-pub use group::{Group, Groups, GroupsMut};
+pub use group::{Group, GroupsMut, GroupsRef};
 pub use handle::{EntityMut, EntityRef};
 pub use inspect::{ColumnVisitor, EntryReport, MemoryReport};
 pub use query::{
     Added, Changed, EntityRun, LookupError, Or, Others, Query, QueryData, QueryFilter, QueryIter,
-    ReadOnly, ReadOnlyQuery, SingleError, With, Without,
+    ReadOnlyQuery, SingleError, With, Without,
 };
-pub use schedule::{AddedSystem, Schedule, ScheduleError, SystemOutput};
+pub use schedule::{AddedSystem, Schedule, ScheduleError};
 pub use snapshot::Difference;
 #[cfg(feature = "serde")]
 pub use snapshot::{ChecksumError, LoadError, Loader, checksum};
-pub use storage::{Component, ComponentMut, Editable, Hooked, Mut, Mutable, Sparse, Tracked};
+pub use storage::{Component, ComponentMut, Mut};
 pub use system::{
     Allows, Edit, EventReader, EventWriter, Removed, Res, ResMut, System, SystemOnce, SystemParam,
 };
 pub use tree::{Tree, TreeError, TreeMut, TreeRef};
 pub use world::{
-    Accepts, Bundle, Commands, EntryKind, Has, HasEvent, HasResource, HookContext, Hooks,
+    Accepts, Bundle, Commands, EntryKind, HasComponent, HasEvent, HasResource, HookContext, Hooks,
     SpawnedBatch,
 };
 
@@ -104,12 +106,25 @@ pub use world::{
 pub mod prelude {
     pub use crate::{
         Accepts, Added, Allows, Bundle, Changed, Commands, Component, Edit, Entity, EntityMut,
-        EntityRef, EventReader, EventWriter, Group, Groups, Has, HasEvent, HasResource,
+        EntityRef, EventReader, EventWriter, Group, GroupsRef, HasComponent, HasEvent, HasResource,
         HookContext, Hooks, Mut, NoSuchEntity, Or, Query, QueryData, Removed, Res, ResMut,
         Schedule, SystemParam, Tree, TreeRef, With, Without, World, library, world,
     };
     // These keep the methods in scope for a user who has a `World` of their own.
     pub use crate::{ReadOnlyQuery as _, World as _};
+}
+
+/// Bounds that only generic code has to name. Each follows from a declaration, and none is
+/// implemented by hand.
+pub mod bounds {
+    pub use crate::inspect::VisitColumns;
+    pub use crate::query::ReadOnly;
+    pub use crate::schedule::SystemOutput;
+    pub use crate::snapshot::Comparable;
+    #[cfg(feature = "serde")]
+    pub use crate::snapshot::Persistent;
+    pub use crate::storage::{Editable, Hooked, Mutable, Sparse, Tracked};
+    pub use crate::system::{Cursorless, Immediate};
 }
 
 /// What the macros' output uses. It is not part of the API, and may change in any release.
@@ -119,7 +134,7 @@ pub mod __private {
     pub use crate::access::number::{
         D0, D1, D2, D3, D4, D5, D6, D7, D8, D9, DA, DB, DC, DD, DE, DF, Hex,
     };
-    pub use crate::inspect::{ColumnList, VisitColumns, Visited};
+    pub use crate::inspect::{ColumnList, Visited};
     pub use crate::macros::LibraryEntry;
     pub use crate::query::{Choose, Fetch};
     pub use crate::snapshot::{
@@ -127,7 +142,7 @@ pub mod __private {
         debug, diff, visit,
     };
     #[cfg(feature = "serde")]
-    pub use crate::snapshot::{EntryVisitor, Persistent, Storing, deserialize, serialize};
+    pub use crate::snapshot::{EntryVisitor, Storing, deserialize, serialize};
     pub use crate::storage::{Options, Track, Untracked};
     pub use crate::system::{LowerParam, Part};
     pub use crate::world::{

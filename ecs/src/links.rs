@@ -2,7 +2,7 @@
 
 use crate::entity::{Entity, Slots};
 use crate::storage::{Column, Component, ComponentMut, Insertion};
-use crate::world::{Has, State};
+use crate::world::{HasComponent, State};
 
 /// A column of links, with the entities that they name.
 pub struct Links<'w, T> {
@@ -11,7 +11,7 @@ pub struct Links<'w, T> {
 }
 
 impl<'w, T: Component> Links<'w, T> {
-    pub fn new<W: Has<T>>(state: &'w State<W>) -> Self {
+    pub fn new<W: HasComponent<T>>(state: &'w State<W>) -> Self {
         Self { slots: &state.slots, column: state.store.column() }
     }
 
@@ -42,7 +42,7 @@ pub struct LinksMut<'w, T> {
 }
 
 impl<'w, T: Component> LinksMut<'w, T> {
-    pub fn new<W: Has<T>>(state: &'w mut State<W>) -> Self {
+    pub fn new<W: HasComponent<T>>(state: &'w mut State<W>) -> Self {
         let State { store, slots, clock, .. } = state;
         Self { column: store.column_mut(), slots, index: W::INDEX, clock }
     }

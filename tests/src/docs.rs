@@ -24,7 +24,7 @@ fn every_page_is_listed_so_that_its_examples_run() {
 #[test]
 fn the_readme_starts_with_the_quickstart() {
     let readme = read("README.md");
-    let first = readme.split("```").nth(1).and_then(|block| block.strip_prefix("rust"));
+    let first = readme.split("```").find_map(|block| block.strip_prefix("rust"));
     assert_eq!(first.unwrap().trim(), read("examples/quickstart/src/main.rs").trim());
 }
 

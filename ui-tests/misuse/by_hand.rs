@@ -8,14 +8,14 @@ world! { struct Game { components { Position } } }
 
 impl World for Fake {} //~ E0277 `Fake` is not a world
 
-impl Has<Fake> for Game { //~ E0200
-    type Number = <Game as Has<Position>>::Number;
+impl HasComponent<Fake> for Game { //~ E0200
+    type Number = <Game as HasComponent<Position>>::Number;
     const OFFSET: usize = 0;
 }
 
 // The options of a component follow from its declaration.
 #[derive(Component)] #[component(immutable)] struct Name;
-impl ecs::Mutable for Name {} //~ E0277
+impl ecs::bounds::Mutable for Name {} //~ E0277
 
 // A term of one's own can only rename others, and its access is theirs.
 struct Sly;

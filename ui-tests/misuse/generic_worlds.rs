@@ -17,8 +17,8 @@ fn without_bounds<W: World>(world: &mut W, e: Entity) {
     world.spawn(Mass); //~ E0277 `Mass` is not a component of the world `W`
 }
 
-// `Has` is enough for one component. Only a known world can tell whether two are the same.
-fn with_too_little<W: World + Has<Mass> + Has<Body> + HasResource<Gravity>>(world: &mut W) {
+// `HasComponent` is enough for one component. Only a known world can tell whether two are the same.
+fn with_too_little<W: World + HasComponent<Mass> + HasComponent<Body> + HasResource<Gravity>>(world: &mut W) {
     world.spawn(Mass);
     world.run(weigh);
     world.spawn((Mass, Body)); //~ E0277 the generic world `W` is not known to accept `(Mass, Body)`

@@ -83,7 +83,7 @@ struct Scene;
 
 fn as_a_tree(world: &mut Game) {
     world.tree::<Scene>(); //~ E0277 Tree<Scene>` is not a component of the world `Game`
-    world.run(|_: Groups<Scene>| {}); //~ E0277 Group<Scene>` is not a component of the world `Game`
+    world.run(|_: GroupsRef<Scene>| {}); //~ E0277 Group<Scene>` is not a component of the world `Game`
 }
 
 fn main() {}

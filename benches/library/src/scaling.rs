@@ -88,7 +88,7 @@ impl Subject {
 
     fn having<T: Component>(&self) -> usize
     where
-        Everything: Has<T>,
+        Everything: HasComponent<T>,
     {
         self.ids.iter().filter(|&&id| self.world.has::<T>(id)).count()
     }

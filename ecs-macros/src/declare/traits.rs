@@ -10,8 +10,7 @@ pub fn expand(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
     let walk = |visitor: TokenStream| {
         let visitor = quote!(#ecs::__private::#visitor<'_, Self>);
         quote! {
-            // SAFETY: this visits each entry that is not transient, in order.
-            unsafe impl #ecs::__private::Walk<#visitor> for #name {
+            impl #ecs::__private::Walk<#visitor> for #name {
                 fn walk(__visitor: &mut #visitor) {
                     #visits
                 }
@@ -66,7 +65,7 @@ fn serde(name: &Ident, visits: &TokenStream, ecs: &TokenStream) -> TokenStream {
     let private = quote!(#ecs::__private);
     quote! {
         #private::with_serde! {
-            impl #private::Persistent for #name {
+            impl #ecs::bounds::Persistent for #name {
                 fn walk<__V: #private::EntryVisitor<Self>>(
                     __visitor: &mut #private::Storing<Self, __V>,
                 ) {

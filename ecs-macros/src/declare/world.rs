@@ -100,7 +100,7 @@ fn info(entry: &Entry, ecs: &TokenStream) -> TokenStream {
     quote_spanned!(entry.span()=> #ecs::__private::EntryInfo::<Self>::#make #transient #aliases)
 }
 
-/// Implements the trait from which `Has`, `HasResource` or `HasEvent` follows.
+/// Implements the trait from which `HasComponent`, `HasResource` or `HasEvent` follows.
 fn declares(world: &Ident, number: usize, entry: &Entry, ecs: &TokenStream) -> TokenStream {
     let bound = match entry.kind {
         Kind::Component => quote!(ComponentOf),
@@ -127,6 +127,8 @@ fn constructors(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
     let all_default = quote!(where #(for<'__a> #resources: ::core::default::Default,)*);
     let all_covered = quote!(where #(for<'__a> (): #ecs::__private::Covers<Self, #resources>,)*);
     quote! {
+        impl #ecs::World for #name {}
+
         impl #name {
             /// An empty world, with the default of each resource.
             #[must_use]
@@ -157,7 +159,7 @@ fn visit_columns(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
     let visited = |Entry { ty, .. }: &Entry| quote!(#ecs::__private::Visited<#ty>);
     let list = nest(&declaration.entries_of(Kind::Component).map(visited).collect::<Vec<_>>());
     quote! {
-        impl<__V> #ecs::__private::VisitColumns<__V> for #name
+        impl<__V> #ecs::bounds::VisitColumns<__V> for #name
         where
             #list: #ecs::__private::ColumnList<Self, __V>,
         {

@@ -80,7 +80,7 @@ fn behaviour(
     ecs: &TokenStream,
 ) -> TokenStream {
     let required = &chosen.require;
-    bounds.push(quote!(__W: #ecs::__private::Schema #(+ #ecs::Has<#required>)*));
+    bounds.push(quote!(__W: #ecs::__private::Schema #(+ #ecs::HasComponent<#required>)*));
     bounds.extend(chosen.hooks.then(|| quote!(Self: #ecs::Hooks<__W>)));
     let lifecycle = quote!(#ecs::__private::Lifecycle<__W>);
     let header = header(input, &[format_ident!("__W")], lifecycle, &bounds);

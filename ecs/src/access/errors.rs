@@ -67,7 +67,7 @@ check! {
     Taken => NotTaken {
         message = "`{T}` is taken exclusively by one parameter and used by another",
         label = "conflicting access to `{T}`",
-        note = "take it once and lend it to helpers, or split the system in two"
+        note = "take it once and lend it to helpers, or split the system in two; `&World` and `&mut World` allow no other parameter"
     }
 }
 
@@ -91,7 +91,7 @@ check! {
     NoWrite(D) {
         message = "`{D}` is not known to be read-only",
         label = "may borrow mutably",
-        note = "add the bound `{D}: ReadOnly`"
+        note = "add the bound `{D}: ecs::bounds::ReadOnly`"
     }
     Nothing;
     Found => NotWritten {
@@ -106,7 +106,7 @@ check! {
     NoReader(P) {
         message = "`{P}` is generic, so it may need a cursor",
         label = "there is no cursor here",
-        note = "name a cursor: `world.run_as(\"name\", system)`"
+        note = "add the bound `{P}: ecs::bounds::Cursorless`, or name a cursor: `world.run_as(\"name\", system)`"
     }
     Nothing;
     Found => NotReader {
@@ -121,7 +121,7 @@ check! {
     NoCommands(P) {
         message = "`{P}` is generic, so it may take `Commands`",
         label = "nothing would apply them here",
-        note = "take it in a system that is given to `world.run_as` or `Schedule::add`"
+        note = "add the bound `{P}: ecs::bounds::Immediate`"
     }
     Nothing;
     Found => NotDeferred {

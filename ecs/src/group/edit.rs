@@ -1,8 +1,8 @@
 use super::ring::Ring;
-use super::{Group, Groups};
+use super::{Group, GroupsRef};
 use crate::entity::{Entity, NoSuchEntity};
 use crate::links::LinksMut;
-use crate::world::{Apply, Commands, Has, Schema, State};
+use crate::world::{Apply, Commands, HasComponent, Schema, State};
 use core::fmt;
 
 /// Changes the groups marked `M`, at once. It comes from
@@ -12,15 +12,15 @@ pub struct GroupsMut<'w, M> {
 }
 
 impl<'w, M: 'static> GroupsMut<'w, M> {
-    pub(crate) fn new<W: Has<Group<M>>>(state: &'w mut State<W>) -> Self {
+    pub(crate) fn new<W: HasComponent<Group<M>>>(state: &'w mut State<W>) -> Self {
         Self { links: LinksMut::new(state) }
     }
 
     /// The same groups, to read them.
     #[inline]
     #[must_use]
-    pub fn as_read_only(&self) -> Groups<'_, M> {
-        Groups { links: self.links.shared() }
+    pub fn as_read_only(&self) -> GroupsRef<'_, M> {
+        GroupsRef { links: self.links.shared() }
     }
 
     /// Makes one group of those of `a` and `b`, in time proportional to the smaller. If they are
@@ -91,7 +91,7 @@ impl<W: Schema> Commands<'_, W> {
     /// Queues [`GroupsMut::merge`] among the groups marked `M`.
     pub fn merge<M: 'static>(&mut self, a: Entity, b: Entity)
     where
-        W: Has<Group<M>>,
+        W: HasComponent<Group<M>>,
     {
         let apply: Apply<W> = |state, ids| {
             // A dead id skips the command, as it does any other.
@@ -104,7 +104,7 @@ impl<W: Schema> Commands<'_, W> {
     /// Queues [`GroupsMut::leave`] among the groups marked `M`.
     pub fn leave<M: 'static>(&mut self, entity: Entity)
     where
-        W: Has<Group<M>>,
+        W: HasComponent<Group<M>>,
     {
         let apply: Apply<W> = |state, ids| {
             GroupsMut::<M>::new(state).leave(ids.target);

@@ -6,4 +6,4 @@ mod view;
 
 pub use edit::GroupsMut;
 pub use ring::Group;
-pub use view::Groups;
+pub use view::GroupsRef;

@@ -1,7 +1,7 @@
-use super::{Groups, GroupsMut};
+use super::{GroupsMut, GroupsRef};
 use crate::Entity;
 use crate::storage::{Component, LinkOptions, Untracked};
-use crate::world::{Behaviour, Has, HookContext, Hooks, Lifecycle};
+use crate::world::{Behaviour, HasComponent, HookContext, Hooks, Lifecycle};
 use core::fmt;
 use core::marker::PhantomData;
 
@@ -9,7 +9,7 @@ use core::marker::PhantomData;
 /// any type as the marker, to let its entities form such groups.
 ///
 /// Every entity starts as a group of one. [`World::groups`](crate::World::groups) and the parameter
-/// [`Groups`] read them; [`World::groups_mut`](crate::World::groups_mut) and
+/// [`GroupsRef`] read them; [`World::groups_mut`](crate::World::groups_mut) and
 /// [`Commands`](crate::Commands) change them, and give an entity this component when it first
 /// merges. An entity leaves its group when it is despawned, or the component is removed or
 /// replaced; an inserted one, even a clone, always starts alone.
@@ -90,12 +90,12 @@ impl<M: 'static> Component for Group<M> {
     type Options = LinkOptions;
 }
 
-impl<W: Has<Self>, M: 'static> Lifecycle<W> for Group<M> {
+impl<W: HasComponent<Self>, M: 'static> Lifecycle<W> for Group<M> {
     const BEHAVIOUR: Behaviour<W> =
-        Behaviour::links::<Self>(|state| Groups::<M>::new(state).validate(state.clock));
+        Behaviour::links::<Self>(|state| GroupsRef::<M>::new(state).validate(state.clock));
 }
 
-impl<W: Has<Self>, M: 'static> Hooks<W> for Group<M> {
+impl<W: HasComponent<Self>, M: 'static> Hooks<W> for Group<M> {
     fn on_insert(world: &mut HookContext<'_, W>, entity: Entity) {
         *GroupsMut::<M>::new(world.state).ring(entity) = None;
     }

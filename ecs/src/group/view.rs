@@ -3,7 +3,7 @@ use super::ring::Ring;
 use crate::Entity;
 use crate::bits::BitSet;
 use crate::links::{Links, links_param};
-use crate::world::{Has, State};
+use crate::world::{HasComponent, State};
 use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
@@ -12,14 +12,14 @@ use core::iter::{FusedIterator, successors};
 
 /// Reads the groups marked `M`. It comes from [`World::groups`](crate::World::groups), or is a
 /// system's parameter.
-pub struct Groups<'w, M> {
+pub struct GroupsRef<'w, M> {
     pub(super) links: Links<'w, Group<M>>,
 }
 
-links_param!(Groups, Group);
+links_param!(GroupsRef, Group);
 
-impl<'w, M: 'static> Groups<'w, M> {
-    pub(crate) fn new<W: Has<Group<M>>>(state: &'w State<W>) -> Self {
+impl<'w, M: 'static> GroupsRef<'w, M> {
+    pub(crate) fn new<W: HasComponent<Group<M>>>(state: &'w State<W>) -> Self {
         Self { links: Links::new(state) }
     }
 
@@ -69,8 +69,8 @@ impl<'w, M: 'static> Groups<'w, M> {
     }
 }
 
-impl<M> fmt::Debug for Groups<'_, M> {
+impl<M> fmt::Debug for GroupsRef<'_, M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Groups").finish_non_exhaustive()
+        f.debug_struct("GroupsRef").finish_non_exhaustive()
     }
 }

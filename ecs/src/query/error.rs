@@ -1,4 +1,4 @@
-use crate::Entity;
+use crate::{Entity, NoSuchEntity};
 use core::error::Error;
 use core::fmt;
 
@@ -17,7 +17,7 @@ pub enum LookupError {
 impl fmt::Display for LookupError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Self::NoSuchEntity(entity) => crate::NoSuchEntity(entity).fmt(f),
+            Self::NoSuchEntity(entity) => NoSuchEntity(entity).fmt(f),
             Self::NoMatch(entity) => write!(f, "entity {entity} does not match the query"),
             Self::Repeated(entity) => write!(f, "entity {entity} is asked for more than once"),
         }
@@ -25,6 +25,12 @@ impl fmt::Display for LookupError {
 }
 
 impl Error for LookupError {}
+
+impl From<NoSuchEntity> for LookupError {
+    fn from(error: NoSuchEntity) -> Self {
+        Self::NoSuchEntity(error.0)
+    }
+}
 
 /// Why a query has no [`single`](crate::Query::single) match.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]

@@ -3,7 +3,8 @@ use core::fmt;
 use core::marker::PhantomData;
 
 /// Narrows a [`Query`](crate::Query) without adding to its items: [`With`], [`Without`], [`Added`],
-/// [`Changed`], [`Or`], or a tuple of up to 16 filters, all of which must match.
+/// [`Changed`], [`Or`], or a tuple of up to 16 filters, all of which must match. It is not for
+/// other types to implement.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a query filter",
     label = "not a filter",

@@ -20,8 +20,8 @@ pub(super) type ReadItem<'w, D> = <<D as QueryData>::ReadOnly as QueryData>::Ite
 /// The entities that match the terms `D` and the filter `F`, with access to their components.
 ///
 /// It comes from [`World::query`](crate::World::query) and its kin, or is a system's parameter. See
-/// [`QueryData`] for the terms and [`QueryFilter`] for the filters. Every way of iterating has the
-/// same order, which is the same on every run and otherwise unspecified.
+/// [`QueryData`] for the terms and [`QueryFilter`] for the filters. Every serial way of iterating has
+/// the same order, which is the same on every run and otherwise unspecified.
 ///
 /// A query that borrows nothing mutably is `Copy`, and has the methods of
 /// [`ReadOnlyQuery`](crate::ReadOnlyQuery) too.
@@ -164,8 +164,10 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         self.reborrow().into_item(entity)
     }
 
+    /// As [`get_mut`](Self::get_mut), but uses the query up, so that the item can outlive it.
     #[inline(always)]
-    pub(super) fn into_item(self, entity: Entity) -> Option<D::Item<'w>> {
+    #[must_use]
+    pub fn into_item(self, entity: Entity) -> Option<D::Item<'w>> {
         if !self.selection.contains(entity) {
             return None;
         }
@@ -223,7 +225,11 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         self.reborrow().into_single()
     }
 
-    pub(super) fn into_single(self) -> Result<D::Item<'w>, SingleError> {
+    /// As [`single_mut`](Self::single_mut), but uses the query up, so that the item can outlive it.
+    ///
+    /// # Errors
+    /// If there is no match, or more than one.
+    pub fn into_single(self) -> Result<D::Item<'w>, SingleError> {
         let (selection, mut cursor) = (self.selection, self.selection.start());
         let mut next = || cursor.next_slot(&selection).map(|slot| selection.slots.id(slot));
         match (next(), next()) {

@@ -5,7 +5,7 @@ use super::fetch::{Id, Optional, Read, Write};
 use super::select::{ColumnRef, Either, Having, Never, Newer, Ref, Select};
 use crate::access::types::{Absent, Any, Present, Reads, Sees, Use, Uses, Writes};
 use crate::storage::{Mutable, Tracked};
-use crate::world::{Has, RawState, Schema};
+use crate::world::{HasComponent, RawState, Schema};
 use core::marker::PhantomData;
 
 /// A world, with the ticks of the system that is looking at it.
@@ -48,15 +48,15 @@ terms! {
     [W: Schema] Never: () = |_| Never;
     [W: Schema] Id: () = |s| Id(Ref::new(s.state.slots()));
 
-    [W: Has<T>, T] Read<T>: Use<W::Number, Reads, Present, T> =
+    [W: HasComponent<T>, T] Read<T>: Use<W::Number, Reads, Present, T> =
         |s| Read(ColumnRef::new(&*s.state.column()));
-    [W: Has<T>, T: Mutable] Write<T>: Use<W::Number, Writes, Present, T> =
+    [W: HasComponent<T>, T: Mutable] Write<T>: Use<W::Number, Writes, Present, T> =
         |s| Write { of: ColumnRef::new(&*s.state.column()), now: s.now };
-    [W: Has<T>, T] Having<T, true>: Use<W::Number, Sees, Present, T> =
+    [W: HasComponent<T>, T] Having<T, true>: Use<W::Number, Sees, Present, T> =
         |s| Having(ColumnRef::new(&*s.state.column()));
-    [W: Has<T>, T] Having<T, false>: Use<W::Number, Sees, Absent, T> =
+    [W: HasComponent<T>, T] Having<T, false>: Use<W::Number, Sees, Absent, T> =
         |s| Having(ColumnRef::new(&*s.state.column()));
-    [W: Has<T>, T: Tracked, N, const ADDED: bool]
+    [W: HasComponent<T>, T: Tracked, N, const ADDED: bool]
     Newer<T, N, ADDED>: Use<W::Number, Reads, Any, T> =
         |s| Newer { of: ColumnRef::new(&*s.state.column()), since: s.since, name: PhantomData };
 

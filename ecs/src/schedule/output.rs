@@ -7,7 +7,8 @@ use core::fmt;
 /// What a system in a [`Schedule`](crate::Schedule) may return: `()`, or a `Result<(), E>` whose
 /// error converts into a boxed one, as any `Error`, `String` and `&str` do.
 ///
-/// `Marker` is inferred.
+/// A `Box<dyn Error>` cannot leave its thread, so only its message is kept. Return a
+/// `Box<dyn Error + Send + Sync>` to keep the error itself. `Marker` is inferred.
 #[diagnostic::on_unimplemented(
     message = "a system in a schedule cannot return `{Self}`",
     label = "returns `{Self}`",
@@ -51,7 +52,6 @@ outputs! {
     [] (), (), false, |()| Ok(());
     [] <fn() -> ! as Returns>::Output, fn(), false, |_| Ok(());
     [E: Into<BoxError>] Result<(), E>, (), true, |result| result.map_err(Into::into);
-    // Such an error cannot leave its thread, so only its message is kept.
     [] Result<(), Box<dyn Error>>, String, true, |result| result.map_err(|e| e.to_string().into());
 }
 

@@ -2,7 +2,8 @@
 
 use super::{AsComponent, AsEvent, AsResource, Visitor, Walk};
 use crate::world::{
-    ComponentOf, Has, HasEvent, HasResource, Reader, Schema, State, Store, state, state_mut,
+    ComponentOf, HasComponent, HasEvent, HasResource, Reader, Schema, State, Store, state,
+    state_mut,
 };
 use alloc::vec::Vec;
 use core::mem;
@@ -64,7 +65,7 @@ pub struct Cloner<'a, W: Schema> {
 
 impl<W: Schema, T: ComponentOf<W> + Clone> Visitor<AsComponent, T> for Cloner<'_, W> {
     fn visit(&mut self) {
-        let bitwise = const { W::ENTRIES[<W as Has<T>>::INDEX].bitwise };
+        let bitwise = const { W::ENTRIES[<W as HasComponent<T>>::INDEX].bitwise };
         // SAFETY: `world!` has set `bitwise` to whether `T` is `Copy`.
         unsafe { self.to.column_mut::<T>().copy_from(self.from.column(), bitwise) };
     }

@@ -1,7 +1,9 @@
 use super::{AsComponent, AsEvent, AsResource, Visitor, Walk};
 use crate::Entity;
 use crate::bits::{BLOCK, Ones};
-use crate::world::{ComponentOf, Has, HasEvent, HasResource, Reader, Schema, State, state};
+use crate::world::{
+    ComponentOf, HasComponent, HasEvent, HasResource, Reader, Schema, State, state,
+};
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
@@ -20,7 +22,7 @@ pub enum Difference {
         name: &'static str,
     },
     /// The component was added or last changed at different times.
-    Changed {
+    Ticks {
         /// The entity, which has equal components in both.
         entity: Entity,
         /// The component's entry.
@@ -47,7 +49,7 @@ impl fmt::Display for Difference {
         match self {
             Self::Entity(entity) => write!(f, "entity {entity} is alive in only one world"),
             Self::Component { entity, name } => write!(f, "`{name}` of entity {entity} differs"),
-            Self::Changed { entity, name } => {
+            Self::Ticks { entity, name } => {
                 write!(f, "`{name}` of entity {entity} changed at different times")
             }
             Self::Order(name) => write!(f, "the order of `{name}` differs"),
@@ -61,7 +63,7 @@ impl fmt::Display for Difference {
     }
 }
 
-/// A world that derives `PartialEq`.
+/// A world that derives `PartialEq`, which [`World::diff`](crate::World::diff) needs.
 #[diagnostic::on_unimplemented(
     message = "the world `{Self}` cannot be compared",
     note = "add `#[derive(PartialEq)]` to it, inside `world!`"
@@ -114,7 +116,7 @@ impl<W: Schema> Comparer<'_, W> {
 
 impl<W: Schema, T: ComponentOf<W> + PartialEq> Visitor<AsComponent, T> for Comparer<'_, W> {
     fn visit(&mut self) {
-        let name = W::ENTRIES[<W as Has<T>>::INDEX].name;
+        let name = W::ENTRIES[<W as HasComponent<T>>::INDEX].name;
         let (slots, other_slots) = (&self.a.slots, &self.b.slots);
         let (a, b) = (self.a.store.column::<T>(), self.b.store.column::<T>());
         let in_either = (0..slots.blocks()).flat_map(|block| {
@@ -128,7 +130,7 @@ impl<W: Schema, T: ComponentOf<W> + PartialEq> Visitor<AsComponent, T> for Compa
                 return Some(Difference::Component { entity, name });
             }
             let same_times = a.times(entity.slot()) == b.times(entity.slot());
-            (!same_times).then_some(Difference::Changed { entity, name })
+            (!same_times).then_some(Difference::Ticks { entity, name })
         }));
         // With other entities in it, a column's order differs as a matter of course.
         if self.found.len() == before && a.presence().len() == b.presence().len() {

@@ -1,5 +1,3 @@
-#![allow(unsafe_code)]
-
 use crate::world::Schema;
 
 /// The kinds of entry.
@@ -16,11 +14,9 @@ pub trait Visitor<Kind, T> {
 }
 
 /// A world whose entries `V` can visit.
-///
-/// # Safety
-/// `walk` visits each entry that is not transient, once, in the order of their numbers.
 #[doc(hidden)]
-pub unsafe trait Walk<V>: Schema {
+pub trait Walk<V>: Schema {
+    /// Visits each entry that is not transient, in the order of their numbers.
     fn walk(visitor: &mut V);
 }
 

@@ -81,6 +81,10 @@ impl Bounds {
         Ones(below(1, word)).fold(0, |found, i| found | below(0, word * FAN + i) << (i * FAN))
     }
 
+    pub fn clear(&mut self) {
+        self.0.iter_mut().for_each(Vec::clear);
+    }
+
     pub fn copy_from(&mut self, source: &Self) {
         for (to, from) in self.0.iter_mut().zip(&source.0) {
             to.clear();

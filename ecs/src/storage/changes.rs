@@ -40,8 +40,7 @@ impl Changes {
     pub fn clear_ticks(&mut self) {
         self.added.clear();
         self.changed.clear();
-        self.blocks.clear();
-        self.groups.clear();
+        self.bounds.clear();
     }
 
     /// Makes room for `pages` pages and `blocks` blocks in all.

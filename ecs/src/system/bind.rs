@@ -10,7 +10,8 @@ use crate::access::types::{Any, Claim, Claims, Edits, Follows, Owns, Sees, Use, 
 use crate::query::{Query, QueryData, QueryFilter, Source, Terms};
 use crate::storage::{Editable, Insertion, Tracked};
 use crate::world::{
-    Commands, Has, HasEvent, HasResource, Origin, Position, RawState, Reader, Recorder, Schema,
+    Commands, HasComponent, HasEvent, HasResource, Origin, Position, RawState, Reader, Recorder,
+    Schema,
 };
 use core::marker::PhantomData;
 use core::{mem, slice};
@@ -143,7 +144,7 @@ bind! {
     [W: HasResource<T>, T: 'static] ResMut<'static, T>: Only<W::Number, Owns, T> =
         |c| ResMut { value: (*c.source.state.resource()).get_mut() };
 
-    [W: Has<T>, T: Editable] Edit<'static, T>: Only<W::Number, Edits, T> = |c| Edit {
+    [W: HasComponent<T>, T: Editable] Edit<'static, T>: Only<W::Number, Edits, T> = |c| Edit {
         column: &mut *c.source.state.column(),
         at: Insertion { slots: c.source.state.slots(), column: W::INDEX, now: c.source.now },
     };
@@ -154,7 +155,7 @@ bind! {
         |c| EventWriter(&mut (*c.source.state.event()).log);
     [W: HasEvent<T>, T: 'static] EventReader<'static, T>: Only<W::Number, Follows, T> =
         |c| EventReader(LogReader::new(&(*c.source.state.event()).log, c.next_position()));
-    [W: Has<T>, T: Tracked] Removed<'static, T>: Only<W::Number, Follows, T> = |c| {
+    [W: HasComponent<T>, T: Tracked] Removed<'static, T>: Only<W::Number, Follows, T> = |c| {
         let changes = (*c.source.state.column::<T>()).changes().expect("a tracked column");
         Removed(LogReader::new(&changes.removed, c.next_position()), PhantomData)
     };

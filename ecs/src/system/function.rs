@@ -16,7 +16,7 @@ pub trait SystemOnce<Marker> {
     /// What it returns.
     type Output;
 
-    /// Calls the function, and uses it up.
+    #[doc(hidden)]
     fn call_once(self, param: <Self::Param as SystemParam>::Item<'_>) -> Self::Output;
 }
 
@@ -28,7 +28,7 @@ pub trait SystemOnce<Marker> {
     note = "a closure must spell out its parameters' types, and may not return what they borrow"
 )]
 pub trait System<Marker>: SystemOnce<Marker> {
-    /// Calls the function.
+    #[doc(hidden)]
     fn call(&mut self, param: <Self::Param as SystemParam>::Item<'_>) -> Self::Output;
 }
 

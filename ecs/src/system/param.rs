@@ -20,6 +20,7 @@ use crate::world::{Commands, Schema};
 /// | [`Commands<W>`] | any structural change, when the system returns |
 /// | [`EventWriter<T>`], [`EventReader<T>`] | events |
 /// | [`Removed<T>`] | the entities that lost a tracked component |
+/// | [`TreeRef<M>`](crate::TreeRef), [`GroupsRef<M>`](crate::GroupsRef) | a tree or a grouping, to read |
 /// | `&W`, `&mut W` | the whole world, as the only parameter |
 /// | a tuple of up to 16 parameters | each of them |
 /// | a struct that derives `SystemParam` | each of its fields |
@@ -58,7 +59,7 @@ use crate::world::{Commands, Schema};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system parameter",
     label = "a system cannot take this",
-    note = "take a `Query`, `Res`, `ResMut`, `Edit`, `Commands`, `EventReader`, `EventWriter` or `Removed`, or derive `SystemParam`"
+    note = "take a `Query`, `Res`, `ResMut`, `Edit`, `Commands`, `EventReader`, `EventWriter`, `Removed`, `TreeRef` or `GroupsRef`, or derive `SystemParam`"
 )]
 pub trait SystemParam {
     /// The same parameter, borrowing for `'w`.
@@ -211,13 +212,13 @@ impl<P: SystemParam> LowerParam<P> for () {
     }
 }
 
-/// Parameters that need no cursor. It is not exported, so no other crate can implement it.
-pub trait Cursorless {}
+/// Parameters that read no changes, removals or events, and so need no cursor.
+pub trait Cursorless: SystemParam<Parts: Part<Reader: NoReader<Self>>> + Sized {}
 
 impl<P: SystemParam> Cursorless for P where <P::Parts as Part>::Reader: NoReader<P> {}
 
-/// Parameters without `Commands`. It is not exported, so no other crate can implement it.
-pub trait Immediate {}
+/// Parameters without [`Commands`].
+pub trait Immediate: SystemParam<Parts: Part<Deferred: NoCommands<Self>>> + Sized {}
 
 impl<P: SystemParam> Immediate for P where <P::Parts as Part>::Deferred: NoCommands<P> {}
 

@@ -1,6 +1,6 @@
 use super::{Tree, TreeError, TreeMut};
 use crate::Entity;
-use crate::world::{Apply, BoxError, Commands, Has, Schema};
+use crate::world::{Apply, BoxError, Commands, HasComponent, Schema};
 
 /// A dead id skips the command, as it does any other.
 fn outcome(result: Result<(), TreeError>) -> Result<(), BoxError> {
@@ -18,7 +18,7 @@ macro_rules! attach {
         /// Outside one, see [`World::take_command_error`](crate::World::take_command_error).
         pub fn $verb<M: 'static>(&mut self, $anchor: Entity, child: Entity)
         where
-            W: Has<Tree<M>>,
+            W: HasComponent<Tree<M>>,
         {
             let apply: Apply<W> =
                 |state, ids| outcome(TreeMut::<M>::new(state).$verb(ids.other, ids.target));
@@ -38,7 +38,7 @@ impl<W: Schema> Commands<'_, W> {
     /// Queues [`TreeMut::detach`] in the tree marked `M`.
     pub fn detach<M: 'static>(&mut self, child: Entity)
     where
-        W: Has<Tree<M>>,
+        W: HasComponent<Tree<M>>,
     {
         let apply: Apply<W> = |state, ids| {
             TreeMut::<M>::new(state).detach(ids.target);

@@ -2,7 +2,7 @@ use super::node::Node;
 use super::{Tree, TreeRef};
 use crate::entity::{Entity, NoSuchEntity};
 use crate::links::LinksMut;
-use crate::world::{Has, State};
+use crate::world::{HasComponent, State};
 use alloc::vec::Vec;
 use core::fmt;
 
@@ -17,7 +17,7 @@ pub struct TreeMut<'w, M> {
 }
 
 impl<'w, M: 'static> TreeMut<'w, M> {
-    pub(crate) fn new<W: Has<Tree<M>>>(state: &'w mut State<W>) -> Self {
+    pub(crate) fn new<W: HasComponent<Tree<M>>>(state: &'w mut State<W>) -> Self {
         Self { links: LinksMut::new(state) }
     }
 

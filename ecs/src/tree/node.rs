@@ -1,7 +1,7 @@
 use super::{TreeMut, TreeRef};
 use crate::Entity;
 use crate::storage::{Component, LinkOptions, Track};
-use crate::world::{Behaviour, Has, HookContext, Hooks, Lifecycle, state};
+use crate::world::{Behaviour, HasComponent, HookContext, Hooks, Lifecycle, state};
 use alloc::vec::Vec;
 use core::fmt;
 use core::marker::PhantomData;
@@ -90,7 +90,14 @@ impl<M> Eq for Tree<M> {}
 
 impl<M> fmt::Debug for Tree<M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.node.fmt(f)
+        let Node { parent, first_child, last_child, previous, next } = &self.node;
+        f.debug_struct("Tree")
+            .field("parent", parent)
+            .field("first_child", first_child)
+            .field("last_child", last_child)
+            .field("previous", previous)
+            .field("next", next)
+            .finish()
     }
 }
 
@@ -101,12 +108,12 @@ impl<M: 'static> Component for Tree<M> {
     type Options = LinkOptions;
 }
 
-impl<W: Has<Self>, M: 'static> Lifecycle<W> for Tree<M> {
+impl<W: HasComponent<Self>, M: 'static> Lifecycle<W> for Tree<M> {
     const BEHAVIOUR: Behaviour<W> =
         Behaviour::links::<Self>(|state| TreeRef::<M>::new(state).validate());
 }
 
-impl<W: Has<Self>, M: 'static> Hooks<W> for Tree<M> {
+impl<W: HasComponent<Self>, M: 'static> Hooks<W> for Tree<M> {
     fn on_insert(world: &mut HookContext<'_, W>, entity: Entity) {
         *TreeMut::<M>::new(world.state).node(entity) = Node::default();
     }

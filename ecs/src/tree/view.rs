@@ -2,7 +2,7 @@ use super::Tree;
 use super::node::Node;
 use crate::Entity;
 use crate::links::{Links, links_param};
-use crate::world::{Has, State};
+use crate::world::{HasComponent, State};
 use core::fmt;
 use core::iter::{FusedIterator, successors};
 
@@ -18,7 +18,7 @@ pub struct TreeRef<'w, M> {
 links_param!(TreeRef, Tree);
 
 impl<'w, M: 'static> TreeRef<'w, M> {
-    pub(crate) fn new<W: Has<Tree<M>>>(state: &'w State<W>) -> Self {
+    pub(crate) fn new<W: HasComponent<Tree<M>>>(state: &'w State<W>) -> Self {
         Self { links: Links::new(state) }
     }
 

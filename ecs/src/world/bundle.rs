@@ -5,7 +5,7 @@
 #![allow(unsafe_code)]
 
 use super::queue::{Origin, Recorder};
-use super::{EntryInfo, EntryKind, Has, Schema, State, Store};
+use super::{EntryInfo, EntryKind, HasComponent, Schema, State, Store};
 use crate::access::Access;
 use crate::access::errors::Distinct;
 use crate::access::types::{Any, Use, Uses, Writes};
@@ -190,7 +190,7 @@ impl<W: Schema> Parts<W> for () {
     unsafe fn adopt(_: &mut Store<W>, _: usize, _: u64) {}
 }
 
-impl<W: Has<T>, T: Component> Parts<W> for One<T> {
+impl<W: HasComponent<T>, T: Component> Parts<W> for One<T> {
     type Uses = Use<W::Number, Writes, Any, T>;
     type Replaced = Option<T>;
     type Pages = Values<T>;

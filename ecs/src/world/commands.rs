@@ -1,6 +1,6 @@
 use super::bundle::Parts;
 use super::queue::Operands;
-use super::{Accepts, Apply, BoxError, Has, Origin, Recorder, Schema, State};
+use super::{Accepts, Apply, BoxError, HasComponent, Origin, Recorder, Schema, State};
 use crate::{Component, Entity};
 use core::fmt;
 
@@ -62,7 +62,7 @@ impl<'w, W: Schema> Commands<'w, W> {
     #[inline]
     pub fn remove<T: Component>(&mut self, entity: Entity)
     where
-        W: Has<T>,
+        W: HasComponent<T>,
     {
         let remove: Apply<W> = |state, operands| {
             state.remove_now::<T>(operands.target);

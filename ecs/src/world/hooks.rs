@@ -1,7 +1,7 @@
 //! Code that runs when a component comes or goes: hooks, and required components.
 
 use super::queue::Origin;
-use super::{Commands, Has, HasEvent, HasResource, Schema, State};
+use super::{Commands, HasComponent, HasEvent, HasResource, Schema, State};
 use crate::Entity;
 use crate::storage::{Component, ComponentMut, Hooked, Insertion, Mutable};
 use alloc::string::String;
@@ -71,7 +71,7 @@ impl<'w, W: Schema> HookContext<'w, W> {
     /// As [`World::get_mut`](crate::World::get_mut).
     pub fn get_mut<T: Mutable>(&mut self, entity: Entity) -> Option<ComponentMut<'_, T>>
     where
-        W: Has<T>,
+        W: HasComponent<T>,
     {
         self.state.get_mut::<T>(entity)
     }
@@ -218,7 +218,7 @@ impl<'w, W: Schema> Requiring<'w, W> {
     /// that is present.
     pub fn require<T: Component + Default>(&mut self)
     where
-        W: Has<T>,
+        W: HasComponent<T>,
     {
         let (state, slot) = (&mut *self.state, self.entity.slot());
         if !state.store.column::<T>().presence().contains(slot) {

@@ -4,7 +4,7 @@
 
 use super::bundle::Parts;
 use super::hooks::{HookTable, Layer};
-use super::{Accepts, Has, HookContext, Requiring, Schema, State};
+use super::{Accepts, HasComponent, HookContext, Requiring, Schema, State};
 use crate::access::Access;
 use crate::entity::{Entity, NoSuchEntity};
 use crate::storage::Component;
@@ -89,7 +89,7 @@ impl<W: Schema> State<W> {
     #[inline(always)]
     pub(crate) fn remove<T: Component>(&mut self, entity: Entity) -> Option<T>
     where
-        W: Has<T>,
+        W: HasComponent<T>,
     {
         if const { W::ENTRIES[W::INDEX].behaviour.hooks.is_some() } {
             self.settled(|state| state.remove_now(entity))
@@ -101,7 +101,7 @@ impl<W: Schema> State<W> {
     #[inline(always)]
     pub(super) fn remove_now<T: Component>(&mut self, entity: Entity) -> Option<T>
     where
-        W: Has<T>,
+        W: HasComponent<T>,
     {
         if !self.slots.is_current(entity) {
             return None;

@@ -27,8 +27,8 @@ pub(crate) use queue::{Apply, Origin, Recorder};
 pub(crate) use readers::{Position, Reader};
 pub use resources::{Covers, Resources, new_world};
 pub use schema::{
-    ComponentOf, EntryInfo, EntryKind, EventOf, Fallback, Has, HasEvent, HasResource, PrintFn,
-    Probe, ResourceOf, Schema,
+    ComponentOf, EntryInfo, EntryKind, EventOf, Fallback, HasComponent, HasEvent, HasResource,
+    PrintFn, Probe, ResourceOf, Schema,
 };
 pub use state::State;
 pub(crate) use store::{RawState, Store, state, state_mut};

@@ -4,7 +4,7 @@
 //! typed queue beside their column.
 #![allow(unsafe_code)]
 
-use super::{Has, RawState, Schema, State};
+use super::{HasComponent, RawState, Schema, State};
 use crate::Entity;
 use crate::entity::Shape;
 use alloc::boxed::Box;
@@ -140,7 +140,7 @@ impl<'w, W: Schema> Recorder<'w, W> {
     #[inline]
     pub(super) fn push<T>(&mut self, value: T)
     where
-        W: Has<T>,
+        W: HasComponent<T>,
     {
         // SAFETY: the typed queues are ours alone.
         let pending = unsafe { &mut *self.state.pending::<T>() };

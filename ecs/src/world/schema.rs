@@ -76,10 +76,10 @@ macro_rules! declares {
 declares! {
     /// A world that declares the component `T`. Code that is generic over the world uses it as a
     /// bound.
-    Has, ComponentOf: [Component<Lifecycle: Lifecycle<W>>], [Component] After<T::Tracking, T>,
+    HasComponent, ComponentOf: [Component<Lifecycle: Lifecycle<W>>], [Component] After<T::Tracking, T>,
     message = "`{Self}` is not a component of the world `{W}`",
     note = "list `{Self}` under `components` in `world!`",
-    note = "if the world is generic, add the bound `{W}: Has<{Self}>`"
+    note = "if the world is generic, add the bound `{W}: HasComponent<{Self}>`"
 }
 
 declares! {
@@ -237,7 +237,7 @@ impl<W: HasResource<T>, T: Default> Probe<W, T> {
         Some(|store| store.resource_mut::<T>().set(T::default()));
 }
 
-impl<W: Has<T>, T: fmt::Debug> Probe<W, T> {
+impl<W: HasComponent<T>, T: fmt::Debug> Probe<W, T> {
     pub const PRINTER: Option<PrintFn<W>> = Some(|store, entity, f| {
         store.column::<T>().lookup(entity.slot()).map_or(Ok(()), |value| value.fmt(f))
     });

@@ -1,5 +1,5 @@
 use super::queue::Queue;
-use super::{EntryKind, Has, Reader, Schema, Store};
+use super::{EntryKind, HasComponent, Reader, Schema, Store};
 use crate::access::Access;
 use crate::bits::{BLOCK, BitSet, heap_bytes};
 use crate::entity::{Allocator, Entity, MAX_BLOCKS, Slots};
@@ -72,7 +72,7 @@ impl<W: Schema> State<W> {
     #[inline(always)]
     pub(crate) fn get<T: Component>(&self, entity: Entity) -> Option<&T>
     where
-        W: Has<T>,
+        W: HasComponent<T>,
     {
         let column = self.store.column::<T>();
         if self.slots.is_current(entity) { column.get(entity.slot()) } else { None }
@@ -82,7 +82,7 @@ impl<W: Schema> State<W> {
     #[inline(always)]
     pub(crate) fn get_mut<T: Component>(&mut self, entity: Entity) -> Option<ComponentMut<'_, T>>
     where
-        W: Has<T>,
+        W: HasComponent<T>,
     {
         let column = self.store.column_mut::<T>();
         if self.slots.is_current(entity) { column.get_mut(entity.slot(), self.clock) } else { None }

@@ -2,7 +2,9 @@
 #![allow(unsafe_code)]
 
 use super::entry::{Entry, Pending};
-use super::{ComponentEntry, EventEntry, Has, HasEvent, HasResource, ResourceEntry, Schema, State};
+use super::{
+    ComponentEntry, EventEntry, HasComponent, HasEvent, HasResource, ResourceEntry, Schema, State,
+};
 use crate::bits::BLOCK;
 use crate::entity::Slots;
 use crate::storage::{Column, Presence};
@@ -59,9 +61,9 @@ impl<W: Schema> Store<W> {
     pub(super) const EMPTY: Self = Self(W::EMPTY);
 
     accessors! {
-        Has: ComponentEntry, component, component_mut;
+        HasComponent: ComponentEntry, component, component_mut;
         // A column is the first field of its `repr(C)` entry.
-        Has: Column, column, column_mut;
+        HasComponent: Column, column, column_mut;
         HasResource: ResourceEntry, resource, resource_mut;
         HasEvent: EventEntry, event, event_mut;
     }
@@ -153,7 +155,7 @@ impl<'w, W: Schema> RawState<'w, W> {
     #[inline(always)]
     pub(crate) fn column<T>(self) -> *mut Column<T>
     where
-        W: Has<T>,
+        W: HasComponent<T>,
     {
         self.field(W::OFFSET)
     }
@@ -161,7 +163,7 @@ impl<'w, W: Schema> RawState<'w, W> {
     #[inline(always)]
     pub(crate) fn pending<T>(self) -> *mut Pending<T>
     where
-        W: Has<T>,
+        W: HasComponent<T>,
     {
         self.field(W::OFFSET + core::mem::offset_of!(ComponentEntry<T>, pending))
     }

@@ -41,7 +41,7 @@ fn connect(mut bodies: Query<(Entity, &Body)>, mut commands: Commands<Table>) {
 fn rest(
     bodies: Query<Entity, With<Body>>,
     movers: Query<Entity, With<Moving>>,
-    islands: Groups<Island>,
+    islands: GroupsRef<Island>,
     mut asleep: Edit<Asleep>,
 ) -> Result<(), NoSuchEntity> {
     bodies.iter().try_for_each(|body| asleep.insert(body, Asleep))?;

@@ -104,7 +104,7 @@ pub struct Landed {
     pub speed: f32,
 }
 
-impl<W: World + Has<Body> + HasResource<TotalMass>> Hooks<W> for Body {
+impl<W: World + HasComponent<Body> + HasResource<TotalMass>> Hooks<W> for Body {
     fn on_insert(world: &mut HookContext<W>, entity: Entity) {
         world.resource_mut::<TotalMass>().0 += mass(&**world, entity);
     }
@@ -118,6 +118,6 @@ impl<W: World + Has<Body> + HasResource<TotalMass>> Hooks<W> for Body {
     }
 }
 
-fn mass<W: World + Has<Body>>(world: &W, entity: Entity) -> f64 {
+fn mass<W: World + HasComponent<Body>>(world: &W, entity: Entity) -> f64 {
     world.get::<Body>(entity).map_or(0.0, |body| body.mass.into())
 }

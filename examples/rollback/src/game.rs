@@ -177,7 +177,7 @@ fn join_fields(
 fn collide(
     ships: Ships,
     mut threats: Query<(Entity, &Position, &Owner, &mut Fuse)>,
-    fields: Groups<Field>,
+    fields: GroupsRef<Field>,
     mut hits: EventWriter<Hit>,
     mut commands: Commands<Duel>,
 ) {

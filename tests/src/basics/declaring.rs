@@ -128,7 +128,7 @@ fn a_library_works_in_two_worlds() {
 
     fn mass_after_a_tick<W>(mut world: W) -> u32
     where
-        W: World + Accepts<Body> + Has<Mass>,
+        W: World + Accepts<Body> + HasComponent<Mass>,
         W: Allows<(Query<'static, &'static mut Mass>, Res<'static, Bodies>)>,
     {
         let mut tick = Schedule::new("tick");

@@ -37,6 +37,17 @@ fn run(tick: &mut Schedule<Game>, world: &mut Game, ticks: u32) -> [Vec<u32>; 3]
 }
 
 #[test]
+fn cursors_are_listed_until_they_are_forgotten() {
+    let (mut world, mut tick) = (Game::new(), Schedule::new("tick"));
+    tick.add(send).add(listen::<0>).named("first");
+    run(&mut tick, &mut world, 1);
+    world.run_as("second", listen::<1>);
+    assert!(world.cursors().eq(["tick/first", "second"]));
+    world.forget_cursors("tick");
+    assert!(world.cursors().eq(["second"]));
+}
+
+#[test]
 fn adding_a_closure_leaves_another_its_cursor() {
     fn schedule(extended: bool) -> Schedule<Game> {
         let mut tick = Schedule::new("tick");

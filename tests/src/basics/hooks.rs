@@ -27,7 +27,7 @@ struct After;
 #[component(hooks)]
 struct Owns(Vec<Entity>);
 
-impl<W: World + Has<Owns>> Hooks<W> for Owns {
+impl<W: World + HasComponent<Owns>> Hooks<W> for Owns {
     fn dependants(world: &W, entity: Entity, dependants: &mut Vec<Entity>) {
         dependants.extend(&world.get::<Owns>(entity).unwrap().0);
     }

@@ -22,7 +22,7 @@ impl Default for Shape {
 #[derive(Default)]
 struct Inserted(Vec<&'static str>);
 
-impl<W: World + Has<Mass> + HasResource<Inserted>> Hooks<W> for Shape {
+impl<W: World + HasComponent<Mass> + HasResource<Inserted>> Hooks<W> for Shape {
     fn on_insert(world: &mut HookContext<W>, e: Entity) {
         assert!(world.has::<Mass>(e));
         world.resource_mut::<Inserted>().0.push("Shape");

@@ -50,6 +50,49 @@ fn a_closure_that_runs_once_may_give_away_what_it_holds() {
 }
 
 #[test]
+fn an_item_can_outlive_a_query_that_is_used_up() {
+    let mut world = Game::new();
+    let e = world.spawn(Position(1));
+    let position = world.query_mut::<&mut Position>().into_single().unwrap();
+    position.0 += 1;
+    let position = world.query_mut::<&mut Position>().into_item(e).unwrap();
+    position.0 *= 5;
+    assert_eq!(world.get::<Position>(e), Some(&Position(10)));
+}
+
+#[test]
+fn a_guard_can_be_lent_and_marks_only_what_is_written() {
+    let changed = |changed: Query<(), Changed<Health>>| changed.count();
+    let mut world = Game::new();
+    let e = world.spawn(Health(1));
+    assert_eq!(world.run_as("changed", changed), 1);
+    assert_eq!(world.get_mut::<Health>(e).unwrap().reborrow().0, 1);
+    assert_eq!(world.run_as("changed", changed), 0);
+    world.get_mut::<Health>(e).unwrap().reborrow().0 = 2;
+    assert_eq!(world.run_as("changed", changed), 1);
+}
+
+#[test]
+fn generic_code_can_name_the_bounds_that_it_needs() {
+    use ecs::bounds::{Cursorless, Immediate};
+
+    fn run<W: World + Allows<S::Param>, M, S>(world: &mut W, system: S) -> S::Output
+    where
+        S: ecs::SystemOnce<M, Param: Cursorless>,
+    {
+        world.run(system)
+    }
+
+    fn split<W: World + Allows<P>, P: Cursorless + Immediate>(world: &mut W) -> P::Item<'_> {
+        world.split::<P>()
+    }
+
+    let mut world = Game::new();
+    split::<_, ResMut<Clock>>(&mut world).0 = 3;
+    assert_eq!(run(&mut world, |clock: Res<Clock>| clock.0), 3);
+}
+
+#[test]
 fn a_function_may_make_a_system() {
     fn shift(by: i32) -> impl FnMut(Query<&mut Position>, Res<Clock>) {
         move |mut positions, clock| positions.for_each(|position| position.0 += by + clock.0)

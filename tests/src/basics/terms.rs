@@ -46,7 +46,7 @@ fn multiples() -> (Game, Vec<Entity>) {
 
 /// Iterating, counting and looking up all find the living entities for which `rule` holds.
 #[track_caller]
-fn assert_matches<D: ecs::ReadOnly, F: ecs::QueryFilter>(
+fn assert_matches<D: ecs::bounds::ReadOnly, F: ecs::QueryFilter>(
     query: Query<(Entity, D), F>,
     ids: &[Entity],
     rule: fn(u32) -> bool,

@@ -2,8 +2,8 @@
 //!
 //! None says whether it had an effect, since a command cannot: tests look at the world.
 
+use ecs::bounds::{Editable, Mutable};
 use ecs::prelude::*;
-use ecs::{Editable, Mutable};
 
 type Spawn<W, B> = fn(&mut W, B) -> Entity;
 type Insert<W, B> = fn(&mut W, Entity, B);
@@ -52,7 +52,8 @@ where
 }
 
 /// Those that take any component, with hooks or without.
-pub fn hooked_removes<W: Commanded + Has<T>, T: Component>() -> impl Iterator<Item = Remove<W>> {
+pub fn hooked_removes<W: Commanded + HasComponent<T>, T: Component>()
+-> impl Iterator<Item = Remove<W>> {
     named::<Remove<W>, 3>([
         ("World::remove", |w, e| _ = w.remove::<T>(e)),
         ("EntityMut::remove", |w, e| _ = w.entity_mut(e).map(|mut e| e.remove::<T>())),
@@ -62,7 +63,7 @@ pub fn hooked_removes<W: Commanded + Has<T>, T: Component>() -> impl Iterator<It
 
 pub fn removes<W, T: Editable + Mutable>() -> impl Iterator<Item = Remove<W>>
 where
-    W: Commanded + Has<T> + Allows<Edit<'static, T>>,
+    W: Commanded + HasComponent<T> + Allows<Edit<'static, T>>,
 {
     hooked_removes::<W, T>().chain(named::<Remove<W>, 2>([
         ("Edit::remove", |w, e| _ = w.split::<Edit<T>>().remove(e)),

@@ -159,7 +159,7 @@ impl Pair {
 }
 
 /// A query's rows, sorted, once stepping, folding and counting have been seen to agree.
-fn rows<'w, D: ecs::ReadOnly, F: ecs::QueryFilter, R: Ord + std::fmt::Debug>(
+fn rows<'w, D: ecs::bounds::ReadOnly, F: ecs::QueryFilter, R: Ord + std::fmt::Debug>(
     query: Query<'w, D, F>,
     row: impl Fn(D::Item<'w>) -> R,
 ) -> Vec<R> {

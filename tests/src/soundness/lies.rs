@@ -1,10 +1,11 @@
 //! Implementations by hand that disagree with themselves.
 
 use ecs::__private::{
-    AsComponent, EntryVisitor, Inert, Options, Persistent, Resources, Storing, Track, Untracked,
-    deserialize, serialize, visit,
+    AsComponent, EntryVisitor, Inert, Options, Resources, Storing, Track, Untracked, deserialize,
+    serialize, visit,
 };
 use ecs::QueryFilter;
+use ecs::bounds::Persistent;
 use ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;

@@ -120,7 +120,7 @@ fn the_order_of_children_counts() {
 fn an_equal_value_that_was_written_later_counts() {
     let [entity, ..] = game().1;
     let found = diff(|world| world.insert(entity, Health(0)).unwrap(), nothing);
-    assert_eq!(found, [Difference::Changed { entity, name: "hp" }]);
+    assert_eq!(found, [Difference::Ticks { entity, name: "hp" }]);
 }
 
 #[test]
@@ -177,7 +177,7 @@ fn each_difference_says_where_it_is() {
     for (difference, words) in [
         (Difference::Entity(entity), "entity 0v1"),
         (Difference::Component { entity, name }, "`hp` of entity 0v1 differs"),
-        (Difference::Changed { entity, name }, "`hp` of entity 0v1 changed"),
+        (Difference::Ticks { entity, name }, "`hp` of entity 0v1 changed"),
         (Difference::Order(name), "order of `hp`"),
         (Difference::Removals(name), "removals of `hp`"),
         (Difference::Resource("Score"), "resource `Score`"),

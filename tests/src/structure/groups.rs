@@ -50,7 +50,7 @@ fn two_groupings_are_independent() {
 fn a_system_reads_groups_beside_a_mutable_query_and_changes_them_by_command() {
     let (mut world, ids @ [a, b, c]) = world_of::<Linked, 3>();
     ids.into_iter().for_each(|entity| world.insert(entity, Rank(0)).unwrap());
-    let new = world.run(|groups: Groups<Squad>, mut commands: Commands<Linked>| {
+    let new = world.run(|groups: GroupsRef<Squad>, mut commands: Commands<Linked>| {
         let [new, gone] = [(); 2].map(|()| commands.spawn(()));
         commands.despawn(gone);
         [gone, new, b, c].into_iter().for_each(|other| commands.merge::<Squad>(a, other));
@@ -60,7 +60,7 @@ fn a_system_reads_groups_beside_a_mutable_query_and_changes_them_by_command() {
     });
     assert!(world.take_command_error().is_none());
     assert_eq!(squad(&world, a), [a, c, new]);
-    world.run(|groups: Groups<Squad>, mut ranks: Query<(Entity, &mut Rank)>| {
+    world.run(|groups: GroupsRef<Squad>, mut ranks: Query<(Entity, &mut Rank)>| {
         ranks.for_each(|(entity, rank)| rank.0 = groups.members(entity).count() as u32);
     });
     assert_eq!(ids.map(|entity| world.get::<Rank>(entity).unwrap().0), [3, 1, 3]);

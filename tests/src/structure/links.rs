@@ -26,7 +26,7 @@ fn look(world: &mut HookContext<Watched>, entity: Entity) {
 
 impl<const N: usize> Hooks<Watched> for Witness<N>
 where
-    Watched: Has<Self>,
+    Watched: HasComponent<Self>,
 {
     fn on_insert(world: &mut HookContext<Watched>, entity: Entity) {
         look(world, entity);

@@ -41,13 +41,13 @@ fn dead<W: World + Accepts<()>>(world: &mut W) -> Entity {
 }
 
 /// Appends each child to its parent in the scene.
-fn attach<W: World + Has<Tree<Scene>>>(world: &mut W, edges: &[(Entity, Entity)]) {
+fn attach<W: World + HasComponent<Tree<Scene>>>(world: &mut W, edges: &[(Entity, Entity)]) {
     let mut tree = world.tree_mut::<Scene>();
     edges.iter().for_each(|&(parent, child)| tree.append(parent, child).unwrap());
 }
 
 /// An entity's children in the scene, once all the links among them have been seen to agree.
-fn children<W: World + Has<Tree<Scene>>>(world: &W, parent: Entity) -> Vec<Entity> {
+fn children<W: World + HasComponent<Tree<Scene>>>(world: &W, parent: Entity) -> Vec<Entity> {
     let tree = world.tree::<Scene>();
     let children: Vec<_> = tree.children(parent).collect();
     assert!(tree.children(parent).rev().eq(children.iter().rev().copied()));
@@ -62,7 +62,7 @@ fn children<W: World + Has<Tree<Scene>>>(world: &W, parent: Entity) -> Vec<Entit
 }
 
 /// An entity's squad, sorted.
-fn squad<W: World + Has<Group<Squad>>>(world: &W, entity: Entity) -> Vec<Entity> {
+fn squad<W: World + HasComponent<Group<Squad>>>(world: &W, entity: Entity) -> Vec<Entity> {
     let mut members: Vec<_> = world.groups::<Squad>().members(entity).collect();
     members.sort();
     members

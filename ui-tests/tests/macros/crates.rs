@@ -23,7 +23,11 @@ fn a_library_can_be_included_under_another_name() {
 fn code_that_is_generic_over_the_world_serves_two_worlds() {
     fn weigh_a_rock<W>(mut world: W) -> (Vec<u32>, u32, bool)
     where
-        W: World + Has<Body> + Has<Mass> + HasResource<Bodies> + HasEvent<Weighed>,
+        W: World
+            + HasComponent<Body>
+            + HasComponent<Mass>
+            + HasResource<Bodies>
+            + HasEvent<Weighed>,
         W: Accepts<engine::Rock> + Allows<engine::Scales<'static>>,
     {
         let mut tick = Schedule::new("tick");

@@ -9,7 +9,7 @@ mod shadowed {
         ($($name:ident)*) => { $(pub struct $name;)* };
     }
 
-    shadow!(Result Option Vec Box Ok Err Some None Entity Default Clone Sized Query Has State);
+    shadow!(Result Option Vec Box Ok Err Some None Entity Default Clone Sized Query HasComponent State);
     shadow!(bool usize str core ecs resources value visitor);
 
     #[derive(

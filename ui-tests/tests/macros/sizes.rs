@@ -36,7 +36,7 @@ type First = Cell<1, 1>;
 /// Uses the first and the last column of a world together, on the stack of an ordinary thread.
 fn exercise<W, const ROWS: u8, const COLUMNS: u8>()
 where
-    W: World + Default + Has<Cell<ROWS, COLUMNS>> + Accepts<(First, Cell<ROWS, COLUMNS>)>,
+    W: World + Default + HasComponent<Cell<ROWS, COLUMNS>> + Accepts<(First, Cell<ROWS, COLUMNS>)>,
     W: Allows<Query<'static, (&'static First, &'static mut Cell<ROWS, COLUMNS>)>>,
 {
     let test = || {

@@ -6,7 +6,7 @@ use super::layout::Layout;
 use crate::bits::BitSet;
 use crate::entity::{Entity, Slots};
 use crate::storage::{Column, Insertion, Log};
-use crate::world::{Has, HasEvent, Position, Reader, Schema, State};
+use crate::world::{HasComponent, HasEvent, Position, Reader, Schema, State};
 use alloc::boxed::Box;
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
@@ -56,7 +56,7 @@ impl<W: Schema> Draft<W> {
 
     pub fn stage<T: 'static>(&mut self, rows: Vec<(Entity, T)>)
     where
-        W: Has<T>,
+        W: HasComponent<T>,
     {
         let restore = |state: &mut State<W>, history| {
             let (slots, column) = (&state.slots, state.store.column_mut::<T>());

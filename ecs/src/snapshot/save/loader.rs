@@ -16,7 +16,7 @@ pub fn deserialize<'de, W: Persistent, D: Deserializer<'de>>(from: D) -> Result<
 
 /// Loads a world with `#[world(serde)]`, as its `Deserialize` does, but can skip the entries that
 /// the world no longer has. Its errors also name their cause in formats that drop the text of an
-/// error, as postcard does.
+/// error, as postcard does. It needs the feature `serde`.
 ///
 /// The input need not be trusted: it gives a whole, consistent world or an error. No hook runs.
 ///

@@ -2,19 +2,20 @@
 //! both, is one error.
 
 use crate::snapshot::{AsComponent, AsEvent, AsResource, Visitor};
-use crate::world::{ComponentOf, Has, HasEvent, HasResource, Schema};
+use crate::world::{ComponentOf, HasComponent, HasEvent, HasResource, Schema};
 use core::marker::PhantomData;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-/// A world with `#[world(serde)]`.
+/// A world with `#[world(serde)]`, which [`Loader::load`](crate::Loader::load) needs. Only `world!`
+/// implements it.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a world that can be saved and loaded",
     note = "add `#[world(serde)]` to it, inside `world!`"
 )]
-#[doc(hidden)]
 pub trait Persistent: Schema {
     /// Visits each entry that is not transient, in the order of their numbers.
+    #[doc(hidden)]
     fn walk<V: EntryVisitor<Self>>(visitor: &mut Storing<Self, V>);
 }
 
@@ -34,7 +35,7 @@ impl<T: Serialize + DeserializeOwned + 'static> Storable for T {}
 pub trait EntryVisitor<W> {
     fn component<T: Storable>(&mut self)
     where
-        W: Has<T>;
+        W: HasComponent<T>;
 
     fn resource<T: Storable>(&mut self)
     where

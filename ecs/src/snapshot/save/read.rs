@@ -6,7 +6,7 @@ use super::format::{Kind, LOG, Outline, SavedLog, VERSION, WORLD};
 use super::persistent::{EntryVisitor, Persistent, Storable, walk};
 use crate::Entity;
 use crate::storage::Log;
-use crate::world::{Has, HasEvent, HasResource, Schema};
+use crate::world::{HasComponent, HasEvent, HasResource, Schema};
 use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::{String, ToString};
@@ -137,7 +137,7 @@ struct Value<'a, 'de, W: Schema, A: MapAccess<'de>> {
 impl<'de, W: Schema, A: MapAccess<'de>> EntryVisitor<W> for Value<'_, 'de, W, A> {
     fn component<T: Storable>(&mut self)
     where
-        W: Has<T>,
+        W: HasComponent<T>,
     {
         if self.entry == W::INDEX {
             let rows = self.map.next_value::<List<(Entity, T)>>();

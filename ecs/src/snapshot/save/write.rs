@@ -3,7 +3,9 @@ use super::format::{Cursor, Kind, LogKind, SavedChanges, SavedLog, VERSION, WORL
 use super::layout::Layout;
 use super::persistent::{EntryVisitor, Persistent, Storable, walk};
 use crate::storage::Log;
-use crate::world::{EntryInfo, Has, HasEvent, HasResource, Position, Schema, State, state};
+use crate::world::{
+    EntryInfo, HasComponent, HasEvent, HasResource, Position, Schema, State, state,
+};
 use alloc::vec::Vec;
 use serde::ser::{SerializeMap, SerializeSeq, SerializeStruct};
 use serde::{Serialize, Serializer};
@@ -100,7 +102,7 @@ impl<W: Schema, M: SerializeMap> Writer<'_, W, M> {
 impl<W: Schema, M: SerializeMap> EntryVisitor<W> for Writer<'_, W, M> {
     fn component<T: Storable>(&mut self)
     where
-        W: Has<T>,
+        W: HasComponent<T>,
     {
         let (slots, column) = (&self.state.slots, self.state.store.column::<T>());
         let len = || column.presence().len();

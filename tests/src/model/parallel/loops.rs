@@ -121,7 +121,7 @@ fn crowd() -> Game {
 
 #[test]
 fn despawning_finds_what_two_edits_have_inserted_at_once() {
-    fn fill<T: ecs::Editable>(all: Query<Entity>, mut edit: Edit<T>, new: impl Fn() -> T) {
+    fn fill<T: ecs::bounds::Editable>(all: Query<Entity>, mut edit: Edit<T>, new: impl Fn() -> T) {
         all.iter().for_each(|entity| edit.insert(entity, new()).unwrap());
     }
     let (pool, [here, there], token) = (pool(2), Meeting::of_two(), Arc::new(()));

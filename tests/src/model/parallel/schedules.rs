@@ -92,7 +92,7 @@ fn read_notes(mut notes: EventReader<Note>, mut seen: ResMut<Seen<5>>) {
 
 fn read_links(
     tree: TreeRef<Scene>,
-    squads: Groups<Squad>,
+    squads: GroupsRef<Squad>,
     moved: Query<Entity, Changed<Tree<Scene>>>,
     mut seen: ResMut<Seen<6>>,
 ) {
@@ -123,7 +123,11 @@ fn write_changed(mut changed: Query<&mut Watched, Changed<Watched>>) {
     changed.iter_mut().step_by(3).for_each(|mut watched| watched.0 = mix(watched.0, 1));
 }
 
-fn toggle<T: ecs::Editable>(dense: Query<(Entity, &Dense)>, mut edit: Edit<T>, new: fn(u64) -> T) {
+fn toggle<T: ecs::bounds::Editable>(
+    dense: Query<(Entity, &Dense)>,
+    mut edit: Edit<T>,
+    new: fn(u64) -> T,
+) {
     for (entity, dense) in dense.iter().filter(|(_, dense)| one_in(5, dense.0)) {
         if edit.remove(entity).is_none() {
             edit.insert(entity, new(dense.0)).unwrap();
