@@ -15,9 +15,18 @@ struct Wanted;
 #[derive(Component)]
 struct Unwanted;
 
+struct Step(f32);
+
+impl Default for Step {
+    fn default() -> Self {
+        Self(0.01)
+    }
+}
+
 world! {
     struct Floats {
         components { A, B, C, D, E, F, G, H, Wanted, Unwanted }
+        resources { Step }
     }
 }
 
@@ -69,7 +78,34 @@ pub fn rows() -> Vec<Row> {
         row!("inserted", "4 terms; built by `spawn(())` and an insert for each", by_inserts,
             <(&mut A, &B, &C, &D), ()> |(a, b, c, d)| a.0 += b.0 * c.0 + d.0,
             four_terms),
+        writes(),
     ]
+}
+
+/// The optimiser vectorises this only if it knows that neither the columns nor the resource overlap.
+fn writes() -> Row {
+    fn system(mut all: Query<(&mut A, &mut B, &mut C, &D)>, step: Res<Step>) {
+        all.for_each(|(a, b, c, d)| integrate([&mut a.0, &mut b.0, &mut c.0], d.0, step.0));
+    }
+
+    #[inline(always)]
+    fn integrate([a, b, c]: [&mut f32; 3], d: f32, step: f32) {
+        *c += d * step;
+        *b += *c * step;
+        *a += *b * step;
+    }
+
+    #[inline(always)]
+    fn kernel(a: &mut [f32], [b, c, d, ..]: &mut Inputs) {
+        let step = std::hint::black_box(Step::default()).0;
+        let rows = a.iter_mut().zip(b).zip(c).zip(d);
+        rows.for_each(|(((a, b), c), d)| integrate([a, b, c], *d, step));
+    }
+
+    let contenders = [querying("for_each", batched, |world| world.run(system)), on_slices(kernel)];
+    Row::new("loops/writes", "4 terms, 3 of them written, and a resource", contenders)
+        .at_most(TUNED)
+        .batch(20)
 }
 
 fn first_four(i: usize) -> (A, B, C, D) {
@@ -109,7 +145,7 @@ fn querying(name: &str, make: fn() -> Floats, run: fn(&mut Floats)) -> Contender
     Contender::new(name, move || steady(make(), run, checksum))
 }
 
-fn on_slices(kernel: impl Fn(&mut [f32], &Inputs) + Copy + 'static) -> Contender {
+fn on_slices(kernel: impl Fn(&mut [f32], &mut Inputs) + Copy + 'static) -> Contender {
     let column = || (0..SMALL).map(f32::of).collect::<Vec<_>>();
     Contender::new("bare slices", move || {
         steady(
@@ -121,11 +157,15 @@ fn on_slices(kernel: impl Fn(&mut [f32], &Inputs) + Copy + 'static) -> Contender
 }
 
 #[allow(unsafe_code)]
-fn with_avx2(kernel: impl Fn(&mut [f32], &Inputs), outputs: &mut [f32], inputs: &Inputs) {
+fn with_avx2(kernel: impl Fn(&mut [f32], &mut Inputs), outputs: &mut [f32], inputs: &mut Inputs) {
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") {
         #[target_feature(enable = "avx2")]
-        fn avx2(kernel: impl Fn(&mut [f32], &Inputs), outputs: &mut [f32], inputs: &Inputs) {
+        fn avx2(
+            kernel: impl Fn(&mut [f32], &mut Inputs),
+            outputs: &mut [f32],
+            inputs: &mut Inputs,
+        ) {
             kernel(outputs, inputs);
         }
         // SAFETY: the processor has the feature.
@@ -142,7 +182,7 @@ fn cut(inputs: &Inputs, len: usize) -> [&[f32]; 7] {
 }
 
 #[inline(always)]
-fn four_terms(a: &mut [f32], inputs: &Inputs) {
+fn four_terms(a: &mut [f32], inputs: &mut Inputs) {
     let [b, c, d, ..] = cut(inputs, a.len());
     for i in 0..a.len() {
         a[i] += b[i] * c[i] + d[i];
@@ -150,7 +190,7 @@ fn four_terms(a: &mut [f32], inputs: &Inputs) {
 }
 
 #[inline(always)]
-fn eight_terms(a: &mut [f32], inputs: &Inputs) {
+fn eight_terms(a: &mut [f32], inputs: &mut Inputs) {
     let [b, c, d, e, f, g, h] = cut(inputs, a.len());
     for i in 0..a.len() {
         a[i] += b[i] * c[i] + d[i] * e[i] + f[i] * g[i] + h[i];
@@ -158,8 +198,8 @@ fn eight_terms(a: &mut [f32], inputs: &Inputs) {
 }
 
 #[inline(always)]
-fn optional_term(a: &mut [f32], [b, _, _, e, ..]: &Inputs) {
+fn optional_term(a: &mut [f32], [b, _, _, e, ..]: &mut Inputs) {
     let (with, without) = a.split_at_mut(THIRD);
-    with.iter_mut().zip(b).zip(e).for_each(|((a, b), e)| *a += b * e);
+    with.iter_mut().zip(&*b).zip(&*e).for_each(|((a, b), e)| *a += b * e);
     without.iter_mut().zip(&b[THIRD..]).for_each(|(a, b)| *a += b);
 }
