@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use crate::access::types::{First, Found, Maybe, Nothing};
-use crate::bits::{BLOCK, bit};
+use crate::bits::{BLOCK, Ones, bit};
 use crate::storage::{Column, Row};
 use core::marker::PhantomData;
 use core::ops::Deref;
@@ -233,6 +233,9 @@ impl<T, const PRESENT: bool> Select for Having<T, PRESENT> {
     }
 }
 
+/// How many words of summary ahead of a walk its ticks are prefetched.
+const LOOK_AHEAD: usize = 8;
+
 /// Matches the slots whose `T` was `ADDED`, or else changed, after `since`. `Name` is the filter as
 /// users know it.
 pub struct Newer<T, Name, const ADDED: bool> {
@@ -256,7 +259,15 @@ impl<T, Name, const ADDED: bool> Select for Newer<T, Name, ADDED> {
 
     #[inline(always)]
     fn summary(&self, word: usize) -> u64 {
-        self.of.column.changes().map_or(0, |changes| changes.summary(word, self.since))
+        let Some(changes) = self.of.column.changes() else { return 0 };
+        // Scattered changes would each wait for memory in turn, so their ticks are fetched early.
+        let ahead = changes.summary(word + LOOK_AHEAD, self.since);
+        if ahead.count_ones() <= 8 {
+            for block in Ones(ahead).map(|i| (word + LOOK_AHEAD) * BLOCK + i) {
+                changes.prefetch::<ADDED>(self.of.row(block).start);
+            }
+        }
+        changes.summary(word, self.since)
     }
 
     #[inline(always)]

@@ -5,8 +5,8 @@
 
 use super::bounds::{Bound, Bounds, Path, raise};
 use super::{Backlog, Log};
-use crate::Entity;
 use crate::bits::{BLOCK, Ones, heap_bytes, try_reserve_total};
+use crate::{Entity, cpu};
 use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
 use core::cell::Cell;
@@ -70,6 +70,13 @@ impl Changes {
     #[inline]
     pub fn summary(&self, word: usize, since: u64) -> u64 {
         self.bounds.summary(word, since)
+    }
+
+    /// Starts to bring into the cache what [`newer`](Self::newer) reads.
+    #[inline]
+    pub fn prefetch<const ADDED: bool>(&self, start: usize) {
+        let ticks = if ADDED { &self.added } else { &self.changed };
+        cpu::prefetch(ticks.as_ptr().wrapping_add(start).cast(), size_of::<u64>());
     }
 
     /// Those of `mask`, in the page at `start`, that were added or else changed after `since`. It
