@@ -1,5 +1,6 @@
 //! gecs: one generated world per scenario, growable archetypes and typed `Entity<A>` handles.
 //! It cannot add or remove components, so it sits out the scenarios that do.
+#![allow(clippy::too_many_arguments, reason = "`ecs_world!` makes one for each archetype")]
 
 use gecs::prelude::*;
 use harness::{Case, building, consuming, steady};

@@ -206,7 +206,7 @@ fn integrate((position, velocity): (&mut Position, &Velocity)) {
 }
 
 /// `for_each` and `fold` run the baseline loop in a debug build, and the AVX2 one, where the
-/// processor has it, in a release build. CI makes both. A `for` loop is the same in each.
+/// processor has it, in a release build. `.ci/run` also compares the two loops with each other.
 #[test]
 fn the_tuned_loop_gives_the_same_float_bits_as_a_for_loop() {
     let mut tuned = Space::new();
