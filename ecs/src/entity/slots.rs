@@ -135,9 +135,11 @@ impl Slots {
     /// The columns in which the block may have values, in ascending order. `stride` is passed in
     /// because callers know it as a constant.
     #[inline(always)]
-    pub fn used(&self, block: usize, stride: usize) -> UsedColumns<'_> {
+    pub fn used(&self, block: usize, stride: usize) -> impl Iterator<Item = usize> {
         let words = &self.used[block * stride..][..stride];
-        UsedColumns { words, next_word: 0, bits: Ones(0) }
+        words.iter().enumerate().flat_map(|(word, bits)| {
+            Ones(bits.load(Relaxed) as u64).map(move |bit| word * WORD + bit)
+        })
     }
 
     pub fn clear_used(&mut self, block: usize) {
@@ -171,27 +173,5 @@ impl Slots {
 
     pub fn heap_bytes(&self) -> usize {
         heap_bytes(&self.generations) + heap_bytes(&self.alive) + heap_bytes(&self.used)
-    }
-}
-
-/// See [`Slots::used`].
-pub struct UsedColumns<'a> {
-    words: &'a [AtomicUsize],
-    next_word: usize,
-    bits: Ones,
-}
-
-impl Iterator for UsedColumns<'_> {
-    type Item = usize;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        loop {
-            if let Some(bit) = self.bits.next() {
-                return Some((self.next_word - 1) * WORD + bit);
-            }
-            self.bits = Ones(self.words.get(self.next_word)?.load(Relaxed) as u64);
-            self.next_word += 1;
-        }
     }
 }

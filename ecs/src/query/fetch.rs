@@ -278,16 +278,6 @@ pub struct Id(pub Ref<Slots>);
 impl Select for Id {
     const LEADS: bool = false;
     type Reader = Nothing;
-
-    #[inline(always)]
-    fn summary(&self, _: usize) -> u64 {
-        !0
-    }
-
-    #[inline(always)]
-    fn mask(&self, _: usize) -> u64 {
-        !0
-    }
 }
 
 impl Fetch for Id {
@@ -322,16 +312,6 @@ pub struct Optional<X>(pub X);
 impl<X: Select> Select for Optional<X> {
     const LEADS: bool = false;
     type Reader = Nothing;
-
-    #[inline(always)]
-    fn summary(&self, _: usize) -> u64 {
-        !0
-    }
-
-    #[inline(always)]
-    fn mask(&self, _: usize) -> u64 {
-        !0
-    }
 }
 
 impl<X: Fetch> Fetch for Optional<X> {

@@ -84,7 +84,7 @@ impl<T> Clone for ColumnRef<T> {
 
 impl<T> Copy for ColumnRef<T> {}
 
-/// A test of slots, made in three steps of rising cost.
+/// A test of slots, made in three steps of rising cost. By default each passes every slot.
 ///
 /// The trait is not exported. Unsafe code relies on its implementations, which are all in this
 /// module and in `fetch`.
@@ -97,10 +97,16 @@ pub trait Select: Copy {
     type Reader: Maybe;
 
     /// A bit for each of the 64 blocks from `word * 64` that may have a match.
-    fn summary(&self, word: usize) -> u64;
+    #[inline(always)]
+    fn summary(&self, _word: usize) -> u64 {
+        !0
+    }
 
     /// The block's slots that have the right components.
-    fn mask(&self, block: usize) -> u64;
+    #[inline(always)]
+    fn mask(&self, _block: usize) -> u64 {
+        !0
+    }
 
     /// [`mask`](Self::mask), for a block that is known to be a candidate.
     ///
@@ -122,16 +128,6 @@ pub trait Select: Copy {
 impl Select for () {
     const LEADS: bool = false;
     type Reader = Nothing;
-
-    #[inline(always)]
-    fn summary(&self, _: usize) -> u64 {
-        !0
-    }
-
-    #[inline(always)]
-    fn mask(&self, _: usize) -> u64 {
-        !0
-    }
 }
 
 impl<A: Select, B: Select> Select for (A, B) {
@@ -293,11 +289,6 @@ pub struct Except(pub usize);
 impl Select for Except {
     const LEADS: bool = false;
     type Reader = Nothing;
-
-    #[inline(always)]
-    fn summary(&self, _: usize) -> u64 {
-        !0
-    }
 
     #[inline(always)]
     fn mask(&self, block: usize) -> u64 {

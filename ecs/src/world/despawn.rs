@@ -121,12 +121,12 @@ impl<W: Schema> State<W> {
     #[inline(always)]
     fn destroy(&mut self, entity: Entity) {
         let slot = entity.slot();
-        for column in self.slots.used(slot / BLOCK, Self::STRIDE) {
-            if !self.store.remove_plain(column, slot) {
-                return self.destroy_with_destructors(entity);
-            }
+        let remove = |column| self.store.remove_plain(column, slot);
+        if self.slots.used(slot / BLOCK, Self::STRIDE).all(remove) {
+            self.free(slot);
+        } else {
+            self.destroy_with_destructors(entity);
         }
-        self.free(slot);
     }
 
     #[inline(never)]
