@@ -2,8 +2,7 @@
 //!
 //! On x86-64 a [`Kernel`] is compiled twice, with the user's closures inlined into each copy, and
 //! the AVX2 one is chosen at run time. Rust never fuses or reorders float arithmetic, so both give
-//! the same bits. A debug build has only the baseline, since the second copy would add a third to
-//! the time that a program of many queries takes to compile.
+//! the same bits. A debug build has only the baseline, which is quicker to compile.
 #![allow(unsafe_code)]
 
 pub trait Kernel: Sized {

@@ -56,8 +56,8 @@ unsafe fn block<'w, D: QueryData, B, const AVX2: bool>(
             // Entities of one shape agree on each `Option`. These patterns are all that there are
             // for up to two, and the commonest for more.
             macro_rules! full {
-                ($($options:literal: $pattern:expr),*) => {$(
-                    if const { matches!(D::Terms::OPTIONS, $options..) }
+                ($($pattern:expr, if $applies:expr;)*) => {$(
+                    if const { $applies }
                         && lanes == !0
                         && let Some(page) = D::Terms::uniform(page, $pattern)
                     {
@@ -65,7 +65,13 @@ unsafe fn block<'w, D: QueryData, B, const AVX2: bool>(
                     }
                 )*};
             }
-            full!(0: 0, 1: !0, 2: 0b01, 2: 0b10);
+            full! {
+                // A debug build would gain nothing from this copy but time to compile.
+                0, if D::Terms::OPTIONS >= 1 || !cfg!(debug_assertions);
+                !0, if D::Terms::OPTIONS >= 1;
+                0b01, if D::Terms::OPTIONS >= 2;
+                0b10, if D::Terms::OPTIONS >= 2;
+            }
             if !D::Terms::has_gap(page) {
                 return prefix::<D, B, AVX2, false, 0>(page, lanes, acc, f);
             }

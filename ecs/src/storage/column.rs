@@ -210,20 +210,11 @@ impl<T> Column<T> {
 
     /// Makes room for `additional` values, in a world that will have `blocks` blocks.
     pub fn try_reserve(&mut self, additional: usize, blocks: usize) -> Result<(), TryReserveError> {
-        let new_pages = additional.div_ceil(BLOCK).saturating_sub(self.presence.spare_pages());
-        let pages = self.presence.pages() + new_pages;
+        let pages = reserve_tables(&mut self.presence, &mut self.changes, additional, blocks)?;
         match &mut self.packed {
-            Some(packed) => {
-                packed.values.try_reserve(additional)?;
-                packed.owners.try_reserve(additional)?;
-                try_reserve_total(&mut packed.places, pages.saturating_mul(BLOCK))?;
-            }
-            None => try_reserve_total(&mut self.pages, pages)?,
+            Some(packed) => packed.try_reserve(additional, pages),
+            None => try_reserve_total(&mut self.pages, pages),
         }
-        if let Some(changes) = &mut self.changes {
-            changes.try_reserve(pages, blocks)?;
-        }
-        self.presence.try_reserve(blocks)
     }
 
     pub fn shrink_to_fit(&mut self) {
@@ -241,15 +232,18 @@ impl<T> Column<T> {
         let pages = self.presence.pages();
         self.pages.truncate(pages);
         self.pages.shrink_to_fit();
-        self.packed.iter_mut().for_each(|packed| packed.shrink_to(pages));
-        self.changes.iter_mut().for_each(|changes| changes.shrink_to(pages));
+        if let Some(packed) = &mut self.packed {
+            packed.shrink_to(pages);
+        }
+        if let Some(changes) = &mut self.changes {
+            changes.shrink_to(pages);
+        }
     }
 
     pub fn heap_bytes(&self) -> usize {
-        self.presence.heap_bytes()
-            + heap_bytes(&self.pages)
-            + self.packed.as_ref().map_or(0, |packed| packed.heap_bytes())
-            + self.changes.as_ref().map_or(0, |changes| changes.heap_bytes())
+        let packed = if let Some(packed) = &self.packed { packed.heap_bytes() } else { 0 };
+        let changes = self.changes().map_or(0, Changes::heap_bytes);
+        self.presence.heap_bytes() + heap_bytes(&self.pages) + packed + changes
     }
 
     #[inline(always)]
@@ -371,7 +365,7 @@ impl<T> Column<T> {
     #[cold]
     fn grow(&mut self, pages: usize) {
         // Growing copies every value, so a small column takes long strides.
-        let factor = if heap_bytes(&self.pages) < 1 << 20 { 4 } else { 2 };
+        let factor = if heap_bytes(&self.pages) <= 1 << 18 { 4 } else { 2 };
         let capacity = pages.max(self.pages.capacity() * factor);
         self.pages.reserve_exact(capacity - self.pages.len());
     }
@@ -397,6 +391,22 @@ unsafe fn non_null<T>(value: *mut T) -> *mut T {
         core::hint::assert_unchecked(!value.is_null());
     }
     value
+}
+
+/// The part of [`Column::try_reserve`] that need not be compiled for each component. Returns how
+/// many pages the column will have.
+fn reserve_tables(
+    presence: &mut Presence,
+    changes: &mut Option<Box<Changes>>,
+    additional: usize,
+    blocks: usize,
+) -> Result<usize, TryReserveError> {
+    let pages =
+        presence.pages() + additional.div_ceil(BLOCK).saturating_sub(presence.spare_pages());
+    if let Some(changes) = changes {
+        changes.try_reserve(pages, blocks)?;
+    }
+    presence.try_reserve(blocks).map(|()| pages)
 }
 
 fn position_of(presence: &Presence, slot: usize) -> usize {

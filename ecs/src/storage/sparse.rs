@@ -1,4 +1,5 @@
-use crate::bits::{BLOCK, heap_bytes};
+use crate::bits::{BLOCK, heap_bytes, try_reserve_total};
+use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
 use core::cell::UnsafeCell;
 
@@ -23,6 +24,13 @@ impl<T> Packed<T> {
     pub fn reserve_one(&mut self) {
         self.values.reserve(1);
         self.owners.reserve(1);
+    }
+
+    /// Makes room for `additional` values, and for `pages` pages in all.
+    pub fn try_reserve(&mut self, additional: usize, pages: usize) -> Result<(), TryReserveError> {
+        self.values.try_reserve(additional)?;
+        self.owners.try_reserve(additional)?;
+        try_reserve_total(&mut self.places, pages.saturating_mul(BLOCK))
     }
 
     pub fn cover(&mut self, pages: usize) {

@@ -47,11 +47,9 @@ impl<T> Entry for ComponentEntry<T> {
     }
 
     fn bytes(&self) -> usize {
-        let pending = self.pending.as_deref().map_or(0, |queues| {
-            size_of_val(queues)
-                + queues.iter().map(|q| q.capacity() * size_of::<T>()).sum::<usize>()
-        });
-        self.column.heap_bytes() + pending
+        let Some(queues) = &self.pending else { return self.column.heap_bytes() };
+        let queued = (queues[0].capacity() + queues[1].capacity()) * size_of::<T>();
+        self.column.heap_bytes() + size_of::<[VecDeque<T>; 2]>() + queued
     }
 
     fn reset(&mut self) {
