@@ -12,6 +12,12 @@ pub const fn bit(index: usize) -> u64 {
     1 << (index % BLOCK)
 }
 
+/// Whether a mask's set bits are its lowest ones, with no gap.
+#[inline(always)]
+pub const fn is_prefix(mask: u64) -> bool {
+    mask & mask.wrapping_add(1) == 0
+}
+
 /// The positions of a mask's set bits, lowest first.
 #[derive(Clone, Copy, Debug)]
 pub struct Ones(pub u64);

@@ -35,7 +35,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `std` (default) | the AVX2 loop, chosen at run time; without it the crate needs only `alloc` |
+//! | `std` (default) | in release builds, the AVX2 loop, chosen at run time; without it the crate needs only `alloc` |
 //! | `parallel` | `Schedule::run_parallel` and `Query::par_for_each`, on rayon |
 //! | `serde` | `#[world(serde)]`, `Loader` and `checksum` |
 //! | `tracing` | a span for each schedule and system |

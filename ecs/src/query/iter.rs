@@ -3,7 +3,7 @@
 use super::selection::{Cursor, Selection};
 use super::tuned::Fold;
 use super::{Fetch, QueryData, QueryFilter, ReadOnly};
-use crate::bits::BLOCK;
+use crate::bits::{BLOCK, is_prefix};
 use crate::cpu::Kernel;
 use core::fmt;
 use core::iter::FusedIterator;
@@ -69,7 +69,7 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
             }
             // SAFETY: the cursor has found a match in the block.
             self.page = unsafe { self.selection.data.page(cursor.block) };
-            if cursor.lanes & cursor.lanes.wrapping_add(1) == 0 {
+            if is_prefix(cursor.lanes) {
                 (self.lane, self.end) = (0, cursor.lanes.trailing_ones() as usize);
                 cursor.lanes = 0;
                 return true;

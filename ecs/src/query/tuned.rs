@@ -3,7 +3,7 @@
 
 use super::selection::Cursor;
 use super::{Fetch, QueryData, QueryFilter, QueryIter};
-use crate::bits::BLOCK;
+use crate::bits::{BLOCK, is_prefix};
 use crate::cpu::Kernel;
 
 /// Folds what is left of an iterator.
@@ -52,7 +52,7 @@ unsafe fn block<'w, D: QueryData, B, const AVX2: bool>(
     // cursor peeks at is in the summary.
     unsafe {
         let page = terms.page(cursor.block);
-        if lanes & lanes.wrapping_add(1) == 0 {
+        if is_prefix(lanes) {
             // Entities of one shape agree on each `Option`. These patterns are all that there are
             // for up to two, and the commonest for more.
             macro_rules! full {

@@ -184,7 +184,8 @@ impl<W: Schema> AddedSystem<'_, W> {
 
     /// Names the system, in place of its function's path. The name shows in errors and traces and
     /// keys the system's cursor, so name a reader whose place must survive a rename, or that is one
-    /// of several closures over the same entries. A name that an earlier system has gets `#2`, `#3` and so on after it.
+    /// of several closures over the same entries. A name that an earlier system has gets `#2`, `#3`
+    /// and so on after it.
     pub fn named(self, name: &str) -> Self {
         self.change(|task, earlier| {
             let taken: BTreeSet<&str> = earlier.iter().map(|other| other.name.as_str()).collect();

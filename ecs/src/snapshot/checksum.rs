@@ -217,12 +217,12 @@ impl<'a> Serializer for &'a mut Hasher {
     #[inline]
     fn serialize_struct_variant(
         self,
-        _: &str,
+        name: &'static str,
         variant: u32,
-        _: &str,
-        _: usize,
+        variant_name: &'static str,
+        len: usize,
     ) -> Result<Self, ChecksumError> {
-        Ok(self.add(variant.into()))
+        self.serialize_tuple_variant(name, variant, variant_name, len)
     }
 
     #[inline]
