@@ -17,6 +17,7 @@ pages! {
     readme: "README.md",
     architecture: "docs/architecture.md",
     changes: "docs/changes.md",
+    compatibility: "docs/compatibility.md",
     errors: "docs/errors.md",
     examples: "docs/examples.md",
     format: "docs/format.md",
