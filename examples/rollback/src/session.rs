@@ -1,7 +1,8 @@
 //! The game under the sync test of ggrs, which in each frame rolls back, plays the same frames
 //! again, and compares their checksums with those of the first time.
 //!
-//! A networked session makes the same three requests, so [`Host::serve`] would not change.
+//! A networked session makes the same three requests, and the tests serve two of those with the
+//! same [`Host`].
 
 use crate::game::{Duel, Input, Inputs, PLAYERS, new_duel};
 use ecs::Difference;
@@ -13,27 +14,33 @@ use std::fmt;
 /// How many frames each rollback goes back.
 pub const CHECK_DISTANCE: usize = 8;
 
-/// How many frames' snapshots are kept.
-const HISTORY: usize = CHECK_DISTANCE + 1;
+/// How many frames a session may run ahead of the inputs that it knows, and so how far it may roll
+/// back. The sync test needs it to be more than the check distance.
+pub const PREDICTION_WINDOW: usize = CHECK_DISTANCE + 1;
 
-struct Config;
+/// How many frames' snapshots are kept: the current frame's, and one for each frame of the window.
+const HISTORY: usize = PREDICTION_WINDOW + 1;
+
+pub struct Config;
 
 impl ggrs::Config for Config {
     type Input = Input;
     type InputPredictor = ggrs::PredictRepeatLast;
     /// ggrs would take a new world for each save. [`Host`] keeps them instead, to reuse their memory.
     type State = ();
+    /// There is at most one other peer, so it needs no address.
     type Address = ();
+}
+
+/// The settings of any session that a [`Host`] serves.
+pub fn builder() -> Result<SessionBuilder<Config>, GgrsError> {
+    SessionBuilder::new().with_max_prediction_window(PREDICTION_WINDOW).with_num_players(PLAYERS)
 }
 
 /// Plays `frames` frames between two bots, and returns the world. If a frame comes out differently
 /// when it is played again, the error is a [`Desync`].
 pub fn sync_test(rules: Schedule<Duel>, frames: Frame) -> Result<Duel, Box<dyn Error>> {
-    let mut session = SessionBuilder::<Config>::new()
-        .with_num_players(PLAYERS)?
-        .with_max_prediction_window(HISTORY)
-        .with_check_distance(CHECK_DISTANCE)
-        .start_synctest_session()?;
+    let mut session = builder()?.with_check_distance(CHECK_DISTANCE).start_synctest_session()?;
     let mut host = Host::new(rules);
     for frame in 0..frames {
         for (player, input) in bots(frame).into_iter().enumerate() {
@@ -59,8 +66,9 @@ pub fn bots(frame: Frame) -> [Input; PLAYERS] {
     })
 }
 
-struct Host {
-    world: Duel,
+/// A world and its recent snapshots, which do what a session asks.
+pub struct Host {
+    pub world: Duel,
     rules: Schedule<Duel>,
     /// The latest snapshot of each recent frame.
     saved: [Duel; HISTORY],
@@ -70,12 +78,12 @@ struct Host {
 }
 
 impl Host {
-    fn new(rules: Schedule<Duel>) -> Self {
+    pub fn new(rules: Schedule<Duel>) -> Self {
         let (saved, originals) = Default::default();
         Self { world: new_duel(), rules, saved, originals, newest: ggrs::NULL_FRAME }
     }
 
-    fn serve(&mut self, request: GgrsRequest<Config>) -> Result<(), Box<dyn Error>> {
+    pub fn serve(&mut self, request: GgrsRequest<Config>) -> Result<(), Box<dyn Error>> {
         match request {
             GgrsRequest::SaveGameState { cell, frame } => {
                 self.saved[place(frame)].clone_from(&self.world);
@@ -86,6 +94,10 @@ impl Host {
                 cell.save(frame, None, Some(ecs::checksum(&self.world)?.into()));
             }
             GgrsRequest::LoadGameState { frame, .. } => {
+                // A later frame would have taken its place, and the peers would part in silence.
+                if self.newest - frame >= HISTORY as Frame {
+                    return Err(format!("the snapshot of frame {frame} is no longer kept").into());
+                }
                 self.world.clone_from(&self.saved[place(frame)]);
             }
             GgrsRequest::AdvanceFrame { inputs } => {

@@ -1,5 +1,7 @@
+mod peers;
+
 use crate::game::{Hull, Inputs, Score, add_gusts, new_duel, rules};
-use crate::session::{Desync, bots, sync_test};
+use crate::session::{Desync, Host, PREDICTION_WINDOW, bots, builder, sync_test};
 use ecs::Difference;
 use ecs::prelude::*;
 
@@ -32,4 +34,19 @@ fn hidden_state_fails_the_test_and_the_diff_names_the_place() {
     let moved = ships.iter().map(|entity| Difference::Component { entity, name: "Position" });
     assert_eq!(desync.differences, moved.collect::<Vec<_>>());
     assert!(desync.to_string().contains("`Position` of entity 0v1 differs"));
+}
+
+#[test]
+fn a_rollback_to_a_snapshot_that_is_gone_is_an_error() {
+    let too_far = PREDICTION_WINDOW + 2;
+    let settings = builder().unwrap().with_max_prediction_window(too_far + 1);
+    let mut session = settings.with_check_distance(too_far).start_synctest_session().unwrap();
+    let mut host = Host::new(rules());
+    let error = (0..20).find_map(|frame| {
+        for (player, input) in bots(frame).into_iter().enumerate() {
+            session.add_local_input(player, input).unwrap();
+        }
+        session.advance_frame().unwrap().into_iter().find_map(|request| host.serve(request).err())
+    });
+    assert_eq!(error.expect("an error").to_string(), "the snapshot of frame 1 is no longer kept");
 }
