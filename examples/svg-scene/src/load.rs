@@ -7,7 +7,8 @@ use roxmltree::{Error, Node, ParsingOptions};
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-const SVG: &str = "http://www.w3.org/2000/svg";
+pub const SVG: &str = "http://www.w3.org/2000/svg";
+const XLINK: &str = "http://www.w3.org/1999/xlink";
 
 /// Fills an empty scene. Returns the root, and the warnings about what lies outside it.
 pub fn load(scene: &mut Scene, bytes: &[u8]) -> Result<(Entity, Vec<Diagnostic>), Diagnostic> {
@@ -37,8 +38,15 @@ pub fn load(scene: &mut Scene, bytes: &[u8]) -> Result<(Entity, Vec<Diagnostic>)
             }
             _ => scene.spawn_element(parent, tag.name(), Kind::of(tag.name())),
         };
-        let plain = node.attributes().filter(|attribute| attribute.namespace().is_none());
-        let attributes = Attributes(plain.map(|a| (a.name().into(), a.value().into())).collect());
+        let attributes = node.attributes().filter_map(|attribute| {
+            let name = match (attribute.namespace(), attribute.name()) {
+                (None, name) => name,
+                (Some(XLINK), "href") => "xlink:href",
+                _ => return None,
+            };
+            Some((name.into(), attribute.value().into()))
+        });
+        let attributes = Attributes(attributes.collect());
         scene.insert(entity, (attributes, locator.locate(node))).expect("it is new");
         if let Some(mut css) = scene.get_mut::<Text>(entity) {
             css.0 = node.children().filter(Node::is_text).filter_map(|part| part.text()).collect();

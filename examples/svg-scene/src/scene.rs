@@ -78,7 +78,7 @@ impl Kind {
     }
 }
 
-/// The attributes that have no namespace.
+/// The attributes that have no namespace, and `xlink:href`.
 #[derive(Component, Default)]
 #[component(track)]
 pub struct Attributes(pub BTreeMap<String, String>);

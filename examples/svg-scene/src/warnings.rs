@@ -72,9 +72,17 @@ pub fn collect(scene: &Scene, root: Entity) -> Vec<Diagnostic> {
             warn(element, "pathLength", "`pathLength` is not supported, and is ignored");
         }
     }
-    for (element, Tag { name, .. }, _) in in_document_order() {
+    for (element, Tag { name, kind }, _) in in_document_order() {
         if ACTIVE.contains(&name.as_str()) {
             warn(element, name, &format!("<{name}> is not supported, and is left out"));
+        }
+        // An element may be missing from the list only because its `display` was not understood.
+        let parent = scene.tree::<Dom>().parent(element);
+        if parent.is_none_or(|parent| scene.has::<DrawOrder>(parent))
+            && *kind != Kind::Inert
+            && let Some(message) = scene.get::<Ignored>(element).and_then(|i| i.0.get("display"))
+        {
+            warn(element, "display", message);
         }
     }
     if let Some(shape) = scene.resource::<Canvas>().out_of_range {

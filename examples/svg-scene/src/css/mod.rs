@@ -9,6 +9,6 @@ mod values;
 
 pub use declaration::{Declaration, Meaning};
 pub use properties::{Display, Geometry, Ink, LocalTransform, Opacity, Value};
-pub use selector::{Selector, Step};
+pub use selector::{LINK_TARGETS, Selector, Step};
 pub use syntax::{Rule, parse_block, parse_sheet};
 pub use values::{Length, Paint};

@@ -1,5 +1,6 @@
 //! The supported properties, in one component for each thing that depends on them.
 
+use super::transform;
 use super::values::{self, Length, Paint};
 use ecs::prelude::*;
 use std::sync::Arc;
@@ -16,14 +17,19 @@ pub enum Specified<T> {
 
 impl<T> Specified<T> {
     fn parse(text: &str, inherited: bool, value: fn(&str) -> Option<T>) -> Option<Self> {
-        let is = |keyword| text.eq_ignore_ascii_case(keyword);
-        if is("inherit") || is("initial") || is("unset") || is("revert") {
-            let inherit = is("inherit") || (inherited && !is("initial"));
-            return Some(if inherit { Self::Inherit } else { Self::Initial });
+        match text.to_ascii_lowercase().as_str() {
+            "inherit" => Some(Self::Inherit),
+            "unset" | "revert" if inherited => Some(Self::Inherit),
+            "initial" | "unset" | "revert" => Some(Self::Initial),
+            // Cascade layers are not supported.
+            "revert-layer" => None,
+            _ => value(text).map(Self::Value),
         }
-        value(text).map(Self::Value)
     }
 }
+
+/// `None` if there is no such property. Else its name, and the value if that is valid.
+pub type Parsed = Option<(&'static str, Option<Value>)>;
 
 /// Each line reads `"name" Variant field: Type = initial value, parser;`.
 macro_rules! properties {
@@ -39,14 +45,19 @@ macro_rules! properties {
         }
 
         impl Value {
-            /// `None` if there is no such property. Else its name, and the value if that is valid.
-            pub(super) fn parse(name: &str, text: &str) -> Option<(&'static str, Option<Self>)> {
+            /// Reads a value in the syntax of CSS.
+            pub(super) fn parse(name: &str, text: &str) -> Parsed {
                 match name {
                     $($($name => {
                         Some(($name, Specified::parse(text, $inherited, $parse).map(Self::$variant)))
                     })*)*
                     _ => None,
                 }
+            }
+
+            /// Whether it is a value of the property's own, and not a keyword such as `inherit`.
+            fn is_literal(&self) -> bool {
+                matches!(self, $($(Self::$variant(Specified::Value(_)))|*)|*)
             }
 
             /// Whether it says `inherit`.
@@ -134,7 +145,7 @@ properties! {
 
     /// From an element's coordinates to its parent's.
     LocalTransform, inherited: false {
-        "transform" Transform matrix: Transform = Transform::identity(), super::transform::parse;
+        "transform" Transform matrix: Transform = Transform::identity(), transform::css;
     }
 
     /// Below 1, the element and its content are drawn on a layer of their own.
@@ -145,6 +156,28 @@ properties! {
     /// Whether the element and its content are in the render list.
     Display, inherited: false {
         "display" Display shown: bool = true, values::displayed;
+        "systemLanguage" Language language_fits: bool = true, values::condition;
+        "requiredExtensions" Extensions extensions_fit: bool = true, values::condition;
+    }
+}
+
+impl Value {
+    /// Reads an attribute that has a grammar of SVG's own, without the keywords of CSS.
+    pub(super) fn parse_attribute(name: &str, text: &str) -> Parsed {
+        let (name, value) = Self::parse(name, text)?;
+        let value = match name {
+            "transform" => transform::attribute(text).map(Specified::Value).map(Self::Transform),
+            "d" if text != "none" => Some(Self::Data(Specified::Value(text.into()))),
+            _ => value.filter(Self::is_literal),
+        };
+        Some((name, value))
+    }
+}
+
+impl Display {
+    /// No value of `display` brings back an element whose conditions fail.
+    pub fn is_drawn(&self) -> bool {
+        self.shown && self.language_fits && self.extensions_fit
     }
 }
 

@@ -2,6 +2,9 @@
 
 use simplecss::{AttributeOperator, SelectorToken, SelectorTokenizer};
 
+/// The attributes that make an `a` a link, even when they are empty.
+pub const LINK_TARGETS: [&str; 2] = ["href", "xlink:href"];
+
 #[derive(PartialEq)]
 pub struct Selector {
     /// From right to left, which is the order of matching.
@@ -16,6 +19,8 @@ pub enum Step {
     Tag(String),
     Attribute(String, Test),
     FirstChild,
+    /// An `a` that has one of the [`LINK_TARGETS`].
+    Link,
     /// Nothing in a still picture is hovered, focused or visited.
     Never,
     Parent,
@@ -46,8 +51,10 @@ impl Selector {
     pub(super) fn parse(text: &str) -> Option<Self> {
         use {AttributeOperator as Operator, SelectorToken as Token};
 
-        // The tokenizer takes a slash for the end, and so would accept half a selector.
-        if text.split('[').next()?.contains('/') {
+        // The tokenizer takes a slash for the end, and so would accept half a selector. It
+        // also leaves the escapes in a string as they are.
+        let mut outside_brackets = text.split(']').filter_map(|part| part.split('[').next());
+        if outside_brackets.any(|part| part.contains('/')) || text.contains('\\') {
             return None;
         }
         let (mut steps, mut specificity) = (Vec::new(), [0; 3]);
@@ -66,7 +73,7 @@ impl Selector {
                     (attribute(name, test), Some(1))
                 }
                 Token::PseudoClass("first-child") => (Step::FirstChild, Some(1)),
-                Token::PseudoClass("link") => (Step::Tag("a".into()), Some(1)),
+                Token::PseudoClass("link" | "any-link") => (Step::Link, Some(1)),
                 Token::PseudoClass("hover" | "active" | "focus" | "visited") => (Step::Never, None),
                 Token::PseudoClass(_) | Token::LangPseudoClass(_) => return None,
                 Token::TypeSelector(name) => (Step::Tag(name.into()), Some(2)),
@@ -83,10 +90,11 @@ impl Selector {
     }
 
     /// The attributes that it reads.
-    pub fn attributes(&self) -> impl Iterator<Item = &String> {
-        self.steps.iter().filter_map(|step| match step {
-            Step::Attribute(name, _) => Some(name),
-            _ => None,
+    pub fn attributes(&self) -> impl Iterator<Item = &str> {
+        self.steps.iter().flat_map(|step| match step {
+            Step::Attribute(name, _) => vec![name.as_str()],
+            Step::Link => LINK_TARGETS.to_vec(),
+            _ => Vec::new(),
         })
     }
 

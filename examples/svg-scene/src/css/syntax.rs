@@ -5,6 +5,7 @@
 
 use super::{Declaration, Selector};
 use crate::diagnostic::excerpt;
+use crate::load::SVG;
 use std::iter::from_fn;
 use std::sync::Arc;
 
@@ -15,7 +16,7 @@ pub struct Rule {
 }
 
 /// The at-rules that do nothing to shapes by themselves.
-const HARMLESS: [&str; 5] = ["charset", "font-face", "keyframes", "namespace", "page"];
+const HARMLESS: [&str; 4] = ["charset", "font-face", "keyframes", "page"];
 
 /// Gives a rule for each selector, in order. `warn` takes a feature's name and a message.
 pub fn parse_sheet(css: &str, mut warn: impl FnMut(&str, String)) -> Vec<Rule> {
@@ -24,10 +25,10 @@ pub fn parse_sheet(css: &str, mut warn: impl FnMut(&str, String)) -> Vec<Rule> {
         if let Some(rest) = statement.strip_prefix('@') {
             let name =
                 rest.split(|c: char| !c.is_alphanumeric() && c != '-').next().unwrap_or(rest);
-            if !HARMLESS.iter().any(|harmless| name.eq_ignore_ascii_case(harmless)) {
+            if !is_harmless(&name.to_ascii_lowercase(), rest[name.len()..].trim()) {
                 warn(name, format!("`@{name}` is not supported, and is ignored"));
             }
-        } else if let Some((selectors, block)) = statement.split_once('{') {
+        } else if let Some((selectors, block)) = statement.split_once('{').filter(has_selectors) {
             let declarations: Arc<[_]> =
                 parse_block(block.strip_suffix('}').unwrap_or(block)).into();
             for text in split(selectors, ',').filter(|_| !declarations.is_empty()) {
@@ -43,6 +44,21 @@ pub fn parse_sheet(css: &str, mut warn: impl FnMut(&str, String)) -> Vec<Rule> {
         }
     }
     rules
+}
+
+fn is_harmless(at_rule: &str, rest: &str) -> bool {
+    if at_rule == "namespace" {
+        // A selector that uses a prefix gives its own warning, but a default applies to them all.
+        let uri = rest.to_ascii_lowercase();
+        let is_default = uri.starts_with(['"', '\'']) || uri.starts_with("url(");
+        return !is_default || rest.split(['"', '\'', '(', ')', ' ']).any(|part| part == SVG);
+    }
+    HARMLESS.contains(&at_rule)
+}
+
+/// A gap in its list of selectors makes a whole rule invalid.
+fn has_selectors((selectors, _): &(&str, &str)) -> bool {
+    selectors.split(',').all(|selector| !selector.trim().is_empty())
 }
 
 /// Reads a `style` attribute, or what is between a rule's braces.

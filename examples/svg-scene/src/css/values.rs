@@ -1,7 +1,7 @@
 //! The values of properties. Each parser takes trimmed text, and gives `None` if it is invalid.
 
 use std::sync::Arc;
-use svgtypes::{Color, LengthListParser, LengthUnit, PaintFallback, PaintOrderKind};
+use svgtypes::{Color, LengthListParser, LengthUnit, PaintFallback};
 use tiny_skia::{FillRule, LineCap, LineJoin};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -153,10 +153,13 @@ pub fn line_join(text: &str) -> Option<LineJoin> {
     )
 }
 
+/// svgtypes would take an invalid order for `normal`.
 pub fn stroke_first(text: &str) -> Option<bool> {
-    let order = text.to_ascii_lowercase().parse::<svgtypes::PaintOrder>().ok()?.order;
-    let first = order.into_iter().find(|&kind| kind != PaintOrderKind::Markers);
-    Some(first == Some(PaintOrderKind::Stroke))
+    let text = text.to_ascii_lowercase();
+    let order: Vec<&str> = text.split_ascii_whitespace().collect();
+    let named = ["fill", "stroke", "markers"].iter().filter(|part| order.contains(part)).count();
+    let first = order.iter().find(|&&part| part != "markers");
+    (named == order.len() || text == "normal").then_some(first == Some(&"stroke"))
 }
 
 pub fn anti_alias(text: &str) -> Option<bool> {
@@ -168,17 +171,26 @@ pub fn visible(text: &str) -> Option<bool> {
     keyword(text, &[("visible", true), ("hidden", false), ("collapse", false)])
 }
 
-/// SVG has no layout, so every `display` but `none` means the same.
+/// SVG has no layout, so every kind of box means the same. `contents` is not supported.
 pub fn displayed(text: &str) -> Option<bool> {
-    let is_keywords = text.chars().all(|c| c.is_ascii_alphabetic() || c == '-' || c == ' ');
-    is_keywords.then(|| !text.eq_ignore_ascii_case("none"))
+    const BOXES: &str = "inline block run-in flow flow-root list-item flex grid ruby table \
+        inline-block inline-flex inline-grid inline-table table-caption table-cell table-column \
+        table-column-group table-footer-group table-header-group table-row table-row-group \
+        compact marker";
+    let is_box = |word: &str| BOXES.split(' ').any(|known| word.eq_ignore_ascii_case(known));
+    let shown = text.split_ascii_whitespace().all(is_box).then_some(true);
+    keyword(text, &[("none", false)]).or(shown)
 }
 
-/// Takes the attribute's bare data, or CSS's `path("…")`. The outline stage reads it.
+/// An empty list of languages or extensions fails everywhere. Any other depends on the viewer, and
+/// is not supported.
+pub fn condition(text: &str) -> Option<bool> {
+    text.is_empty().then_some(false)
+}
+
+/// Takes the data out of CSS's `path("…")`. The outline stage reads it.
 pub fn path_data(text: &str) -> Option<Arc<str>> {
-    let data = match text.strip_prefix("path(") {
-        Some(rest) => rest.strip_suffix(')')?.trim().trim_matches(['"', '\'']),
-        None => keyword(text, &[("none", "")]).unwrap_or(text),
-    };
-    Some(data.into())
+    let quoted = || text.strip_prefix("path(")?.strip_suffix(')').map(str::trim);
+    let data = || quoted()?.strip_prefix(['"', '\''])?.strip_suffix(['"', '\'']);
+    keyword(text, &[("none", "")]).or_else(data).map(Arc::from)
 }

@@ -1,7 +1,7 @@
 //! Attributes → authored style.
 
 use crate::css::{Declaration, parse_block};
-use crate::scene::{Attributes, Work};
+use crate::scene::{Attributes, Tag, Work};
 use ecs::prelude::*;
 
 /// What an element says about itself.
@@ -15,15 +15,15 @@ pub struct AuthoredStyle {
 }
 
 pub fn parse_attributes(
-    mut edited: Query<(&Attributes, &mut AuthoredStyle), Changed<Attributes>>,
+    mut edited: Query<(&Tag, &Attributes, &mut AuthoredStyle), Changed<Attributes>>,
     mut work: ResMut<Work>,
 ) {
-    for (attributes, mut authored) in &mut edited {
+    for (tag, attributes, mut authored) in &mut edited {
         work.parsed += 1;
         let each = attributes.0.iter();
         authored.set_if_neq(AuthoredStyle {
             attributes: each
-                .filter_map(|(name, text)| Declaration::attribute(name, text))
+                .filter_map(|(name, text)| Declaration::attribute(&tag.name, name, text))
                 .collect(),
             inline: attributes.get("style").map(parse_block).unwrap_or_default(),
         });

@@ -1,7 +1,7 @@
 //! The stylesheet and the tree → the rules that match each element.
 
 use super::{Stylesheet, StylesheetChanged};
-use crate::css::{Declaration, Selector, Step};
+use crate::css::{Declaration, LINK_TARGETS, Selector, Step};
 use crate::scene::{Attributes, Dom, Restructured, Tag, Work};
 use ecs::prelude::*;
 use std::iter::successors;
@@ -96,6 +96,10 @@ impl Selectables<'_> {
                 seen.attributes.iter().any(|(key, value)| key == name && test.passes(value))
             }
             Step::FirstChild => self.tree.previous_sibling(element).is_none(),
+            Step::Link => {
+                let is_target = |(key, _): &(String, _)| LINK_TARGETS.contains(&key.as_str());
+                tag.name == "a" && seen.attributes.iter().any(is_target)
+            }
             Step::Never => false,
             Step::Parent | Step::Ancestor => return self.tree.parent(element),
             Step::PreviousSibling => return self.tree.previous_sibling(element),

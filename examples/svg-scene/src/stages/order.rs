@@ -33,7 +33,8 @@ pub fn sort(
             }),
             None => Some(0),
         };
-        let drawn = |(tag, display): (&Tag, &Display)| display.shown && tag.kind != Kind::Inert;
+        let drawn =
+            |(tag, display): (&Tag, &Display)| display.is_drawn() && tag.kind != Kind::Inert;
         if let Some(depth) = depth.filter(|_| elements.get(element).is_some_and(drawn)) {
             list.insert(element, DrawOrder { rank, depth })?;
             rank += 1;

@@ -69,7 +69,7 @@ impl Stylesheet {
         rules.sort_by_key(|rule| rule.selector.specificity);
         let selectors = || rules.iter().map(|rule| &rule.selector);
         Self {
-            attributes: selectors().flat_map(Selector::attributes).cloned().collect(),
+            attributes: selectors().flat_map(Selector::attributes).map(str::to_owned).collect(),
             looks_up: selectors().any(Selector::looks_up),
             looks_back: selectors().map(Selector::looks_back).max().unwrap_or(0),
             sources,

@@ -1,9 +1,11 @@
 //! The renderer, through its library and its command.
 
 mod command;
+mod conditions;
 mod drawing;
 mod editing;
 mod errors;
+mod keywords;
 mod random_edits;
 mod style;
 mod warnings;
@@ -29,6 +31,15 @@ fn picture_of(mut document: Document) -> Pixmap {
 #[track_caller]
 fn picture(body: &str) -> Pixmap {
     picture_of(document(body))
+}
+
+/// Checks that a body gives one warning, which contains `cause`, and is drawn as `plain` is.
+#[track_caller]
+fn warns_and_draws(body: &str, cause: &str, plain: &str) {
+    let mut document = document(body);
+    assert!(*document.render().unwrap() == picture(plain), "`{body}` differs from `{plain}`");
+    let warnings = document.warnings();
+    assert!(matches!(&warnings[..], [one] if one.message.contains(cause)), "{body}: {warnings:?}");
 }
 
 /// A pixel as `0xRRGGBBAA`.

@@ -19,6 +19,9 @@ const ATTRIBUTES: &[(&str, &[&str])] = &[
     ("r", &["7", "20%", "0.5em", "inherit"]),
     ("viewBox", &["0 0 30 20", "-5 -5 16 40"]),
     ("style", &["fill: pink", "fill: gold !important; r: 9px", "filter: blur(1px)"]),
+    ("style", &["r: inherit", "transform: inherit", "r: 4px", "display: contents"]),
+    ("href", &["", "#x"]),
+    ("systemLanguage", &["", "en"]),
 ];
 
 const RULES: &[&str] = &[
@@ -31,6 +34,7 @@ const RULES: &[&str] = &[
     ".a + * + * { stroke: blue }",
     ".b + g circle { cx: 18px }",
     "[stroke] { opacity: 0.7 }",
+    ":link > * { fill: teal }",
     "g.b { transform: scale(0.8) }",
 ];
 
@@ -52,7 +56,7 @@ fn source(element: Element) -> String {
 fn edit(document: &mut Document, rng: &mut Rng) {
     let all = subtree(document.element(document.root()).unwrap());
     let named = |name| all.iter().filter(move |e| e.name() == name).map(|e| e.entity());
-    let groups: Vec<_> = named("svg").chain(named("g")).collect();
+    let groups: Vec<_> = named("svg").chain(named("g")).chain(named("a")).collect();
     let styles: Vec<_> = named("style").collect();
     let (any, other) = (pick(rng, &all).entity(), pick(rng, &all).entity());
     let (group, (name, values)) = (pick(rng, &groups), pick(rng, ATTRIBUTES));
@@ -66,7 +70,7 @@ fn edit(document: &mut Document, rng: &mut Rng) {
         5..=7 => {
             let mut parent = document.element_mut(group).unwrap();
             let mut new =
-                parent.append(pick(rng, &["g", "g", "rect", "circle", "circle", "style"]));
+                parent.append(pick(rng, &["g", "g", "a", "rect", "circle", "circle", "style"]));
             for name in ["x", "y", "cx", "cy", "r", "width", "height"] {
                 new.set_attribute(name, rng.u8(2..14));
             }

@@ -1,4 +1,4 @@
-use crate::{BLACK, BLUE, CLEAR, picture, pixel, same};
+use crate::{BLACK, BLUE, CLEAR, document, picture, pixel, same};
 
 /// The colour of a square with `attributes`, which is the second child of `<g class="outer">`.
 #[track_caller]
@@ -63,9 +63,44 @@ fn a_selector_looks_past_an_ancestor_that_fits_only_in_part() {
 }
 
 #[test]
+fn only_an_a_with_a_target_is_a_link() {
+    let xlink = "xmlns:l='http://www.w3.org/1999/xlink' l:href='#top'";
+    for (tag, attributes, is_link) in [
+        ("a", "href='#top'", true),
+        ("a", "href=''", true),
+        ("a", xlink, true),
+        ("a", "", false),
+        ("a", "xmlns:l='urn:other' l:href='#top'", false),
+        ("g", "href='#top'", false),
+    ] {
+        for (class, matches) in [("link", is_link), ("any-link", is_link), ("visited", false)] {
+            let body = format!(
+                "<style>:{class} rect {{ fill: blue }}</style>\
+                 <{tag} {attributes}><rect width='9' height='9'/></{tag}>"
+            );
+            assert_eq!(pixel(&picture(&body), 4, 4), if matches { BLUE } else { BLACK }, "{body}");
+        }
+    }
+}
+
+#[test]
+fn a_link_follows_edits_to_its_target() {
+    let mut document =
+        document("<style>:link { fill: blue }</style><a id='it'><rect width='9' height='9'/></a>");
+    let link = document.find("it").unwrap();
+    for name in ["href", "xlink:href"] {
+        document.element_mut(link).unwrap().set_attribute(name, "#top");
+        assert_eq!(pixel(document.render().unwrap(), 4, 4), BLUE);
+        document.element_mut(link).unwrap().remove_attribute(name);
+        assert_eq!(pixel(document.render().unwrap(), 4, 4), BLACK);
+    }
+}
+
+#[test]
 fn css_may_have_comments_strings_capitals_and_cdata() {
     for css in [
         "/* } */ rect /* { */ { /* ; */ FILL : Blue ;; }",
+        "@namespace url(http://www.w3.org/2000/svg); @namespace e 'urn:e'; rect { fill: blue }",
         "rect { font-family: 'a;}/*'; --x: 1; fill: blue }",
         "<![CDATA[ @font-face { src: url(a;b) } ]]> <![CDATA[ g > rect { fill: blue ]]>",
     ] {
