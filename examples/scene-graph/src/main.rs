@@ -8,7 +8,6 @@ use ecs::TreeError;
 use ecs::prelude::*;
 use glam::{Affine3A, vec3};
 use std::f32::consts::FRAC_PI_2;
-use std::mem;
 
 /// Marks the tree.
 struct Scene;
@@ -20,6 +19,7 @@ struct Local(Affine3A);
 
 /// From a node's space to the scene's.
 #[derive(Component, Default)]
+#[component(hooks)]
 struct Global(Affine3A);
 
 #[derive(Component)]
@@ -31,22 +31,39 @@ world! {
     }
 }
 
-/// Brings each `Global` up to date, and returns how many it had to compute.
+/// A node whose `Global` is inserted, overwritten or removed counts as moved. A filter on `Global`
+/// cannot tell `place` of that, because it would conflict with the query that writes it.
+impl Hooks<Stage> for Global {
+    fn on_insert(stage: &mut HookContext<Stage>, node: Entity) {
+        // Taking the reference out of its guard marks the component as changed.
+        stage.get_mut::<Local>(node).map(Mut::into_inner);
+    }
+
+    fn on_remove(stage: &mut HookContext<Stage>, node: Entity) {
+        Self::on_insert(stage, node);
+    }
+}
+
+/// Brings each `Global` up to date, and returns how many it had to compute. The children of an
+/// entity that lacks either transform are placed as roots are.
 fn place(
     tree: TreeRef<Scene>,
     moved: Query<Entity, Or<(Changed<Local>, Changed<Tree<Scene>>)>>,
+    (mut lost_tree, mut lost_local): (Removed<Tree<Scene>>, Removed<Local>),
     mut nodes: Query<(&Local, &mut Global)>,
 ) -> usize {
     let mut computed = 0;
+    let stale = moved.iter().chain(lost_tree.read()).chain(lost_local.read());
     // A parent is visited before its children, so its `Global` is already right.
-    tree.propagate(moved, |node, parent| {
+    tree.propagate(stale, |node, parent| {
         let above = parent.and_then(|parent| nodes.get(parent));
         let above = above.map_or(Affine3A::IDENTITY, |(_, global)| global.0);
-        let Some((local, global)) = nodes.get_mut(node) else { return false };
-        computed += 1;
-        let before = mem::replace(&mut global.0, above * local.0);
-        // The children need a visit only if this node has moved.
-        global.0 != before
+        if let Some((local, global)) = nodes.get_mut(node) {
+            global.0 = above * local.0;
+            computed += 1;
+        }
+        // Even a `Global` that comes out the same may be new to the children.
+        true
     });
     computed
 }

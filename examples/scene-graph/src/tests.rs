@@ -50,6 +50,53 @@ fn globals_equal_the_product_of_the_matrices_up_to_the_root() {
     }
 }
 
+fn along(x: f32) -> Affine3A {
+    Affine3A::from_translation(vec3(x, 0.0, 0.0))
+}
+
+/// Places a chain of three nodes, edits the middle one, and gives where each is placed after that.
+fn after(edits: &[&dyn Fn(&mut Stage, Entity)]) -> [Option<f32>; 3] {
+    let mut stage = Stage::new();
+    let chain @ [top, middle, bottom] = [100.0, 10.0, 1.0].map(|x| stage.spawn(Local(along(x))));
+    stage.tree_mut::<Scene>().append(top, middle).unwrap();
+    stage.tree_mut::<Scene>().append(middle, bottom).unwrap();
+    stage.run_as("place", place);
+    for edit in edits {
+        edit(&mut stage, middle);
+        stage.run_as("place", place);
+    }
+    assert_eq!(stage.run_as("place", place), 0);
+    chain.map(|node| Some(stage.get::<Global>(node)?.0.translation.x))
+}
+
+fn remove<T: Component>(stage: &mut Stage, node: Entity)
+where
+    Stage: HasComponent<T>,
+{
+    assert!(stage.remove::<T>(node).is_some());
+}
+
+#[test]
+fn a_node_that_loses_its_tree_is_placed_as_a_root_and_so_are_its_children() {
+    assert_eq!(after(&[&remove::<Tree<Scene>>]), [100.0, 10.0, 1.0].map(Some));
+}
+
+#[test]
+fn the_children_of_a_node_that_loses_a_transform_are_placed_as_roots() {
+    assert_eq!(after(&[&remove::<Global>]), [Some(100.0), None, Some(1.0)]);
+    assert_eq!(after(&[&remove::<Local>])[2], Some(1.0));
+}
+
+#[test]
+fn a_global_that_is_inserted_later_is_computed_and_reaches_the_children() {
+    // The second is right already, so that only the child has to move.
+    for x in [7.0, 110.0] {
+        let insert = |stage: &mut Stage, node| stage.insert(node, Global(along(x))).unwrap();
+        assert_eq!(after(&[&remove::<Global>, &insert]), [100.0, 110.0, 111.0].map(Some));
+        assert_eq!(after(&[&insert]), [100.0, 110.0, 111.0].map(Some));
+    }
+}
+
 #[test]
 fn only_what_is_below_a_change_is_computed() -> Result<(), TreeError> {
     let mut stage = Stage::new();
