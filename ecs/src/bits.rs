@@ -36,6 +36,22 @@ impl Iterator for Ones {
     }
 }
 
+/// The runs of neighbouring set bits in a mask, lowest first, each as its start and its length.
+pub struct Runs(pub u64);
+
+impl Iterator for Runs {
+    type Item = (usize, usize);
+
+    #[inline]
+    fn next(&mut self) -> Option<(usize, usize)> {
+        let start = Ones(self.0).next()?;
+        let len = (self.0 >> start).trailing_ones() as usize;
+        // Adding the run's lowest bit carries through the run, and so clears it.
+        self.0 &= self.0.wrapping_add(1 << start);
+        Some((start, len))
+    }
+}
+
 /// The positions of the set bits of consecutive masks, lowest first.
 pub fn ones(masks: &[u64]) -> impl Iterator<Item = usize> {
     masks.iter().enumerate().flat_map(|(word, &mask)| Ones(mask).map(move |i| word * BLOCK + i))

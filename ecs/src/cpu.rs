@@ -2,14 +2,19 @@
 //!
 //! On x86-64 a [`Kernel`] is compiled twice, with the user's closures inlined into each copy, and
 //! the AVX2 one is chosen at run time. Rust never fuses or reorders float arithmetic, so both give
-//! the same bits. A debug build has only the baseline, which is quicker to compile.
+//! the same numbers. They may differ in what Rust leaves open: the sign and payload of a NaN, and
+//! which zero `min` and `max` return. With debug assertions, at any `opt-level`, this crate has
+//! only the baseline, which is quicker to compile.
 #![allow(unsafe_code)]
 
 pub trait Kernel: Sized {
     type Output;
 
-    /// The loop, which must be `#[inline(always)]`. `AVX2` says which copy it is. That also gives a
-    /// closure within one caller, so that it is inlined whatever its size.
+    /// The loop. It must be `#[inline(always)]`, so that it is compiled with the instructions of its
+    /// caller.
+    ///
+    /// `AVX2` says which copy this is. The parameter also makes each closure in the loop a different
+    /// function in each copy. A function with only one caller is inlined whatever its size.
     fn run<const AVX2: bool>(self) -> Self::Output;
 
     #[inline(always)]

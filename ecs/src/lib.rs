@@ -35,10 +35,14 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `std` (default) | in release builds, the AVX2 loop, chosen at run time; without it the crate needs only `alloc` |
+//! | `std` (default) | the AVX2 loop, chosen at run time; without it the crate needs only `alloc` and atomic compare-and-swap |
 //! | `parallel` | `Schedule::run_parallel` and `Query::par_for_each`, on rayon |
 //! | `serde` | `#[world(serde)]`, `Loader` and `checksum` |
 //! | `tracing` | a span for each schedule and system |
+//!
+//! The AVX2 loop is left out when this crate is built with debug assertions. To keep it in a dev
+//! profile whose `opt-level` is 2 or 3, set `debug-assertions = false` under
+//! `[profile.dev.package.ecs]`.
 
 #![no_std]
 #![warn(missing_docs)]
@@ -50,15 +54,22 @@ extern crate std;
 #[macro_use]
 mod tuples;
 
-// From the bottom up. Each module uses only those before it.
+// From the bottom up. Each module uses only those before it, which a test checks.
 mod bits;
+
 mod cpu;
 
 mod entity;
 
-mod storage;
+mod history;
+
+mod queue;
+
+mod component;
 
 mod access;
+
+mod raw;
 
 mod world;
 
@@ -68,39 +79,30 @@ mod system;
 
 mod schedule;
 
-mod group;
-mod handle;
-mod inspect;
-mod links;
+mod relation;
+
 mod snapshot;
-mod tree;
 
-mod facade;
-mod macros;
+mod api;
 
+pub use api::{ColumnVisitor, EntityMut, EntityRef, EntryReport, MemoryReport, World};
+pub use component::{Component, ComponentMut, Mut};
 pub use ecs_macros::{Bundle, Component, QueryData, SystemParam};
 pub use entity::{Entity, NoSuchEntity};
-pub use facade::World;
-pub use group::{Group, GroupsMut, GroupsRef};
-pub use handle::{EntityMut, EntityRef};
-pub use inspect::{ColumnVisitor, EntryReport, MemoryReport};
 pub use query::{
-    Added, Changed, EntityRun, LookupError, Or, Others, Query, QueryData, QueryFilter, QueryIter,
+    Added, Changed, LookupError, Or, Others, Query, QueryData, QueryFilter, QueryIter,
     ReadOnlyQuery, SingleError, With, Without,
 };
+pub use raw::{EntityRun, EntryKind, HasComponent, HasEvent, HasResource};
+pub use relation::{Group, GroupsMut, GroupsRef, Tree, TreeError, TreeMut, TreeRef};
 pub use schedule::{AddedSystem, Schedule, ScheduleError};
 pub use snapshot::Difference;
 #[cfg(feature = "serde")]
 pub use snapshot::{ChecksumError, LoadError, Loader, checksum};
-pub use storage::{Component, ComponentMut, Mut};
 pub use system::{
     Allows, Edit, EventReader, EventWriter, Removed, Res, ResMut, System, SystemOnce, SystemParam,
 };
-pub use tree::{Tree, TreeError, TreeMut, TreeRef};
-pub use world::{
-    Accepts, Bundle, Commands, EntryKind, HasComponent, HasEvent, HasResource, HookContext, Hooks,
-    SpawnedBatch,
-};
+pub use world::{Accepts, Bundle, Commands, HookContext, Hooks, SpawnedBatch};
 
 /// The names that most programs use: `use ecs::prelude::*`.
 pub mod prelude {
@@ -117,13 +119,13 @@ pub mod prelude {
 /// Bounds that only generic code has to name. Each follows from a declaration, and none is
 /// implemented by hand.
 pub mod bounds {
-    pub use crate::inspect::VisitColumns;
+    pub use crate::api::VisitColumns;
+    pub use crate::component::{Editable, Hooked, Mutable, Sparse, Tracked};
     pub use crate::query::ReadOnly;
     pub use crate::schedule::SystemOutput;
     pub use crate::snapshot::Comparable;
     #[cfg(feature = "serde")]
     pub use crate::snapshot::Persistent;
-    pub use crate::storage::{Editable, Hooked, Mutable, Sparse, Tracked};
     pub use crate::system::{Cursorless, Immediate};
 }
 
@@ -134,21 +136,20 @@ pub mod __private {
     pub use crate::access::number::{
         D0, D1, D2, D3, D4, D5, D6, D7, D8, D9, DA, DB, DC, DD, DE, DF, Hex,
     };
-    pub use crate::inspect::{ColumnList, Visited};
-    pub use crate::macros::LibraryEntry;
-    pub use crate::query::{Choose, Fetch};
-    pub use crate::snapshot::{
-        AsComponent, AsEvent, AsResource, Cloner, Comparer, Printer, Walk, clone, clone_from,
-        debug, diff, visit,
+    pub use crate::api::LibraryEntry;
+    pub use crate::component::{Behaviour, Options, Packed, Paged, Requirement, Track, Untracked};
+    pub use crate::query::Choose;
+    pub use crate::raw::{
+        ComponentEntry, ComponentOf, EntryInfo, EventEntry, EventOf, Fetch, Lifecycle, Part,
+        PrintFn, ResourceEntry, ResourceOf, Schema, State,
     };
+    pub use crate::snapshot::{Cloned, Compared, Printed, clone, clone_from, debug, diff};
     #[cfg(feature = "serde")]
-    pub use crate::snapshot::{EntryVisitor, Storing, deserialize, serialize};
-    pub use crate::storage::{Options, Track, Untracked};
-    pub use crate::system::{LowerParam, Part};
+    pub use crate::snapshot::{Saved, deserialize, serialize};
+    pub use crate::system::LowerParam;
     pub use crate::world::{
-        Behaviour, ComponentEntry, ComponentOf, Covers, EntryInfo, EventEntry, EventOf, Fallback,
-        Inert, Lifecycle, LowerBundle, PrintFn, Probe, ResourceEntry, ResourceOf, Resources,
-        Schema, State, new_world,
+        AsComponent, AsEvent, AsResource, Covers, Declared, Entry, Fallback, Inert, Is,
+        LowerBundle, Probe, Resources, Transient, new_world,
     };
     // Unsafe code relies on its result, and a user's crate decides what `::core` means there.
     pub use core::mem::offset_of;

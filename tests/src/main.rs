@@ -4,6 +4,7 @@ mod heap;
 
 mod basics;
 mod docs;
+mod layers;
 mod model;
 mod saving;
 mod soundness;

@@ -30,9 +30,9 @@ struct Param(&'static Clock);
 
 impl SystemParam for Param {
     type Item<'w> = Self;
-    type Parts = Res<'static, Clock>;
+    type Parts = <Res<'static, Clock> as SystemParam>::Parts;
     fn reborrow(&mut self) -> Self { Self(self.0) }
-    fn assemble<'w>(clock: <Self::Parts as Part>::Borrowed<'w>) -> Self::Item<'w> { Self(clock.into_inner()) } //~ on lifetime may not live long enough
+    fn assemble<'w>(clock: <Self::Parts as Part>::Borrowed<'w>) -> Self::Item<'w> { Self(clock) } //~ on lifetime may not live long enough
 }
 
 fn ask_for_static(tick: &mut Schedule<Game>) {

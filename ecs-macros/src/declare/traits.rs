@@ -1,25 +1,17 @@
-//! The traits that a world asks for. Each is one call into `ecs`, and a walk over the entries.
+//! The traits that a world asks for. Each is one call into `ecs`, and a claim that each entry
+//! has the trait too.
 
-use super::model::{Declaration, Entry, Kind};
+use super::model::Declaration;
+use crate::spans::relocate;
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 
 pub fn expand(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
     let Declaration { name, traits, .. } = declaration;
-    let visits = visits(declaration, ecs);
-    let walk = |visitor: TokenStream| {
-        let visitor = quote!(#ecs::__private::#visitor<'_, Self>);
-        quote! {
-            impl #ecs::__private::Walk<#visitor> for #name {
-                fn walk(__visitor: &mut #visitor) {
-                    #visits
-                }
-            }
-        }
-    };
+    let each_entry = |derived| each_entry(declaration, derived, ecs);
     let mut items = TokenStream::new();
     if traits.clone {
-        items.extend(walk(quote!(Cloner)));
+        items.extend(each_entry(quote!(Cloned)));
         items.extend(quote! {
             #[automatically_derived]
             impl ::core::clone::Clone for #name {
@@ -34,7 +26,7 @@ pub fn expand(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
         });
     }
     if traits.partial_eq {
-        items.extend(walk(quote!(Comparer)));
+        items.extend(each_entry(quote!(Compared)));
         items.extend(quote! {
             #[automatically_derived]
             impl ::core::cmp::PartialEq for #name {
@@ -45,7 +37,7 @@ pub fn expand(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
         });
     }
     if traits.debug {
-        items.extend(walk(quote!(Printer)));
+        items.extend(each_entry(quote!(Printed)));
         items.extend(quote! {
             #[automatically_derived]
             impl ::core::fmt::Debug for #name {
@@ -56,22 +48,16 @@ pub fn expand(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
         });
     }
     if traits.serde {
-        items.extend(serde(name, &visits, ecs));
+        items.extend(serde(name, &each_entry(quote!(Saved)), ecs));
     }
     items
 }
 
-fn serde(name: &Ident, visits: &TokenStream, ecs: &TokenStream) -> TokenStream {
+fn serde(name: &Ident, entries: &TokenStream, ecs: &TokenStream) -> TokenStream {
     let private = quote!(#ecs::__private);
     quote! {
         #private::with_serde! {
-            impl #ecs::bounds::Persistent for #name {
-                fn walk<__V: #private::EntryVisitor<Self>>(
-                    __visitor: &mut #private::Storing<Self, __V>,
-                ) {
-                    #visits
-                }
-            }
+            #entries
 
             #[automatically_derived]
             impl #private::serde::Serialize for #name {
@@ -95,20 +81,13 @@ fn serde(name: &Ident, visits: &TokenStream, ecs: &TokenStream) -> TokenStream {
     }
 }
 
-/// The body of a walk: shows `__visitor` each entry that is not transient.
-fn visits(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
-    let visits = declaration.entries.iter().filter(|entry| !entry.transient).map(|entry| {
-        let Entry { kind, ty, .. } = entry;
-        let kind = match kind {
-            Kind::Component => quote!(AsComponent),
-            Kind::Resource => quote!(AsResource),
-            Kind::Event => quote!(AsEvent),
-        };
-        quote_spanned!(entry.span()=> __ecs::visit::<__ecs::#kind, #ty, _>(__visitor);)
+/// Implements `derived` for each entry that is not transient, so that if one lacks the trait behind
+/// it, the error is on that entry.
+fn each_entry(declaration: &Declaration, derived: TokenStream, ecs: &TokenStream) -> TokenStream {
+    let (name, entries) = (&declaration.name, declaration.entries.iter().enumerate());
+    let claims = entries.filter(|(_, entry)| !entry.transient).map(|(number, entry)| {
+        let (ty, derived) = (&entry.ty, relocate(quote!(#ecs::__private::#derived), entry.span()));
+        quote_spanned!(entry.span()=> impl #derived<#name, #number> for #ty {})
     });
-    // An error on a path that starts with `$crate` would be shown on the whole of `world!`.
-    quote! {
-        use #ecs::__private as __ecs;
-        #(#visits)*
-    }
+    claims.collect()
 }

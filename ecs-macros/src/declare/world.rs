@@ -1,4 +1,5 @@
-//! What every world expands to: the struct, its entries, and their numbers and offsets.
+//! What every world expands to: the struct, its entries, their numbers and offsets, and the
+//! list of their types.
 
 use super::model::{Declaration, Entry, Kind};
 use super::traits;
@@ -15,7 +16,7 @@ pub fn expand(mut declaration: Declaration, ecs: &TokenStream) -> TokenStream {
     let schema = schema(declaration, ecs);
     let declared = entries.iter().enumerate().map(|(n, entry)| declares(name, n, entry, ecs));
     let constructors = constructors(declaration, ecs);
-    let visit_columns = visit_columns(declaration, ecs);
+    let list = list(declaration, ecs);
     let traits = traits::expand(declaration, ecs);
     quote! {
         #(#attributes)*
@@ -30,7 +31,7 @@ pub fn expand(mut declaration: Declaration, ecs: &TokenStream) -> TokenStream {
             #schema
             #(#declared)*
             #constructors
-            #visit_columns
+            #list
             #traits
         };
     }
@@ -154,18 +155,23 @@ fn constructors(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
     }
 }
 
-fn visit_columns(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
-    let name = &declaration.name;
-    let visited = |Entry { ty, .. }: &Entry| quote!(#ecs::__private::Visited<#ty>);
-    let list = nest(&declaration.entries_of(Kind::Component).map(visited).collect::<Vec<_>>());
+/// Implements `Declared`, with the list that every visitor of the entries goes through.
+fn list(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
+    let (name, private) = (&declaration.name, quote!(#ecs::__private));
+    let entries = declaration.entries.iter().enumerate().map(|(number, entry)| {
+        let kind = match entry.kind {
+            Kind::Component => quote!(AsComponent),
+            Kind::Resource => quote!(AsResource),
+            Kind::Event => quote!(AsEvent),
+        };
+        let ty = &entry.ty;
+        let listed = quote!(#private::Entry<#private::#kind, #ty, #number>);
+        if entry.transient { quote!(#private::Transient<#listed>) } else { listed }
+    });
+    let list = nest(&entries.collect::<Vec<_>>());
     quote! {
-        impl<__V> #ecs::bounds::VisitColumns<__V> for #name
-        where
-            #list: #ecs::__private::ColumnList<Self, __V>,
-        {
-            fn visit_columns_of(&self, __visitor: &mut __V) {
-                <#list as #ecs::__private::ColumnList<Self, __V>>::visit(self, __visitor);
-            }
+        impl<__List> #private::Declared for #name where #list: #private::Is<Same = __List> {
+            type List = __List;
         }
     }
 }

@@ -56,17 +56,18 @@ pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     let is_static =
         Vec::from_iter((!input.generics.params.is_empty()).then(|| quote!(Self: 'static)));
     let header = header(input, &[], quote!(#ecs::Component), &is_static);
-    let Options { sparse, hooks, .. } = chosen;
+    let (hooks, storage) =
+        (chosen.hooks, if chosen.sparse { quote!(Packed) } else { quote!(Paged) });
     let (mutable, inert) = (!chosen.immutable, !chosen.hooks && chosen.require.is_empty());
     let tracking = if chosen.track { quote!(Track) } else { quote!(Untracked) };
     let lifecycle = if inert { quote!(#ecs::__private::Inert) } else { quote!(Self) };
     let behaviour = (!inert).then(|| behaviour(input, &chosen, is_static, &ecs));
     quote! {
         #header {
-            const SPARSE: ::core::primitive::bool = #sparse;
+            type Storage = #ecs::__private::#storage;
             type Tracking = #ecs::__private::#tracking;
             type Lifecycle = #lifecycle;
-            type Options = #ecs::__private::Options<#sparse, #mutable, #hooks, #inert>;
+            type Options = #ecs::__private::Options<#mutable, #hooks, #inert>;
         }
         #behaviour
     }
@@ -85,11 +86,12 @@ fn behaviour(
     let lifecycle = quote!(#ecs::__private::Lifecycle<__W>);
     let header = header(input, &[format_ident!("__W")], lifecycle, &bounds);
     let hooks = chosen.hooks.then(|| quote!(.hooks::<Self>()));
+    let requirement = quote!(#ecs::__private::Requirement);
     let require = (!required.is_empty())
-        .then(|| quote!(.require(|__entity| { #(__entity.require::<#required>();)* })));
+        .then(|| quote!(.require(const { &[#(#requirement::of::<#required>()),*] })));
     quote! {
         #header {
-            const BEHAVIOUR: #ecs::__private::Behaviour<__W> =
+            const BEHAVIOUR: #ecs::__private::Behaviour<#ecs::__private::State<__W>> =
                 #ecs::__private::Behaviour::NONE #hooks #require;
         }
     }

@@ -5,7 +5,10 @@
 //! the compiler prints. In generic code there may be no result, and the check's own message shows.
 //!
 //! No failing bound has the user's type as `Self`: the compiler would print the message of the
-//! outermost bound on that type in its place. None is exported, so no other crate can implement it.
+//! outermost bound on that type in its place.
+//!
+//! Good results are `Copy` and bad ones are not, and every trait here needs `Copy`. So no code can
+//! make a bad result pass by implementing one of them.
 
 use super::types::{Aliased, Edited, Fine, Found, Nothing, Taken};
 
@@ -33,14 +36,14 @@ macro_rules! check {
     (@check $(#[$doc:meta])* $check:ident($($P:ident),*) $good:ident { $($unknown:tt)* }) => {
         $(#[$doc])*
         #[diagnostic::on_unimplemented($($unknown)*)]
-        pub trait $check<$($P),*> {}
+        pub trait $check<$($P),*>: Copy {}
 
         #[diagnostic::do_not_recommend]
         impl<$($P),*> $check<$($P),*> for $good {}
     };
     (@error $check:ident($($P:ident),*) $bad:ident $error:ident { $($message:tt)* }) => {
         #[diagnostic::on_unimplemented($($message)*)]
-        pub trait $error<T> {}
+        pub trait $error<T>: Copy {}
 
         impl<$($P,)* T> $check<$($P),*> for $bad<T> where Self: $error<T> {}
     };

@@ -14,7 +14,10 @@ pub trait Maybe {
     const FOUND: bool;
 }
 
+#[derive(Clone, Copy)]
 pub enum Nothing {}
+/// It must never be `Copy`: a query is `Copy` if the first component that it writes, as a
+/// [`Maybe`], is.
 pub struct Found<T>(PhantomData<T>);
 
 impl Maybe for Nothing {
@@ -43,6 +46,7 @@ pub trait Verdict {
 }
 
 /// No conflict.
+#[derive(Clone, Copy)]
 pub enum Fine {}
 /// One query writes values that the other uses, which is fine only if they are apart.
 pub struct Aliased<T>(PhantomData<T>);

@@ -114,6 +114,15 @@ impl Access {
         }
     }
 
+    /// Whether one of the parameters is the whole world.
+    pub const fn takes_world(&self) -> bool {
+        match *self {
+            Self::Both(a, b) => a.takes_world() || b.takes_world(),
+            Self::Whole => true,
+            _ => false,
+        }
+    }
+
     /// Calls `visit` for each leaf, in the order of the parameters.
     pub fn for_each(&self, visit: &mut dyn FnMut(&Self)) {
         match *self {

@@ -1,7 +1,8 @@
 #[cfg(feature = "serde")]
 mod layout;
 
-use crate::bits::{BLOCK, BitSet, bit, heap_bytes};
+use super::Slot;
+use crate::bits::{BLOCK, BitSet, heap_bytes};
 use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
 use core::mem;
@@ -84,16 +85,14 @@ impl Allocator {
     /// # Panics
     /// If every slot that an id can name is taken.
     #[inline(always)]
-    pub fn take(&mut self, shape: Shape) -> usize {
+    pub fn take(&mut self, shape: Shape) -> Slot {
         let home = shape.0 as usize & self.lists.len().wrapping_sub(1);
         let (list, block) = match self.lists.get(home) {
             Some(list) if list.shape == shape && list.first != END => (home, list.first as usize),
             _ => self.find_open_block(shape),
         };
         let open = &mut self.blocks[block];
-        // The remainder shows the optimiser that the slot is in this block, so that callers need
-        // not wait for the lane to find the block's rows.
-        let slot = block * BLOCK + open.free.trailing_zeros() as usize % BLOCK;
+        let slot = Slot::new(block, open.free.trailing_zeros() as usize);
         open.free &= open.free - 1;
         if open.free == 0 {
             self.lists[list].first = open.next;
@@ -118,19 +117,19 @@ impl Allocator {
     /// Takes a slot back, to be used again if it is `reusable`. Returns whether that emptied its
     /// block.
     #[inline(always)]
-    pub fn release(&mut self, slot: usize, reusable: bool) -> bool {
-        let block = &mut self.blocks[slot / BLOCK];
+    pub fn release(&mut self, slot: Slot, reusable: bool) -> bool {
+        let block = &mut self.blocks[slot.block()];
         let was_open = block.free != 0;
         if reusable {
-            block.free |= bit(slot);
+            block.free |= slot.bit();
         } else {
-            block.retired |= bit(slot);
+            block.retired |= slot.bit();
         }
         let emptied = block.free | block.retired == !0;
         if emptied {
-            self.recycle(slot / BLOCK, was_open);
+            self.recycle(slot.block(), was_open);
         } else if reusable && !was_open {
-            self.link(slot / BLOCK);
+            self.link(slot.block());
         }
         emptied
     }

@@ -1,13 +1,13 @@
 use core::fmt;
 use core::num::NonZeroU32;
 
-/// The id of an entity: a slot, and a count of how often that slot has been used.
+/// The id of an entity: an index, and a count of how often that index has been used.
 ///
-/// Once its entity is despawned an id stays dead, although the slot is used again. There are two
+/// Once its entity is despawned an id stays dead, although the index is used again. There are two
 /// exceptions: an id from another world may happen to be alive in this one, and a world that is
 /// rolled back issues the same ids again.
 ///
-/// It prints as slot and generation, such as `12v1`.
+/// It prints as index and generation, such as `12v1`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Entity {
     index: u32,
@@ -16,23 +16,18 @@ pub struct Entity {
 
 impl Entity {
     #[inline(always)]
-    pub(crate) const fn new(slot: usize, generation: NonZeroU32) -> Self {
-        Self { index: slot as u32, generation }
+    pub(crate) const fn new(index: u32, generation: NonZeroU32) -> Self {
+        Self { index, generation }
     }
 
-    #[inline(always)]
-    pub(crate) const fn slot(self) -> usize {
-        self.index as usize
-    }
-
-    /// The entity's slot, which no other living entity of its world shares.
+    /// The entity's index, which no other living entity of its world shares.
     #[inline(always)]
     #[must_use]
     pub const fn index(self) -> u32 {
         self.index
     }
 
-    /// Which use of the slot this is, counted from 1.
+    /// Which use of the index this is, counted from 1.
     #[inline(always)]
     #[must_use]
     pub const fn generation(self) -> NonZeroU32 {

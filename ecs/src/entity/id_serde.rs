@@ -22,7 +22,7 @@ impl<'de> Deserialize<'de> for Entity {
             return deserializer.deserialize_str(Text);
         }
         let (index, generation) = <(u32, NonZeroU32)>::deserialize(deserializer)?;
-        Ok(Self::new(index as usize, generation))
+        Ok(Self::new(index, generation))
     }
 }
 
@@ -37,7 +37,7 @@ impl Visitor<'_> for Text {
 
     fn visit_str<E: Error>(self, text: &str) -> Result<Entity, E> {
         let parse = |(index, generation): (&str, &str)| {
-            Some(Entity::new(index.parse::<u32>().ok()? as usize, generation.parse().ok()?))
+            Some(Entity::new(index.parse().ok()?, generation.parse().ok()?))
         };
         let entity = text.split_once('v').and_then(parse);
         entity.ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self))

@@ -1,10 +1,8 @@
-#![allow(unsafe_code)]
-
-use super::fetch::{Fetch, Id, Optional, Read, Write};
-use crate::Entity;
 use crate::access::errors::NoWrite;
 use crate::access::types::Maybe;
-use crate::storage::{Component, ComponentMut, Mut, Track};
+use crate::component::{Component, ComponentMut, Mut, Track};
+use crate::entity::Entity;
+use crate::raw::{Fetch, Id, Optional, Read, Write};
 
 /// What a [`Query`](crate::Query) gives for each entity.
 ///
@@ -63,17 +61,15 @@ pub trait QueryData {
 
 /// [`QueryData`] that borrows nothing mutably.
 ///
-/// # Safety
-/// It is implemented wherever it holds, and must not be implemented by hand.
+/// It is implemented wherever it holds, and cannot be implemented by hand.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a query term",
     label = "cannot be queried",
     note = "write `&T`, where `T` has `#[derive(Component)]`"
 )]
-pub unsafe trait ReadOnly: QueryData {}
+pub trait ReadOnly: QueryData<Terms: Fetch<Writes: Copy>> {}
 
-// SAFETY: `Writes` names a type as soon as any term is mutable.
-unsafe impl<D: QueryData> ReadOnly for D where <D::Terms as Fetch>::Writes: NoWrite<D> {}
+impl<D: QueryData> ReadOnly for D where <D::Terms as Fetch>::Writes: NoWrite<D> {}
 
 /// The read-only form of a derived struct: `Twin` if `Terms` write, and otherwise `Itself`.
 #[doc(hidden)]

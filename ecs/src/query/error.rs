@@ -1,4 +1,4 @@
-use crate::{Entity, NoSuchEntity};
+use crate::entity::{Entity, NoSuchEntity};
 use core::error::Error;
 use core::fmt;
 

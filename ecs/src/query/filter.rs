@@ -1,4 +1,4 @@
-use super::select::{Either, Except, Having, Never, Newer, Select};
+use crate::raw::{Either, Except, Having, Never, Newer, Select};
 use core::fmt;
 use core::marker::PhantomData;
 
@@ -40,6 +40,8 @@ filters! {
     /// Matches the entities whose `T` has been inserted or written since the system last ran. On
     /// its first run that is all of them. A system does not see what it wrote itself, but does see
     /// what its commands did.
+    ///
+    /// A rollback or a load is not a change, so rebuild any mirror that is not part of the snapshot.
     Changed
     /// Matches what any filter in the tuple `T` matches.
     Or

@@ -1,13 +1,9 @@
-#![allow(unsafe_code)]
-
-use super::selection::{Cursor, Selection};
-use super::tuned::Fold;
-use super::{Fetch, QueryData, QueryFilter, ReadOnly};
-use crate::bits::{BLOCK, is_prefix};
-use crate::cpu::Kernel;
+use super::query::ReadItem;
+use super::{QueryData, QueryFilter, ReadOnly};
+use crate::raw::{Items, Ordered};
+use core::cmp::Ordering;
 use core::fmt;
 use core::iter::FusedIterator;
-use core::marker::PhantomData;
 
 /// An iterator over the matches of a [`Query`](crate::Query).
 ///
@@ -15,110 +11,86 @@ use core::marker::PhantomData;
 /// takes one item at a time, in the same order.
 #[must_use = "iterators are lazy"]
 pub struct QueryIter<'w, D: QueryData, F: QueryFilter = ()> {
-    /// The items of the slots that are left to [`cursor()`](Self::cursor) are this iterator's to
-    /// give, for `'w`.
-    pub(super) selection: Selection<D::Terms, F::Terms>,
-    cursor: Cursor,
-    /// The lanes from `lane` to `end`, which `next` has taken from the cursor to count through.
-    lane: usize,
-    end: usize,
-    /// The page of the cursor's block.
-    page: <D::Terms as Fetch>::Page,
-    world: PhantomData<&'w ()>,
-}
-
-// SAFETY: it stands for its items and nothing more. A filter reads only masks and ticks.
-unsafe impl<'w, D: QueryData, F: QueryFilter> Send for QueryIter<'w, D, F> where
-    <D::Terms as Fetch>::Item<'w>: Send
-{
-}
-
-// SAFETY: as above.
-unsafe impl<'w, D: QueryData, F: QueryFilter> Sync for QueryIter<'w, D, F> where
-    <D::Terms as Fetch>::Item<'w>: Sync
-{
+    pub(super) items: Items<'w, D::Terms, F::Terms>,
 }
 
 impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
-    /// # Safety
-    /// The caller gives up, for `'w`, its right to the items of the slots left to `cursor`, which
-    /// stands between two blocks.
-    #[inline(always)]
-    pub(super) unsafe fn new(selection: Selection<D::Terms, F::Terms>, cursor: Cursor) -> Self {
-        Self { selection, cursor, lane: 0, end: 0, page: D::Terms::NO_PAGE, world: PhantomData }
+    /// Gives the remaining items in the order of the first term's column, which must be sparse.
+    /// That is the order left by [`World::sort_by`](crate::World::sort_by), with later inserts at
+    /// the end; a removal moves the last value into its gap. It does not allocate.
+    pub fn in_column_order(self) -> impl Iterator<Item = D::Item<'w>>
+    where
+        D::Terms: Ordered,
+    {
+        self.items.in_column_order().map(D::shape)
     }
 
-    /// What is left of the walk.
-    #[inline(always)]
-    pub(super) fn cursor(&self) -> Cursor {
-        let mut cursor = self.cursor;
-        if self.lane != self.end {
-            cursor.lanes |= u64::MAX >> (BLOCK - (self.end - self.lane)) << self.lane;
-        }
-        cursor
+    /// Gives the remaining items sorted by a key, which is computed once for each. The sort is
+    /// stable.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// #[derive(Component)] struct Depth(u32);
+    /// world! { struct Game { components { Depth } } }
+    ///
+    /// let mut world = Game::new();
+    /// world.spawn_batch([Depth(2), Depth(0), Depth(1)]);
+    /// let sorted = world.query::<&Depth>().iter().sorted_by_key(|depth| depth.0);
+    /// assert!(sorted.map(|depth| depth.0).eq([0, 1, 2]));
+    /// ```
+    pub fn sorted_by_key<K: Ord, G>(
+        self,
+        mut key: G,
+    ) -> impl DoubleEndedIterator<Item = D::Item<'w>> + ExactSizeIterator + use<'w, D, F, K, G>
+    where
+        G: FnMut(ReadItem<'_, D>) -> K,
+    {
+        self.items.sorted_by_key(|item| key(D::ReadOnly::shape(item))).into_iter().map(D::shape)
     }
 
-    /// Takes the next lanes from the cursor: all of a block's if they have no gap before or among
-    /// them, and otherwise one, since runs of random length would defeat the branch predictor.
-    #[inline(always)]
-    fn refill(&mut self) -> bool {
-        let cursor = &mut self.cursor;
-        if cursor.lanes == 0 {
-            if !cursor.advance(&self.selection) {
-                return false;
-            }
-            // SAFETY: the cursor has found a match in the block.
-            self.page = unsafe { self.selection.data.page(cursor.block) };
-            if is_prefix(cursor.lanes) {
-                (self.lane, self.end) = (0, cursor.lanes.trailing_ones() as usize);
-                cursor.lanes = 0;
-                return true;
-            }
-        }
-        self.lane = cursor.lanes.trailing_zeros() as usize;
-        self.end = self.lane + 1;
-        cursor.lanes &= cursor.lanes - 1;
-        true
+    /// Gives the remaining items sorted by a comparison. The sort is stable.
+    pub fn sorted_by<G>(
+        self,
+        mut compare: G,
+    ) -> impl DoubleEndedIterator<Item = D::Item<'w>> + ExactSizeIterator + use<'w, D, F, G>
+    where
+        G: FnMut(ReadItem<'_, D>, ReadItem<'_, D>) -> Ordering,
+    {
+        let sorted =
+            self.items.sorted_by(|a, b| compare(D::ReadOnly::shape(a), D::ReadOnly::shape(b)));
+        sorted.into_iter().map(D::shape)
     }
-}
-
-/// The item of one slot.
-///
-/// # Safety
-/// The terms match the slot, and the caller may take its item for `'w`.
-#[inline(always)]
-pub(super) unsafe fn item_at<'w, D: QueryData>(terms: &D::Terms, slot: usize) -> D::Item<'w> {
-    // SAFETY: by the caller's word.
-    D::shape(unsafe { D::Terms::item(terms.page(slot / BLOCK), slot % BLOCK) })
 }
 
 impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, D, F> {
     type Item = D::Item<'w>;
 
     #[inline(always)]
+    #[allow(clippy::manual_map)] // `map` would be one more call for each item in a debug build.
     fn next(&mut self) -> Option<D::Item<'w>> {
-        if self.lane == self.end && !self.refill() {
-            return None;
+        match self.items.next() {
+            Some(item) => Some(D::shape(item)),
+            None => None,
         }
-        let lane = self.lane;
-        self.lane += 1;
-        // SAFETY: the lane matches, and the iterator has just given it up.
-        Some(D::shape(unsafe { D::Terms::item(self.page, lane) }))
     }
 
     #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.cursor().lanes.count_ones() as usize, self.cursor().upper_bound())
+        self.items.size_hint()
     }
 
     #[inline]
     fn count(self) -> usize {
-        self.cursor().count(&self.selection)
+        self.items.count()
     }
 
     #[inline]
-    fn fold<B, G: FnMut(B, D::Item<'w>) -> B>(self, init: B, f: G) -> B {
-        Fold { iter: self, init, f }.run_fastest()
+    fn fold<B, G: FnMut(B, D::Item<'w>) -> B>(self, init: B, mut f: G) -> B {
+        self.items.fold(
+            init,
+            #[inline(always)]
+            move |acc, item| f(acc, D::shape(item)),
+        )
     }
 }
 
@@ -126,12 +98,12 @@ impl<D: QueryData, F: QueryFilter> FusedIterator for QueryIter<'_, D, F> {}
 
 impl<D: ReadOnly, F: QueryFilter> Clone for QueryIter<'_, D, F> {
     fn clone(&self) -> Self {
-        Self { ..*self }
+        Self { items: self.items.clone() }
     }
 }
 
 impl<D: QueryData, F: QueryFilter> fmt::Debug for QueryIter<'_, D, F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("QueryIter").field("left", &self.cursor().count(&self.selection)).finish()
+        f.debug_struct("QueryIter").field("left", &self.items.count()).finish()
     }
 }

@@ -1,18 +1,8 @@
-#![allow(unsafe_code)]
-
-use super::fetch::{Id, Read, Write};
-use super::iter::item_at;
-use super::select::{ColumnRef, Except, Ref};
-use super::selection::Selection;
-use super::{
-    Fetch, LookupError, Others, QueryData, QueryFilter, QueryIter, ReadOnly, SingleError, Source,
-    Terms,
-};
-use crate::entity::{Entity, Slots};
-use crate::storage::{Column, Component, Mutable};
-use crate::world::Schema;
+use super::{LookupError, Others, QueryData, QueryFilter, QueryIter, ReadOnly, SingleError};
+use crate::component::{Component, Mutable};
+use crate::entity::{Entity, Slot};
+use crate::raw::{ColumnMut, ColumnRef, Matches};
 use core::fmt;
-use core::marker::PhantomData;
 
 /// The item of a query that is viewed read-only.
 pub(super) type ReadItem<'w, D> = <<D as QueryData>::ReadOnly as QueryData>::Item<'w>;
@@ -48,56 +38,20 @@ pub(super) type ReadItem<'w, D> = <<D as QueryData>::ReadOnly as QueryData>::Ite
 /// assert_eq!(world.get::<Position>(hunter).unwrap().0, 4.0);
 /// ```
 pub struct Query<'w, D: QueryData, F: QueryFilter = ()> {
-    /// The items of all matching slots are this query's to give, for `'w`.
-    pub(super) selection: Selection<D::Terms, F::Terms>,
-    world: PhantomData<&'w ()>,
-}
-
-// SAFETY: it stands for its items and nothing more. A filter reads only masks and ticks.
-unsafe impl<'w, D: QueryData, F: QueryFilter> Send for Query<'w, D, F> where
-    <D::Terms as Fetch>::Item<'w>: Send
-{
-}
-
-// SAFETY: through `&self` it gives only shared references, which are `Send` if the items are `Sync`.
-unsafe impl<'w, D: QueryData, F: QueryFilter> Sync for Query<'w, D, F> where
-    <D::Terms as Fetch>::Item<'w>: Sync
-{
+    pub(crate) matches: Matches<'w, D::Terms, F::Terms>,
 }
 
 impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
-    /// Each caller passes on a right that it has to the selection's items, for `'w`.
-    #[inline(always)]
-    fn new(selection: Selection<D::Terms, F::Terms>) -> Self {
-        Self { selection, world: PhantomData }
-    }
-
-    /// # Safety
-    /// The terms do not conflict with each other, nor for `'w` with any other borrow from the
-    /// world. If they write, the world is borrowed mutably.
-    #[inline(always)]
-    pub(crate) unsafe fn bind<W: Schema>(source: &Source<'w, W>) -> Self
-    where
-        D::Terms: Terms<W>,
-        F::Terms: Terms<W>,
-    {
-        // SAFETY: the query holds `'w`, and the caller rules out conflicts.
-        Self::new(unsafe {
-            let slots = Ref::new(source.state.slots());
-            Selection { slots, data: Terms::bind(source), filter: Terms::bind(source) }
-        })
-    }
-
     /// Borrows this query again, to hand to a helper.
     #[inline]
     pub fn reborrow(&mut self) -> Query<'_, D, F> {
-        Query::new(self.selection)
+        Query { matches: self.matches.reborrow() }
     }
 
     /// This query with each `&mut T` turned into `&T`.
     #[inline]
     pub fn as_read_only(&self) -> Query<'_, D::ReadOnly, F> {
-        Query::new(self.selection.read_only())
+        Query { matches: self.matches.read_only() }
     }
 
     /// Iterates over the matches, read-only.
@@ -120,34 +74,28 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 
     /// Calls `f` once for each two different matches.
     pub fn for_each_pair(&mut self, mut f: impl FnMut(D::Item<'_>, D::Item<'_>)) {
-        let (terms, slots) = (self.selection.data, self.selection.start().collect(&self.selection));
-        for (i, &first) in slots.iter().enumerate() {
-            for &second in &slots[i + 1..] {
-                // SAFETY: the slots match and differ, and `f` cannot keep an item.
-                unsafe { f(item_at::<D>(&terms, first), item_at::<D>(&terms, second)) };
-            }
-        }
+        self.matches.for_each_pair(|a, b| f(D::shape(a), D::shape(b)));
     }
 
     /// The number of matches. It counts bits, and reads no component.
     #[inline]
     #[must_use]
     pub fn count(&self) -> usize {
-        self.selection.start().count(&self.selection)
+        self.matches.count()
     }
 
     /// Whether there is no match.
     #[inline]
     #[must_use]
     pub fn is_empty(&self) -> bool {
-        !self.selection.start().advance(&self.selection)
+        self.matches.slots().next().is_none()
     }
 
     /// Whether the entity is alive and matches.
     #[inline]
     #[must_use]
     pub fn contains(&self, entity: Entity) -> bool {
-        self.selection.contains(entity)
+        self.slot(entity).is_some_and(|slot| self.matches.contains(slot))
     }
 
     /// The entity's item, read-only, or `None` if it is dead or does not match.
@@ -168,11 +116,8 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[inline(always)]
     #[must_use]
     pub fn into_item(self, entity: Entity) -> Option<D::Item<'w>> {
-        if !self.selection.contains(entity) {
-            return None;
-        }
-        // SAFETY: the slot matches, and the query is consumed.
-        Some(unsafe { item_at::<D>(&self.selection.data, entity.slot()) })
+        let slot = self.slot(entity)?;
+        Some(D::shape(self.matches.into_item(slot)?))
     }
 
     /// The items of several entities at once.
@@ -183,18 +128,18 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         &mut self,
         entities: [Entity; N],
     ) -> Result<[D::Item<'_>; N], LookupError> {
+        let mut slots = [Slot::nth(0); N];
         for (i, &entity) in entities.iter().enumerate() {
-            if !self.contains(entity) {
-                let alive = self.selection.slots.contains(entity);
-                let error = if alive { LookupError::NoMatch } else { LookupError::NoSuchEntity };
-                return Err(error(entity));
+            slots[i] = self.matches.entities().slot(entity)?;
+            if !self.matches.contains(slots[i]) {
+                return Err(LookupError::NoMatch(entity));
             }
             if entities[..i].contains(&entity) {
                 return Err(LookupError::Repeated(entity));
             }
         }
-        // SAFETY: each matches, and living entities that differ have different slots.
-        Ok(entities.map(|entity| unsafe { item_at::<D>(&self.selection.data, entity.slot()) }))
+        let items = self.matches.reborrow().into_disjoint(slots);
+        Ok(items.expect("different entities have different slots").map(D::shape))
     }
 
     /// The entity's item, together with a read-only query over all the other matches.
@@ -203,10 +148,9 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         &mut self,
         entity: Entity,
     ) -> Option<(D::Item<'_>, Query<'_, D::ReadOnly, Others<F>>)> {
-        let Selection { slots, data, filter } = self.selection.read_only();
-        // The filter keeps this query from the one slot whose item is given out.
-        let others = Query::new(Selection { slots, data, filter: (filter, Except(entity.slot())) });
-        Some((self.get_mut(entity)?, others))
+        let slot = self.slot(entity)?;
+        let (item, matches) = self.matches.reborrow().into_item_and_others(slot)?;
+        Some((D::shape(item), Query { matches }))
     }
 
     /// The only match, read-only.
@@ -230,41 +174,31 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// # Errors
     /// If there is no match, or more than one.
     pub fn into_single(self) -> Result<D::Item<'w>, SingleError> {
-        let (selection, mut cursor) = (self.selection, self.selection.start());
-        let mut next = || cursor.next_slot(&selection).map(|slot| selection.slots.id(slot));
-        match (next(), next()) {
-            (Some(first), Some(second)) => Err(SingleError::Several(first, second)),
-            (only, _) => only.and_then(|entity| self.into_item(entity)).ok_or(SingleError::None),
+        let (entities, mut slots) = (self.matches.entities(), self.matches.slots());
+        let (first, second) = (slots.next().ok_or(SingleError::None)?, slots.next());
+        drop(slots);
+        match second {
+            Some(second) => Err(SingleError::Several(entities.id(first), entities.id(second))),
+            None => self.matches.into_item(first).map(D::shape).ok_or(SingleError::None),
         }
+    }
+
+    /// The slot that has this id. If that is a free one, the query does not match it.
+    #[inline(always)]
+    fn slot(&self, entity: Entity) -> Option<Slot> {
+        self.matches.entities().find(entity)
     }
 }
 
 impl<'w, T: Component> Query<'w, (Entity, &'static T)> {
-    /// The query over all of one column. No other query may be writing to the column, which holds
-    /// wherever safe code has a reference to it.
-    pub(crate) fn of_column(slots: &'w Slots, column: &'w Column<T>) -> Self {
-        // SAFETY: the query holds `'w`.
-        let (slots, column) = unsafe { (Ref::new(slots), ColumnRef::new(column)) };
-        Self::new(Selection { slots, data: (Id(slots), Read(column)), filter: () })
-    }
-}
-
-impl<'w, T: Component> Query<'w, &'static T> {
-    /// The whole of the column that this query reads.
-    pub(crate) fn into_column(self) -> (&'w Slots, &'w Column<T>) {
-        let (slots, column): (*const _, *const _) =
-            (&*self.selection.slots, &*self.selection.data.0.column);
-        // SAFETY: both are borrowed for `'w`. A writer that is kept apart from a query without a
-        // filter matches only entities without a `T`, so it writes nothing.
-        unsafe { (&*slots, &*column) }
+    pub(crate) fn of_column(column: ColumnRef<'w, T>) -> Self {
+        Self { matches: Matches::of_column(column) }
     }
 }
 
 impl<'w, T: Mutable> Query<'w, (Entity, &'static mut T)> {
-    pub(crate) fn of_column_mut(slots: &'w Slots, column: &'w mut Column<T>, now: u64) -> Self {
-        // SAFETY: the query holds `'w`, for which the column is its own.
-        let (slots, column) = unsafe { (Ref::new(slots), ColumnRef::new(column)) };
-        Self::new(Selection { slots, data: (Id(slots), Write { of: column, now }), filter: () })
+    pub(crate) fn of_column_mut(column: ColumnMut<'w, T>) -> Self {
+        Self { matches: Matches::of_column_mut(column) }
     }
 }
 
@@ -274,8 +208,7 @@ impl<'w, D: QueryData, F: QueryFilter> IntoIterator for Query<'w, D, F> {
 
     #[inline]
     fn into_iter(self) -> Self::IntoIter {
-        // SAFETY: the query is consumed.
-        unsafe { QueryIter::new(self.selection, self.selection.start()) }
+        QueryIter { items: self.matches.into_items() }
     }
 }
 

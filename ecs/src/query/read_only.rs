@@ -1,5 +1,5 @@
 use super::{Query, QueryData, QueryFilter, QueryIter, ReadOnly, SingleError};
-use crate::Entity;
+use crate::entity::Entity;
 
 /// Looser forms of some [`Query`] methods, for a query that borrows nothing mutably.
 ///
@@ -35,10 +35,7 @@ pub trait ReadOnlyQuery<'w>: Copy + Sealed {
     #[cfg(feature = "parallel")]
     fn par_for_each(self, f: impl Fn(<Self::Data as QueryData>::Item<'w>) + Sync)
     where
-        QueryIter<'w, Self::Data, Self::Filter>: Send,
-    {
-        self.iter().par_for_each(f);
-    }
+        QueryIter<'w, Self::Data, Self::Filter>: Send;
 }
 
 pub trait Sealed {}
@@ -61,5 +58,13 @@ impl<'w, D: ReadOnly, F: QueryFilter> ReadOnlyQuery<'w> for Query<'w, D, F> {
 
     fn single(self) -> Result<D::Item<'w>, SingleError> {
         self.into_single()
+    }
+
+    #[cfg(feature = "parallel")]
+    fn par_for_each(self, f: impl Fn(D::Item<'w>) + Sync)
+    where
+        QueryIter<'w, D, F>: Send,
+    {
+        self.into_par_for_each(f);
     }
 }

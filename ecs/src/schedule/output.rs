@@ -1,4 +1,4 @@
-use crate::world::BoxError;
+use crate::queue::BoxError;
 use alloc::boxed::Box;
 use alloc::string::{String, ToString};
 use core::error::Error;

@@ -1,17 +1,36 @@
 //! Running the systems of a stage at once.
-#![allow(unsafe_code)]
 
-use super::schedule::settle;
+use super::schedule::run_and_flush;
 use super::step::Task;
 use super::{Schedule, ScheduleError, plan};
-use crate::system::Context;
-use crate::world::{BoxError, RawState, Reader, Schema, State, state_mut};
+use crate::queue::BoxError;
+use crate::raw::{Call, Overlap, Schema, State, state_mut};
 use alloc::vec::Vec;
-use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
+
+/// Tasks that run at once.
+pub struct Stage {
+    /// Their indices, in the order added. Only the last can have commands or fail.
+    tasks: Vec<usize>,
+    /// `None` if there is only one task, which then runs as in a serial schedule.
+    overlap: Option<Overlap>,
+}
+
+fn stages<W: Schema>(tasks: &[Task<W>]) -> Vec<Stage> {
+    let accesses = |&task: &usize| tasks[task].steps.iter().map(|step| step.job.access()).collect();
+    let stage = |tasks: Vec<usize>| Stage {
+        overlap: (tasks.len() > 1).then(|| Overlap::new(tasks.iter().map(accesses).collect())),
+        tasks,
+    };
+    plan::plan(tasks).into_iter().map(stage).collect()
+}
 
 impl<W: Schema> Schedule<W> {
     /// As [`run`](Self::run), but overlaps the systems whose access allows it, on the threads of
-    /// the current rayon pool. The result is the same to the bit, on any number of threads.
+    /// the current rayon pool. The result is the same to the bit, on any number of threads, unless
+    /// systems write through a shared borrow, such as a `Mutex` in a `Res`.
+    ///
+    /// A system must hold no lock across `par_for_each` or another call into rayon. A thread that
+    /// waits there may start another system, and deadlocks if that takes the same lock.
     ///
     /// A system that has commands or can fail overlaps no later system.
     /// [`describe`](Self::describe) shows what does overlap.
@@ -26,21 +45,24 @@ impl<W: Schema> Schedule<W> {
         let _span = tracing::info_span!("schedule", name = self.name.as_str()).entered();
         let state = state_mut(world);
         self.register_readers(state);
-        let stages = self.plan.get_or_insert_with(|| plan::plan(&self.tasks));
-        // Each task gets the tick that it would have in a serial run. Those are known as far as
-        // the next barrier, which may move the clock, and all before which end no later than it.
+        let stages = self.stages.get_or_insert_with(|| stages(&self.tasks));
+        // Each task must get the tick that it would have in a serial run, although tasks start out
+        // of order. So before a stage runs, ticks are handed out, in order, to every task up to its
+        // last. That is safe to do early, because only a task with commands or the whole world can
+        // move the clock otherwise, and no later task starts before such a one has ended.
         let mut ticks = Vec::with_capacity(self.tasks.len());
         for stage in stages {
-            let last = stage[stage.len() - 1];
-            for task in self.tasks.iter().take(last + 1).skip(ticks.len()) {
+            let last = stage.tasks[stage.tasks.len() - 1];
+            for task in self.tasks.get(ticks.len()..=last).unwrap_or_default() {
                 ticks.push(state.clock);
                 state.clock += u64::from(task.reads);
             }
-            // Only the last of a stage can have commands or fail.
             let has_commands = self.tasks[last].has_commands;
-            let result = settle(has_commands, state, |state| match **stage {
-                [only] => self.tasks[only].run(state, ticks[only]),
-                _ => overlap(state, &mut self.tasks, stage, &ticks),
+            let result = run_and_flush(has_commands, state, |state| match &stage.overlap {
+                Some(overlap) => {
+                    run_stage(state, overlap, pick(&mut self.tasks, &stage.tasks), &ticks)
+                }
+                None => self.tasks[last].run(state, ticks[last]),
             });
             result
                 .map_err(|error| ScheduleError::new(&self.name, &self.tasks[last].name, error))?;
@@ -49,62 +71,36 @@ impl<W: Schema> Schedule<W> {
     }
 }
 
-/// A task, with all that it needs to run on another thread.
-struct Job<'a, W: Schema> {
-    task: &'a mut Task<W>,
-    state: RawState<'a, W>,
-    now: u64,
-    /// One for each step.
-    readers: Vec<Option<&'a mut Reader>>,
+/// The items at these ascending indices, each with its index.
+fn pick<'a, T>(items: &'a mut [T], indices: &[usize]) -> impl Iterator<Item = (usize, &'a mut T)> {
+    let (mut rest, mut passed) = (items.iter_mut(), 0);
+    indices.iter().filter_map(move |&index| {
+        let item = rest.nth(index - passed)?;
+        passed = index + 1;
+        Some((index, item))
+    })
 }
 
-// SAFETY: a task's functions are `Send`, and all that they borrow is part of a world that is both
-// `Send` and `Sync`.
-unsafe impl<W: Schema + Send + Sync> Send for Job<'_, W> {}
-
-/// Runs the tasks of one stage.
-fn overlap<W: Schema + Send + Sync>(
+fn run_stage<'a, W: Schema + Send + Sync>(
     state: &mut State<W>,
-    tasks: &mut [Task<W>],
-    stage: &[usize],
+    overlap: &Overlap,
+    tasks: impl Iterator<Item = (usize, &'a mut Task<W>)>,
     ticks: &[u64],
 ) -> Result<(), BoxError> {
-    let members = tasks.iter_mut().enumerate().filter(|(i, _)| stage.binary_search(i).is_ok());
-    let resolved: Vec<(_, _, Vec<_>)> = members
-        .map(|(index, task)| {
-            let cursors = task.steps.iter_mut().map(|step| step.cursor.as_mut());
-            let readers = cursors.map(|cursor| Some(cursor?.resolve(state))).collect();
-            (task, ticks[index], readers)
-        })
-        .collect();
-
-    let state = RawState::exclusive(state);
-    // SAFETY: no parameter borrows the readers but the whole world, which has a stage to itself.
-    let readers = unsafe { &mut (*state.as_ptr()).readers };
-    let mut readers: Vec<_> = readers.iter_mut().map(Some).collect();
-    let mut claim = |index: usize| readers[index].take().expect("cursors have different names");
-    let jobs: Vec<_> = resolved
-        .into_iter()
-        .map(|(task, now, indices)| {
-            let readers = indices.into_iter().map(|index| index.map(&mut claim)).collect();
-            Job { task, state, now, readers }
-        })
-        .collect();
-
+    let (mut names, mut sequences) = (Vec::new(), Vec::new());
+    for (index, task) in tasks {
+        let calls = task.steps.iter_mut().map(|step| {
+            let cursor = step.key.as_mut().map(|key| key.resolve(state));
+            Call { job: &mut step.job, now: ticks[index], cursor }
+        });
+        sequences.push(calls.collect());
+        names.push(task.name.as_str());
+    }
     #[cfg(feature = "tracing")]
     let schedule = tracing::Span::current();
-    let run = |job: Job<'_, W>| {
+    overlap.run(state, sequences, |_task, run| {
         #[cfg(feature = "tracing")]
-        let _span = tracing::info_span!(parent: &schedule, "system", name = job.task.name.as_str())
-            .entered();
-        for (step, reader) in job.task.steps.iter_mut().zip(job.readers) {
-            // SAFETY: the world is borrowed mutably, and no two tasks of a stage clash.
-            if !unsafe { step.run(Context::new(job.state, job.now, reader)) }? {
-                break;
-            }
-        }
-        Ok(())
-    };
-    // Every job runs even if one fails, as the one that can fail was added last.
-    jobs.into_par_iter().with_max_len(1).map(run).reduce(|| Ok(()), Result::and)
+        let _span = tracing::info_span!(parent: &schedule, "system", name = names[_task]).entered();
+        run();
+    })
 }

@@ -4,8 +4,8 @@
 //! after every earlier system that it must wait for.
 
 use super::step::Task;
-use crate::access::{Access, Clash};
-use crate::world::Schema;
+use crate::access::Clash;
+use crate::raw::Schema;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -35,18 +35,16 @@ impl<W: Schema> Task<W> {
     }
 
     pub fn takes_world(&self) -> bool {
-        let mut whole = false;
-        for step in &self.steps {
-            step.access.for_each(&mut |leaf| whole |= matches!(leaf, Access::Whole));
-        }
-        whole
+        self.steps.iter().any(|step| step.job.access().takes_world())
     }
 
     fn clash(&self, other: &Self) -> Option<Clash> {
         if self.takes_world() || other.takes_world() {
             return Some(Clash::Whole);
         }
-        self.steps.iter().find_map(|a| other.steps.iter().find_map(|b| a.access.clash(b.access)))
+        self.steps
+            .iter()
+            .find_map(|a| other.steps.iter().find_map(|b| a.job.access().clash(b.job.access())))
     }
 }
 

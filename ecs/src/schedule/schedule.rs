@@ -1,10 +1,11 @@
 use super::output::{Answer, Sealed};
-use super::plan::{self, Plan};
-use super::step::{Cursor, Step, Task};
+use super::plan;
+use super::step::{CursorKey, Step, Task};
 use super::{ScheduleError, SystemOutput};
 use crate::access::Access;
+use crate::queue::BoxError;
+use crate::raw::{Schema, State, state_mut};
 use crate::system::{Allows, Immediate, System};
-use crate::world::{BoxError, Schema, State, state_mut};
 use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
@@ -45,14 +46,21 @@ pub struct Schedule<W: Schema> {
     /// Whether any task has a cursor.
     reads: bool,
     /// Made when first needed, and dropped when a task changes.
-    pub(super) plan: Option<Plan>,
+    #[cfg(feature = "parallel")]
+    pub(super) stages: Option<Vec<super::parallel::Stage>>,
 }
 
 impl<W: Schema> Schedule<W> {
     /// An empty schedule. Its name keys its readers' positions and its traces, so two schedules
     /// that run on one world need different names.
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), tasks: Vec::new(), reads: false, plan: None }
+        Self {
+            name: name.into(),
+            tasks: Vec::new(),
+            reads: false,
+            #[cfg(feature = "parallel")]
+            stages: None,
+        }
     }
 
     /// The schedule's name.
@@ -70,8 +78,14 @@ impl<W: Schema> Schedule<W> {
         W: Allows<S::Param>,
     {
         let can_fail = <S::Output as Sealed<O>>::CAN_FAIL;
-        self.tasks.push(Task::new(system, can_fail, |output| output.into_result().map(|()| true)));
-        AddedSystem(self).named(&default_name::<W>(any::type_name::<S>(), W::ACCESS))
+        let task = Task::new(system, can_fail, |output| output.into_result().map(|()| true));
+        self.add_task(task, any::type_name::<S>())
+    }
+
+    fn add_task(&mut self, task: Task<W>, path: &str) -> AddedSystem<'_, W> {
+        let name = default_name::<W>(path, task.steps[0].job.access());
+        self.tasks.push(task);
+        AddedSystem(self).named(&name)
     }
 
     /// Runs each system in turn.
@@ -87,7 +101,9 @@ impl<W: Schema> Schedule<W> {
         for task in &mut self.tasks {
             let now = state.clock;
             state.clock += u64::from(task.reads);
-            if let Err(source) = settle(task.has_commands, state, |state| task.run(state, now)) {
+            if let Err(source) =
+                run_and_flush(task.has_commands, state, |state| task.run(state, now))
+            {
                 return Err(ScheduleError::new(&self.name, &task.name, source));
             }
         }
@@ -114,14 +130,14 @@ impl<W: Schema> Schedule<W> {
     /// whose conditions do not hold yet.
     pub(super) fn register_readers(&mut self, state: &mut State<W>) {
         if self.reads {
-            self.cursors().for_each(|cursor| _ = cursor.resolve(state));
-            self.cursors().for_each(|cursor| state.trim_logs(&cursor.logs));
+            self.keys().for_each(|key| _ = key.resolve(state));
+            self.keys().for_each(|key| state.trim_logs(&key.logs));
         }
     }
 
-    fn cursors(&mut self) -> impl Iterator<Item = &mut Cursor> {
+    fn keys(&mut self) -> impl Iterator<Item = &mut CursorKey> {
         let steps = self.tasks.iter_mut().filter(|task| task.reads).flat_map(|t| &mut t.steps);
-        steps.filter_map(|step| step.cursor.as_mut())
+        steps.filter_map(|step| step.key.as_mut())
     }
 }
 
@@ -138,7 +154,7 @@ fn default_name<W: Schema>(path: &str, access: &Access) -> String {
 
 /// Runs `systems`, and then applies their commands if they have any.
 #[inline(always)]
-pub(super) fn settle<W: Schema>(
+pub(super) fn run_and_flush<W: Schema>(
     has_commands: bool,
     state: &mut State<W>,
     systems: impl FnOnce(&mut State<W>) -> Result<(), BoxError>,
@@ -146,7 +162,7 @@ pub(super) fn settle<W: Schema>(
     if !has_commands {
         return systems(state);
     }
-    let (result, refused) = state.try_settled(systems);
+    let (result, refused) = state.try_run_then_flush(systems);
     result.and(refused.map_or(Ok(()), Err))
 }
 
@@ -204,7 +220,8 @@ impl<W: Schema> AddedSystem<'_, W> {
             task.name_cursors(&self.0.name);
             self.0.reads |= task.reads;
         }
-        self.0.plan = None;
+        #[cfg(feature = "parallel")]
+        self.0.stages.take();
         self
     }
 }

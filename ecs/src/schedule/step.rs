@@ -1,38 +1,31 @@
 //! A system with its run conditions, boxed.
-#![allow(unsafe_code)]
 
-use crate::access::Access;
-use crate::system::{Allows, Context, System, followed_logs, has_commands, needs_cursor};
-use crate::world::{BoxError, Schema, State};
-use alloc::boxed::Box;
+use crate::queue::BoxError;
+use crate::raw::{Job, Outcome, Schema, State};
+use crate::system::{Allows, System, followed_logs, has_commands, needs_cursor};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-/// Whether the steps after this one are to run.
-pub type Outcome = Result<bool, BoxError>;
-
 /// One function: a run condition, or the system itself.
 pub struct Step<W: Schema> {
-    /// Private, because calling it is unsafe. See [`Step::run`].
-    call: Box<dyn FnMut(Context<'_, W>) -> Outcome + Send>,
-    pub access: &'static Access,
-    pub cursor: Option<Cursor>,
+    pub job: Job<W>,
+    pub key: Option<CursorKey>,
 }
 
-/// The way to a step's reader in the world.
-pub struct Cursor {
+/// The way to a step's cursor in the world.
+pub struct CursorKey {
     name: String,
     pub logs: Vec<usize>,
-    /// Where the reader was last time.
+    /// Where the cursor was last time.
     index: usize,
 }
 
-impl Cursor {
-    /// The index of the reader, which is added to the world if need be.
+impl CursorKey {
+    /// The index of the cursor, which is added to the world if need be.
     #[inline]
     pub fn resolve<W: Schema>(&mut self, state: &mut State<W>) -> usize {
-        self.index = state.reader(&self.name, &self.logs, self.index);
+        self.index = state.cursor(&self.name, &self.logs, self.index);
         self.index
     }
 }
@@ -43,24 +36,13 @@ impl<W: Schema> Step<W> {
         S: System<M> + Send + 'static,
         W: Allows<S::Param>,
     {
-        Self {
-            // SAFETY: only `run` calls this, and its caller vouches for `access`.
-            call: Box::new(move |context| outcome(system.call(unsafe { W::bind(context) }))),
-            access: W::ACCESS,
-            cursor: needs_cursor::<S::Param>().then(|| Cursor {
-                name: String::new(),
-                logs: followed_logs(W::ACCESS),
-                index: 0,
-            }),
-        }
+        let job = Job::new::<W::Request>(move |parts| outcome(system.call(W::assemble(parts))));
+        Self::of(job, needs_cursor::<S::Param>())
     }
 
-    /// # Safety
-    /// The context borrows the world mutably, and nothing that clashes with `self.access` borrows
-    /// from it meanwhile.
-    #[inline]
-    pub unsafe fn run(&mut self, context: Context<'_, W>) -> Outcome {
-        (self.call)(context)
+    fn of(job: Job<W>, needs_cursor: bool) -> Self {
+        let logs = followed_logs(job.access());
+        Self { job, key: needs_cursor.then(|| CursorKey { name: String::new(), logs, index: 0 }) }
     }
 }
 
@@ -95,11 +77,11 @@ impl<W: Schema> Task<W> {
     pub fn name_cursors(&mut self, schedule: &str) {
         let conditions = self.steps.len() - 1;
         for (i, step) in self.steps.iter_mut().enumerate() {
-            if let Some(cursor) = &mut step.cursor {
+            if let Some(key) = &mut step.key {
                 self.reads = true;
-                cursor.name = format!("{schedule}/{}", self.name);
+                key.name = format!("{schedule}/{}", self.name);
                 if i < conditions {
-                    cursor.name += &format!("/if#{}", i + 1);
+                    key.name += &format!("/if#{}", i + 1);
                 }
             }
         }
@@ -111,9 +93,8 @@ impl<W: Schema> Task<W> {
         #[cfg(feature = "tracing")]
         let _span = tracing::info_span!("system", name = self.name.as_str()).entered();
         for step in &mut self.steps {
-            let reader = step.cursor.as_mut().map(|cursor| cursor.resolve(state));
-            // SAFETY: the context borrows the world mutably, which rules out any other borrow.
-            if !unsafe { step.run(state.context(now, reader)) }? {
+            let cursor = step.key.as_mut().map(|key| key.resolve(state));
+            if !step.job.run(state, now, cursor)? {
                 break;
             }
         }

@@ -1,15 +1,12 @@
-#![allow(unsafe_code)]
-
-use super::{AsComponent, AsEvent, AsResource, Visitor, Walk};
-use crate::world::{
-    ComponentOf, HasComponent, HasEvent, HasResource, Reader, Schema, State, Store, state,
-    state_mut,
-};
+use super::Cloned;
+use crate::history::Cursor;
+use crate::raw::{ComponentOf, HasEvent, HasResource, Schema, State, Store, state, state_mut};
+use crate::world::{AsComponent, AsEvent, AsResource, Declared, Entry, Transient, Visitor, Visits};
 use alloc::vec::Vec;
 use core::mem;
 
 #[doc(hidden)]
-pub fn clone<W: for<'a> Walk<Cloner<'a, W>>>(source: &W) -> W {
+pub fn clone<W: Declared<List: for<'a> Visits<Cloner<'a, W>>>>(source: &W) -> W {
     let mut copy = State::new();
     copy_state(&mut copy, state(source));
     copy.default_resources().expect("transient resources have defaults");
@@ -17,11 +14,14 @@ pub fn clone<W: for<'a> Walk<Cloner<'a, W>>>(source: &W) -> W {
 }
 
 #[doc(hidden)]
-pub fn clone_from<W: for<'a> Walk<Cloner<'a, W>>>(world: &mut W, source: &W) {
+pub fn clone_from<W: Declared<List: for<'a> Visits<Cloner<'a, W>>>>(world: &mut W, source: &W) {
     copy_state(state_mut(world), state(source));
 }
 
-fn copy_state<W: for<'a> Walk<Cloner<'a, W>>>(state: &mut State<W>, source: &State<W>) {
+fn copy_state<W>(state: &mut State<W>, source: &State<W>)
+where
+    W: Declared<List: for<'a> Visits<Cloner<'a, W>>>,
+{
     /// If a value panics while it is cloned or dropped, the columns are left of two worlds. This
     /// then empties the world, so that it is at least consistent.
     struct EmptyOnPanic<'a, W: Schema>(&'a mut State<W>);
@@ -29,56 +29,71 @@ fn copy_state<W: for<'a> Walk<Cloner<'a, W>>>(state: &mut State<W>, source: &Sta
     impl<W: Schema> Drop for EmptyOnPanic<'_, W> {
         fn drop(&mut self) {
             (0..W::ENTRIES.len()).for_each(|entry| reset(self.0, entry));
-            let alive: Vec<_> = self.0.slots.iter().collect();
-            alive.into_iter().for_each(|entity| self.0.free(entity.slot()));
+            let alive: Vec<_> = self.0.entities.slots().collect();
+            alive.into_iter().for_each(|slot| self.0.free(slot));
         }
     }
 
-    state.slots.copy_from(&source.slots);
+    state.entities.copy_from(&source.entities);
     state.allocator.copy_from(&source.allocator);
     state.clock = source.clock;
     state.queue.rejected = None;
-    state.readers.resize_with(source.readers.len(), Reader::default);
-    state.readers.iter_mut().zip(&source.readers).for_each(|(to, from)| to.copy_from(from));
+    state.cursors.resize_with(source.cursors.len(), Cursor::default);
+    state.cursors.iter_mut().zip(&source.cursors).for_each(|(to, from)| to.copy_from(from));
 
     let guard = EmptyOnPanic(state);
     for entry in (0..W::ENTRIES.len()).filter(|&entry| W::ENTRIES[entry].transient) {
         reset(guard.0, entry);
     }
-    W::walk(&mut Cloner { to: &mut guard.0.store, from: &source.store });
+    W::List::visit(&mut Cloner { to: &mut guard.0.store, from: &source.store });
     mem::forget(guard);
 }
 
 /// Empties a column or a log, and sends the log's readers back to its start.
 fn reset<W: Schema>(state: &mut State<W>, entry: usize) {
-    let positions = state.readers.iter_mut().flat_map(|reader| &mut reader.positions);
-    positions.filter(|position| position.entry == entry).for_each(|position| position.next = 0);
-    state.store.entry_mut(entry).reset();
+    let bookmarks = state.cursors.iter_mut().flat_map(|cursor| &mut cursor.bookmarks);
+    bookmarks.filter(|bookmark| bookmark.entry == entry).for_each(|bookmark| bookmark.next = 0);
+    if let Some(log) = state.store.log(entry) {
+        log.reset();
+    }
+    if entry < W::COMPONENTS {
+        state.store.any_column(entry).reset();
+    }
     state.update_followed(entry);
 }
 
-#[doc(hidden)]
 pub struct Cloner<'a, W: Schema> {
     to: &'a mut Store<W>,
     from: &'a Store<W>,
 }
 
-impl<W: Schema, T: ComponentOf<W> + Clone> Visitor<AsComponent, T> for Cloner<'_, W> {
+impl<W: Schema, T, const N: usize> Visitor<Entry<AsComponent, T, N>> for Cloner<'_, W>
+where
+    T: ComponentOf<W> + Cloned<W, N>,
+{
     fn visit(&mut self) {
-        let bitwise = const { W::ENTRIES[<W as HasComponent<T>>::INDEX].bitwise };
-        // SAFETY: `world!` has set `bitwise` to whether `T` is `Copy`.
-        unsafe { self.to.column_mut::<T>().copy_from(self.from.column(), bitwise) };
+        self.to.copy_column::<T>(self.from);
     }
 }
 
-impl<W: HasResource<T>, T: Clone> Visitor<AsResource, T> for Cloner<'_, W> {
+impl<W: HasResource<T>, T, const N: usize> Visitor<Entry<AsResource, T, N>> for Cloner<'_, W>
+where
+    T: Cloned<W, N>,
+{
     fn visit(&mut self) {
-        self.to.resource_mut::<T>().copy_from(self.from.resource());
+        self.to.resource_mut::<T>().0.clone_from(&self.from.resource().0);
     }
 }
 
-impl<W: HasEvent<T>, T: Clone> Visitor<AsEvent, T> for Cloner<'_, W> {
+impl<W: HasEvent<T>, T, const N: usize> Visitor<Entry<AsEvent, T, N>> for Cloner<'_, W>
+where
+    T: Cloned<W, N>,
+{
     fn visit(&mut self) {
-        self.to.event_mut::<T>().log.copy_from(&self.from.event().log);
+        self.to.events_mut::<T>().copy_from(self.from.events());
     }
+}
+
+impl<W: Schema, E> Visitor<Transient<E>> for Cloner<'_, W> {
+    fn visit(&mut self) {}
 }

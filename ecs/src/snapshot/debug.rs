@@ -1,51 +1,99 @@
-use super::{AsComponent, AsEvent, AsResource, Visitor, Walk};
-use crate::EntityRef;
-use crate::world::{ComponentOf, HasEvent, HasResource, Schema, State, state};
+use super::Printed;
+use crate::entity::Entity;
+use crate::raw::{HasEvent, HasResource, Schema, State, state};
+use crate::world::{AsComponent, AsEvent, AsResource, Declared, Entry, Transient, Visitor, Visits};
+use alloc::string::ToString;
 use alloc::vec::Vec;
 use core::fmt::{self, Debug};
 
 /// Prints each entity with its components, and then the resources and events.
 #[doc(hidden)]
-pub fn debug<W: for<'a> Walk<Printer<'a, W>>>(
+pub fn debug<W: Declared<List: for<'a> Visits<Printer<'a, W>>>>(
     world: &W,
     f: &mut fmt::Formatter<'_>,
 ) -> fmt::Result {
-    let mut printer = Printer { state: state(world), fields: Vec::new() };
-    W::walk(&mut printer);
+    let state = state(world);
+    let mut printer = Printer { state, fields: Vec::new() };
+    W::List::visit(&mut printer);
     let mut fields = f.debug_struct(W::NAME);
-    fields.field("entities", &Entities(world));
+    fields.field("entities", &Entities(state));
     printer.fields.into_iter().for_each(|(name, value)| _ = fields.field(name, value));
     fields.finish()
 }
 
-struct Entities<'a, W>(&'a W);
+struct Entities<'a, W: Schema>(&'a State<W>);
 
 impl<W: Schema> Debug for Entities<'_, W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let entities = state(self.0).slots.iter().map(|id| EntityRef { world: self.0, id });
-        f.debug_list().entries(entities).finish()
+        f.debug_list().entries(self.0.entities.iter().map(|id| Described(self.0, id))).finish()
     }
 }
 
-#[doc(hidden)]
+/// An entity that prints as its id and its components, in any world.
+pub struct Described<'w, W: Schema>(pub &'w State<W>, pub Entity);
+
+impl<'w, W: Schema> Described<'w, W> {
+    /// Each component's name, and something that prints its value.
+    pub fn components(&self) -> impl Iterator<Item = (&'static str, Value<'w, W>)> + use<'w, W> {
+        let Self(state, entity) = *self;
+        let columns = state.entities.slot(entity).map(|slot| state.columns_of(slot));
+        let named = move |column: usize| (W::ENTRIES[column].name, Value { state, entity, column });
+        columns.into_iter().flatten().map(named)
+    }
+}
+
+impl<W: Schema> Debug for Described<'_, W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct(&self.1.to_string());
+        self.components().for_each(|(name, value)| _ = fields.field(name, &value));
+        fields.finish()
+    }
+}
+
+pub struct Value<'w, W: Schema> {
+    state: &'w State<W>,
+    entity: Entity,
+    column: usize,
+}
+
+impl<W: Schema> Debug for Value<'_, W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match W::PRINTERS[self.column] {
+            Some(print) => print(self.state, self.entity, f),
+            None => f.write_str(".."),
+        }
+    }
+}
+
+/// Gathers the resources and events.
 pub struct Printer<'a, W: Schema> {
     state: &'a State<W>,
     fields: Vec<(&'static str, &'a dyn Debug)>,
 }
 
-/// Components are printed with their entities, so this only asks for the bound.
-impl<W: Schema, T: ComponentOf<W> + Debug> Visitor<AsComponent, T> for Printer<'_, W> {
+/// Components are printed with their entities.
+impl<W: Schema, T, const N: usize> Visitor<Entry<AsComponent, T, N>> for Printer<'_, W> {
     fn visit(&mut self) {}
 }
 
-impl<W: HasResource<T>, T: Debug + 'static> Visitor<AsResource, T> for Printer<'_, W> {
+impl<W: HasResource<T>, T, const N: usize> Visitor<Entry<AsResource, T, N>> for Printer<'_, W>
+where
+    T: Printed<W, N> + 'static,
+{
     fn visit(&mut self) {
-        self.fields.push((W::ENTRIES[W::INDEX].name, self.state.store.resource::<T>().get()));
+        self.fields.push((W::ENTRIES[N].name, self.state.store.resource::<T>().get()));
     }
 }
 
-impl<W: HasEvent<T>, T: Debug + 'static> Visitor<AsEvent, T> for Printer<'_, W> {
+impl<W: HasEvent<T>, T, const N: usize> Visitor<Entry<AsEvent, T, N>> for Printer<'_, W>
+where
+    T: Printed<W, N> + 'static,
+{
     fn visit(&mut self) {
-        self.fields.push((W::ENTRIES[W::INDEX].name, self.state.store.event::<T>().log.items()));
+        self.fields.push((W::ENTRIES[N].name, self.state.store.events::<T>().items()));
     }
+}
+
+impl<W: Schema, E> Visitor<Transient<E>> for Printer<'_, W> {
+    fn visit(&mut self) {}
 }

@@ -1,9 +1,8 @@
-use super::{AsComponent, AsEvent, AsResource, Visitor, Walk};
-use crate::Entity;
-use crate::bits::{BLOCK, Ones};
-use crate::world::{
-    ComponentOf, HasComponent, HasEvent, HasResource, Reader, Schema, State, state,
-};
+use super::Compared;
+use crate::entity::{Entity, Slot};
+use crate::history::Cursor;
+use crate::raw::{ComponentOf, HasEvent, HasResource, Schema, State, state};
+use crate::world::{AsComponent, AsEvent, AsResource, Declared, Entry, Transient, Visitor, Visits};
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
@@ -68,10 +67,10 @@ impl fmt::Display for Difference {
     message = "the world `{Self}` cannot be compared",
     note = "add `#[derive(PartialEq)]` to it, inside `world!`"
 )]
-pub trait Comparable: for<'a> Walk<Comparer<'a, Self>> {}
+pub trait Comparable: Declared<List: for<'a> Visits<Comparer<'a, Self>>> {}
 
 #[diagnostic::do_not_recommend]
-impl<W: for<'a> Walk<Comparer<'a, W>>> Comparable for W {}
+impl<W: PartialEq + Declared<List: for<'a> Visits<Comparer<'a, W>>>> Comparable for W {}
 
 /// The first `limit` differences, those of entities and values before those of bookkeeping.
 #[doc(hidden)]
@@ -79,28 +78,27 @@ pub fn diff<W: Comparable>(a: &W, b: &W, limit: usize) -> Vec<Difference> {
     let (a, b) = (state(a), state(b));
     let mut comparer = Comparer { a, b, found: Vec::new(), limit };
     let only_in = |a: &'_ State<W>, b: &'_ State<W>| -> Vec<_> {
-        a.slots.iter().filter(|&e| !b.slots.contains(e)).take(limit).collect()
+        a.entities.iter().filter(|&e| !b.entities.contains(e)).take(limit).collect()
     };
     comparer.report(only_in(a, b).into_iter().chain(only_in(b, a)).map(Difference::Entity));
-    W::walk(&mut comparer);
-    let same_ids = a.allocator == b.allocator && a.slots.same_generations(&b.slots);
+    W::List::visit(&mut comparer);
+    let same_ids = a.allocator == b.allocator && a.entities.same_generations(&b.entities);
     comparer.report((!same_ids).then_some(Difference::FutureIds));
     comparer.report((a.clock != b.clock).then_some(Difference::Clock));
-    let changed = a.readers.iter().filter(|r| !find(b, r).is_some_and(|o| same_cursor::<W>(r, o)));
-    let new = b.readers.iter().filter(|reader| find(a, reader).is_none());
-    comparer.report(changed.chain(new).map(|reader| Difference::Cursor(reader.name.clone())));
+    let changed = a.cursors.iter().filter(|r| !find(b, r).is_some_and(|o| same_cursor::<W>(r, o)));
+    let new = b.cursors.iter().filter(|cursor| find(a, cursor).is_none());
+    comparer.report(changed.chain(new).map(|cursor| Difference::Cursor(cursor.name.clone())));
     comparer.found
 }
 
-fn find<'a, W: Schema>(state: &'a State<W>, like: &Reader) -> Option<&'a Reader> {
-    state.readers.iter().find(|reader| reader.name == like.name)
+fn find<'a, W: Schema>(state: &'a State<W>, like: &Cursor) -> Option<&'a Cursor> {
+    state.cursors.iter().find(|cursor| cursor.name == like.name)
 }
 
-fn same_cursor<W: Schema>(a: &Reader, b: &Reader) -> bool {
-    a.tick == b.tick && a.lasting_positions::<W>().eq(b.lasting_positions::<W>())
+fn same_cursor<W: Schema>(a: &Cursor, b: &Cursor) -> bool {
+    a.tick == b.tick && a.lasting_bookmarks::<W>().eq(b.lasting_bookmarks::<W>())
 }
 
-#[doc(hidden)]
 pub struct Comparer<'a, W: Schema> {
     a: &'a State<W>,
     b: &'a State<W>,
@@ -112,45 +110,68 @@ impl<W: Schema> Comparer<'_, W> {
     fn report(&mut self, differences: impl IntoIterator<Item = Difference>) {
         self.found.extend(differences.into_iter().take(self.limit - self.found.len()));
     }
-}
 
-impl<W: Schema, T: ComponentOf<W> + PartialEq> Visitor<AsComponent, T> for Comparer<'_, W> {
-    fn visit(&mut self) {
-        let name = W::ENTRIES[<W as HasComponent<T>>::INDEX].name;
-        let (slots, other_slots) = (&self.a.slots, &self.b.slots);
-        let (a, b) = (self.a.store.column::<T>(), self.b.store.column::<T>());
-        let in_either = (0..slots.blocks()).flat_map(|block| {
-            let mask = a.presence().row(block).mask | b.presence().row(block).mask;
-            Ones(mask).map(move |lane| slots.id(block * BLOCK + lane))
-        });
-        let in_both = in_either.filter(|&e| slots.contains(e) && other_slots.contains(e));
-        let before = self.found.len();
-        self.report(in_both.filter_map(|entity| {
-            if a.lookup(entity.slot()) != b.lookup(entity.slot()) {
-                return Some(Difference::Component { entity, name });
+    /// Compares the column numbered `column`. `equal` compares the values of a slot in each world.
+    fn column(&mut self, column: usize, equal: &dyn Fn(Slot, Slot) -> bool) {
+        let name = W::ENTRIES[column].name;
+        let (a_table, b_table) = (&self.a.entities, &self.b.entities);
+        let (a, b) = (self.a.store.directory(column), self.b.store.directory(column));
+        let in_a = a.slots().filter_map(|in_a| {
+            let entity = a_table.id(in_a);
+            let in_b = b_table.slot(entity).ok()?;
+            if !equal(in_a, in_b) {
+                return Some((in_a, Difference::Component { entity, name }));
             }
-            let same_times = a.times(entity.slot()) == b.times(entity.slot());
-            (!same_times).then_some(Difference::Ticks { entity, name })
-        }));
+            (a.times(in_a) != b.times(in_b)).then_some((in_a, Difference::Ticks { entity, name }))
+        });
+        let only_in_b = b.slots().filter_map(|in_b| {
+            let entity = b_table.id(in_b);
+            let in_a = a_table.slot(entity).ok().filter(|&in_a| !a.contains(in_a))?;
+            Some((in_a, Difference::Component { entity, name }))
+        });
+        let mut found: Vec<_> = in_a.chain(only_in_b).take(self.limit - self.found.len()).collect();
+        found.sort_by_key(|&(slot, _)| slot);
         // With other entities in it, a column's order differs as a matter of course.
-        if self.found.len() == before && a.presence().len() == b.presence().len() {
-            self.report((a.owners() != b.owners()).then_some(Difference::Order(name)));
+        if found.is_empty() && a.owners().is_some() && a.len() == b.len() {
+            let a_order = a.in_order().map(|slot| a_table.id(slot).index());
+            let same = a_order.eq(b.in_order().map(|slot| b_table.id(slot).index()));
+            self.report((!same).then_some(Difference::Order(name)));
         }
-        let same_removals = a.changes().map(|c| &c.removed) == b.changes().map(|c| &c.removed);
-        self.report((!same_removals).then_some(Difference::Removals(name)));
+        self.report(found.into_iter().map(|(_, difference)| difference));
+        self.report((a.removals() != b.removals()).then_some(Difference::Removals(name)));
     }
 }
 
-impl<W: HasResource<T>, T: PartialEq> Visitor<AsResource, T> for Comparer<'_, W> {
+impl<W: Schema, T, const N: usize> Visitor<Entry<AsComponent, T, N>> for Comparer<'_, W>
+where
+    T: ComponentOf<W> + Compared<W, N>,
+{
+    fn visit(&mut self) {
+        let (a, b) = (self.a.column::<T>(), self.b.column::<T>());
+        self.column(N, &|in_a, in_b| a.at(in_a) == b.at(in_b));
+    }
+}
+
+impl<W: HasResource<T>, T, const N: usize> Visitor<Entry<AsResource, T, N>> for Comparer<'_, W>
+where
+    T: Compared<W, N>,
+{
     fn visit(&mut self) {
         let same = self.a.store.resource::<T>().get() == self.b.store.resource::<T>().get();
-        self.report((!same).then_some(Difference::Resource(W::ENTRIES[W::INDEX].name)));
+        self.report((!same).then_some(Difference::Resource(W::ENTRIES[N].name)));
     }
 }
 
-impl<W: HasEvent<T>, T: PartialEq> Visitor<AsEvent, T> for Comparer<'_, W> {
+impl<W: HasEvent<T>, T, const N: usize> Visitor<Entry<AsEvent, T, N>> for Comparer<'_, W>
+where
+    T: Compared<W, N>,
+{
     fn visit(&mut self) {
-        let same = self.a.store.event::<T>().log == self.b.store.event::<T>().log;
-        self.report((!same).then_some(Difference::Events(W::ENTRIES[W::INDEX].name)));
+        let same = self.a.store.events::<T>() == self.b.store.events::<T>();
+        self.report((!same).then_some(Difference::Events(W::ENTRIES[N].name)));
     }
+}
+
+impl<W: Schema, E> Visitor<Transient<E>> for Comparer<'_, W> {
+    fn visit(&mut self) {}
 }

@@ -1,23 +1,20 @@
-//! Cloning, comparing, printing, saving and loading whole worlds.
-//!
-//! Each is a [`Visitor`]. For each trait that a world derives, `world!` emits a [`Walk`] that shows
-//! that visitor every entry that is not transient, so a missing trait is an error on the entry.
-//! Saving and loading are generic over the format, and share a walk of their own.
+//! Cloning, comparing, printing, saving and loading whole worlds. Each is a visitor of the world's
+//! list of entries.
 
 #[cfg(feature = "serde")]
 mod checksum;
 mod clone;
 mod debug;
+mod derived;
 mod diff;
 #[cfg(feature = "serde")]
 mod save;
-mod walk;
 
 #[cfg(feature = "serde")]
 pub use checksum::{ChecksumError, checksum};
-pub use clone::{Cloner, clone, clone_from};
-pub use debug::{Printer, debug};
-pub use diff::{Comparable, Comparer, Difference, diff};
+pub use clone::{clone, clone_from};
+pub use debug::{Described, debug};
+pub use derived::{Cloned, Compared, Printed};
+pub use diff::{Comparable, Difference, diff};
 #[cfg(feature = "serde")]
-pub use save::{EntryVisitor, LoadError, Loader, Persistent, Storing, deserialize, serialize};
-pub use walk::{AsComponent, AsEvent, AsResource, Visitor, Walk, visit};
+pub use save::{LoadError, Loader, Persistent, Saved, deserialize, serialize};

@@ -1,6 +1,7 @@
-use crate::entity::{Entity, NoSuchEntity};
+use crate::component::{Component, ComponentMut, Mutable, Sparse};
+use crate::entity::{Entity, NoSuchEntity, Slot};
 use crate::query::{Query, QueryIter};
-use crate::storage::{Column, Component, ComponentMut, Insertion, Mutable, Sparse};
+use crate::raw::ColumnMut;
 use core::cmp::Ordering;
 use core::fmt;
 
@@ -26,8 +27,7 @@ use core::fmt;
 /// assert!(!world.has::<Frozen>(e));
 /// ```
 pub struct Edit<'w, T: Component> {
-    pub(super) column: &'w mut Column<T>,
-    pub(super) at: Insertion<'w>,
+    pub(super) column: ColumnMut<'w, T>,
 }
 
 impl<T: Component> Edit<'_, T> {
@@ -35,7 +35,7 @@ impl<T: Component> Edit<'_, T> {
     #[inline]
     #[must_use]
     pub fn get(&self, entity: Entity) -> Option<&T> {
-        self.column.get(self.slot(entity)?)
+        self.column.shared().get(entity)
     }
 
     /// The entity's component, mutably.
@@ -45,7 +45,7 @@ impl<T: Component> Edit<'_, T> {
     where
         T: Mutable,
     {
-        self.column.get_mut(self.slot(entity)?, self.at.now)
+        self.column.reborrow().into_mut(entity)
     }
 
     /// The entity's component, which `make` gives if it has none.
@@ -62,8 +62,7 @@ impl<T: Component> Edit<'_, T> {
         T: Mutable,
     {
         if !self.contains(entity) {
-            self.at.slots.check(entity)?;
-            self.column.insert_new(entity.slot(), make(), self.at);
+            self.column.insert(self.column.entities.slot(entity)?, make());
         }
         self.get_mut(entity).ok_or(NoSuchEntity(entity))
     }
@@ -81,34 +80,32 @@ impl<T: Component> Edit<'_, T> {
     /// If the entity is not alive, as one from `Commands::spawn` is not until the system returns.
     #[inline]
     pub fn insert(&mut self, entity: Entity, value: T) -> Result<(), NoSuchEntity> {
-        self.at.slots.check(entity)?;
-        self.column.insert(entity.slot(), value, self.at);
+        self.column.insert(self.column.entities.slot(entity)?, value);
         Ok(())
     }
 
     /// Takes the component from the entity.
     #[inline]
     pub fn remove(&mut self, entity: Entity) -> Option<T> {
-        self.slot(entity)?;
-        self.column.remove(entity)
+        self.column.remove(self.column.entities.find(entity)?)
     }
 
     /// How many entities have the component.
     #[must_use]
     pub fn len(&self) -> usize {
-        self.column.presence().len()
+        self.column.shared().directory().len()
     }
 
     /// Whether no entity has the component.
     #[must_use]
     pub fn is_empty(&self) -> bool {
-        self.column.presence().is_empty()
+        self.column.shared().directory().is_empty()
     }
 
     /// Iterates over the entities that have the component.
     #[inline]
     pub fn iter(&self) -> QueryIter<'_, (Entity, &'static T)> {
-        Query::of_column(self.at.slots, self.column).into_iter()
+        Query::of_column(self.column.shared()).into_iter()
     }
 
     /// Iterates over the entities that have the component, mutably.
@@ -117,7 +114,7 @@ impl<T: Component> Edit<'_, T> {
     where
         T: Mutable,
     {
-        Query::of_column_mut(self.at.slots, self.column, self.at.now).into_iter()
+        Query::of_column_mut(self.column.reborrow()).into_iter()
     }
 
     /// Removes the components for which `keep` returns `false`. It may change those that it sees.
@@ -126,10 +123,10 @@ impl<T: Component> Edit<'_, T> {
     where
         T: Mutable,
     {
-        let mut from = 0;
-        while let Some(entity) = self.next_from(&mut from) {
-            if self.get_mut(entity).is_some_and(|value| !keep(entity, value)) {
-                self.column.remove(entity);
+        let mut from = Slot::nth(0);
+        while let Some((slot, entity)) = self.next_from(&mut from) {
+            if self.column.reborrow().into_at(slot).is_some_and(|value| !keep(entity, value)) {
+                self.column.remove(slot);
             }
         }
     }
@@ -138,7 +135,7 @@ impl<T: Component> Edit<'_, T> {
     /// that it has not reached.
     #[inline]
     pub fn drain(&mut self) -> impl Iterator<Item = (Entity, T)> {
-        Drain { edit: self.reborrow(), from: 0 }
+        Drain { edit: self.reborrow(), from: Slot::nth(0) }
     }
 
     /// Removes every component.
@@ -155,20 +152,15 @@ impl<T: Component> Edit<'_, T> {
     }
 
     pub(super) fn reborrow(&mut self) -> Edit<'_, T> {
-        Edit { column: self.column, at: self.at }
-    }
-
-    #[inline(always)]
-    fn slot(&self, entity: Entity) -> Option<usize> {
-        self.at.slots.is_current(entity).then_some(entity.slot())
+        Edit { column: self.column.reborrow() }
     }
 
     /// The first entity with the component from slot `from` on, which is moved past it.
     #[inline]
-    fn next_from(&self, from: &mut usize) -> Option<Entity> {
-        let slot = self.column.presence().next_from(*from)?;
-        *from = slot + 1;
-        Some(self.at.slots.id(slot))
+    fn next_from(&self, from: &mut Slot) -> Option<(Slot, Entity)> {
+        let slot = self.column.shared().directory().next_from(*from)?;
+        *from = Slot::nth(slot.number() + 1);
+        Some((slot, self.column.entities.id(slot)))
     }
 }
 
@@ -180,7 +172,7 @@ impl<T: Component> fmt::Debug for Edit<'_, T> {
 
 struct Drain<'a, T: Component> {
     edit: Edit<'a, T>,
-    from: usize,
+    from: Slot,
 }
 
 impl<T: Component> Iterator for Drain<'_, T> {
@@ -188,8 +180,8 @@ impl<T: Component> Iterator for Drain<'_, T> {
 
     #[inline]
     fn next(&mut self) -> Option<(Entity, T)> {
-        let entity = self.edit.next_from(&mut self.from)?;
-        Some((entity, self.edit.column.remove(entity)?))
+        let (slot, entity) = self.edit.next_from(&mut self.from)?;
+        Some((entity, self.edit.column.remove(slot)?))
     }
 }
 

@@ -1,5 +1,5 @@
-use crate::Entity;
-use crate::storage::{Backlog, Log};
+use crate::entity::Entity;
+use crate::history::{Backlog, Log};
 use core::fmt;
 use core::iter::FusedIterator;
 use core::marker::PhantomData;
@@ -125,7 +125,7 @@ macro_rules! reader {
 
 reader!(EventReader Removed);
 
-/// A log, and a position within it.
+/// A log, and a bookmark in it.
 pub(super) struct LogReader<'w, T> {
     log: &'w Log<T>,
     next: &'w mut u64,

@@ -1,6 +1,6 @@
 //! Functions as systems, and their parameters.
 
-mod bind;
+mod allows;
 mod edit;
 mod events;
 mod function;
@@ -8,12 +8,11 @@ mod param;
 mod resource;
 mod run;
 
-pub use bind::Allows;
-pub(crate) use bind::Context;
+pub use allows::Allows;
 pub use edit::Edit;
 pub use events::{EventReader, EventWriter, Removed};
 pub use function::{System, SystemOnce};
-pub use param::{Cursorless, Immediate, LowerParam, Part, SystemParam};
+pub use param::{Cursorless, Immediate, LowerParam, SystemParam};
 pub(crate) use param::{has_commands, needs_cursor};
 pub use resource::{Res, ResMut};
 pub(crate) use run::followed_logs;

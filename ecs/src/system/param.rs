@@ -1,14 +1,21 @@
 //! What a system can ask for.
 //!
-//! [`SystemParam`] is safe: all it does is put a value together from [`Part`]s, which are this
-//! crate's own parameters nested in pairs. Borrowing from the world is done for those.
+//! A [`SystemParam`] only puts a value together from [`Part`]s. It is those that borrow from the
+//! world, so an implementation by hand can do no harm.
 
+use super::events::LogReader;
 use super::{Edit, EventReader, EventWriter, Removed, Res, ResMut};
 use crate::access::errors::{After, NoCommands, NoReader};
-use crate::access::types::{First, Found, Maybe, Nothing};
-use crate::query::{Query, QueryData, QueryFilter, Select};
-use crate::storage::Component;
-use crate::world::{Commands, Schema};
+use crate::access::types::Maybe;
+use crate::component::Component;
+use crate::query::{Query, QueryData, QueryFilter};
+use crate::queue::Origin;
+use crate::raw::{
+    ColumnMut, Matches, Part, ReadEvents, ReadRemovals, ReadResource, Record, Schema, WriteEvents,
+    WriteResource,
+};
+use crate::world::Commands;
+use core::marker::PhantomData;
 
 /// A parameter of a system.
 ///
@@ -74,40 +81,12 @@ pub trait SystemParam {
     fn assemble<'w>(parts: <Self::Parts as Part>::Borrowed<'w>) -> Self::Item<'w>;
 }
 
-/// No parameter, one of this crate's own, or a pair of parts. Where they have a lifetime it is
-/// `'static`, and stands for any.
-#[doc(hidden)]
-pub trait Part: Sealed {
-    type Borrowed<'w>;
-    /// The first parameter or filter that needs a cursor.
-    type Reader: Maybe;
-    /// The first `Commands`.
-    type Deferred: Maybe;
-}
-
-pub trait Sealed {}
-
-impl Sealed for () {}
-
-impl Part for () {
-    type Borrowed<'w> = ();
-    type Reader = Nothing;
-    type Deferred = Nothing;
-}
-
-impl<A: Part, B: Part> Sealed for (A, B) {}
-
-impl<A: Part, B: Part> Part for (A, B) {
-    type Borrowed<'w> = (A::Borrowed<'w>, B::Borrowed<'w>);
-    type Reader = First<A::Reader, B::Reader>;
-    type Deferred = First<A::Deferred, B::Deferred>;
-}
-
+/// Each row is a parameter, the part that it borrows, and the way to make it of that.
 macro_rules! params {
-    ($($name:ident<$($T:ident: $bound:tt),*>, $reader:ty, $deferred:ty;)*) => {$(
+    ($($name:ident<$($T:ident: $bound:tt),*>: $part:ty = |$borrowed:pat_param| $make:expr;)*) => {$(
         impl<$($T: $bound),*> SystemParam for $name<'_, $($T),*> {
             type Item<'w> = $name<'w, $($T),*>;
-            type Parts = $name<'static, $($T),*>;
+            type Parts = $part;
 
             #[inline]
             fn reborrow(&mut self) -> Self::Item<'_> {
@@ -115,60 +94,56 @@ macro_rules! params {
             }
 
             #[inline]
-            fn assemble<'w>(parts: <Self::Parts as Part>::Borrowed<'w>) -> Self::Item<'w> {
-                parts
+            fn assemble<'w>($borrowed: <Self::Parts as Part>::Borrowed<'w>) -> Self::Item<'w> {
+                $make
             }
-        }
-
-        impl<$($T: $bound),*> Sealed for $name<'static, $($T),*> {}
-
-        impl<$($T: $bound),*> Part for $name<'static, $($T),*> {
-            type Borrowed<'w> = $name<'w, $($T),*>;
-            type Reader = $reader;
-            type Deferred = $deferred;
         }
     )*};
 }
 
 params! {
-    Query<D: QueryData, F: QueryFilter>, <F::Terms as Select>::Reader, Nothing;
-    Res<T: 'static>, Nothing, Nothing;
-    ResMut<T: 'static>, Nothing, Nothing;
-    Edit<T: Component>, Nothing, Nothing;
-    Commands<W: Schema>, Nothing, Found<Self>;
-    EventWriter<T: 'static>, Nothing, Nothing;
-    EventReader<T: 'static>, Found<Self>, Nothing;
-    Removed<T: 'static>, Found<Self>, Nothing;
+    Query<D: QueryData, F: QueryFilter>: Matches<'static, D::Terms, F::Terms> =
+        |matches| Query { matches };
+    Res<T: 'static>: ReadResource<T> = |value| Res { value };
+    ResMut<T: 'static>: WriteResource<T> = |value| ResMut { value };
+    Edit<T: Component>: ColumnMut<'static, T> = |column| Edit { column };
+    Commands<W: Schema>: Record<W, Commands<'static, W>> =
+        |recorder| Commands { recorder, origin: Origin::System };
+    EventWriter<T: 'static>: WriteEvents<T> = |log| EventWriter(log);
+    EventReader<T: 'static>: ReadEvents<T, EventReader<'static, T>> =
+        |(log, next)| EventReader(LogReader::new(log, next));
+    Removed<T: 'static>: ReadRemovals<T, Removed<'static, T>> =
+        |(log, next)| Removed(LogReader::new(log, next), PhantomData);
 }
 
-macro_rules! whole_world {
-    ($($mut:tt)?) => {
-        #[diagnostic::do_not_recommend]
-        impl<W: Schema> SystemParam for &$($mut)? W {
-            type Item<'w> = &'w $($mut)? W;
-            type Parts = &'static $($mut)? After<W::Entries, W>;
+// `After` keeps a reference to what is no world from giving a second error.
+#[diagnostic::do_not_recommend]
+impl<W: Schema> SystemParam for &W {
+    type Item<'w> = &'w W;
+    type Parts = &'static After<W::Entries, W>;
 
-            fn reborrow(&mut self) -> Self::Item<'_> {
-                self
-            }
+    fn reborrow(&mut self) -> &W {
+        self
+    }
 
-            fn assemble<'w>(parts: <Self::Parts as Part>::Borrowed<'w>) -> Self::Item<'w> {
-                parts
-            }
-        }
-
-        impl<W: Schema> Sealed for &'static $($mut)? W {}
-
-        impl<W: Schema> Part for &'static $($mut)? W {
-            type Borrowed<'w> = &'w $($mut)? W;
-            type Reader = Nothing;
-            type Deferred = Nothing;
-        }
-    };
+    fn assemble<'w>(world: <Self::Parts as Part>::Borrowed<'w>) -> Self::Item<'w> {
+        world
+    }
 }
 
-whole_world!();
-whole_world!(mut);
+#[diagnostic::do_not_recommend]
+impl<W: Schema> SystemParam for &mut W {
+    type Item<'w> = &'w mut W;
+    type Parts = &'static mut After<W::Entries, W>;
+
+    fn reborrow(&mut self) -> &mut W {
+        self
+    }
+
+    fn assemble<'w>(world: <Self::Parts as Part>::Borrowed<'w>) -> Self::Item<'w> {
+        world
+    }
+}
 
 macro_rules! tuple {
     ($($T:ident $t:ident)*) => {

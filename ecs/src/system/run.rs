@@ -1,11 +1,12 @@
 //! Lending a world to one parameter or system, outside a schedule.
-#![allow(unsafe_code)]
 
 use super::param::needs_cursor;
-use super::{Allows, Context, Cursorless, SystemOnce, SystemParam};
+use super::{Allows, Cursorless, SystemOnce, SystemParam};
+use crate::access::types::Claims;
 use crate::access::{Access, Mode};
 use crate::query::{Query, QueryData, QueryFilter, ReadOnly};
-use crate::world::{HookContext, RawState, Schema, State};
+use crate::raw::{Bind, Schema, State, borrow, borrow_shared};
+use crate::world::HookContext;
 use alloc::vec::Vec;
 
 /// The entries whose logs a list of parameters follows, in the order of the parameters.
@@ -20,23 +21,12 @@ pub fn followed_logs(access: &Access) -> Vec<usize> {
 }
 
 impl<W: Schema> State<W> {
-    /// A context that borrows this world mutably, with the cursor of `self.readers[reader]`.
-    #[inline(always)]
-    pub(crate) fn context(&mut self, now: u64, reader: Option<usize>) -> Context<'_, W> {
-        let state = RawState::exclusive(self);
-        // SAFETY: no parameter borrows the readers but the whole world, which needs no cursor and
-        // conflicts with any parameter that does.
-        let reader = reader.map(|index| unsafe { &mut (&mut (*state.as_ptr()).readers)[index] });
-        Context::new(state, now, reader)
-    }
-
     #[inline(always)]
     pub(crate) fn query<D: ReadOnly, F: QueryFilter>(&self) -> Query<'_, D, F>
     where
         W: Allows<Query<'static, D, F>>,
     {
-        // SAFETY: the query only reads, and the shared borrow rules out any writer.
-        unsafe { W::bind(Context::new(RawState::shared(self), self.clock, None)) }
+        W::assemble(borrow_shared::<W, W::Request>(self))
     }
 
     #[inline(always)]
@@ -44,8 +34,8 @@ impl<W: Schema> State<W> {
     where
         W: Allows<P>,
     {
-        // SAFETY: the mutable borrow rules out any other.
-        unsafe { W::bind(self.context(self.clock, None)) }
+        let now = self.clock;
+        W::assemble(borrow::<W, W::Request>(self, now, None))
     }
 
     /// Runs a system with the cursor called `cursor`.
@@ -53,15 +43,24 @@ impl<W: Schema> State<W> {
     where
         W: Allows<S::Param>,
     {
-        if !needs_cursor::<S::Param>() {
-            return self.settled(|state| system.call_once(state.split::<S::Param>()));
-        }
-        let logs = followed_logs(W::ACCESS);
-        let (reader, now) = (self.reader(cursor, &logs, 0), self.clock);
+        let now = self.clock;
+        let cursor = if const { needs_cursor::<S::Param>() } {
+            Some(self.begin_reading(cursor, <W::Request as Bind<W>>::Claims::ACCESS))
+        } else {
+            None
+        };
+        self.run_then_flush(|state| {
+            system.call_once(W::assemble(borrow::<W, W::Request>(state, now, cursor)))
+        })
+    }
+
+    /// Readies the cursor called `name` for parameters with this access, and returns its index.
+    fn begin_reading(&mut self, name: &str, access: &Access) -> usize {
+        let logs = followed_logs(access);
+        let cursor = self.cursor(name, &logs, 0);
         self.trim_logs(&logs);
         self.clock += 1;
-        // SAFETY: the mutable borrow rules out any other.
-        self.settled(|state| system.call_once(unsafe { W::bind(state.context(now, Some(reader))) }))
+        cursor
     }
 }
 

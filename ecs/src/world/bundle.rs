@@ -1,16 +1,17 @@
 //! Sets of components that are inserted together.
 //!
-//! [`Bundle`] is safe: all it does is take a value apart into [`Parts`], which are single
-//! components nested in pairs. The work is done on those.
-#![allow(unsafe_code)]
+//! A [`Bundle`] only takes a value apart into [`BundleParts`], which are single components nested
+//! in pairs. The work is done on those.
 
-use super::queue::{Origin, Recorder};
-use super::{EntryInfo, EntryKind, HasComponent, Schema, State, Store};
 use crate::access::Access;
 use crate::access::errors::Distinct;
 use crate::access::types::{Any, Use, Uses, Writes};
-use crate::entity::Shape;
-use crate::storage::{Component, Insertion, Values};
+use crate::component::Component;
+use crate::entity::{Shape, Slot};
+use crate::queue::Origin;
+use crate::raw::{Batched, HasComponent, One, PendingValues, Schema, State, Store};
+use alloc::vec::Vec;
+use core::mem;
 
 /// Components that are inserted together: one component, a tuple of up to 16 bundles, or a struct
 /// of bundles that derives `Bundle`.
@@ -43,9 +44,6 @@ pub trait Bundle: Sized {
     #[doc(hidden)]
     fn into_parts(self) -> Self::Parts;
 }
-
-/// A component, as a part.
-pub struct One<T>(T);
 
 #[diagnostic::do_not_recommend]
 impl<T: Component> Bundle for T {
@@ -94,19 +92,17 @@ impl<B: Bundle, const FIELD: usize> LowerBundle<B, FIELD> for () {
 /// A world that declares every component of the bundle `B`, which holds none twice. Code that is
 /// generic over the world uses it as a bound.
 ///
-/// # Safety
-/// It is implemented wherever it holds, and must not be implemented by hand.
-pub unsafe trait Accepts<B>: Schema {
+/// It is implemented wherever it holds, and is not to be implemented by hand.
+pub trait Accepts<B>: Schema {
     #[doc(hidden)]
-    type Parts: Parts<Self>;
+    type Parts: BundleParts<Self>;
     #[doc(hidden)]
     fn parts(bundle: B) -> Self::Parts;
 }
 
-// SAFETY: this is the one implementation.
-unsafe impl<W: Schema, B: Bundle<Parts: Parts<W>>> Accepts<B> for W
+impl<W: Schema, B: Bundle<Parts: BundleParts<W>>> Accepts<B> for W
 where
-    <<B::Parts as Parts<W>>::Uses as Uses>::Within: Distinct<W, B>,
+    <<B::Parts as BundleParts<W>>::Uses as Uses>::Within: Distinct<W, B>,
 {
     type Parts = B::Parts;
 
@@ -116,174 +112,109 @@ where
     }
 }
 
-/// What a set of components has in common.
-#[derive(Clone, Copy)]
-pub struct Profile {
-    sum: u32,
-    /// Whether any has hooks or requirements.
-    pub active: bool,
-    /// Whether all are dense and untracked.
-    pub plain: bool,
+/// The numbers of some components, in order: those of a type of bundle, or a list that is made at
+/// run time.
+pub trait Columns {
+    fn for_each(&self, visit: &mut dyn FnMut(usize));
 }
 
-impl Profile {
-    const fn of<W: Schema>(columns: &Access) -> Self {
-        match *columns {
-            Access::Both(a, b) => {
-                let (a, b) = (Self::of::<W>(a), Self::of::<W>(b));
-                let sum = a.sum.wrapping_add(b.sum);
-                Self { sum, active: a.active || b.active, plain: a.plain && b.plain }
-            }
-            Access::Use(column, ..) => {
-                let info: &EntryInfo<W> = &W::ENTRIES[column];
-                let plain = !info.tracked && !matches!(info.kind, EntryKind::Sparse);
-                Self { sum: Shape::part(info.name), active: info.behaviour.is_active(), plain }
-            }
-            _ => Self { sum: 0, active: false, plain: true },
-        }
+impl Columns for Access {
+    fn for_each(&self, visit: &mut dyn FnMut(usize)) {
+        self.for_each_entry(visit);
+    }
+}
+
+impl Columns for Vec<usize> {
+    fn for_each(&self, visit: &mut dyn FnMut(usize)) {
+        self.iter().copied().for_each(visit);
     }
 }
 
 /// Components of the world `W`: none, [`One`], or a pair of parts.
-pub trait Parts<W: Schema>: Sized {
+pub trait BundleParts<W: Schema>: Batched<W> {
     type Uses: Uses;
     /// The values that an insert has pushed out.
     type Replaced;
-    /// Points to the page of each component in one block.
-    type Pages: Copy;
 
     const COLUMNS: &'static Access = <Self::Uses as Uses>::ACCESS;
-    const PROFILE: Profile = {
-        assert!(Access::Claim(Self::COLUMNS, &Access::None).is_sound(), "a component is repeated");
-        Profile::of::<W>(Self::COLUMNS)
-    };
-    const SHAPE: Shape = Shape::new(Self::PROFILE.sum);
+    /// Whether any has hooks or requirements.
+    const HAS_LIFECYCLE: bool;
+    /// The sum of what each adds to a [`Shape`].
+    const SHAPE_PARTS: u32;
+    const SHAPE: Shape = Shape::new(Self::SHAPE_PARTS);
 
-    fn insert(self, state: &mut State<W>, slot: usize) -> Self::Replaced;
+    fn insert(self, state: &mut State<W>, slot: Slot) -> Self::Replaced;
     /// Inserts into a slot that has no components.
-    fn insert_new(self, state: &mut State<W>, slot: usize);
-    fn enqueue(self, recorder: &mut Recorder<'_, W>);
+    fn spawn(self, state: &mut State<W>, slot: Slot);
+    fn enqueue(self, pending: &mut PendingValues<'_, W>, origin: Origin);
     fn dequeue(store: &mut Store<W>, origin: Origin) -> Self;
-    fn pages(store: &Store<W>, block: usize) -> Self::Pages;
-
-    /// # Safety
-    /// The parts are plain, each has a page in the block of `pages`, and the world has been
-    /// borrowed mutably and left unchanged since it gave them. `lane` is below 64.
-    unsafe fn write(self, pages: Self::Pages, lane: usize);
-
-    /// # Safety
-    /// [`write`](Self::write) has initialised each lane in `mask`.
-    unsafe fn adopt(store: &mut Store<W>, block: usize, mask: u64);
 }
 
-impl<W: Schema> Parts<W> for () {
+impl<W: Schema> BundleParts<W> for () {
     type Uses = ();
     type Replaced = ();
-    type Pages = ();
+    const HAS_LIFECYCLE: bool = false;
+    const SHAPE_PARTS: u32 = 0;
 
-    fn insert(self, _: &mut State<W>, _: usize) {}
-    fn insert_new(self, _: &mut State<W>, _: usize) {}
-    fn enqueue(self, _: &mut Recorder<'_, W>) {}
+    fn insert(self, _: &mut State<W>, _: Slot) {}
+    fn spawn(self, _: &mut State<W>, _: Slot) {}
+    fn enqueue(self, _: &mut PendingValues<'_, W>, _: Origin) {}
     fn dequeue(_: &mut Store<W>, _: Origin) {}
-    fn pages(_: &Store<W>, _: usize) {}
-    unsafe fn write(self, (): (), _: usize) {}
-    unsafe fn adopt(_: &mut Store<W>, _: usize, _: u64) {}
 }
 
-impl<W: HasComponent<T>, T: Component> Parts<W> for One<T> {
+impl<W: HasComponent<T>, T: Component> BundleParts<W> for One<T> {
     type Uses = Use<W::Number, Writes, Any, T>;
     type Replaced = Option<T>;
-    type Pages = Values<T>;
+    const HAS_LIFECYCLE: bool = W::ENTRIES[W::INDEX].behaviour.has_lifecycle();
+    const SHAPE_PARTS: u32 = Shape::part(W::ENTRIES[W::INDEX].name);
 
     #[inline(always)]
-    fn insert(self, state: &mut State<W>, slot: usize) -> Option<T> {
-        let at = Insertion { slots: &state.slots, column: W::INDEX, now: state.clock };
-        state.store.column_mut().insert(slot, self.0, at)
+    fn insert(self, state: &mut State<W>, slot: Slot) -> Option<T> {
+        state.column_mut().insert(slot, self.0)
     }
 
     #[inline(always)]
-    fn insert_new(self, state: &mut State<W>, slot: usize) {
-        let at = Insertion { slots: &state.slots, column: W::INDEX, now: state.clock };
-        state.store.column_mut().insert_new(slot, self.0, at);
+    fn spawn(self, state: &mut State<W>, slot: Slot) {
+        // No value is replaced, and to forget it spares the code that would drop one.
+        mem::forget(state.column_mut().insert(slot, self.0));
     }
 
     #[inline]
-    fn enqueue(self, recorder: &mut Recorder<'_, W>) {
-        recorder.push(self.0);
+    fn enqueue(self, pending: &mut PendingValues<'_, W>, origin: Origin) {
+        pending.of().push(origin, self.0);
     }
 
     #[inline]
     fn dequeue(store: &mut Store<W>, origin: Origin) -> Self {
-        let pending = store.component_mut::<T>().pending.as_mut();
-        One(pending.and_then(|queues| queues[origin as usize].pop_front()).expect("a queued value"))
-    }
-
-    #[inline(always)]
-    fn pages(store: &Store<W>, block: usize) -> Values<T> {
-        let column = store.column();
-        column.values(column.presence().row(block).start)
-    }
-
-    #[inline(always)]
-    unsafe fn write(self, pages: Values<T>, lane: usize) {
-        // SAFETY: by the caller's word, this is a lane of a dense page that nothing else borrows.
-        unsafe { pages.lane(lane).write(self.0) }
-    }
-
-    #[inline(always)]
-    unsafe fn adopt(store: &mut Store<W>, block: usize, mask: u64) {
-        // SAFETY: `write` requires that the column is plain, and has initialised the lanes.
-        unsafe { store.column_mut::<T>().adopt(block, mask) }
+        One(store.pending().pop(origin))
     }
 }
 
-impl<W: Schema, A: Parts<W>, B: Parts<W>> Parts<W> for (A, B) {
+impl<W: Schema, A: BundleParts<W>, B: BundleParts<W>> BundleParts<W> for (A, B) {
     type Uses = (A::Uses, B::Uses);
     type Replaced = (A::Replaced, B::Replaced);
-    type Pages = (A::Pages, B::Pages);
+    const HAS_LIFECYCLE: bool = A::HAS_LIFECYCLE || B::HAS_LIFECYCLE;
+    const SHAPE_PARTS: u32 = A::SHAPE_PARTS.wrapping_add(B::SHAPE_PARTS);
 
     #[inline(always)]
-    fn insert(self, state: &mut State<W>, slot: usize) -> Self::Replaced {
+    fn insert(self, state: &mut State<W>, slot: Slot) -> Self::Replaced {
         (self.0.insert(state, slot), self.1.insert(state, slot))
     }
 
     #[inline(always)]
-    fn insert_new(self, state: &mut State<W>, slot: usize) {
-        self.0.insert_new(state, slot);
-        self.1.insert_new(state, slot);
+    fn spawn(self, state: &mut State<W>, slot: Slot) {
+        self.0.spawn(state, slot);
+        self.1.spawn(state, slot);
     }
 
     #[inline]
-    fn enqueue(self, recorder: &mut Recorder<'_, W>) {
-        self.0.enqueue(recorder);
-        self.1.enqueue(recorder);
+    fn enqueue(self, pending: &mut PendingValues<'_, W>, origin: Origin) {
+        self.0.enqueue(pending, origin);
+        self.1.enqueue(pending, origin);
     }
 
     #[inline]
     fn dequeue(store: &mut Store<W>, origin: Origin) -> Self {
         (A::dequeue(store, origin), B::dequeue(store, origin))
-    }
-
-    #[inline(always)]
-    fn pages(store: &Store<W>, block: usize) -> Self::Pages {
-        (A::pages(store, block), B::pages(store, block))
-    }
-
-    #[inline(always)]
-    unsafe fn write(self, pages: Self::Pages, lane: usize) {
-        // SAFETY: what holds of the pair holds of each half.
-        unsafe {
-            self.0.write(pages.0, lane);
-            self.1.write(pages.1, lane);
-        }
-    }
-
-    #[inline(always)]
-    unsafe fn adopt(store: &mut Store<W>, block: usize, mask: u64) {
-        // SAFETY: what holds of the pair holds of each half.
-        unsafe {
-            A::adopt(store, block, mask);
-            B::adopt(store, block, mask);
-        }
     }
 }

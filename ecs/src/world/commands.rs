@@ -1,7 +1,9 @@
-use super::bundle::Parts;
-use super::queue::Operands;
-use super::{Accepts, Apply, BoxError, HasComponent, Origin, Recorder, Schema, State};
-use crate::{Component, Entity};
+use super::Accepts;
+use super::bundle::BundleParts;
+use crate::component::Component;
+use crate::entity::{Entity, Shape};
+use crate::queue::{Apply, BoxError, Operands, Origin};
+use crate::raw::{HasComponent, PendingValues, Recorder, Schema, State};
 use core::fmt;
 
 /// Records structural changes to the world `W`, which are made in order when the system returns.
@@ -28,11 +30,14 @@ use core::fmt;
 /// ```
 pub struct Commands<'w, W: Schema> {
     pub(crate) recorder: Recorder<'w, W>,
+    pub(crate) origin: Origin,
 }
 
 impl<'w, W: Schema> Commands<'w, W> {
     pub(super) fn new(state: &'w mut State<W>, origin: Origin) -> Self {
-        Self { recorder: Recorder::new(state, origin) }
+        let State { entities, allocator, queue, store, .. } = state;
+        let recorder = Recorder { entities, allocator, queue, pending: PendingValues::new(store) };
+        Self { recorder, origin }
     }
 
     /// Queues a new entity and returns its id, which can be stored and used in later commands at
@@ -43,8 +48,8 @@ impl<'w, W: Schema> Commands<'w, W> {
         W: Accepts<B>,
     {
         let parts = W::parts(bundle);
-        let entity = self.recorder.spawn(spawn::<W, W::Parts>, W::Parts::SHAPE);
-        parts.enqueue(&mut self.recorder);
+        let entity = self.push_spawn(spawn::<W, W::Parts>, W::Parts::SHAPE);
+        parts.enqueue(&mut self.recorder.pending, self.origin);
         entity
     }
 
@@ -54,7 +59,7 @@ impl<'w, W: Schema> Commands<'w, W> {
     where
         W: Accepts<B>,
     {
-        W::parts(bundle).enqueue(&mut self.recorder);
+        W::parts(bundle).enqueue(&mut self.recorder.pending, self.origin);
         self.push(insert::<W, W::Parts>, entity, entity);
     }
 
@@ -64,7 +69,7 @@ impl<'w, W: Schema> Commands<'w, W> {
     where
         W: HasComponent<T>,
     {
-        let remove: Apply<W> = |state, operands| {
+        let remove: Apply<State<W>> = |state, operands| {
             state.remove_now::<T>(operands.target);
             Ok(())
         };
@@ -74,7 +79,7 @@ impl<'w, W: Schema> Commands<'w, W> {
     /// Queues [`World::despawn`](crate::World::despawn).
     #[inline]
     pub fn despawn(&mut self, entity: Entity) {
-        let despawn: Apply<W> = |state, operands| {
+        let despawn: Apply<State<W>> = |state, operands| {
             state.despawn_now(operands.target);
             Ok(())
         };
@@ -84,28 +89,44 @@ impl<'w, W: Schema> Commands<'w, W> {
     /// Borrows these commands again, to hand to a helper.
     #[inline]
     pub fn reborrow(&mut self) -> Commands<'_, W> {
-        Commands { recorder: self.recorder.reborrow() }
+        let Recorder { entities, allocator, queue, pending } = &mut self.recorder;
+        let recorder = Recorder { entities, allocator, queue, pending: pending.reborrow() };
+        Commands { recorder, origin: self.origin }
     }
 
     #[inline]
-    pub(crate) fn push(&mut self, apply: Apply<W>, target: Entity, other: Entity) {
-        self.recorder.command(apply, target, other);
+    pub(crate) fn push(&mut self, apply: Apply<State<W>>, target: Entity, other: Entity) {
+        let operands = Operands { target, other, origin: self.origin, reserved: None };
+        self.recorder.queue.push(apply, operands);
+    }
+
+    /// Reserves an id, and queues the command that brings it to life.
+    #[inline]
+    fn push_spawn(&mut self, apply: Apply<State<W>>, shape: Shape) -> Entity {
+        let slot = self.recorder.allocator.take(shape);
+        let (target, reserved) = (self.recorder.entities.id(slot), Some(slot.number() as u32));
+        let operands = Operands { target, other: target, origin: self.origin, reserved };
+        self.recorder.queue.push(apply, operands);
+        target
     }
 }
 
-fn spawn<W: Schema, P: Parts<W>>(state: &mut State<W>, operands: Operands) -> Result<(), BoxError> {
-    let parts = P::dequeue(&mut state.store, operands.origin);
-    state.spawn_now(operands.target.slot(), parts);
-    Ok(())
-}
-
-fn insert<W: Schema, P: Parts<W>>(
+fn spawn<W: Schema, P: BundleParts<W>>(
     state: &mut State<W>,
     operands: Operands,
 ) -> Result<(), BoxError> {
     let parts = P::dequeue(&mut state.store, operands.origin);
-    if state.slots.contains(operands.target) {
-        state.insert_now(operands.target, parts);
+    state.spawn_now(operands.reserved_slot().expect("a spawn has a slot"), parts);
+    Ok(())
+}
+
+fn insert<W: Schema, P: BundleParts<W>>(
+    state: &mut State<W>,
+    operands: Operands,
+) -> Result<(), BoxError> {
+    let parts = P::dequeue(&mut state.store, operands.origin);
+    if let Ok(slot) = state.entities.slot(operands.target) {
+        state.insert_now(operands.target, slot, parts);
     }
     Ok(())
 }

@@ -1,9 +1,8 @@
 //! Despawning: dependants first, then hooks, then the components, then the slot.
 
-use super::hooks::{HookTable, Layer};
-use super::{HookContext, Schema, State};
-use crate::bits::BLOCK;
-use crate::entity::{Entity, NoSuchEntity};
+use crate::component::{HookTable, Layer};
+use crate::entity::{Entity, NoSuchEntity, Slot};
+use crate::raw::{Schema, State};
 use alloc::vec::Vec;
 use core::mem;
 
@@ -18,57 +17,53 @@ impl<W: Schema> State<W> {
 
     #[inline]
     pub(crate) fn despawn(&mut self, entity: Entity) -> Result<(), NoSuchEntity> {
-        self.slots.check(entity)?;
-        if self.has_hooks(entity) {
-            self.settled(|state| state.despawn_with_hooks(entity));
+        let slot = self.entities.slot(entity)?;
+        if self.has_hooks(slot) {
+            self.run_then_flush(|state| state.despawn_with_hooks(entity));
         } else {
-            self.destroy(entity);
+            self.destroy(slot);
         }
         Ok(())
     }
 
     /// Despawns an entity if it is alive, and leaves what hooks queue to the caller.
     pub(super) fn despawn_now(&mut self, entity: Entity) {
-        if !self.slots.contains(entity) {
-            return;
-        }
-        if self.has_hooks(entity) {
-            self.despawn_with_hooks(entity);
-        } else {
-            self.destroy(entity);
+        match self.entities.slot(entity) {
+            Ok(slot) if self.has_hooks(slot) => self.despawn_with_hooks(entity),
+            Ok(slot) => self.destroy(slot),
+            Err(_) => {}
         }
     }
 
     pub(crate) fn clear(&mut self) {
         // What hooks spawn is only reserved until the end, so it is not among those alive.
-        self.settled(|state| {
-            for block in 0..state.slots.blocks() {
-                while state.slots.alive(block) != 0 {
-                    let lane = state.slots.alive(block).trailing_zeros() as usize;
-                    state.despawn_now(state.slots.id(block * BLOCK + lane));
+        self.run_then_flush(|state| {
+            for block in 0..state.entities.blocks() {
+                while let Some(slot) = Slot::each(block, state.entities.alive(block)).next() {
+                    state.despawn_now(state.entities.id(slot));
                 }
             }
         });
     }
 
     #[inline(always)]
-    fn has_hooks(&self, entity: Entity) -> bool {
-        Self::ANY_HOOKS && self.next_hooked(entity, 0).is_some()
+    fn has_hooks(&self, slot: Slot) -> bool {
+        Self::ANY_HOOKS && self.next_hooked(slot, 0).is_some()
     }
 
-    /// The entity's first component from number `from` on that has hooks.
+    /// The slot's first component from number `from` on that has hooks.
     #[inline]
-    fn next_hooked(&self, entity: Entity, from: usize) -> Option<(usize, &'static HookTable<W>)> {
-        self.slots.used(entity.slot() / BLOCK, Self::STRIDE).find_map(|column| {
+    fn next_hooked(&self, slot: Slot, from: usize) -> Option<(usize, &'static HookTable<Self>)> {
+        self.entities.used(slot.block(), Self::STRIDE).find_map(|column| {
             let hooks = W::ENTRIES[column].behaviour.hooks.as_ref().filter(|_| column >= from)?;
-            self.store.presence(column).contains(entity.slot()).then_some((column, hooks))
+            self.store.directory(column).contains(slot).then_some((column, hooks))
         })
     }
 
-    /// Calls `call` with the hooks of each of the entity's components that has some.
-    fn for_each_hooked(&mut self, entity: Entity, mut call: impl FnMut(&mut Self, &HookTable<W>)) {
+    /// Calls `call` with the hooks of each of the slot's components that has some.
+    fn for_each_hooked(&mut self, slot: Slot, mut call: impl FnMut(&mut Self, &HookTable<Self>)) {
         let mut from = 0;
-        while let Some((column, hooks)) = self.next_hooked(entity, from) {
+        while let Some((column, hooks)) = self.next_hooked(slot, from) {
             call(self, hooks);
             from = column + 1;
         }
@@ -79,7 +74,7 @@ impl<W: Schema> State<W> {
     fn despawn_with_hooks(&mut self, root: Entity) {
         enum Step {
             Visit(Entity),
-            Finish(Entity),
+            Finish(Entity, Slot),
         }
         // It is taken out so that a panic drops it and leaves no marks behind.
         let mut doomed = mem::take(&mut self.doomed);
@@ -87,81 +82,78 @@ impl<W: Schema> State<W> {
         let mut next = Some(Step::Visit(root));
         while let Some(step) = next.take().or_else(|| stack.pop()) {
             match step {
-                Step::Visit(entity)
-                    if self.slots.contains(entity) && doomed.insert(entity.slot()) =>
-                {
-                    self.for_each_hooked(entity, |state, hooks| {
-                        (hooks.dependants)(state.as_world(), entity, &mut dependants);
+                Step::Visit(entity) => {
+                    let slot = self.entities.slot(entity).ok();
+                    let Some(slot) = slot.filter(|slot| doomed.insert(slot.number())) else {
+                        continue;
+                    };
+                    self.for_each_hooked(slot, |state, hooks| {
+                        (hooks.dependants)(state, entity, &mut dependants);
                     });
                     if dependants.is_empty() {
-                        next = Some(Step::Finish(entity));
+                        next = Some(Step::Finish(entity, slot));
                     } else {
-                        stack.push(Step::Finish(entity));
+                        stack.push(Step::Finish(entity, slot));
                         stack.extend(dependants.drain(..).rev().map(Step::Visit));
                     }
                 }
-                Step::Visit(_) => {}
-                Step::Finish(entity) => {
+                Step::Finish(entity, slot) => {
                     for layer in [Layer::User, Layer::Links] {
-                        self.for_each_hooked(entity, |state, hooks| {
+                        self.for_each_hooked(slot, |state, hooks| {
                             if hooks.layer == layer {
-                                (hooks.on_remove)(&mut HookContext::new(state), entity);
+                                (hooks.on_remove)(state, entity);
                             }
                         });
                     }
-                    doomed.remove(entity.slot());
-                    self.destroy(entity);
+                    doomed.remove(slot.number());
+                    self.destroy(slot);
                 }
             }
         }
         self.doomed = doomed;
     }
 
-    /// Drops a living entity's components and frees its slot.
+    /// Drops a living slot's components and frees it.
     #[inline(always)]
-    fn destroy(&mut self, entity: Entity) {
-        let slot = entity.slot();
-        let remove = |column| self.store.remove_plain(column, slot);
-        if self.slots.used(slot / BLOCK, Self::STRIDE).all(remove) {
+    fn destroy(&mut self, slot: Slot) {
+        let forget = |column| self.store.try_forget(column, slot.block(), slot.bit());
+        if self.entities.used(slot.block(), Self::STRIDE).all(forget) {
             self.free(slot);
         } else {
-            self.destroy_with_destructors(entity);
+            self.destroy_with_destructors(slot);
         }
     }
 
     #[inline(never)]
-    fn destroy_with_destructors(&mut self, entity: Entity) {
+    fn destroy_with_destructors(&mut self, slot: Slot) {
         /// Finishes the job if a destructor panics, since a free slot must have no components.
-        struct Finish<'a, W: Schema>(&'a mut State<W>, Entity);
+        struct Finish<'a, W: Schema>(&'a mut State<W>, Slot);
 
         impl<W: Schema> Drop for Finish<'_, W> {
             fn drop(&mut self) {
                 self.0.drop_components(self.1);
-                self.0.free(self.1.slot());
+                self.0.free(self.1);
             }
         }
 
-        let finish = Finish(self, entity);
-        finish.0.drop_components(entity);
+        let finish = Finish(self, slot);
+        finish.0.drop_components(slot);
         mem::forget(finish);
-        self.free(entity.slot());
+        self.free(slot);
     }
 
-    fn drop_components(&mut self, entity: Entity) {
-        for column in self.slots.used(entity.slot() / BLOCK, Self::STRIDE) {
-            match W::ENTRIES[column].remove {
-                Some(remove) => remove(&mut self.store, entity),
-                None => _ = self.store.remove_plain(column, entity.slot()),
-            }
+    fn drop_components(&mut self, slot: Slot) {
+        for column in self.entities.used(slot.block(), Self::STRIDE) {
+            self.store.drop_component(column, &self.entities, slot);
         }
     }
 
     /// Ends a living slot that has no components.
     #[inline(always)]
-    pub(crate) fn free(&mut self, slot: usize) {
-        let reusable = self.slots.deactivate(slot);
+    pub(crate) fn free(&mut self, slot: Slot) {
+        let reusable = self.entities.deactivate(slot);
         if self.allocator.release(slot, reusable) {
-            self.slots.clear_used(slot / BLOCK);
+            self.entities.clear_used(slot.block());
         }
     }
 }

@@ -1,9 +1,12 @@
 //! Code that runs when a component comes or goes: hooks, and required components.
 
-use super::queue::Origin;
-use super::{Commands, HasComponent, HasEvent, HasResource, Schema, State};
-use crate::Entity;
-use crate::storage::{Component, ComponentMut, Hooked, Insertion, Mutable};
+use super::Commands;
+use crate::component::{
+    Behaviour, Component, ComponentMut, HookTable, Hooked, Layer, Mutable, Requirement,
+};
+use crate::entity::Entity;
+use crate::queue::Origin;
+use crate::raw::{HasComponent, HasEvent, HasResource, Lifecycle, Schema, State};
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
@@ -63,17 +66,13 @@ pub struct HookContext<'w, W: Schema> {
     pub(crate) state: &'w mut State<W>,
 }
 
-impl<'w, W: Schema> HookContext<'w, W> {
-    pub(super) fn new(state: &'w mut State<W>) -> Self {
-        Self { state }
-    }
-
+impl<W: Schema> HookContext<'_, W> {
     /// As [`World::get_mut`](crate::World::get_mut).
     pub fn get_mut<T: Mutable>(&mut self, entity: Entity) -> Option<ComponentMut<'_, T>>
     where
         W: HasComponent<T>,
     {
-        self.state.get_mut::<T>(entity)
+        self.state.column_mut::<T>().into_mut(entity)
     }
 
     /// As [`World::resource_mut`](crate::World::resource_mut).
@@ -89,7 +88,7 @@ impl<'w, W: Schema> HookContext<'w, W> {
     where
         W: HasEvent<T>,
     {
-        self.state.store.event_mut().log.push(event);
+        self.state.store.events_mut().push(event);
     }
 
     /// Queues structural changes. They are made after the operation that ran the hook, and before
@@ -113,35 +112,7 @@ impl<W: Schema> fmt::Debug for HookContext<'_, W> {
     }
 }
 
-/// When a component's hooks run, among those of its entity.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Layer {
-    /// First after an insert and last before a removal, so that other hooks find links intact.
-    Links,
-    User,
-}
-
-pub struct HookTable<W: Schema> {
-    pub layer: Layer,
-    pub on_insert: fn(&mut HookContext<'_, W>, Entity),
-    pub on_replace: fn(&mut HookContext<'_, W>, Entity),
-    pub on_remove: fn(&mut HookContext<'_, W>, Entity),
-    pub dependants: fn(&W, Entity, &mut Vec<Entity>),
-}
-
-/// All that a component does in the world `W`, beyond being stored.
-#[doc(hidden)]
-pub struct Behaviour<W: Schema> {
-    pub(super) hooks: Option<HookTable<W>>,
-    require: Option<fn(&mut Requiring<'_, W>)>,
-    /// Checks the component's invariants in a world that has just been loaded.
-    #[cfg_attr(not(feature = "serde"), allow(dead_code))]
-    pub(crate) validate: Option<fn(&State<W>) -> Result<(), String>>,
-}
-
-impl<W: Schema> Behaviour<W> {
-    pub const NONE: Self = Self { hooks: None, require: None, validate: None };
-
+impl<W: Schema> Behaviour<State<W>> {
     #[must_use]
     pub const fn hooks<T: Hooks<W>>(self) -> Self {
         self.hooks_in::<T>(Layer::User)
@@ -155,42 +126,25 @@ impl<W: Schema> Behaviour<W> {
     const fn hooks_in<T: Hooks<W>>(mut self, layer: Layer) -> Self {
         self.hooks = Some(HookTable {
             layer,
-            on_insert: T::on_insert,
-            on_replace: T::on_replace,
-            on_remove: T::on_remove,
-            dependants: T::dependants,
+            on_insert: |state, entity| T::on_insert(&mut HookContext { state }, entity),
+            on_replace: |state, entity| T::on_replace(&mut HookContext { state }, entity),
+            on_remove: |state, entity| T::on_remove(&mut HookContext { state }, entity),
+            dependants: |state, entity, found| T::dependants(state.as_world(), entity, found),
         });
         self
     }
-
-    #[must_use]
-    pub const fn require(mut self, require: fn(&mut Requiring<'_, W>)) -> Self {
-        self.require = Some(require);
-        self
-    }
-
-    pub(super) const fn is_active(&self) -> bool {
-        self.hooks.is_some() || self.require.is_some()
-    }
 }
 
-impl<W: Schema> HookTable<W> {
-    /// The hooks of the component numbered `column`, if it has any in this layer.
-    #[inline]
-    pub fn of(column: usize, layer: Layer) -> Option<&'static Self> {
-        W::ENTRIES[column].behaviour.hooks.as_ref().filter(|hooks| hooks.layer == layer)
+impl<W: Schema> Requirement<State<W>> {
+    pub const fn of<T: Component + Default>() -> Self
+    where
+        W: HasComponent<T>,
+    {
+        Self {
+            column: W::INDEX,
+            insert: |state, slot| _ = state.column_mut().insert(slot, T::default()),
+        }
     }
-}
-
-/// Gives a component's [`Behaviour`]. Its bounds are checked once, where a world lists it.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is declared with `hooks`, but has none for the world `{W}`",
-    label = "needs `Hooks<{W}>`",
-    note = "write `impl Hooks<{W}> for {Self}`, or take `hooks` out of its `#[component(..)]`"
-)]
-#[doc(hidden)]
-pub trait Lifecycle<W: Schema> {
-    const BEHAVIOUR: Behaviour<W>;
 }
 
 /// The lifecycle of a component without hooks or requirements.
@@ -198,46 +152,5 @@ pub trait Lifecycle<W: Schema> {
 pub enum Inert {}
 
 impl<W: Schema> Lifecycle<W> for Inert {
-    const BEHAVIOUR: Behaviour<W> = Behaviour::NONE;
-}
-
-/// Inserts the components that others require of one entity.
-pub struct Requiring<'w, W: Schema> {
-    state: &'w mut State<W>,
-    entity: Entity,
-    /// Those inserted so far that have hooks, each after what it requires.
-    hooked: Vec<usize>,
-}
-
-impl<'w, W: Schema> Requiring<'w, W> {
-    pub(super) fn new(state: &'w mut State<W>, entity: Entity) -> Self {
-        Self { state, entity, hooked: Vec::new() }
-    }
-
-    /// Inserts `T` if it is absent, and then what it requires. A cycle ends at the first component
-    /// that is present.
-    pub fn require<T: Component + Default>(&mut self)
-    where
-        W: HasComponent<T>,
-    {
-        let (state, slot) = (&mut *self.state, self.entity.slot());
-        if !state.store.column::<T>().presence().contains(slot) {
-            let at = Insertion { slots: &state.slots, column: W::INDEX, now: state.clock };
-            state.store.column_mut().insert_new(slot, T::default(), at);
-            self.requirements_of(W::INDEX);
-            if W::ENTRIES[W::INDEX].behaviour.hooks.is_some() {
-                self.hooked.push(W::INDEX);
-            }
-        }
-    }
-
-    pub(super) fn requirements_of(&mut self, column: usize) {
-        if let Some(require) = W::ENTRIES[column].behaviour.require {
-            require(self);
-        }
-    }
-
-    pub(super) fn into_hooked(self) -> Vec<usize> {
-        self.hooked
-    }
+    const BEHAVIOUR: Behaviour<State<W>> = Behaviour::NONE;
 }

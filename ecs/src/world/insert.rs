@@ -1,33 +1,34 @@
 //! Spawning, inserting and removing, with the hooks and requirements that go with them.
 //!
-//! The methods whose names end in `_now` leave what hooks have queued to their caller.
+//! The methods whose names end in `_now` leave what hooks have queued to their caller. Those that
+//! run hooks take their columns as [`Columns`], which need not be known at compile time.
 
-use super::bundle::Parts;
-use super::hooks::{HookTable, Layer};
-use super::{Accepts, HasComponent, HookContext, Requiring, Schema, State};
-use crate::access::Access;
-use crate::entity::{Entity, NoSuchEntity};
-use crate::storage::Component;
+use super::Accepts;
+use super::bundle::{BundleParts, Columns};
+use crate::component::{Component, ComponentMut, HookTable, Layer};
+use crate::entity::{Entity, NoSuchEntity, Slot};
+use crate::raw::{HasComponent, One, Schema, State};
+use alloc::vec::Vec;
 
 impl<W: Schema> State<W> {
     #[inline(always)]
-    pub(crate) fn spawn<P: Parts<W>>(&mut self, parts: P) -> Entity {
+    pub(crate) fn spawn<P: BundleParts<W>>(&mut self, parts: P) -> (Slot, Entity) {
         let slot = self.allocator.take(P::SHAPE);
-        if const { P::PROFILE.active } {
-            self.settled(|state| state.spawn_now(slot, parts))
+        if const { P::HAS_LIFECYCLE } {
+            (slot, self.run_then_flush(|state| state.spawn_now(slot, parts)))
         } else {
-            self.spawn_now(slot, parts)
+            (slot, self.spawn_now(slot, parts))
         }
     }
 
     /// Makes an entity of a reserved slot.
     #[inline(always)]
-    pub(super) fn spawn_now<P: Parts<W>>(&mut self, slot: usize, parts: P) -> Entity {
-        self.slots.activate(slot);
-        parts.insert_new(self, slot);
-        let entity = self.slots.id(slot);
-        if const { P::PROFILE.active } {
-            self.after_insert(entity, P::COLUMNS);
+    pub(super) fn spawn_now<P: BundleParts<W>>(&mut self, slot: Slot, parts: P) -> Entity {
+        self.entities.activate(slot);
+        parts.spawn(self, slot);
+        let entity = self.entities.id(slot);
+        if const { P::HAS_LIFECYCLE } {
+            self.after_insert(entity, slot, P::COLUMNS);
         }
         entity
     }
@@ -35,55 +36,93 @@ impl<W: Schema> State<W> {
     #[inline(always)]
     pub(crate) fn insert<P>(&mut self, entity: Entity, parts: P) -> Result<(), NoSuchEntity>
     where
-        P: Parts<W>,
+        P: BundleParts<W>,
     {
-        self.slots.check(entity)?;
-        if const { P::PROFILE.active } {
-            self.settled(|state| state.insert_now(entity, parts));
+        let Ok(slot) = self.entities.slot(entity) else { return Err(NoSuchEntity(entity)) };
+        if const { P::HAS_LIFECYCLE } {
+            self.run_then_flush(|state| state.insert_now(entity, slot, parts));
         } else {
-            parts.insert(self, entity.slot());
+            parts.insert(self, slot);
         }
         Ok(())
     }
 
-    /// Inserts on an entity that is alive.
     #[inline]
-    pub(super) fn insert_now<P: Parts<W>>(&mut self, entity: Entity, parts: P) {
-        if const { P::PROFILE.active } {
-            self.before_insert(entity, P::COLUMNS);
+    pub(crate) fn get_or_insert_with<T: Component>(
+        &mut self,
+        entity: Entity,
+        make: impl FnOnce() -> T,
+    ) -> Result<ComponentMut<'_, T>, NoSuchEntity>
+    where
+        W: HasComponent<T>,
+    {
+        if self.column::<T>().get(entity).is_none() {
+            self.entities.slot(entity)?;
+            self.insert(entity, One(make()))?;
+        }
+        self.column_mut::<T>().into_mut(entity).ok_or(NoSuchEntity(entity))
+    }
+
+    /// Inserts on an entity that is alive in `slot`.
+    #[inline]
+    pub(super) fn insert_now<P: BundleParts<W>>(&mut self, entity: Entity, slot: Slot, parts: P) {
+        if const { P::HAS_LIFECYCLE } {
+            self.before_insert(entity, slot, P::COLUMNS);
         }
         // These are dropped last, so that a destructor's panic cannot leave the insert half done.
-        let _replaced = parts.insert(self, entity.slot());
-        if const { P::PROFILE.active } {
-            self.after_insert(entity, P::COLUMNS);
+        let _replaced = parts.insert(self, slot);
+        if const { P::HAS_LIFECYCLE } {
+            self.after_insert(entity, slot, P::COLUMNS);
         }
     }
 
-    fn before_insert(&mut self, entity: Entity, columns: &Access) {
+    fn before_insert(&mut self, entity: Entity, slot: Slot, columns: &dyn Columns) {
         for layer in [Layer::User, Layer::Links] {
-            columns.for_each_entry(&mut |column| {
-                if let Some(hooks) = HookTable::of(column, layer)
-                    && self.store.presence(column).contains(entity.slot())
+            columns.for_each(&mut |column| {
+                if let Some(hooks) = Self::hooks(column, layer)
+                    && self.store.directory(column).contains(slot)
                 {
-                    (hooks.on_replace)(&mut HookContext::new(self), entity);
+                    (hooks.on_replace)(self, entity);
                 }
             });
         }
     }
 
-    fn after_insert(&mut self, entity: Entity, columns: &Access) {
-        columns.for_each_entry(&mut |column| self.on_insert(entity, column, Layer::Links));
-        let mut requiring = Requiring::new(self, entity);
-        columns.for_each_entry(&mut |column| requiring.requirements_of(column));
-        let required = requiring.into_hooked();
-        required.into_iter().for_each(|column| self.on_insert(entity, column, Layer::User));
-        columns.for_each_entry(&mut |column| self.on_insert(entity, column, Layer::User));
+    fn after_insert(&mut self, entity: Entity, slot: Slot, columns: &dyn Columns) {
+        self.on_insert(entity, columns, Layer::Links);
+        let mut required = Vec::new();
+        columns.for_each(&mut |column| self.insert_requirements(column, slot, &mut required));
+        self.on_insert(entity, &required, Layer::User);
+        self.on_insert(entity, columns, Layer::User);
     }
 
-    fn on_insert(&mut self, entity: Entity, column: usize, layer: Layer) {
-        if let Some(hooks) = HookTable::of(column, layer) {
-            (hooks.on_insert)(&mut HookContext::new(self), entity);
+    /// Inserts what a component requires and the slot lacks, and what those require in turn. A cycle
+    /// ends at the first component that is present. Those with hooks are added to `hooked`, each
+    /// after what it requires.
+    fn insert_requirements(&mut self, column: usize, slot: Slot, hooked: &mut Vec<usize>) {
+        for required in W::ENTRIES[column].behaviour.requirements {
+            if !self.store.directory(required.column).contains(slot) {
+                (required.insert)(self, slot);
+                self.insert_requirements(required.column, slot, hooked);
+                if W::ENTRIES[required.column].behaviour.hooks.is_some() {
+                    hooked.push(required.column);
+                }
+            }
         }
+    }
+
+    fn on_insert(&mut self, entity: Entity, columns: &dyn Columns, layer: Layer) {
+        columns.for_each(&mut |column| {
+            if let Some(hooks) = Self::hooks(column, layer) {
+                (hooks.on_insert)(self, entity);
+            }
+        });
+    }
+
+    /// The hooks of the component numbered `column`, if it has any in this layer.
+    #[inline]
+    fn hooks(column: usize, layer: Layer) -> Option<&'static HookTable<Self>> {
+        W::ENTRIES[column].behaviour.hooks.as_ref().filter(|hooks| hooks.layer == layer)
     }
 
     #[inline(always)]
@@ -92,7 +131,7 @@ impl<W: Schema> State<W> {
         W: HasComponent<T>,
     {
         if const { W::ENTRIES[W::INDEX].behaviour.hooks.is_some() } {
-            self.settled(|state| state.remove_now(entity))
+            self.run_then_flush(|state| state.remove_now(entity))
         } else {
             self.remove_now(entity)
         }
@@ -103,15 +142,13 @@ impl<W: Schema> State<W> {
     where
         W: HasComponent<T>,
     {
-        if !self.slots.is_current(entity) {
-            return None;
-        }
+        let slot = self.entities.find(entity)?;
         if let Some(hooks) = const { &W::ENTRIES[W::INDEX].behaviour.hooks }
-            && self.store.column::<T>().presence().contains(entity.slot())
+            && self.column::<T>().directory().contains(slot)
         {
-            (hooks.on_remove)(&mut HookContext::new(self), entity);
+            (hooks.on_remove)(self, entity);
         }
-        self.store.column_mut::<T>().remove(entity)
+        self.column_mut::<T>().remove(slot)
     }
 
     /// Makes room for `additional` entities spawned as `B`. Says whether it could.
@@ -119,6 +156,6 @@ impl<W: Schema> State<W> {
     where
         W: Accepts<B>,
     {
-        self.try_reserve(additional, <W::Parts as Parts<W>>::COLUMNS)
+        self.try_reserve(additional, <W::Parts as BundleParts<W>>::COLUMNS)
     }
 }

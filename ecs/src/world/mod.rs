@@ -1,34 +1,24 @@
-//! A world's state, and the operations that change its structure.
+//! The operations that change a world's structure, and the list of its entries.
 //!
-//! `world!` declares a struct of entries and implements the traits of [`schema`] for it. All else
-//! is ordinary generic code on [`State`].
+//! All of it is ordinary generic code on [`State`](crate::raw::State).
 
 mod batch;
 mod bundle;
 mod commands;
+mod cursors;
 mod despawn;
-mod entry;
+mod flush;
 mod hooks;
 mod insert;
-mod queue;
-mod readers;
+mod list;
+mod probe;
 mod resources;
-mod schema;
 mod state;
-mod store;
 
 pub use batch::SpawnedBatch;
 pub use bundle::{Accepts, Bundle, LowerBundle};
 pub use commands::Commands;
-pub use entry::{ComponentEntry, EventEntry, ResourceEntry};
-pub use hooks::{Behaviour, HookContext, Hooks, Inert, Lifecycle, Requiring};
-pub use queue::BoxError;
-pub(crate) use queue::{Apply, Origin, Recorder};
-pub(crate) use readers::{Position, Reader};
+pub use hooks::{HookContext, Hooks, Inert};
+pub use list::{AsComponent, AsEvent, AsResource, Declared, Entry, Is, Transient, Visitor, Visits};
+pub use probe::{Fallback, Probe};
 pub use resources::{Covers, Resources, new_world};
-pub use schema::{
-    ComponentOf, EntryInfo, EntryKind, EventOf, Fallback, HasComponent, HasEvent, HasResource,
-    PrintFn, Probe, ResourceOf, Schema,
-};
-pub use state::State;
-pub(crate) use store::{RawState, Store, state, state_mut};

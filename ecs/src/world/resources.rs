@@ -1,8 +1,8 @@
 //! Building a world from some of its resources, and the defaults of the rest.
 
-use super::{HasResource, Schema, State, Store};
 use crate::access::errors::Distinct;
 use crate::access::types::{Aliased, Any, Fine, Use, Uses, Writes};
+use crate::raw::{HasResource, Schema, State};
 
 /// A tuple of resources of the world `W`.
 #[diagnostic::on_unimplemented(
@@ -13,7 +13,7 @@ use crate::access::types::{Aliased, Any, Fine, Use, Uses, Writes};
 #[doc(hidden)]
 pub trait Resources<W: Schema> {
     type Uses: Uses;
-    fn store(self, store: &mut Store<W>);
+    fn store(self, state: &mut State<W>);
 }
 
 type Within<U> = <U as Uses>::Within;
@@ -26,9 +26,9 @@ macro_rules! tuple {
         {
             type Uses = pairs!($((Use<<W as HasResource<$T>>::Number, Writes, Any, $T>))*);
 
-            fn store(self, _store: &mut Store<W>) {
+            fn store(self, _state: &mut State<W>) {
                 let ($($t,)*) = self;
-                $(_store.resource_mut::<$T>().set($t);)*
+                $(_state.store.resource_mut::<$T>().0 = Some($t);)*
             }
         }
     };
@@ -64,7 +64,7 @@ impl<T: Default> GivenOrDefault<T> for Fine {}
 #[doc(hidden)]
 pub fn new_world<W: Schema>(resources: impl Resources<W>) -> W {
     let mut state = State::new();
-    resources.store(&mut state.store);
+    resources.store(&mut state);
     if let Err(name) = state.default_resources() {
         panic!("the resource `{name}` has no default and is not given");
     }

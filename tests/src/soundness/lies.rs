@@ -1,16 +1,11 @@
 //! Implementations by hand that disagree with themselves.
 
-use ecs::__private::{
-    AsComponent, EntryVisitor, Inert, Options, Resources, Storing, Track, Untracked, deserialize,
-    serialize, visit,
-};
+use ecs::__private::{Inert, Options, Packed, Paged, Resources, State, Track, Untracked};
 use ecs::QueryFilter;
-use ecs::bounds::Persistent;
 use ecs::prelude::*;
-use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 
-#[derive(Component, Clone, PartialEq, Debug, Serialize, Deserialize)]
+#[derive(Component, Clone, PartialEq, Debug)]
 #[component(sparse)]
 struct Name(String);
 
@@ -19,30 +14,29 @@ fn names(count: usize) -> impl Iterator<Item = Name> {
 }
 
 #[test]
-fn a_component_whose_options_name_another_storage_keeps_its_values() {
+fn a_component_whose_options_are_false_keeps_its_values() {
     struct Dense(String);
     struct Sparse(String);
 
     impl Component for Dense {
-        const SPARSE: bool = false;
+        type Storage = Paged;
         type Tracking = Track;
         type Lifecycle = Inert;
-        type Options = Options<true, true, false, true>;
+        type Options = Options<true, true, false>;
     }
 
     impl Component for Sparse {
-        const SPARSE: bool = true;
+        type Storage = Packed;
         type Tracking = Untracked;
         type Lifecycle = Inert;
-        type Options = Options<false, true, true, true>;
+        type Options = Options<true, true, true>;
     }
 
     world! { struct Game { components { Dense, Sparse } } }
 
     let mut world = Game::new();
     world.spawn_batch(names(130).map(|name| (Dense(name.0.clone()), Sparse(name.0))));
-    world.sort_by::<Dense>(|a, b| b.0.cmp(&a.0));
-    assert_eq!(world.query_mut::<&mut Dense>().into_iter().in_column_order().count(), 0);
+    world.sort_by::<Sparse>(|a, b| b.0.cmp(&a.0));
     let pairs = world.query::<(&Dense, &Sparse)>();
     assert_eq!(pairs.iter().filter(|(dense, sparse)| dense.0 == sparse.0).count(), 130);
 }
@@ -72,7 +66,7 @@ fn a_false_claim_to_give_a_resource_makes_no_world() {
 
     impl Resources<Game> for Nothing {
         type Uses = <(Seed,) as Resources<Game>>::Uses;
-        fn store(self, _: &mut super::swaps::Store<Game>) {}
+        fn store(self, _: &mut State<Game>) {}
     }
 
     world! { struct Game { resources { Seed } } }
@@ -81,21 +75,21 @@ fn a_false_claim_to_give_a_resource_makes_no_world() {
 }
 
 #[test]
-fn a_walk_that_visits_a_column_twice_loads_nothing() {
-    world! { #[world(serde)] struct Honest { components { Name } } }
-    world! { struct Game { components { Name } } }
+fn a_false_claim_to_accept_a_repeated_component_leaks_at_worst() {
+    struct Twins(Name, Name);
 
-    impl Persistent for Game {
-        fn walk<V: EntryVisitor<Self>>(visitor: &mut Storing<Self, V>) {
-            visit::<AsComponent, Name, _>(visitor);
-            visit::<AsComponent, Name, _>(visitor);
+    impl Accepts<Twins> for Game {
+        type Parts = <(Name, Name) as Bundle>::Parts;
+        fn parts(twins: Twins) -> Self::Parts {
+            (twins.0, twins.1).into_parts()
         }
     }
 
-    let mut world = Honest::new();
-    world.spawn_batch(names(3));
-    let save = serialize(&world, serde_json::value::Serializer).unwrap();
-    assert!(deserialize::<Game, _>(save).is_err());
+    world! { struct Game { components { Name } } }
+
+    let mut world = Game::new();
+    world.spawn_batch(names(70).map(|name| Twins(Name("first".into()), name)));
+    assert!(world.query::<&Name>().iter().cloned().eq(names(70)));
 }
 
 #[test]

@@ -1,8 +1,7 @@
 //! Parts of two worlds that change places.
 
-use ecs::__private::{PrintFn, Resources, Schema, new_world};
+use ecs::__private::{Resources, Schema, State, new_world};
 use ecs::prelude::*;
-use std::fmt::{self, Formatter};
 use std::mem;
 
 #[derive(Component, Clone, PartialEq, Debug)]
@@ -19,17 +18,6 @@ struct Ping;
 world! {
     #[derive(Clone, PartialEq, Debug)]
     struct Game { components { Name, Title } events { Ping } }
-}
-
-/// A type that is not exported, named through a signature that is.
-pub type Store<W> = <PrintFn<W> as FirstArgument>::Target;
-
-pub trait FirstArgument {
-    type Target;
-}
-
-impl<T> FirstArgument for fn(&T, Entity, &mut Formatter<'_>) -> fmt::Result {
-    type Target = T;
 }
 
 fn name(text: &str) -> Name {
@@ -51,16 +39,16 @@ fn a_state_takes_all_of_its_world_along() {
 }
 
 #[test]
-fn the_entries_of_two_worlds_under_construction_are_interchangeable() {
-    struct Swap<'a>(Option<&'a mut Store<Game>>);
+fn the_states_of_two_worlds_under_construction_are_interchangeable() {
+    struct Swap<'a>(Option<&'a mut State<Game>>);
 
     impl Resources<Game> for Swap<'_> {
         type Uses = ();
 
-        fn store(self, store: &mut Store<Game>) {
+        fn store(self, state: &mut State<Game>) {
             match self.0 {
-                Some(outer) => mem::swap(outer, store),
-                None => assert_eq!(new_world::<Game>(Swap(Some(store))), Game::new()),
+                Some(outer) => mem::swap(outer, state),
+                None => assert_eq!(new_world::<Game>(Swap(Some(state))), Game::new()),
             }
         }
     }

@@ -1,13 +1,13 @@
 //! From the parts of a save to a world. No hook runs, and an error drops all that has been built.
 
 use super::containers::{List, Named};
-use super::format::{Cursor, Kind, LogKind, MAX_COUNT, SavedChanges, SavedLog, Times};
+use super::format::{Kind, LogKind, MAX_COUNT, SavedChanges, SavedCursor, SavedLog, Times};
 use super::layout::Layout;
+use super::rows::Staged;
 use crate::bits::BitSet;
-use crate::entity::{Entity, Slots};
-use crate::storage::{Column, Insertion, Log};
-use crate::world::{HasComponent, HasEvent, Position, Reader, Schema, State};
-use alloc::boxed::Box;
+use crate::entity::Entity;
+use crate::history::{Bookmark, Cursor, Log};
+use crate::raw::{HasEvent, Schema, State};
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::String;
@@ -20,12 +20,9 @@ pub struct Draft<W: Schema> {
     pub state: State<W>,
     pub layout: Layout,
     pub changes: SavedChanges,
-    columns: BTreeMap<usize, Staged<W>>,
+    pub columns: BTreeMap<usize, Staged<W>>,
     skip_unknown: bool,
 }
-
-/// Puts the rows that it holds in their column, with this history.
-type Staged<W> = Box<dyn FnOnce(&mut State<W>, History) -> Result<(), String>>;
 
 /// The change state of one component.
 struct History {
@@ -54,23 +51,11 @@ impl<W: Schema> Draft<W> {
         Ok(found.filter(|&entry| !W::ENTRIES[entry].transient))
     }
 
-    pub fn stage<T: 'static>(&mut self, rows: Vec<(Entity, T)>)
-    where
-        W: HasComponent<T>,
-    {
-        let restore = |state: &mut State<W>, history| {
-            let (slots, column) = (&state.slots, state.store.column_mut::<T>());
-            restore_rows(column, rows, Insertion { slots, column: W::INDEX, now: UNSTAMPED })?;
-            restore_history(column, history, slots, state.clock)
-        };
-        self.columns.insert(W::INDEX, Box::new(restore));
-    }
-
     pub fn set_events<T>(&mut self, saved: SavedLog<List<T>>) -> Result<(), String>
     where
         W: HasEvent<T>,
     {
-        let log = &mut self.state.store.event_mut::<T>().log;
+        let log = self.state.store.events_mut::<T>();
         restore_log(log, saved).map_err(|why| blame::<W>(W::INDEX, &why))
     }
 
@@ -80,7 +65,7 @@ impl<W: Schema> Draft<W> {
             return Err(format!("the clock is {clock}, which is not between 1 and {MAX_COUNT}"));
         }
         self.state.clock = clock;
-        mem::take(&mut self.layout).restore(&mut self.state.slots, &mut self.state.allocator)?;
+        mem::take(&mut self.layout).restore(&mut self.state.entities, &mut self.state.allocator)?;
         self.restore_columns(ticks, removals)?;
         self.restore_cursors(cursors)?;
 
@@ -105,9 +90,11 @@ impl<W: Schema> Draft<W> {
     ) -> Result<(), String> {
         let mut ticks = self.by_column("ticks", ticks)?;
         let mut removals = self.by_column("removals", removals)?;
-        for (entry, restore) in mem::take(&mut self.columns) {
+        for (entry, rows) in mem::take(&mut self.columns) {
             let ticks = ticks.remove(&entry).unwrap_or_default().0;
-            restore(&mut self.state, History { ticks, removals: removals.remove(&entry) })
+            let history = History { ticks, removals: removals.remove(&entry) };
+            restore_rows(&mut self.state, entry, rows)
+                .and_then(|()| restore_history(&mut self.state, entry, history))
                 .map_err(|why| blame::<W>(entry, &why))?;
         }
         match ticks.keys().chain(removals.keys()).next() {
@@ -129,40 +116,40 @@ impl<W: Schema> Draft<W> {
         Ok(columns)
     }
 
-    fn restore_cursors(&mut self, cursors: Named<Cursor>) -> Result<(), String> {
+    fn restore_cursors(&mut self, cursors: Named<SavedCursor>) -> Result<(), String> {
         let mut names = BTreeSet::new();
         for (name, cursor) in cursors.0 {
             if !names.insert(name.clone()) {
                 return Err(format!("the cursor `{name}` is listed twice"));
             }
             let tick = cursor.tick;
-            let positions = self.positions(cursor).map_err(|why| format!("cursor `{name}`: {why}"));
-            self.state.readers.push(Reader { name, tick, positions: positions? });
+            let bookmarks = self.bookmarks(cursor).map_err(|why| format!("cursor `{name}`: {why}"));
+            self.state.cursors.push(Cursor { name, tick, bookmarks: bookmarks? });
         }
         Ok(())
     }
 
-    /// A cursor's positions in the logs that this world still has.
-    fn positions(&mut self, cursor: Cursor) -> Result<Vec<Position>, String> {
+    /// A cursor's bookmarks in the logs that this world still has.
+    fn bookmarks(&mut self, cursor: SavedCursor) -> Result<Vec<Bookmark>, String> {
         let (tick, clock) = (cursor.tick, self.state.clock);
         if tick >= clock {
             return Err(format!("its tick {tick} is not before the clock, which is {clock}"));
         }
-        let mut positions = Vec::new();
+        let mut bookmarks = Vec::new();
         for (log, name, next) in cursor.positions.0 {
             let kind = match log {
                 LogKind::Events => Kind::Event,
                 LogKind::Removals => Kind::Component,
             };
             let Some(entry) = self.find(kind, &name)? else { continue };
-            let Some(log) = self.state.store.entry_mut(entry).log() else { continue };
+            let Some(log) = self.state.store.log(entry) else { continue };
             let end = log.end();
             if next > end {
                 return Err(format!("it is at {next} in the log of `{name}`, which ends at {end}"));
             }
-            positions.push(Position { entry, next });
+            bookmarks.push(Bookmark { entry, next });
         }
-        Ok(positions)
+        Ok(bookmarks)
     }
 }
 
@@ -171,65 +158,56 @@ fn blame<W: Schema>(entry: usize, why: &str) -> String {
     format!("{} `{}`: {why}", Kind::of(entry), entry.name)
 }
 
-/// The tick of a row until its own is known. It is below all others, so the column's upper bounds
-/// end up as low as they can be.
-const UNSTAMPED: u64 = 0;
-
-fn restore_rows<T>(
-    column: &mut Column<T>,
-    rows: Vec<(Entity, T)>,
-    at: Insertion<'_>,
+fn restore_rows<W: Schema>(
+    state: &mut State<W>,
+    column: usize,
+    rows: Staged<W>,
 ) -> Result<(), String> {
-    for (entity, value) in rows {
-        if !at.slots.contains(entity) {
+    for (entity, place) in rows {
+        let Ok(slot) = state.entities.slot(entity) else {
             return Err(format!("entity {entity} has it, but is not alive"));
-        }
-        if column.restore(entity.slot(), value, at).is_some() {
+        };
+        if state.store.directory(column).contains(slot) {
             return Err(format!("entity {entity} has it twice"));
         }
+        place(state, slot);
     }
+    state.store.discard_pending(column);
     Ok(())
 }
 
 /// A column that is no longer tracked drops its history. In one that was not tracked then, each
 /// value counts as just added.
-fn restore_history<T>(
-    column: &mut Column<T>,
+fn restore_history<W: Schema>(
+    state: &mut State<W>,
+    column: usize,
     history: History,
-    slots: &Slots,
-    clock: u64,
 ) -> Result<(), String> {
-    let Some(changes) = column.changes_mut() else { return Ok(()) };
+    let State { store, entities, clock, .. } = state;
+    let Some(log) = store.any_column(column).into_removals() else { return Ok(()) };
     if let Some(removals) = history.removals {
-        restore_log(&mut changes.removed, removals)?;
+        restore_log(log, removals)?;
     }
     let mut stamped = BitSet::EMPTY;
-    for &(entity, added, changed) in &history.ticks {
-        if !slots.contains(entity) || !column.presence().contains(entity.slot()) {
+    for (entity, added, changed) in history.ticks {
+        let slot = entities.slot(entity).ok().filter(|&s| store.directory(column).contains(s));
+        let Some(slot) = slot else {
             return Err(format!("entity {entity} has ticks but no value"));
-        }
-        if !stamped.insert(entity.slot()) {
+        };
+        if !stamped.insert(slot.number()) {
             return Err(format!("the ticks of entity {entity} are listed twice"));
         }
-        if let Some(tick) = [added, changed].into_iter().find(|t| !(1..=clock).contains(t)) {
+        if let Some(tick) = [added, changed].into_iter().find(|t| !(1..=*clock).contains(t)) {
             return Err(format!(
                 "the tick {tick} of entity {entity} is not between 1 and the clock, which is {clock}"
             ));
         }
-        stamp(column, entity.slot(), added, changed);
+        store.any_column(column).set_times(slot, added, changed);
     }
-    let others: Vec<_> = column.slots().filter(|&slot| !stamped.contains(slot)).collect();
-    others.into_iter().for_each(|slot| stamp(column, slot, clock, clock));
+    let slots = store.directory(column).slots();
+    let others: Vec<_> = slots.filter(|slot| !stamped.contains(slot.number())).collect();
+    others.into_iter().for_each(|slot| store.any_column(column).set_times(slot, *clock, *clock));
     Ok(())
-}
-
-fn stamp<T>(column: &mut Column<T>, slot: usize, added: u64, changed: u64) {
-    if let (Some(position), Some(changes)) =
-        (column.presence().position(slot), column.changes_mut())
-    {
-        changes.set_added(position, added);
-        changes.set_changed(slot, position, changed);
-    }
 }
 
 fn restore_log<T>(log: &mut Log<T>, saved: SavedLog<List<T>>) -> Result<(), String> {

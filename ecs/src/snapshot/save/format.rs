@@ -1,8 +1,8 @@
 //! The parts of a save that are the same for every world.
 
 use super::containers::{List, Named};
-use crate::Entity;
-use crate::world::{EntryInfo, EntryKind, Schema};
+use crate::entity::Entity;
+use crate::raw::{EntryInfo, EntryKind, Schema};
 use alloc::string::String;
 use core::fmt;
 use serde::{Deserialize, Serialize};
@@ -41,15 +41,15 @@ pub struct SavedChanges<Ticks = Named<List<Times>>, Removals = Named<SavedLog<Li
     pub clock: u64,
     pub ticks: Ticks,
     pub removals: Removals,
-    pub cursors: Named<Cursor>,
+    pub cursors: Named<SavedCursor>,
 }
 
 /// When an entity's component was added, and when it was last written.
 pub type Times = (Entity, u64, u64);
 
 #[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Cursor {
+#[serde(rename = "Cursor", deny_unknown_fields)]
+pub struct SavedCursor {
     pub tick: u64,
     /// A log, the name of its entry, and the number of its first unread item.
     pub positions: List<(LogKind, String, u64)>,
@@ -72,7 +72,7 @@ pub enum Kind {
 
 impl Kind {
     pub fn of<W: Schema>(entry: &EntryInfo<W>) -> Self {
-        match entry.kind {
+        match entry.kind() {
             EntryKind::Dense | EntryKind::Sparse | EntryKind::Tag => Self::Component,
             EntryKind::Resource => Self::Resource,
             EntryKind::Event => Self::Event,

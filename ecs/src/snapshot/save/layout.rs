@@ -1,8 +1,8 @@
 //! The entities of a save, with all that decides which ids come next.
 
 use super::containers::List;
-use crate::bits::{BLOCK, BitSet, Ones, bit};
-use crate::entity::{Allocator, Entity, MAX_BLOCKS, Slots};
+use crate::bits::{BLOCK, BitSet, bit};
+use crate::entity::{Allocator, Entity, EntityTable, MAX_BLOCKS, Slot};
 use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::{format, vec};
@@ -28,17 +28,17 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn of(slots: &Slots, allocator: &Allocator) -> Self {
+    pub fn of(slots: &EntityTable, allocator: &Allocator) -> Self {
         let mut layout = Self { open: List(allocator.open_blocks()), ..Self::default() };
         layout.alive.0.reserve_exact(slots.len());
         layout.alive.0.extend(slots.iter());
         for block in 0..allocator.blocks() {
             layout.shapes.0.push(allocator.shape(block));
-            for slot in Ones(!slots.alive(block)).map(|lane| block * BLOCK + lane) {
+            for slot in Slot::each(block, !slots.alive(block)) {
                 let generation = slots.id(slot).generation();
-                let next = if allocator.free(block) & bit(slot) != 0 {
+                let next = if allocator.free(block) & slot.bit() != 0 {
                     Some(generation)
-                } else if allocator.retired(block) & bit(slot) != 0 {
+                } else if allocator.retired(block) & slot.bit() != 0 {
                     None
                 } else {
                     // A hook is saving while a command waits to spawn this id. The save has no
@@ -47,8 +47,8 @@ impl Layout {
                 };
                 match next {
                     Some(NonZeroU32::MIN) => {}
-                    Some(next) => layout.free.0.push(Entity::new(slot, next)),
-                    None => layout.retired.0.push(slot as u32),
+                    Some(next) => layout.free.0.push(Entity::new(slots.id(slot).index(), next)),
+                    None => layout.retired.0.push(slots.id(slot).index()),
                 }
             }
         }
@@ -56,7 +56,7 @@ impl Layout {
     }
 
     /// Fills the tables of a new world.
-    pub fn restore(self, slots: &mut Slots, allocator: &mut Allocator) -> Result<(), String> {
+    pub fn restore(self, slots: &mut EntityTable, allocator: &mut Allocator) -> Result<(), String> {
         let blocks = self.shapes.0.len();
         if blocks > MAX_BLOCKS {
             return Err(format!("{blocks} blocks are more than a world can have"));
@@ -66,7 +66,7 @@ impl Layout {
         }
         let mut masks = vec![Masks::default(); blocks];
         for (id, status) in self.listed() {
-            let Some(masks) = masks.get_mut(id.slot() / BLOCK) else {
+            let Some(masks) = masks.get_mut(id.index() as usize / BLOCK) else {
                 let slots = blocks * BLOCK;
                 return Err(format!("{} is beyond the save's {slots} slots", status.name(id)));
             };
@@ -84,7 +84,7 @@ impl Layout {
     }
 
     fn listed(&self) -> impl Iterator<Item = (Entity, Status)> {
-        let last_id = |&slot: &u32| Entity::new(slot as usize, NonZeroU32::MAX);
+        let last_id = |&slot: &u32| Entity::new(slot, NonZeroU32::MAX);
         let alive = self.alive.0.iter().map(|&id| (id, Status::Alive));
         let free = self.free.0.iter().map(|&id| (id, Status::Free));
         alive.chain(free).chain(self.retired.0.iter().map(last_id).map(|id| (id, Status::Retired)))
@@ -139,7 +139,7 @@ impl Masks {
     }
 
     fn add(&mut self, id: Entity, status: Status) -> Result<(), String> {
-        let lane = bit(id.slot());
+        let lane = bit(id.index() as usize);
         let Some(earlier) = Status::ALL.into_iter().find(|&s| self.of(s) & lane != 0) else {
             self.0[status as usize] |= lane;
             return Ok(());

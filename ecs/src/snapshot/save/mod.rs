@@ -10,8 +10,9 @@ mod layout;
 mod loader;
 mod persistent;
 mod read;
+mod rows;
 mod write;
 
 pub use loader::{LoadError, Loader, deserialize};
-pub use persistent::{EntryVisitor, Persistent, Storing};
+pub use persistent::{Persistent, Saved};
 pub use write::serialize;

@@ -3,15 +3,17 @@
 use super::containers::{Fill, List, Record};
 use super::draft::Draft;
 use super::format::{Kind, LOG, Outline, SavedLog, VERSION, WORLD};
-use super::persistent::{EntryVisitor, Persistent, Storable, walk};
-use crate::Entity;
-use crate::storage::Log;
-use crate::world::{HasComponent, HasEvent, HasResource, Schema};
+use super::persistent::{Persistent, Serde, Stored, StoredVisitor};
+use super::rows::Rows;
+use crate::component::Component;
+use crate::history::Log;
+use crate::raw::{HasComponent, HasEvent, HasResource, Schema};
 use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
+use core::marker::PhantomData;
 use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
@@ -101,8 +103,7 @@ impl<'de, W: Persistent> Visitor<'de> for Section<'_, W> {
             let action = if found.is_some() { "read" } else { "skip" };
             let outer = reading.notes.place.replace(format!("cannot {action} the {kind} `{name}`"));
             if let Some(entry) = found {
-                let value = Value { reading, entry, map: &mut map, result: Ok(()) };
-                walk::<W, _>(value).result?;
+                W::List::visit(entry, Value { reading, map: &mut map, input: PhantomData })?;
             } else {
                 skip(kind, &mut map, &mut reading.notes)?;
                 reading.skipped.push(name);
@@ -126,46 +127,47 @@ fn skip<'de, A: MapAccess<'de>>(
     }
 }
 
-/// Reads a map's next value as the entry numbered `entry`.
-struct Value<'a, 'de, W: Schema, A: MapAccess<'de>> {
+/// Reads a map's next value as an entry.
+struct Value<'a, 'de, W: Schema, A> {
     reading: &'a mut Reading<W>,
-    entry: usize,
     map: &'a mut A,
-    result: Result<(), A::Error>,
+    input: PhantomData<&'de ()>,
 }
 
-impl<'de, W: Schema, A: MapAccess<'de>> EntryVisitor<W> for Value<'_, 'de, W, A> {
-    fn component<T: Storable>(&mut self)
+impl<'de, W: Persistent, A: MapAccess<'de>> Value<'_, 'de, W, A> {
+    fn rows(self, column: usize) -> Result<(), A::Error> {
+        let draft = &mut self.reading.draft;
+        let rows = self.map.next_value_seed(Rows { store: &mut draft.state.store, column })?;
+        draft.columns.insert(column, rows);
+        Ok(())
+    }
+}
+
+impl<'de, W: Persistent, A: MapAccess<'de>> StoredVisitor<W> for Value<'_, 'de, W, A> {
+    type Output = Result<(), A::Error>;
+
+    fn component<T: Component + Serde>(self) -> Self::Output
     where
         W: HasComponent<T>,
     {
-        if self.entry == W::INDEX {
-            let rows = self.map.next_value::<List<(Entity, T)>>();
-            self.result = rows.map(|rows| self.reading.draft.stage(rows.0));
-        }
+        self.rows(<W as HasComponent<T>>::INDEX)
     }
 
-    fn resource<T: Storable>(&mut self)
+    fn resource<T: Serde>(self) -> Self::Output
     where
         W: HasResource<T>,
     {
-        if self.entry == W::INDEX {
-            let resource = self.reading.draft.state.store.resource_mut::<T>();
-            self.result = self.map.next_value().map(|value| resource.set(value));
-        }
+        self.reading.draft.state.store.resource_mut::<T>().0 = Some(self.map.next_value()?);
+        Ok(())
     }
 
-    fn event<T: Storable>(&mut self)
+    fn event<T: Serde>(self) -> Self::Output
     where
         W: HasEvent<T>,
     {
-        if self.entry == W::INDEX {
-            let Reading { draft, notes, .. } = self.reading;
-            self.result = self
-                .map
-                .next_value_seed(Events::new(notes))
-                .and_then(|log| draft.set_events::<T>(log).map_err(|why| notes.refuse(why)));
-        }
+        let Reading { draft, notes, .. } = self.reading;
+        let log = self.map.next_value_seed(Events::new(notes))?;
+        draft.set_events::<T>(log).map_err(|why| notes.refuse(why))
     }
 }
 

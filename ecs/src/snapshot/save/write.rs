@@ -1,11 +1,10 @@
 use super::containers::{List, Named};
-use super::format::{Cursor, Kind, LogKind, SavedChanges, SavedLog, VERSION, WORLD};
+use super::format::{Kind, LogKind, SavedChanges, SavedCursor, SavedLog, VERSION, WORLD};
 use super::layout::Layout;
-use super::persistent::{EntryVisitor, Persistent, Storable, walk};
-use crate::storage::Log;
-use crate::world::{
-    EntryInfo, HasComponent, HasEvent, HasResource, Position, Schema, State, state,
-};
+use super::persistent::{Persistent, Serde, Stored, StoredVisitor};
+use crate::component::Component;
+use crate::history::{Bookmark, Log};
+use crate::raw::{ColumnRef, EntryInfo, HasComponent, HasEvent, HasResource, Schema, State, state};
 use alloc::vec::Vec;
 use serde::ser::{SerializeMap, SerializeSeq, SerializeStruct};
 use serde::{Serialize, Serializer};
@@ -22,7 +21,7 @@ pub fn serialize<W: Persistent, S: Serializer>(world: &W, to: S) -> Result<S::Ok
     };
     let mut save = to.serialize_struct(WORLD.name, WORLD.fields.len())?;
     save.serialize_field("version", &VERSION)?;
-    save.serialize_field("entities", &Layout::of(&state.slots, &state.allocator))?;
+    save.serialize_field("entities", &Layout::of(&state.entities, &state.allocator))?;
     save.serialize_field("components", &entries(Section::Values(Kind::Component)))?;
     save.serialize_field("resources", &entries(Section::Values(Kind::Resource)))?;
     save.serialize_field("events", &entries(Section::Values(Kind::Event)))?;
@@ -31,14 +30,14 @@ pub fn serialize<W: Persistent, S: Serializer>(world: &W, to: S) -> Result<S::Ok
 }
 
 /// The cursors by name, so that equal worlds give equal bytes.
-fn cursors<W: Schema>(state: &State<W>) -> Named<Cursor> {
-    let position = |Position { entry, next }| {
+fn cursors<W: Schema>(state: &State<W>) -> Named<SavedCursor> {
+    let position = |Bookmark { entry, next }| {
         let log = if entry < W::COMPONENTS { LogKind::Removals } else { LogKind::Events };
         (log, W::ENTRIES[entry].name.into(), next)
     };
-    let cursors = state.readers.iter().map(|reader| {
-        let positions = List(reader.lasting_positions::<W>().map(position).collect());
-        (reader.name.clone(), Cursor { tick: reader.tick, positions })
+    let cursors = state.cursors.iter().map(|cursor| {
+        let positions = List(cursor.lasting_bookmarks::<W>().map(position).collect());
+        (cursor.name.clone(), SavedCursor { tick: cursor.tick, positions })
     });
     let mut cursors: Vec<_> = cursors.collect();
     cursors.sort_unstable_by(|a, b| a.0.cmp(&b.0));
@@ -58,7 +57,7 @@ impl Section {
         match self {
             _ if entry.transient => false,
             Self::Values(kind) => Kind::of(entry) == kind,
-            Self::Ticks | Self::Removals => entry.tracked,
+            Self::Ticks | Self::Removals => entry.is_tracked(),
         }
     }
 }
@@ -71,82 +70,89 @@ struct Entries<'a, W: Schema> {
 impl<W: Persistent> Serialize for Entries<'_, W> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self { state, section } = *self;
-        let len = W::ENTRIES.iter().filter(|entry| section.holds(entry)).count();
-        let map = serializer.serialize_map(Some(len))?;
-        let writer = walk::<W, _>(Writer { state, section, map, result: Ok(()) });
-        writer.result?;
-        writer.map.end()
-    }
-}
-
-struct Writer<'a, W: Schema, M: SerializeMap> {
-    state: &'a State<W>,
-    section: Section,
-    map: M,
-    result: Result<(), M::Error>,
-}
-
-impl<W: Schema, M: SerializeMap> Writer<'_, W, M> {
-    /// Writes an entry if it belongs in the section, and nothing has failed.
-    fn write(&mut self, entry: usize, value: &impl Serialize) {
-        if self.result.is_ok() && self.section.holds(&W::ENTRIES[entry]) {
-            self.result = self.map.serialize_entry(W::ENTRIES[entry].name, value);
+        let held = || W::ENTRIES.iter().enumerate().filter(|(_, info)| section.holds(info));
+        let mut map = serializer.serialize_map(Some(held().count()))?;
+        for (entry, info) in held() {
+            map.serialize_key(info.name)?;
+            match section {
+                Section::Values(_) => W::List::visit(entry, Values { state, map: &mut map })?,
+                Section::Ticks => map.serialize_value(&Ticks { state, column: entry })?,
+                Section::Removals => {
+                    let removals = state.store.directory(entry).removals();
+                    map.serialize_value(&saved_log(removals.expect("a tracked column")))?;
+                }
+            }
         }
-    }
-
-    fn write_log<T: Serialize>(&mut self, entry: usize, log: &Log<T>) {
-        self.write(entry, &SavedLog { first: log.first(), items: log.items() });
+        map.end()
     }
 }
 
-impl<W: Schema, M: SerializeMap> EntryVisitor<W> for Writer<'_, W, M> {
-    fn component<T: Storable>(&mut self)
+fn saved_log<T: Serialize>(log: &Log<T>) -> impl Serialize {
+    SavedLog { first: log.first(), items: log.items() }
+}
+
+/// Writes what an entry holds as the next value of a map.
+struct Values<'a, W: Schema, M> {
+    state: &'a State<W>,
+    map: &'a mut M,
+}
+
+impl<W: Schema, M: SerializeMap> StoredVisitor<W> for Values<'_, W, M> {
+    type Output = Result<(), M::Error>;
+
+    fn component<T: Component + Serde>(self) -> Self::Output
     where
         W: HasComponent<T>,
     {
-        let (slots, column) = (&self.state.slots, self.state.store.column::<T>());
-        let len = || column.presence().len();
-        match (self.section, column.changes()) {
-            (Section::Values(_), _) => {
-                let row = |slot| Some((slots.id(slot), column.lookup(slot)?));
-                self.write(W::INDEX, &Rows(|| (len(), column.slots().filter_map(row))));
-            }
-            (Section::Ticks, Some(changes)) => {
-                let row = |(slot, position)| {
-                    let (added, changed) = changes.get(position);
-                    (slots.id(slot), added, changed)
-                };
-                self.write(W::INDEX, &Rows(|| (len(), column.presence().iter().map(row))));
-            }
-            (Section::Removals, Some(changes)) => self.write_log(W::INDEX, &changes.removed),
-            (Section::Ticks | Section::Removals, None) => {}
-        }
+        self.map.serialize_value(&Rows(self.state.column::<T>()))
     }
 
-    fn resource<T: Storable>(&mut self)
+    fn resource<T: Serde>(self) -> Self::Output
     where
         W: HasResource<T>,
     {
-        self.write(W::INDEX, self.state.store.resource::<T>().get());
+        self.map.serialize_value(self.state.store.resource::<T>().get())
     }
 
-    fn event<T: Storable>(&mut self)
+    fn event<T: Serde>(self) -> Self::Output
     where
         W: HasEvent<T>,
     {
-        self.write_log(W::INDEX, &self.state.store.event::<T>().log);
+        self.map.serialize_value(&saved_log(self.state.store.events::<T>()))
     }
 }
 
-/// A sequence, from a function that gives its length and its items. Binary formats need the length
-/// first.
-struct Rows<F>(F);
+/// Each id with its value.
+struct Rows<'a, T>(ColumnRef<'a, T>);
 
-impl<F: Fn() -> (usize, I), I: Iterator<Item: Serialize>> Serialize for Rows<F> {
+impl<T: Component + Serialize> Serialize for Rows<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (len, mut rows) = self.0();
-        let mut sequence = serializer.serialize_seq(Some(len))?;
-        rows.try_for_each(|row| sequence.serialize_element(&row))?;
-        sequence.end()
+        let column = self.0;
+        let mut rows = serializer.serialize_seq(Some(column.directory().len()))?;
+        // A plain loop over an iterator that is the same for every `T` is quick to compile.
+        for slot in column.directory().in_order() {
+            if let Some(value) = column.at(slot) {
+                rows.serialize_element(&(column.entities.id(slot), value))?;
+            }
+        }
+        rows.end()
+    }
+}
+
+/// Each id with the times of its value.
+struct Ticks<'a, W: Schema> {
+    state: &'a State<W>,
+    column: usize,
+}
+
+impl<W: Schema> Serialize for Ticks<'_, W> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let directory = self.state.store.directory(self.column);
+        let mut rows = serializer.serialize_seq(Some(directory.len()))?;
+        for slot in directory.slots() {
+            let (added, changed) = directory.times(slot).expect("a tracked value");
+            rows.serialize_element(&(self.state.entities.id(slot), added, changed))?;
+        }
+        rows.end()
     }
 }

@@ -1,0 +1,191 @@
+//! A world and one of its entities, together.
+
+use crate::component::{Component, ComponentMut, Mutable};
+use crate::entity::{Entity, NoSuchEntity};
+use crate::raw::{HasComponent, Schema, state, state_mut};
+use crate::snapshot::Described;
+use crate::world::Accepts;
+use core::fmt;
+
+/// An entity of a shared world, from [`World::entity`](crate::World::entity).
+///
+/// It prints as its id and its components, with `..` for the value of any that is not `Debug`.
+pub struct EntityRef<'w, W> {
+    pub(crate) world: &'w W,
+    pub(crate) id: Entity,
+}
+
+impl<'w, W: Schema> EntityRef<'w, W> {
+    /// The entity's id.
+    #[must_use]
+    pub fn id(&self) -> Entity {
+        self.id
+    }
+
+    /// The entity's world.
+    #[must_use]
+    pub fn world(&self) -> &'w W {
+        self.world
+    }
+
+    /// As [`World::get`](crate::World::get).
+    #[inline]
+    #[must_use]
+    pub fn get<T: Component>(&self) -> Option<&'w T>
+    where
+        W: HasComponent<T>,
+    {
+        state(self.world).column().get(self.id)
+    }
+
+    /// As [`World::has`](crate::World::has).
+    #[inline]
+    #[must_use]
+    pub fn has<T: Component>(&self) -> bool
+    where
+        W: HasComponent<T>,
+    {
+        self.get::<T>().is_some()
+    }
+
+    /// The entity's components in the order declared, each as its entry's name and something that
+    /// prints its value, or `..` if the type is not `Debug`.
+    pub fn components(
+        &self,
+    ) -> impl Iterator<Item = (&'static str, impl fmt::Debug + use<'w, W>)> + use<'w, W> {
+        Described(state(self.world), self.id).components()
+    }
+}
+
+impl<W> Clone for EntityRef<'_, W> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<W> Copy for EntityRef<'_, W> {}
+
+/// An entity of a mutable world, from [`World::entity_mut`](crate::World::entity_mut).
+///
+/// A hook may despawn the entity while the handle lives, so its methods can fail as the world's do.
+pub struct EntityMut<'w, W> {
+    pub(crate) world: &'w mut W,
+    pub(crate) id: Entity,
+}
+
+impl<'w, W: Schema> EntityMut<'w, W> {
+    /// The entity's id.
+    #[must_use]
+    pub fn id(&self) -> Entity {
+        self.id
+    }
+
+    /// The entity's world.
+    #[must_use]
+    pub fn world(&self) -> &W {
+        self.world
+    }
+
+    /// The entity's world, mutably.
+    pub fn world_mut(&mut self) -> &mut W {
+        self.world
+    }
+
+    /// Gives up the handle for its borrow of the world.
+    #[must_use]
+    pub fn into_world(self) -> &'w mut W {
+        self.world
+    }
+
+    /// A shared handle to the same entity.
+    #[must_use]
+    pub fn as_read_only(&self) -> EntityRef<'_, W> {
+        EntityRef { world: self.world, id: self.id }
+    }
+
+    /// As [`World::get`](crate::World::get).
+    #[inline]
+    #[must_use]
+    pub fn get<T: Component>(&self) -> Option<&T>
+    where
+        W: HasComponent<T>,
+    {
+        self.as_read_only().get()
+    }
+
+    /// As [`World::get_mut`](crate::World::get_mut).
+    #[inline]
+    #[must_use]
+    pub fn get_mut<T: Mutable>(&mut self) -> Option<ComponentMut<'_, T>>
+    where
+        W: HasComponent<T>,
+    {
+        state_mut(self.world).column_mut::<T>().into_mut(self.id)
+    }
+
+    /// As [`World::has`](crate::World::has).
+    #[inline]
+    #[must_use]
+    pub fn has<T: Component>(&self) -> bool
+    where
+        W: HasComponent<T>,
+    {
+        self.as_read_only().has::<T>()
+    }
+
+    /// As [`World::get_or_insert_with`](crate::World::get_or_insert_with).
+    ///
+    /// # Errors
+    /// If the entity is no longer alive.
+    #[inline]
+    pub fn get_or_insert_with<T: Mutable>(
+        &mut self,
+        make: impl FnOnce() -> T,
+    ) -> Result<ComponentMut<'_, T>, NoSuchEntity>
+    where
+        W: HasComponent<T>,
+    {
+        state_mut(self.world).get_or_insert_with(self.id, make)
+    }
+
+    /// As [`World::insert`](crate::World::insert).
+    ///
+    /// # Errors
+    /// If the entity is no longer alive.
+    #[inline]
+    pub fn insert<B>(&mut self, bundle: B) -> Result<(), NoSuchEntity>
+    where
+        W: Accepts<B>,
+    {
+        state_mut(self.world).insert(self.id, W::parts(bundle))
+    }
+
+    /// As [`World::remove`](crate::World::remove).
+    #[inline]
+    pub fn remove<T: Component>(&mut self) -> Option<T>
+    where
+        W: HasComponent<T>,
+    {
+        state_mut(self.world).remove(self.id)
+    }
+
+    /// As [`World::despawn`](crate::World::despawn).
+    ///
+    /// # Errors
+    /// If the entity is no longer alive.
+    pub fn despawn(self) -> Result<(), NoSuchEntity> {
+        state_mut(self.world).despawn(self.id)
+    }
+}
+
+impl<W: Schema> fmt::Debug for EntityRef<'_, W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Described(state(self.world), self.id).fmt(f)
+    }
+}
+
+impl<W: Schema> fmt::Debug for EntityMut<'_, W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_read_only().fmt(f)
+    }
+}

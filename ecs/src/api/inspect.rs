@@ -1,0 +1,159 @@
+//! Looking into a world without knowing its types, for editors and debuggers.
+
+use crate::component::Component;
+use crate::entity::Entity;
+use crate::query::Query;
+use crate::raw::{EntryKind, HasComponent, Schema, State, state};
+use crate::world::{AsComponent, AsEvent, AsResource, Declared, Entry, Transient, Visitor, Visits};
+use alloc::vec::Vec;
+use core::fmt;
+
+/// One component, resource or event of a world, from [`World::entries`](crate::World::entries).
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct EntryReport {
+    /// The entry's name, as snapshots have it.
+    pub name: &'static str,
+    /// What it is, and how it is stored.
+    pub kind: EntryKind,
+    /// Whether it is a tracked component.
+    pub tracked: bool,
+    /// Whether snapshots leave it out.
+    pub transient: bool,
+    /// How many entities have the component, or how many events are kept. For a resource, 1.
+    pub count: usize,
+    /// The memory that it holds, in use or not, without what its values own in turn.
+    pub bytes: usize,
+}
+
+fn entry<W: Schema>(state: &State<W>, index: usize) -> EntryReport {
+    let (info, (count, bytes)) = (&W::ENTRIES[index], state.store.usage(index));
+    EntryReport {
+        name: info.name,
+        kind: info.kind(),
+        tracked: info.is_tracked(),
+        transient: info.transient,
+        count,
+        bytes,
+    }
+}
+
+pub fn entries<W: Schema>(state: &State<W>) -> impl ExactSizeIterator<Item = EntryReport> {
+    (0..W::ENTRIES.len()).map(|index| entry(state, index))
+}
+
+/// The memory that a world holds, from [`World::memory`](crate::World::memory).
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct MemoryReport {
+    /// Each entry, the largest first.
+    pub entries: Vec<EntryReport>,
+    /// The bytes of the entity table, the command queue and the cursors.
+    pub overhead: usize,
+}
+
+impl MemoryReport {
+    /// All the bytes.
+    #[must_use]
+    pub fn total(&self) -> usize {
+        self.overhead + self.entries.iter().map(|entry| entry.bytes).sum::<usize>()
+    }
+}
+
+pub fn memory<W: Schema>(state: &State<W>) -> MemoryReport {
+    let mut entries: Vec<_> = entries(state).collect();
+    entries.sort_by_key(|entry| core::cmp::Reverse(entry.bytes));
+    MemoryReport { entries, overhead: state.overhead_bytes() }
+}
+
+impl fmt::Display for MemoryReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const OVERHEAD: &str = "(overhead)";
+        let width = self.entries.iter().map(|e| e.name.len()).fold(OVERHEAD.len(), usize::max);
+        let mut row =
+            |name: &str, kind: &str, count: &dyn fmt::Display, bytes: &dyn fmt::Display| {
+                writeln!(f, "{name:width$}  {kind:8}  {count:>10}  {bytes:>12}")
+            };
+        row("entry", "kind", &"count", &"bytes")?;
+        for entry in &self.entries {
+            row(entry.name, &alloc::format!("{:?}", entry.kind), &entry.count, &entry.bytes)?;
+        }
+        row(OVERHEAD, "", &"", &self.overhead)?;
+        row("total", "", &"", &self.total())
+    }
+}
+
+/// Is shown the column of `T` by [`World::visit_columns`](crate::World::visit_columns). Implement
+/// it once for all components, with whatever bounds they have in common.
+///
+/// ```
+/// use ecs::{ColumnVisitor, EntryReport, prelude::*};
+/// use std::fmt::Debug;
+///
+/// struct Lines(Vec<String>);
+///
+/// impl<T: Component + Debug> ColumnVisitor<T> for Lines {
+///     fn visit(&mut self, entry: EntryReport, column: Query<(Entity, &T)>) {
+///         self.0.extend(column.iter().map(|(e, value)| format!("{e} {}: {value:?}", entry.name)));
+///     }
+/// }
+///
+/// #[derive(Component, Debug)] struct Health(u32);
+/// world! { struct Game { components { hp: Health } } }
+///
+/// let mut world = Game::new();
+/// world.spawn(Health(3));
+/// let mut lines = Lines(Vec::new());
+/// world.visit_columns(&mut lines);
+/// assert_eq!(lines.0, ["0v1 hp: Health(3)"]);
+/// ```
+pub trait ColumnVisitor<T: Component> {
+    /// Looks at one column.
+    fn visit(&mut self, entry: EntryReport, column: Query<'_, (Entity, &T)>);
+}
+
+/// A world whose every column `V` can visit.
+pub trait VisitColumns<V>: Schema {
+    #[doc(hidden)]
+    fn visit_columns_of(&self, visitor: &mut V);
+}
+
+impl<W: Declared<List: for<'a> Visits<Inspector<'a, W, V>>>, V> VisitColumns<V> for W {
+    fn visit_columns_of(&self, visitor: &mut V) {
+        W::List::visit(&mut Inspector { state: state(self), visitor });
+    }
+}
+
+/// Shows each column of a world's list to a [`ColumnVisitor`].
+pub struct Inspector<'a, W: Schema, V> {
+    state: &'a State<W>,
+    visitor: &'a mut V,
+}
+
+impl<W, V, T, const N: usize> Visitor<Entry<AsComponent, T, N>> for Inspector<'_, W, V>
+where
+    W: HasComponent<T>,
+    V: ColumnVisitor<T>,
+    T: Component,
+{
+    fn visit(&mut self) {
+        self.visitor.visit(entry(self.state, N), Query::of_column(self.state.column()));
+    }
+}
+
+impl<W: Schema, V, T, const N: usize> Visitor<Entry<AsResource, T, N>> for Inspector<'_, W, V> {
+    fn visit(&mut self) {}
+}
+
+impl<W: Schema, V, T, const N: usize> Visitor<Entry<AsEvent, T, N>> for Inspector<'_, W, V> {
+    fn visit(&mut self) {}
+}
+
+impl<W: Schema, V, E> Visitor<Transient<E>> for Inspector<'_, W, V>
+where
+    Self: Visitor<E>,
+{
+    fn visit(&mut self) {
+        <Self as Visitor<E>>::visit(self);
+    }
+}

@@ -1,0 +1,136 @@
+//! The two declaring macros. Each only hands `$crate` to a procedural macro, so that they work
+//! under any name for this crate.
+
+/// Declares a world: a struct with a column for each component, which has the methods of
+/// [`World`](crate::World).
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component, Clone, PartialEq)] struct Position(f32, f32);
+/// #[derive(Component, Clone, PartialEq)] struct Health(u32);
+/// #[derive(Clone, PartialEq)] struct Seed(u64);
+/// #[derive(Clone, PartialEq)] struct Hit(Entity);
+/// #[derive(Default)] struct TextureCache(Vec<u8>);
+///
+/// world! {
+///     /// Attributes and visibility pass through.
+///     #[derive(Clone, PartialEq)]
+///     pub struct Game {
+///         components { Position, hp: Health }
+///         resources { Seed, #[transient] TextureCache }
+///         events { Hit }
+///     }
+/// }
+///
+/// let mut world = Game::with_resources((Seed(7),));
+/// world.spawn(Health(3));
+/// assert!(world.clone() == world);
+/// ```
+///
+/// # Sections
+///
+/// Each is optional, and they may come in any order.
+///
+/// | Section | Lists |
+/// |---|---|
+/// | `include` | paths of [`library!`](crate::library) declarations, all of whose entries the world gets |
+/// | `components` | types that derive [`Component`](crate::Component) |
+/// | `resources` | any types; the world holds one value of each |
+/// | `events` | any types |
+///
+/// A world can have 4,095 entries.
+///
+/// # Entries
+///
+/// An entry is a type, with an optional `name:` in front. Snapshots and inspection use the name,
+/// which by default is the type without its paths, such as `Tree<Scene>`.
+///
+/// | On an entry | Effect |
+/// |---|---|
+/// | `#[cfg(..)]` | The entry exists only if the condition holds. |
+/// | `#[alias = "Old"]` | A save may use this name for it. |
+/// | `#[transient]` | Snapshots leave it out, so it needs none of the world's traits. |
+///
+/// After a clone, a rollback or a load, a transient component is on no entity and a transient event
+/// has none waiting. A transient resource must be `Default`: a clone or a loaded world starts with
+/// that, and `clone_from` leaves the one that the world has.
+///
+/// # Traits
+///
+/// `#[derive(..)]` takes `Clone`, `PartialEq` and `Debug`, and `#[world(serde)]` gives `Serialize`
+/// and `Deserialize`, with the feature `serde`. Each needs the same of every entry.
+///
+/// # Constructors
+///
+/// `new()` and `Default` exist when every resource is `Default`. `with_resources((a, b))` takes a
+/// tuple of up to 16 resources in any order, which must hold all those that are not.
+#[macro_export]
+macro_rules! world {
+    ($($declaration:tt)*) => {
+        $crate::__private::declare! { [$crate] world [] [] $($declaration)* }
+    };
+}
+
+/// Declares the entries of a library under one name, for worlds to `include`.
+///
+/// It takes the `components`, `resources` and `events` of [`world!`](crate::world). Their `cfg`
+/// conditions are decided in the library's crate, and their names get the library's as a prefix,
+/// such as `Physics::Mass`. Their types must be as visible as the library is.
+///
+/// ```
+/// mod physics {
+///     #[derive(ecs::Component)]
+///     pub struct Mass(pub f32);
+///
+///     ecs::library! {
+///         /// All that the physics systems use.
+///         pub struct Physics { components { Mass } }
+///     }
+/// }
+///
+/// use ecs::prelude::*;
+///
+/// world! { struct Game { include { physics::Physics } } }
+///
+/// # fn main() {
+/// let mut world = Game::new();
+/// let body = world.spawn(physics::Mass(1.0));
+/// assert!(world.has::<physics::Mass>(body));
+/// # }
+/// ```
+#[macro_export]
+macro_rules! library {
+    ($($declaration:tt)*) => {
+        $crate::__private::declare! { [$crate] library [] [] $($declaration)* }
+    };
+}
+
+/// The type of a library's entry number `N`. Through this, a world names the type without knowing
+/// its path.
+///
+/// The parameter `W` is there for the compiler's check that implementations do not overlap. That
+/// check does not look up an associated type if only other crates' types are involved, since those
+/// crates might change it. It would then take all of a library's entries for possibly one type.
+/// With the user's world among the parameters, it does look them up.
+#[doc(hidden)]
+pub trait LibraryEntry<W, const N: usize> {
+    type Type;
+}
+
+/// Expands to its input with the feature `serde`, and to an error without it.
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_serde {
+    ($($item:tt)*) => { $($item)* };
+}
+
+#[cfg(not(feature = "serde"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_serde {
+    ($($item:tt)*) => {
+        ::core::compile_error! { "`#[world(serde)]` needs the feature `serde` of the crate `ecs`" }
+    };
+}

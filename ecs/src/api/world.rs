@@ -1,0 +1,423 @@
+//! The methods of every world. Each hands on to the layer that does the work.
+
+use super::handle::{EntityMut, EntityRef};
+use super::inspect::{self, EntryReport, MemoryReport, VisitColumns};
+use crate::component::{Component, ComponentMut, Mutable, Sparse};
+use crate::entity::{Entity, NoSuchEntity};
+use crate::query::{Query, QueryData, QueryFilter, ReadOnly};
+use crate::raw::{HasComponent, HasEvent, HasResource, Schema, state, state_mut};
+use crate::relation::{Group, GroupsMut, GroupsRef, Tree, TreeMut, TreeRef};
+use crate::snapshot::{self, Comparable, Difference};
+use crate::system::{Allows, Cursorless, Immediate, SystemOnce, SystemParam};
+use crate::world::{Accepts, SpawnedBatch};
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::cmp::Ordering;
+use core::error::Error;
+
+/// The methods of every type that [`world!`](crate::world) declares.
+///
+/// A stale or foreign id never makes one panic. Whatever a call removes is dropped before it
+/// returns, and a destructor's panic reaches the caller and leaves the world usable.
+///
+/// Code that is generic over the world asks for `W: World`. That gives `Schema`, the hidden trait
+/// that signatures here show.
+// `world!` implements this. With a blanket implementation, a missing `len` or `get` on any type at
+// all would be reported as that type's not being a world.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a world",
+    label = "not a world",
+    note = "use `world!` to declare a world"
+)]
+pub trait World: Schema + InferenceGuard {
+    /// Adds an entity with the components of `bundle`. `spawn(())` makes one with none.
+    ///
+    /// # Panics
+    /// If the world has run out of ids, of which it has about 2³².
+    #[inline]
+    fn spawn<B>(&mut self, bundle: B) -> Entity
+    where
+        Self: Accepts<B>,
+    {
+        state_mut(self).spawn(Self::parts(bundle)).1
+    }
+
+    /// Spawns an entity for each bundle, at once, and returns an iterator over their ids. They get
+    /// the ids that [`spawn`](Self::spawn) would give them, in less time.
+    #[inline]
+    fn spawn_batch<I: IntoIterator>(&mut self, bundles: I) -> SpawnedBatch
+    where
+        Self: Accepts<I::Item>,
+    {
+        state_mut(self).spawn_batch(bundles.into_iter())
+    }
+
+    /// Removes an entity and drops its components. Its dependants go first, such as all that is
+    /// below it in a [`Tree`].
+    ///
+    /// # Errors
+    /// If the entity is not alive.
+    #[inline]
+    fn despawn(&mut self, entity: Entity) -> Result<(), NoSuchEntity> {
+        state_mut(self).despawn(entity)
+    }
+
+    /// Despawns every entity that is alive now. Resources and events stay, and so does the memory.
+    fn clear(&mut self) {
+        state_mut(self).clear();
+    }
+
+    /// Whether the entity is alive.
+    #[inline]
+    #[must_use]
+    fn contains(&self, entity: Entity) -> bool {
+        state(self).entities.contains(entity)
+    }
+
+    /// The number of entities.
+    #[inline]
+    #[must_use]
+    fn len(&self) -> usize {
+        state(self).entities.len()
+    }
+
+    /// Whether there is no entity.
+    #[inline]
+    #[must_use]
+    fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Makes room for `additional` more entities spawned with the bundle `B`.
+    ///
+    /// # Panics
+    /// If there are not that many ids, or not that much memory. The world is then unchanged.
+    #[track_caller]
+    fn reserve<B>(&mut self, additional: usize)
+    where
+        Self: Accepts<B>,
+    {
+        let reserved = state_mut(self).reserve::<B>(additional);
+        assert!(reserved, "capacity overflow: no room for {additional} more entities");
+    }
+
+    /// Gives back the memory that is not in use. It changes no id and no order. Each slot that has
+    /// been used keeps about 5 bytes, so that dead ids stay dead.
+    fn shrink_to_fit(&mut self) {
+        state_mut(self).shrink_to_fit();
+    }
+
+    /// Gives an entity the components of `bundle`, replacing any that it has.
+    ///
+    /// # Errors
+    /// If the entity is not alive. The bundle is dropped.
+    #[inline]
+    fn insert<B>(&mut self, entity: Entity, bundle: B) -> Result<(), NoSuchEntity>
+    where
+        Self: Accepts<B>,
+    {
+        state_mut(self).insert(entity, Self::parts(bundle))
+    }
+
+    /// Takes a component from an entity. That is allowed even if another component requires it.
+    #[inline]
+    fn remove<T: Component>(&mut self, entity: Entity) -> Option<T>
+    where
+        Self: HasComponent<T>,
+    {
+        state_mut(self).remove(entity)
+    }
+
+    /// An entity's component, or `None` if it is dead or has none.
+    #[inline]
+    #[must_use]
+    fn get<T: Component>(&self, entity: Entity) -> Option<&T>
+    where
+        Self: HasComponent<T>,
+    {
+        state(self).column().get(entity)
+    }
+
+    /// An entity's component, mutably: a `&mut T`, or a [`Mut<T>`](crate::Mut) if `T` is tracked.
+    #[inline]
+    #[must_use]
+    fn get_mut<T: Mutable>(&mut self, entity: Entity) -> Option<ComponentMut<'_, T>>
+    where
+        Self: HasComponent<T>,
+    {
+        state_mut(self).column_mut::<T>().into_mut(entity)
+    }
+
+    /// An entity's component, which `make` gives if it has none.
+    ///
+    /// # Errors
+    /// If the entity is not alive, or if a hook has despawned it or removed the new component.
+    #[inline]
+    fn get_or_insert_with<T: Mutable>(
+        &mut self,
+        entity: Entity,
+        make: impl FnOnce() -> T,
+    ) -> Result<ComponentMut<'_, T>, NoSuchEntity>
+    where
+        Self: HasComponent<T>,
+    {
+        state_mut(self).get_or_insert_with(entity, make)
+    }
+
+    /// Whether an entity is alive and has the component.
+    #[inline]
+    #[must_use]
+    fn has<T: Component>(&self, entity: Entity) -> bool
+    where
+        Self: HasComponent<T>,
+    {
+        self.get::<T>(entity).is_some()
+    }
+
+    /// A handle to an entity.
+    ///
+    /// # Errors
+    /// If the entity is not alive.
+    #[inline]
+    fn entity(&self, id: Entity) -> Result<EntityRef<'_, Self>, NoSuchEntity> {
+        state(self).entities.slot(id)?;
+        Ok(EntityRef { world: self, id })
+    }
+
+    /// A handle that can change an entity.
+    ///
+    /// # Errors
+    /// If the entity is not alive.
+    #[inline]
+    fn entity_mut(&mut self, id: Entity) -> Result<EntityMut<'_, Self>, NoSuchEntity> {
+        state(self).entities.slot(id)?;
+        Ok(EntityMut { world: self, id })
+    }
+
+    /// Sorts the column of a sparse component in place, keeping equal values in order. That is no
+    /// change to any component. [`in_column_order`](crate::QueryIter::in_column_order) iterates in
+    /// the column's order.
+    fn sort_by<T: Sparse>(&mut self, compare: impl FnMut(&T, &T) -> Ordering)
+    where
+        Self: HasComponent<T>,
+    {
+        state_mut(self).column_mut().sort_by(compare);
+    }
+
+    /// A resource.
+    #[inline]
+    #[must_use]
+    fn resource<T>(&self) -> &T
+    where
+        Self: HasResource<T>,
+    {
+        state(self).store.resource().get()
+    }
+
+    /// A resource, mutably.
+    #[inline]
+    #[must_use]
+    fn resource_mut<T>(&mut self) -> &mut T
+    where
+        Self: HasResource<T>,
+    {
+        state_mut(self).store.resource_mut().get_mut()
+    }
+
+    /// Sends an event, as [`EventWriter::send`](crate::EventWriter::send) does.
+    #[inline]
+    fn send<T>(&mut self, event: T)
+    where
+        Self: HasEvent<T>,
+    {
+        state_mut(self).store.events_mut().push(event);
+    }
+
+    /// A query with read-only terms.
+    #[inline]
+    #[must_use]
+    fn query<D: ReadOnly>(&self) -> Query<'_, D>
+    where
+        Self: Allows<Query<'static, D>>,
+    {
+        state(self).query()
+    }
+
+    /// A query with any terms.
+    #[inline]
+    #[must_use]
+    fn query_mut<D: QueryData>(&mut self) -> Query<'_, D>
+    where
+        Self: Allows<Query<'static, D>>,
+    {
+        state_mut(self).split::<Query<'static, D>>()
+    }
+
+    /// A query with read-only terms and a filter. `Added` and `Changed` need a cursor: see
+    /// [`run_as`](Self::run_as).
+    #[inline]
+    #[must_use]
+    fn query_filtered<D: ReadOnly, F: QueryFilter>(&self) -> Query<'_, D, F>
+    where
+        Self: Allows<Query<'static, D, F>>,
+        Query<'static, (), F>: Cursorless,
+    {
+        state(self).query()
+    }
+
+    /// A query with any terms and a filter.
+    #[inline]
+    #[must_use]
+    fn query_filtered_mut<D: QueryData, F: QueryFilter>(&mut self) -> Query<'_, D, F>
+    where
+        Self: Allows<Query<'static, D, F>>,
+        Query<'static, (), F>: Cursorless,
+    {
+        state_mut(self).split::<Query<'static, D, F>>()
+    }
+
+    /// Borrows several parts of the world at once: any [`SystemParam`] that needs neither a cursor
+    /// nor `Commands`.
+    #[inline]
+    #[must_use]
+    fn split<P: SystemParam + Cursorless + Immediate>(&mut self) -> P::Item<'_>
+    where
+        Self: Allows<P>,
+    {
+        state_mut(self).split::<P>()
+    }
+
+    /// Runs a system, applies its commands, and returns what it returns.
+    #[inline]
+    fn run<M, S: SystemOnce<M, Param: Cursorless>>(&mut self, system: S) -> S::Output
+    where
+        Self: Allows<S::Param>,
+    {
+        self.run_as("", system)
+    }
+
+    /// As [`run`](Self::run), for a system that reads changes, removals or events. The world
+    /// remembers under the name `cursor` how far it has read, so give each system its own.
+    #[inline]
+    fn run_as<M, S: SystemOnce<M>>(&mut self, cursor: &str, system: S) -> S::Output
+    where
+        Self: Allows<S::Param>,
+    {
+        state_mut(self).run_as(cursor, system)
+    }
+
+    /// The names of the world's cursors. One in a schedule is called `schedule/system`.
+    fn cursors(&self) -> impl ExactSizeIterator<Item = &str> {
+        state(self).cursors.iter().map(|cursor| cursor.name.as_str())
+    }
+
+    /// Forgets the cursor called `name`, or all those of the schedule called `name`, so that events
+    /// no longer wait for them.
+    fn forget_cursors(&mut self, name: &str) {
+        state_mut(self).forget_cursors(name);
+    }
+
+    /// Takes the first error that a command has given since the last call, where there was no
+    /// caller to return it to: in [`run`](Self::run), or in a hook. Only a command that a tree
+    /// refuses fails. A schedule returns such an error itself.
+    fn take_command_error(&mut self) -> Option<Box<dyn Error + Send + Sync>> {
+        state_mut(self).queue.rejected.take()
+    }
+
+    /// The tree marked `M`.
+    #[inline]
+    #[must_use]
+    fn tree<M: 'static>(&self) -> TreeRef<'_, M>
+    where
+        Self: HasComponent<Tree<M>>,
+    {
+        TreeRef::new(state(self))
+    }
+
+    /// The tree marked `M`, to change it.
+    #[inline]
+    #[must_use]
+    fn tree_mut<M: 'static>(&mut self) -> TreeMut<'_, M>
+    where
+        Self: HasComponent<Tree<M>>,
+    {
+        TreeMut::new(state_mut(self))
+    }
+
+    /// Sorts the children of `parent` in the tree marked `M`, keeping equal ones in order. If
+    /// `compare` panics nothing moves.
+    ///
+    /// # Errors
+    /// If `parent` is not alive.
+    fn sort_children_by<M: 'static>(
+        &mut self,
+        parent: Entity,
+        mut compare: impl FnMut(EntityRef<'_, Self>, EntityRef<'_, Self>) -> Ordering,
+    ) -> Result<(), NoSuchEntity>
+    where
+        Self: HasComponent<Tree<M>>,
+    {
+        state(self).entities.slot(parent)?;
+        let mut children: Vec<Entity> = self.tree::<M>().children(parent).collect();
+        let handle = |id| EntityRef { world: &*self, id };
+        children.sort_by(|&a, &b| compare(handle(a), handle(b)));
+        self.tree_mut::<M>().reorder(parent, &children);
+        Ok(())
+    }
+
+    /// The groups marked `M`.
+    #[inline]
+    #[must_use]
+    fn groups<M: 'static>(&self) -> GroupsRef<'_, M>
+    where
+        Self: HasComponent<Group<M>>,
+    {
+        GroupsRef::new(state(self))
+    }
+
+    /// The groups marked `M`, to change them.
+    #[inline]
+    #[must_use]
+    fn groups_mut<M: 'static>(&mut self) -> GroupsMut<'_, M>
+    where
+        Self: HasComponent<Group<M>>,
+    {
+        GroupsMut::new(state_mut(self))
+    }
+
+    /// Where this world differs from another. It is empty exactly if the two are equal, and needs
+    /// `#[derive(PartialEq)]` on the world.
+    #[must_use]
+    fn diff(&self, other: &Self) -> Vec<Difference>
+    where
+        Self: Comparable,
+    {
+        snapshot::diff(self, other, usize::MAX)
+    }
+
+    /// The world's components, resources and events, each in the order declared.
+    fn entries(&self) -> impl ExactSizeIterator<Item = EntryReport> {
+        inspect::entries(state(self))
+    }
+
+    /// How much memory the world holds. The report prints as a table.
+    #[must_use]
+    fn memory(&self) -> MemoryReport {
+        inspect::memory(state(self))
+    }
+
+    /// Shows each column to a [`ColumnVisitor`](crate::ColumnVisitor), in the order declared.
+    fn visit_columns<V>(&self, visitor: &mut V)
+    where
+        Self: VisitColumns<V>,
+    {
+        VisitColumns::visit_columns_of(self, visitor);
+    }
+}
+
+/// Keeps type inference honest in generic code. A function with the one bound `W: Accepts<A>` would
+/// make the compiler assume that every bundle spawned in it is an `A`, before it looks at the
+/// argument. These supertraits give it several bounds to choose from, so it has to look.
+pub trait InferenceGuard: Accepts<()> + Accepts<((),)> + Allows<()> + Allows<((),)> {}
+
+impl<W: Schema> InferenceGuard for W {}

@@ -1,0 +1,113 @@
+use super::{Component, Sealed};
+use crate::history::Stamp;
+use core::fmt;
+use core::ops::{Deref, DerefMut};
+
+/// A mutable borrow of a tracked component. Writing through it marks the component as changed, and
+/// reading does not.
+pub struct Mut<'a, T> {
+    value: &'a mut T,
+    stamp: Stamp<'a>,
+}
+
+impl<'a, T> Mut<'a, T> {
+    /// Marks the component as changed and returns the plain reference.
+    #[inline]
+    #[must_use]
+    pub fn into_inner(mut self) -> &'a mut T {
+        self.stamp.mark();
+        self.value
+    }
+
+    /// Borrows the guard again, to hand to a helper.
+    #[inline]
+    #[must_use]
+    pub fn reborrow(&mut self) -> Mut<'_, T> {
+        Mut { value: self.value, stamp: self.stamp.reborrow() }
+    }
+
+    /// Writes `value` only if it differs, so that an equal value is no change. Returns whether it
+    /// wrote.
+    #[inline]
+    pub fn set_if_neq(&mut self, value: T) -> bool
+    where
+        T: PartialEq,
+    {
+        let differs = *self.value != value;
+        if differs {
+            **self = value;
+        }
+        differs
+    }
+
+    /// The plain reference, without marking a change.
+    #[inline]
+    pub(crate) fn unmarked(self) -> &'a mut T {
+        self.value
+    }
+}
+
+impl<T> Deref for Mut<'_, T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        self.value
+    }
+}
+
+impl<T> DerefMut for Mut<'_, T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut T {
+        self.stamp.mark();
+        self.value
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for Mut<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.value.fmt(f)
+    }
+}
+
+/// A mutable borrow of a component: [`Mut<'a, T>`](Mut) if `T` is tracked, and otherwise `&'a mut T`.
+pub type ComponentMut<'a, T> = <<T as Component>::Tracking as Tracking>::Mut<'a, T>;
+
+/// Whether a component is tracked, as a type.
+pub trait Tracking: Sealed {
+    const ON: bool;
+    type Mut<'a, T: 'a>: DerefMut<Target = T>;
+
+    /// Wraps `value`, calling `stamp` only if tracking is on.
+    fn guard<'a, T>(value: &'a mut T, stamp: impl FnOnce() -> Stamp<'a>) -> Self::Mut<'a, T>;
+}
+
+#[doc(hidden)]
+pub enum Track {}
+
+impl Sealed for Track {}
+
+impl Tracking for Track {
+    const ON: bool = true;
+    type Mut<'a, T: 'a> = Mut<'a, T>;
+
+    #[inline(always)]
+    fn guard<'a, T>(value: &'a mut T, stamp: impl FnOnce() -> Stamp<'a>) -> Mut<'a, T> {
+        Mut { value, stamp: stamp() }
+    }
+}
+
+#[doc(hidden)]
+pub enum Untracked {}
+
+impl Sealed for Untracked {}
+
+impl Tracking for Untracked {
+    const ON: bool = false;
+    type Mut<'a, T: 'a> = &'a mut T;
+
+    #[inline(always)]
+    fn guard<'a, T>(value: &'a mut T, _: impl FnOnce() -> Stamp<'a>) -> &'a mut T {
+        value
+    }
+}

@@ -1,0 +1,12 @@
+//! What lets a system find out what has happened since it last ran: logs of events and removals,
+//! bounds on the ticks of changes, and each reader's cursor.
+//!
+//! A tick is a reading of the world's clock.
+
+mod bounds;
+mod cursor;
+mod log;
+
+pub use bounds::{BlockBounds, Bounds, Stamp};
+pub use cursor::{Bookmark, Cursor};
+pub use log::{Backlog, Log};

@@ -1,0 +1,145 @@
+//! Writing the components of many new entities in one loop, and setting their masks afterwards.
+
+use super::column::Values;
+use super::schema::{HasComponent, Schema};
+use super::sealed::Sealed;
+use super::store::Store;
+use crate::bits::BLOCK;
+use crate::component::{Component, Storage, Tracking};
+use crate::entity::Slot;
+use core::marker::PhantomData;
+
+/// One component of a bundle.
+pub struct One<T>(pub(crate) T);
+
+impl<T> Sealed for One<T> {}
+
+/// Components of the world `W`: none, [`One`], or a pair of such sets.
+pub trait Batched<W: Schema>: Sealed + Sized {
+    /// Whether [`fill_block`] can write them.
+    const DENSE_UNTRACKED: bool;
+    /// Points to the page of each component in one block.
+    type Pages: Copy;
+
+    /// # Panics
+    /// If a component has no page in the block.
+    fn pages(store: &mut Store<W>, block: usize) -> Self::Pages;
+
+    /// # Safety
+    /// - All are dense, and `lane` is below 64.
+    /// - The store that gave `pages` is still borrowed mutably, and has not been changed since.
+    unsafe fn write(self, pages: Self::Pages, lane: usize);
+
+    /// # Safety
+    /// [`write`](Self::write) has written each lane of `mask`, in this block of this store.
+    unsafe fn adopt(store: &mut Store<W>, block: usize, mask: u64);
+}
+
+impl<W: Schema> Batched<W> for () {
+    const DENSE_UNTRACKED: bool = true;
+    type Pages = ();
+
+    fn pages(_: &mut Store<W>, _: usize) {}
+    unsafe fn write(self, (): (), _: usize) {}
+    unsafe fn adopt(_: &mut Store<W>, _: usize, _: u64) {}
+}
+
+impl<W: HasComponent<T>, T: Component> Batched<W> for One<T> {
+    const DENSE_UNTRACKED: bool = !T::Storage::SPARSE && !T::Tracking::ON;
+    type Pages = Values<T>;
+
+    #[inline(always)]
+    fn pages(store: &mut Store<W>, block: usize) -> Values<T> {
+        let column = &store.component_mut::<T>().column;
+        let row = column.directory().presence().row(block);
+        assert!(row.mask != 0);
+        column.values(row.start)
+    }
+
+    #[inline(always)]
+    unsafe fn write(self, pages: Values<T>, lane: usize) {
+        // SAFETY: this is a lane of a dense page, which nothing else borrows. A value that was there
+        // would only be leaked.
+        unsafe { pages.lane(lane).write(self.0) }
+    }
+
+    #[inline(always)]
+    unsafe fn adopt(store: &mut Store<W>, block: usize, mask: u64) {
+        // SAFETY: `write` needs the column to be dense, and has given the lanes their values.
+        unsafe { store.component_mut::<T>().column.adopt(block, mask) }
+    }
+}
+
+impl<W: Schema, A: Batched<W>, B: Batched<W>> Batched<W> for (A, B) {
+    const DENSE_UNTRACKED: bool = A::DENSE_UNTRACKED && B::DENSE_UNTRACKED;
+    type Pages = (A::Pages, B::Pages);
+
+    #[inline(always)]
+    fn pages(store: &mut Store<W>, block: usize) -> Self::Pages {
+        (A::pages(store, block), B::pages(store, block))
+    }
+
+    #[inline(always)]
+    unsafe fn write(self, pages: Self::Pages, lane: usize) {
+        // SAFETY: both halves are dense if the pair is, and `pages` changed nothing.
+        unsafe {
+            self.0.write(pages.0, lane);
+            self.1.write(pages.1, lane);
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn adopt(store: &mut Store<W>, block: usize, mask: u64) {
+        // SAFETY: the pair's `write` has written both halves.
+        unsafe {
+            A::adopt(store, block, mask);
+            B::adopt(store, block, mask);
+        }
+    }
+}
+
+/// Gives components from `next` to up to `room` slots that directly follow `first`, which has them
+/// all already. `filled` is told the mask of the lanes that got theirs, also if `next` panics.
+/// Returns `false` if `next` has run out.
+///
+/// # Panics
+/// If a component is sparse or tracked, or the slots are not all in one block.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn fill_block<W: Schema, P: Batched<W>>(
+    store: &mut Store<W>,
+    first: Slot,
+    room: usize,
+    mut next: impl FnMut() -> Option<P>,
+    filled: impl FnMut(u64),
+) -> bool {
+    /// The `count` lanes after `first` have been written. Dropping this sets their masks.
+    struct Written<'a, W: Schema, P: Batched<W>, F: FnMut(u64)> {
+        store: &'a mut Store<W>,
+        first: Slot,
+        count: usize,
+        filled: F,
+        parts: PhantomData<P>,
+    }
+
+    impl<W: Schema, P: Batched<W>, F: FnMut(u64)> Drop for Written<'_, W, P, F> {
+        #[inline(always)]
+        fn drop(&mut self) {
+            let mask = ((1 << self.count) - 1) << self.first.lane() << 1;
+            // SAFETY: `count` grows only once a lane has been written.
+            unsafe { P::adopt(self.store, self.first.block(), mask) };
+            (self.filled)(mask);
+        }
+    }
+
+    assert!(P::DENSE_UNTRACKED && room < BLOCK - first.lane());
+    let pages = P::pages(store, first.block());
+    let mut written = Written { store, first, count: 0, filled, parts: PhantomData::<P> };
+    while written.count < room {
+        let Some(parts) = next() else { return false };
+        // SAFETY: the assertion has checked the storage and the lane. `written` holds the borrow of
+        // the store, so `next` cannot have changed it.
+        unsafe { parts.write(pages, first.lane() + 1 + written.count) };
+        written.count += 1;
+    }
+    true
+}

@@ -1,0 +1,228 @@
+use crate::bits::{BLOCK, BitSet, Ones, bit, heap_bytes, ones, try_reserve_total};
+use crate::entity::Slot;
+use alloc::borrow::ToOwned;
+use alloc::collections::TryReserveError;
+use alloc::vec::Vec;
+
+/// What a column has in one block.
+#[derive(Clone, Copy)]
+pub struct Row {
+    /// The lanes that have a value.
+    pub mask: u64,
+    /// The position of the page's first lane. It means nothing while `mask` is zero.
+    pub start: usize,
+}
+
+impl Row {
+    const EMPTY: Self = Self { mask: 0, start: 0 };
+
+    /// A block's row. A table need not reach the blocks that have no value.
+    #[inline(always)]
+    pub fn of(rows: &[Row], block: usize) -> Row {
+        if block < rows.len() { rows[block] } else { Row::EMPTY }
+    }
+}
+
+/// Which slots have a value in a column, and at which position.
+///
+/// Unsafe code relies on two things. Each block with a value has a page of 64 positions to itself,
+/// below [`pages`](Self::pages). And a block is in the summary exactly if it has a value.
+pub struct Presence {
+    /// One for each block. There are 64 for each word of `summary`.
+    rows: Vec<Row>,
+    summary: Vec<u64>,
+    /// The pages that no block has. The lowest goes first, which keeps iteration sequential.
+    spare: BitSet,
+    pages: usize,
+}
+
+impl Presence {
+    pub const EMPTY: Self =
+        Self { rows: Vec::new(), summary: Vec::new(), spare: BitSet::EMPTY, pages: 0 };
+
+    #[inline(always)]
+    pub fn rows(&self) -> &[Row] {
+        self.rows.as_slice()
+    }
+
+    #[inline(always)]
+    pub fn row(&self, block: usize) -> Row {
+        Row::of(self.rows(), block)
+    }
+
+    /// A bit for each of the 64 blocks from `word * 64` that has a value.
+    #[inline(always)]
+    pub fn summary(&self, word: usize) -> u64 {
+        let summary = self.summary.as_slice();
+        if word < summary.len() { summary[word] } else { 0 }
+    }
+
+    /// The position of the slot's value.
+    #[inline(always)]
+    pub fn position(&self, slot: Slot) -> Option<usize> {
+        let (rows, block) = (self.rows(), slot.block());
+        if block < rows.len() && rows[block].mask & slot.bit() != 0 {
+            return Some(rows[block].start + slot.lane());
+        }
+        None
+    }
+
+    /// The number of pages, spare ones included.
+    #[inline]
+    pub fn pages(&self) -> usize {
+        self.pages
+    }
+
+    pub fn spare_pages(&self) -> usize {
+        self.spare.len()
+    }
+
+    /// The blocks that have a value, in ascending order.
+    pub fn blocks(&self) -> impl Iterator<Item = (usize, Row)> {
+        ones(&self.summary).map(|block| (block, self.rows[block]))
+    }
+
+    /// The first slot from `slot` on that has a value.
+    #[inline]
+    pub fn next_from(&self, slot: Slot) -> Option<Slot> {
+        match Ones(self.row(slot.block()).mask & !(slot.bit() - 1)).next() {
+            Some(lane) => Some(Slot::new(slot.block(), lane)),
+            None => self.first_from_block(slot.block() + 1),
+        }
+    }
+
+    fn first_from_block(&self, from: usize) -> Option<Slot> {
+        let word = from / BLOCK;
+        let block = match Ones(self.summary(word) & !(bit(from) - 1)).next() {
+            Some(i) => word * BLOCK + i,
+            None => (word + 1) * BLOCK + ones(self.summary.get(word + 1..)?).next()?,
+        };
+        Some(Slot::new(block, self.rows[block].mask.trailing_zeros() as usize))
+    }
+
+    /// Adds `mask` to a block and returns its row as it was, or does nothing if it has no page.
+    #[inline(always)]
+    pub fn add(&mut self, block: usize, mask: u64) -> Option<Row> {
+        match self.rows.as_mut_slice().get_mut(block) {
+            Some(row) if row.mask != 0 => {
+                let before = *row;
+                row.mask |= mask;
+                Some(before)
+            }
+            _ => None,
+        }
+    }
+
+    /// The number of pages that there will be after the next [`open`](Self::open).
+    #[inline]
+    pub fn pages_after_open(&self) -> usize {
+        self.pages + usize::from(self.spare.len() == 0)
+    }
+
+    /// Gives a page and the lanes of `mask` to a block that has none, and returns the page's start.
+    #[inline]
+    pub fn open(&mut self, block: usize, mask: u64) -> usize {
+        assert!(mask != 0);
+        if block >= self.rows.len() {
+            self.extend_to(block);
+        }
+        let page = self.spare.pop_first().unwrap_or(self.pages);
+        self.pages = self.pages.max(page + 1);
+        self.summary[block / BLOCK] |= bit(block);
+        self.rows[block] = Row { mask, start: page * BLOCK };
+        page * BLOCK
+    }
+
+    #[cold]
+    fn extend_to(&mut self, block: usize) {
+        let words = block / BLOCK + 1;
+        self.rows.resize(words * BLOCK, Row::EMPTY);
+        self.summary.resize(words, 0);
+    }
+
+    /// Takes a slot out, and returns the position that it had.
+    #[inline(always)]
+    pub fn remove(&mut self, slot: Slot) -> Option<usize> {
+        let row = self.rows.as_mut_slice().get_mut(slot.block())?;
+        if row.mask & slot.bit() == 0 {
+            return None;
+        }
+        row.mask &= !slot.bit();
+        let start = row.start;
+        if row.mask == 0 {
+            self.close(slot.block(), start);
+        }
+        Some(start + slot.lane())
+    }
+
+    /// Takes the lanes of `mask` out of a block, without a branch on whether they were there.
+    #[inline(always)]
+    pub fn forget(&mut self, block: usize, mask: u64) {
+        if let Some(row) = self.rows.as_mut_slice().get_mut(block) {
+            let before = *row;
+            row.mask &= !mask;
+            if row.mask == 0 && before.mask != 0 {
+                self.close(block, before.start);
+            }
+        }
+    }
+
+    #[cold]
+    fn close(&mut self, block: usize, start: usize) {
+        self.summary[block / BLOCK] &= !bit(block);
+        self.spare.insert(start / BLOCK);
+    }
+
+    pub fn clear(&mut self) {
+        self.rows.clear();
+        self.summary.clear();
+        self.spare.clear();
+        self.pages = 0;
+    }
+
+    /// Makes room for `blocks` blocks in all.
+    pub fn try_reserve(&mut self, blocks: usize) -> Result<(), TryReserveError> {
+        let words = blocks.div_ceil(BLOCK);
+        try_reserve_total(&mut self.rows, words * BLOCK)?;
+        try_reserve_total(&mut self.summary, words)
+    }
+
+    /// Closes the gaps between the pages in use, calling `copy(from, to)` with the starts of each
+    /// page that moves, and gives back the spare memory.
+    pub fn shrink_to_fit(&mut self, copy: &mut dyn FnMut(usize, usize)) {
+        self.pages -= self.spare.len();
+        for block in ones(&self.summary) {
+            let row = &mut self.rows[block];
+            if row.start / BLOCK >= self.pages {
+                // For each page in use past the new end, a spare one lies before it.
+                let to = self.spare.pop_first().expect("a spare page") * BLOCK;
+                copy(row.start, to);
+                row.start = to;
+            }
+        }
+        self.spare = BitSet::EMPTY;
+        let words = self.words_in_use();
+        self.summary.truncate(words);
+        self.summary.shrink_to_fit();
+        self.rows.truncate(words * BLOCK);
+        self.rows.shrink_to_fit();
+    }
+
+    /// How many words of the summary it takes to reach the last block with a value.
+    pub fn words_in_use(&self) -> usize {
+        self.summary.iter().rposition(|&word| word != 0).map_or(0, |last| last + 1)
+    }
+
+    /// Takes on the source's masks and its pages.
+    pub fn copy_from(&mut self, source: &Self) {
+        let words = source.words_in_use();
+        source.rows[..words * BLOCK].clone_into(&mut self.rows);
+        source.summary[..words].clone_into(&mut self.summary);
+        self.spare.copy_from(&source.spare);
+        self.pages = source.pages;
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        heap_bytes(&self.rows) + heap_bytes(&self.summary) + self.spare.heap_bytes()
+    }
+}

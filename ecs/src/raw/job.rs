@@ -1,0 +1,46 @@
+use super::borrow::{Bind, Context};
+use super::schema::Schema;
+use super::store::State;
+use crate::access::Access;
+use crate::access::types::Claims;
+use crate::queue::BoxError;
+use alloc::boxed::Box;
+
+/// Whether the jobs that depend on this one are to run.
+pub type Outcome = Result<bool, BoxError>;
+
+/// A function of some parts of a world, boxed, with what those parts claim.
+pub struct Job<W: Schema> {
+    /// It is called only as [`call`](Self::call) says.
+    function: Box<dyn FnMut(Context<'_, W>) -> Outcome + Send>,
+    access: &'static Access,
+}
+
+impl<W: Schema> Job<W> {
+    pub fn new<P: Bind<W>>(mut f: impl FnMut(P::Borrowed<'_>) -> Outcome + Send + 'static) -> Self {
+        Self {
+            // SAFETY: only `call` calls this, and it asks of its caller what `bind` does.
+            function: Box::new(move |context| f(unsafe { context.bind::<P>() })),
+            access: P::Claims::ACCESS,
+        }
+    }
+
+    pub fn access(&self) -> &'static Access {
+        self.access
+    }
+
+    /// Runs the function at tick `now`, with the cursor that has this index.
+    #[inline]
+    pub fn run(&mut self, state: &mut State<W>, now: u64, cursor: Option<usize>) -> Outcome {
+        // SAFETY: the world is borrowed mutably, which rules out any other borrow.
+        unsafe { self.call(Context::exclusive(state, now, cursor)) }
+    }
+
+    /// # Safety
+    /// - The context's world is borrowed mutably until this returns.
+    /// - Nothing that clashes with `self.access` borrows from it meanwhile.
+    #[inline]
+    pub(super) unsafe fn call(&mut self, context: Context<'_, W>) -> Outcome {
+        (self.function)(context)
+    }
+}

@@ -1,0 +1,56 @@
+//! All the unsafe code of this crate, but for the choice of instructions in `cpu`.
+//!
+//! What this module exports is safe to use in any way: no function has a precondition for memory
+//! safety, and every field that unsafe code relies on is private to it. `docs/safety.md` lists the
+//! invariants, and the few things outside this folder that it trusts.
+//!
+//! In reading order:
+//!
+//! | Module | Makes safe |
+//! |---|---|
+//! | [`column`] | values in memory that is partly uninitialised |
+//! | [`schema`], [`entry`], [`store`] | finding an entry by its offset |
+//! | [`batch`] | writing a block's values before their masks |
+//! | [`query`] | handing out many references into columns at once |
+//! | [`borrow`] | splitting one borrow of a world among a system's parameters |
+//! | [`job`], `threads` | the same for a boxed system, and for several on different threads |
+#![allow(unsafe_code)]
+
+mod batch;
+mod borrow;
+mod column;
+mod entry;
+mod job;
+mod query;
+mod schema;
+mod store;
+#[cfg(feature = "parallel")]
+mod threads;
+
+pub use batch::{Batched, One, fill_block};
+pub use borrow::{
+    Bind, Part, PendingValues, ReadEvents, ReadRemovals, ReadResource, Record, Recorder,
+    WriteEvents, WriteResource, borrow, borrow_shared,
+};
+pub use column::{ColumnMut, ColumnRef};
+pub use entry::{ComponentEntry, EventEntry, ResourceEntry};
+pub use job::{Job, Outcome};
+pub use query::{
+    Either, EntityRun, Except, Fetch, FetchSlices, Having, Id, Items, Matches, Never, Newer,
+    Optional, Ordered, Read, Select, Write,
+};
+pub use schema::{
+    ComponentOf, EntryInfo, EntryKind, EventOf, HasComponent, HasEvent, HasResource, Lifecycle,
+    PrintFn, ResourceOf, Schema,
+};
+pub use store::{State, Store, state, state_mut};
+#[cfg(feature = "parallel")]
+pub use threads::{Call, Overlap};
+
+mod sealed {
+    /// Only `raw` can name it, so only `raw` implements the traits that unsafe code relies on.
+    pub trait Sealed {}
+
+    impl Sealed for () {}
+    impl<A: Sealed, B: Sealed> Sealed for (A, B) {}
+}

@@ -1,0 +1,316 @@
+//! Which slots a term matches.
+
+use crate::access::types::{First, Found, Maybe, Nothing};
+use crate::bits::{BLOCK, Ones};
+use crate::entity::Slot;
+use crate::raw::column::{Column, Row};
+use crate::raw::sealed::Sealed;
+use core::marker::PhantomData;
+use core::ptr::NonNull;
+
+/// A shared reference without its lifetime. Terms hold these so that they need no lifetime of their
+/// own. The `Matches` or `Items` around them carries it, and never lets a term out.
+pub(super) struct Ref<T: ?Sized>(NonNull<T>);
+
+impl<T: ?Sized> Ref<T> {
+    /// # Safety
+    /// No copy, and nothing that [`get`](Self::get) has given, is used once the borrow has ended.
+    #[inline(always)]
+    pub unsafe fn new(target: &T) -> Self {
+        Self(NonNull::from_ref(target))
+    }
+
+    #[inline(always)]
+    pub fn get<'a>(self) -> &'a T {
+        // SAFETY: whoever called `new` has promised that the borrow outlasts each use.
+        unsafe { &*self.0.as_ptr() }
+    }
+}
+
+impl<T: ?Sized> Clone for Ref<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: ?Sized> Copy for Ref<T> {}
+
+/// A column, and its table of rows. Held apart, the table's address stays in a register while a
+/// loop writes to components.
+pub(super) struct ColumnPtr<T> {
+    pub column: Ref<Column<T>>,
+    pub rows: Rows,
+}
+
+impl<T> ColumnPtr<T> {
+    /// # Safety
+    /// As for [`Ref::new`].
+    #[inline(always)]
+    pub unsafe fn new(column: &Column<T>) -> Self {
+        let rows = column.directory().presence().rows();
+        // SAFETY: the caller promises it for the column, and its rows stay while it is borrowed.
+        unsafe { Self { column: Ref::new(column), rows: Rows(Ref::new(rows)) } }
+    }
+
+    #[inline(always)]
+    pub fn summary(&self, word: usize) -> u64 {
+        self.column.get().directory().presence().summary(word)
+    }
+}
+
+impl<T> Clone for ColumnPtr<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for ColumnPtr<T> {}
+
+#[derive(Clone, Copy)]
+pub(super) struct Rows(Ref<[Row]>);
+
+impl Rows {
+    #[inline(always)]
+    pub fn get(self, block: usize) -> Row {
+        Row::of(self.0.get(), block)
+    }
+
+    /// [`get`](Self::get) without its test, which a query would pay for in every block.
+    ///
+    /// # Safety
+    /// The block has a value.
+    #[inline(always)]
+    pub unsafe fn occupied(self, block: usize) -> Row {
+        // SAFETY: the table reaches every block that has a value.
+        unsafe { *self.0.get().as_ptr().add(block) }
+    }
+}
+
+/// A test of slots, made in three steps of rising cost. By default each passes every slot.
+///
+/// Unsafe code relies on its implementations, which are all in this module and in `fetch`.
+pub trait Select: Copy + Sealed {
+    /// Whether it matches only slots that have some component, and so are alive.
+    const IMPLIES_ALIVE: bool;
+    /// Whether [`refine`](Self::refine) does anything.
+    const REFINES: bool = false;
+    /// The first filter that needs a cursor.
+    type Reader: Maybe;
+
+    /// A bit for each of the 64 blocks from `word * 64` that may have a match.
+    #[inline(always)]
+    fn summary(&self, _word: usize) -> u64 {
+        !0
+    }
+
+    /// The block's slots that have the right components.
+    #[inline(always)]
+    fn mask(&self, _block: usize) -> u64 {
+        !0
+    }
+
+    /// [`mask`](Self::mask), for a block that is known to be a candidate.
+    ///
+    /// # Safety
+    /// The block's bit is set in [`summary`](Self::summary).
+    #[inline(always)]
+    unsafe fn candidate_mask(&self, block: usize) -> u64 {
+        self.mask(block)
+    }
+
+    /// Those of `mask` that also have the right ticks.
+    ///
+    /// # Safety
+    /// `mask` has passed the [`mask`](Self::mask) of every term of the query. Other slots may match
+    /// another query, which may be writing their ticks.
+    #[inline(always)]
+    unsafe fn refine(&self, _block: usize, mask: u64) -> u64 {
+        mask
+    }
+}
+
+impl Select for () {
+    const IMPLIES_ALIVE: bool = false;
+    type Reader = Nothing;
+}
+
+impl<A: Select, B: Select> Select for (A, B) {
+    const IMPLIES_ALIVE: bool = A::IMPLIES_ALIVE || B::IMPLIES_ALIVE;
+    const REFINES: bool = A::REFINES || B::REFINES;
+    type Reader = First<A::Reader, B::Reader>;
+
+    #[inline(always)]
+    fn summary(&self, word: usize) -> u64 {
+        self.0.summary(word) & self.1.summary(word)
+    }
+
+    #[inline(always)]
+    fn mask(&self, block: usize) -> u64 {
+        self.0.mask(block) & self.1.mask(block)
+    }
+
+    #[inline(always)]
+    unsafe fn candidate_mask(&self, block: usize) -> u64 {
+        // SAFETY: the pair's summary has only the bits that both halves have.
+        unsafe { self.0.candidate_mask(block) & self.1.candidate_mask(block) }
+    }
+
+    #[inline(always)]
+    unsafe fn refine(&self, block: usize, mask: u64) -> u64 {
+        // SAFETY: each half gets some of the lanes that the caller has vouched for.
+        unsafe { self.1.refine(block, self.0.refine(block, mask)) }
+    }
+}
+
+/// Matches what either half does.
+#[derive(Clone, Copy)]
+pub struct Either<A, B>(pub(super) A, pub(super) B);
+
+impl<A, B> Sealed for Either<A, B> {}
+
+impl<A: Select, B: Select> Select for Either<A, B> {
+    const IMPLIES_ALIVE: bool = A::IMPLIES_ALIVE && B::IMPLIES_ALIVE;
+    const REFINES: bool = A::REFINES || B::REFINES;
+    type Reader = First<A::Reader, B::Reader>;
+
+    #[inline(always)]
+    fn summary(&self, word: usize) -> u64 {
+        self.0.summary(word) | self.1.summary(word)
+    }
+
+    #[inline(always)]
+    fn mask(&self, block: usize) -> u64 {
+        self.0.mask(block) | self.1.mask(block)
+    }
+
+    #[inline(always)]
+    unsafe fn refine(&self, block: usize, mask: u64) -> u64 {
+        // SAFETY: each half gets some of the lanes that the caller has vouched for.
+        unsafe {
+            self.0.refine(block, mask & self.0.mask(block))
+                | self.1.refine(block, mask & self.1.mask(block))
+        }
+    }
+}
+
+/// Matches nothing. It ends a chain of [`Either`].
+#[derive(Clone, Copy)]
+pub struct Never;
+
+impl Sealed for Never {}
+
+impl Select for Never {
+    const IMPLIES_ALIVE: bool = true;
+    type Reader = Nothing;
+
+    #[inline(always)]
+    fn summary(&self, _: usize) -> u64 {
+        0
+    }
+
+    #[inline(always)]
+    fn mask(&self, _: usize) -> u64 {
+        0
+    }
+}
+
+/// Matches the slots that have a `T` if `PRESENT`, and otherwise those that do not.
+pub struct Having<T, const PRESENT: bool>(pub(super) ColumnPtr<T>);
+
+impl<T, const PRESENT: bool> Sealed for Having<T, PRESENT> {}
+
+impl<T, const PRESENT: bool> Clone for Having<T, PRESENT> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T, const PRESENT: bool> Copy for Having<T, PRESENT> {}
+
+impl<T, const PRESENT: bool> Select for Having<T, PRESENT> {
+    const IMPLIES_ALIVE: bool = PRESENT;
+    type Reader = Nothing;
+
+    #[inline(always)]
+    fn summary(&self, word: usize) -> u64 {
+        if PRESENT { self.0.summary(word) } else { !0 }
+    }
+
+    #[inline(always)]
+    fn mask(&self, block: usize) -> u64 {
+        let mask = self.0.rows.get(block).mask;
+        if PRESENT { mask } else { !mask }
+    }
+}
+
+/// How many words of summary ahead of a walk its ticks are prefetched.
+const LOOK_AHEAD: usize = 8;
+
+/// Matches the slots whose `T` was `ADDED`, or else changed, after `since`. `Name` is the filter as
+/// users know it.
+pub struct Newer<T, Name, const ADDED: bool> {
+    pub(super) of: ColumnPtr<T>,
+    pub(super) since: u64,
+    pub(super) name: PhantomData<Name>,
+}
+
+impl<T, Name, const ADDED: bool> Sealed for Newer<T, Name, ADDED> {}
+
+impl<T, Name, const ADDED: bool> Clone for Newer<T, Name, ADDED> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T, Name, const ADDED: bool> Copy for Newer<T, Name, ADDED> {}
+
+impl<T, Name, const ADDED: bool> Select for Newer<T, Name, ADDED> {
+    const IMPLIES_ALIVE: bool = true;
+    const REFINES: bool = true;
+    type Reader = Found<Name>;
+
+    #[inline(always)]
+    fn summary(&self, word: usize) -> u64 {
+        let Some(changes) = self.of.column.get().directory().changes() else { return 0 };
+        // Scattered changes would each wait for memory in turn, so their ticks are fetched early.
+        let ahead = changes.summary(word + LOOK_AHEAD, self.since);
+        if ahead.count_ones() <= 8 {
+            for block in Ones(ahead).map(|i| (word + LOOK_AHEAD) * BLOCK + i) {
+                changes.prefetch::<ADDED>(self.of.rows.get(block).start);
+            }
+        }
+        changes.summary(word, self.since)
+    }
+
+    #[inline(always)]
+    fn mask(&self, block: usize) -> u64 {
+        self.of.rows.get(block).mask
+    }
+
+    #[inline(always)]
+    unsafe fn refine(&self, block: usize, mask: u64) -> u64 {
+        match self.of.column.get().directory().changes() {
+            // SAFETY: the query matches these lanes and claims to read `T`, so nothing writes them.
+            Some(changes) if mask != 0 => unsafe {
+                changes.newer::<ADDED>(self.of.rows.get(block).start, mask, self.since)
+            },
+            _ => 0,
+        }
+    }
+}
+
+/// Matches every slot but one.
+#[derive(Clone, Copy)]
+pub struct Except(pub(super) Slot);
+
+impl Sealed for Except {}
+
+impl Select for Except {
+    const IMPLIES_ALIVE: bool = false;
+    type Reader = Nothing;
+
+    #[inline(always)]
+    fn mask(&self, block: usize) -> u64 {
+        if block == self.0.block() { !self.0.bit() } else { !0 }
+    }
+}

@@ -1,0 +1,183 @@
+//! A query's terms and filter together, and the walk over the blocks that they match.
+
+use super::fetch::Fetch;
+use super::select::{Ref, Select};
+use crate::bits::{BLOCK, Ones, bit};
+use crate::cpu;
+use crate::entity::{EntityTable, Slot};
+use alloc::vec::Vec;
+
+#[derive(Clone, Copy)]
+pub(super) struct Selection<D, F> {
+    pub entities: Ref<EntityTable>,
+    pub data: D,
+    pub filter: F,
+}
+
+impl<D: Fetch, F: Select> Selection<D, F> {
+    #[inline(always)]
+    pub fn read_only(self) -> Selection<D::ReadOnly, F> {
+        Selection { entities: self.entities, data: self.data.read_only(), filter: self.filter }
+    }
+
+    /// A bit for each of the 64 blocks from `word * 64` that may have a match.
+    #[inline(always)]
+    fn summary(&self, word: usize) -> u64 {
+        let summary = self.data.summary(word) & self.filter.summary(word);
+        if const { D::IMPLIES_ALIVE || F::IMPLIES_ALIVE } {
+            return summary;
+        }
+        match self.entities.get().blocks() - word * BLOCK {
+            blocks @ ..BLOCK => summary & (bit(blocks) - 1),
+            _ => summary,
+        }
+    }
+
+    /// Those lanes of `mask` that are alive and have the right ticks.
+    ///
+    /// # Safety
+    /// `mask` has passed the masks of both the data and the filter.
+    #[inline(always)]
+    unsafe fn refine(&self, block: usize, mut mask: u64) -> u64 {
+        if const { !D::IMPLIES_ALIVE && !F::IMPLIES_ALIVE } {
+            mask &= self.entities.get().alive(block);
+        }
+        // SAFETY: that is every term of the query.
+        if F::REFINES { unsafe { self.filter.refine(block, mask) } } else { mask }
+    }
+
+    #[inline(always)]
+    pub fn matches(&self, slot: Slot) -> bool {
+        let block = slot.block();
+        let mask = slot.bit() & self.data.mask(block) & self.filter.mask(block);
+        // SAFETY: it has just passed both masks.
+        unsafe { self.refine(block, mask) != 0 }
+    }
+
+    /// # Safety
+    /// The caller holds the slot for `'w`, and gives that up if the terms write.
+    #[inline(always)]
+    pub unsafe fn item<'w>(&self, slot: Slot) -> D::Item<'w> {
+        // SAFETY: to hold a slot is to know that it matches, which is what `page` needs.
+        unsafe { D::item(self.data.page(slot.block()), slot.lane()) }
+    }
+
+    /// A walk that stands before the first block.
+    #[inline(always)]
+    pub fn walk(self) -> Walk<D, F> {
+        let end = self.entities.get().blocks();
+        Walk { selection: self, lanes: 0, block: 0, candidates: 0, base: 0, next: 0, end }
+    }
+}
+
+/// What is left of a walk over the matching slots, in ascending order.
+#[derive(Clone, Copy)]
+pub(super) struct Walk<D, F> {
+    pub selection: Selection<D, F>,
+    /// The matches that are left in `block`.
+    pub lanes: u64,
+    pub block: usize,
+    /// What is left of the summary of the 64 blocks from `base`.
+    candidates: u64,
+    base: usize,
+    /// The blocks whose summaries are yet to be read.
+    next: usize,
+    end: usize,
+}
+
+impl<D: Fetch, F: Select> Walk<D, F> {
+    /// Moves to the next block that may have a match. Returns `false` if there is none.
+    #[inline(always)]
+    pub fn step(&mut self) -> bool {
+        while self.candidates == 0 {
+            cpu::cold();
+            if self.next >= self.end {
+                self.lanes = 0;
+                return false;
+            }
+            self.candidates = self.selection.summary(self.next / BLOCK);
+            (self.base, self.next) = (self.next, self.next + BLOCK);
+        }
+        let block = self.base + self.candidates.trailing_zeros() as usize;
+        self.candidates &= self.candidates - 1;
+        let Selection { data, filter, .. } = &self.selection;
+        // SAFETY: the block's bit was set in the summaries of both, and `refine` gets both masks.
+        self.lanes = unsafe {
+            self.selection.refine(block, data.candidate_mask(block) & filter.candidate_mask(block))
+        };
+        self.block = block;
+        true
+    }
+
+    /// The next block that is in the summary, if that is known already.
+    #[inline(always)]
+    pub fn peek(&self) -> Option<usize> {
+        Some(self.base + Ones(self.candidates).next()?)
+    }
+
+    /// Moves to the next block that has a match. Returns `false` if there is none.
+    #[inline(always)]
+    pub fn advance(&mut self) -> bool {
+        while self.step() {
+            if self.lanes != 0 {
+                return true;
+            }
+        }
+        false
+    }
+
+    #[inline]
+    pub fn next_slot(&mut self) -> Option<Slot> {
+        if self.lanes == 0 && !self.advance() {
+            return None;
+        }
+        let lane = self.lanes.trailing_zeros() as usize;
+        self.lanes &= self.lanes - 1;
+        Some(Slot::new(self.block, lane))
+    }
+
+    #[inline]
+    pub fn count(mut self) -> usize {
+        let mut count = self.lanes.count_ones() as usize;
+        while self.advance() {
+            count += self.lanes.count_ones() as usize;
+        }
+        count
+    }
+
+    pub fn collect(mut self) -> Vec<Slot> {
+        let mut slots = Vec::new();
+        loop {
+            slots.extend(Slot::each(self.block, self.lanes));
+            if !self.advance() {
+                return slots;
+            }
+        }
+    }
+
+    /// No fewer than the matches that are left.
+    pub fn upper_bound(&self) -> Option<usize> {
+        let blocks = self.end.saturating_sub(self.next) + self.candidates.count_ones() as usize;
+        blocks.checked_mul(BLOCK)?.checked_add(self.lanes.count_ones() as usize)
+    }
+}
+
+#[cfg(feature = "parallel")]
+impl<D: Fetch, F: Select> Selection<D, F> {
+    /// About `pieces` walks, which share no block and together have every match.
+    pub fn split(self, pieces: usize) -> Vec<Walk<D, F>> {
+        let whole = self.walk();
+        let summaries: Vec<u64> = (0..whole.end.div_ceil(BLOCK)).map(|w| self.summary(w)).collect();
+        let blocks: usize = summaries.iter().map(|word| word.count_ones() as usize).sum();
+        let size = (blocks / pieces).max(1);
+        let mut walks = Vec::new();
+        for (word, summary) in summaries.into_iter().enumerate() {
+            let mut left = Ones(summary);
+            while left.0 != 0 {
+                let candidates = left.by_ref().take(size).fold(0, |mask, block| mask | bit(block));
+                walks.push(Walk { candidates, base: word * BLOCK, next: whole.end, ..whole });
+            }
+        }
+        walks
+    }
+}

@@ -1,0 +1,234 @@
+//! What `world!` tells this crate about a world.
+
+use super::entry::{AnyEntry, ComponentEntry, EventEntry, ResourceEntry};
+use super::store::{State, Store};
+use crate::access::errors::After;
+use crate::access::number::Number;
+use crate::component::{Behaviour, Component, Storage, Tracking};
+use crate::entity::{Entity, EntityTable, Slot};
+use core::{fmt, mem};
+
+/// A type that `world!` has declared.
+///
+/// # Safety
+/// - `State<Self>` is the only field of `Self`.
+/// - `ENTRIES[n]` was made for the entry whose number is `n`, and there is one for each entry.
+/// - An entry is said to be `bitwise` only if its type is `Copy`.
+/// - The first `COMPONENTS` entries are the components.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a world",
+    label = "not a world",
+    note = "use `world!` to declare a world"
+)]
+#[doc(hidden)]
+pub unsafe trait Schema: Sized + 'static {
+    /// A struct with a field for each entry.
+    type Entries;
+    const EMPTY: Self::Entries;
+    const NAME: &'static str;
+    const ENTRIES: &'static [EntryInfo<Self>];
+    const COMPONENTS: usize;
+    /// For each component that is `Debug`, a way to print it. They are apart from `ENTRIES` so
+    /// that a program which prints nothing compiles none of them.
+    const PRINTERS: &'static [Option<PrintFn<Self>>];
+
+    fn from_state(state: State<Self>) -> Self;
+}
+
+/// Declares two traits for one kind of entry. `world!` implements `$listed` for each entry's type,
+/// and `$bound`, which users write, is the same fact seen from the world. There are two because the
+/// compiler prints the message of a bound that fails only if the type at fault is its `Self`.
+macro_rules! declares {
+    ($(#[$doc:meta])* $bound:ident, $listed:ident: [$($needs:tt)*],
+        [$($first:tt)*] $then:ty, $($message:tt)*) => {
+        $(#[$doc])*
+        ///
+        /// # Safety
+        /// It is implemented wherever it holds, and must not be implemented by hand.
+        pub unsafe trait $bound<T>: Schema {
+            #[doc(hidden)]
+            type Number: Number;
+            #[doc(hidden)]
+            const OFFSET: usize;
+            #[doc(hidden)]
+            const INDEX: usize = <Self::Number as Number>::VALUE;
+        }
+
+        /// # Safety
+        /// The entry is at `OFFSET` in the world's struct of entries, and no other has its number.
+        #[diagnostic::on_unimplemented(label = "not declared", $($message)*)]
+        #[doc(hidden)]
+        pub unsafe trait $listed<W: Schema>: $($needs)* {
+            type Number: Number;
+            const OFFSET: usize;
+        }
+
+        // SAFETY: the offset and the number are those that `$listed` promises.
+        unsafe impl<W: Schema, T: $($first)*> $bound<T> for W
+        where
+            $then: $listed<W>,
+        {
+            type Number = <$then as $listed<W>>::Number;
+            const OFFSET: usize = <$then as $listed<W>>::OFFSET;
+        }
+    };
+}
+
+declares! {
+    /// A world that declares the component `T`. Code that is generic over the world uses it as a
+    /// bound.
+    HasComponent, ComponentOf: [Component<Lifecycle: Lifecycle<W>>], [Component] After<T::Tracking, T>,
+    message = "`{Self}` is not a component of the world `{W}`",
+    note = "list `{Self}` under `components` in `world!`",
+    note = "if the world is generic, add the bound `{W}: HasComponent<{Self}>`"
+}
+
+declares! {
+    /// A world that declares the resource `T`.
+    HasResource, ResourceOf: [], [] T,
+    message = "`{Self}` is not a resource of the world `{W}`",
+    note = "list `{Self}` under `resources` in `world!`",
+    note = "if the world is generic, add the bound `{W}: HasResource<{Self}>`"
+}
+
+declares! {
+    /// A world that declares the event `T`.
+    HasEvent, EventOf: [], [] T,
+    message = "`{Self}` is not an event of the world `{W}`",
+    note = "list `{Self}` under `events` in `world!`",
+    note = "if the world is generic, add the bound `{W}: HasEvent<{Self}>`"
+}
+
+/// Gives a component's [`Behaviour`]. Its bounds are checked once, where a world lists it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is declared with `hooks`, but has none for the world `{W}`",
+    label = "needs `Hooks<{W}>`",
+    note = "write `impl Hooks<{W}> for {Self}`, or take `hooks` out of its `#[component(..)]`"
+)]
+#[doc(hidden)]
+pub trait Lifecycle<W: Schema> {
+    const BEHAVIOUR: Behaviour<State<W>>;
+}
+
+/// What an entry of a world is, and how it is stored.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+#[non_exhaustive]
+pub enum EntryKind {
+    /// A component stored in pages, by slot.
+    Dense,
+    /// A component stored packed.
+    Sparse,
+    /// A component without data.
+    Tag,
+    /// A resource.
+    Resource,
+    /// A kind of event.
+    Event,
+}
+
+#[doc(hidden)]
+pub type PrintFn<W> = fn(&State<W>, Entity, &mut fmt::Formatter<'_>) -> fmt::Result;
+
+/// What is known of an entry without its type.
+#[doc(hidden)]
+pub struct EntryInfo<W: Schema> {
+    pub(crate) name: &'static str,
+    pub(crate) aliases: &'static [&'static str],
+    pub(crate) transient: bool,
+    pub(crate) behaviour: Behaviour<State<W>>,
+    /// Gives a resource its default, if it has one.
+    pub(crate) default: Option<fn(&mut Store<W>)>,
+
+    // Unsafe code relies on the rest.
+    pub(super) kind: EntryKind,
+    pub(super) tracked: bool,
+    /// Whether the type is `Copy`.
+    pub(super) bitwise: bool,
+    pub(super) offset: usize,
+    /// Turns the address of the entry's field into a pointer to it.
+    pub(super) erase: fn(*mut u8) -> *mut dyn AnyEntry,
+    /// Drops a slot's component. `None` if the column is dense, and clearing a bit is all it takes.
+    pub(super) remove: Option<fn(&mut Store<W>, &EntityTable, Slot)>,
+}
+
+fn erase<Field: AnyEntry + 'static>(field: *mut u8) -> *mut dyn AnyEntry {
+    field as *mut Field
+}
+
+fn remove<W: HasComponent<T>, T: Component>(store: &mut Store<W>, table: &EntityTable, slot: Slot) {
+    // A removal stamps no tick.
+    store.column_mut::<T>(table, 0).remove(slot);
+}
+
+impl<W: Schema> EntryInfo<W> {
+    const fn new<F: AnyEntry + 'static>(
+        name: &'static str,
+        kind: EntryKind,
+        offset: usize,
+    ) -> Self {
+        Self {
+            name,
+            aliases: &[],
+            transient: false,
+            behaviour: Behaviour::NONE,
+            default: None,
+            kind,
+            tracked: false,
+            bitwise: false,
+            offset,
+            erase: erase::<F>,
+            remove: None,
+        }
+    }
+
+    pub const fn component<T: ComponentOf<W>>(name: &'static str, bitwise: bool) -> Self {
+        let kind = match (T::Storage::SPARSE, size_of::<T>()) {
+            (true, _) => EntryKind::Sparse,
+            (false, 0) => EntryKind::Tag,
+            (false, _) => EntryKind::Dense,
+        };
+        let mut info = Self::new::<ComponentEntry<T>>(name, kind, T::OFFSET);
+        info.tracked = T::Tracking::ON;
+        info.bitwise = bitwise;
+        info.behaviour = <T::Lifecycle as Lifecycle<W>>::BEHAVIOUR;
+        if T::Storage::SPARSE || T::Tracking::ON || mem::needs_drop::<T>() {
+            info.remove = Some(remove::<W, T>);
+        }
+        info
+    }
+
+    pub const fn resource<T: 'static>(
+        name: &'static str,
+        default: Option<fn(&mut Store<W>)>,
+    ) -> Self
+    where
+        W: HasResource<T>,
+    {
+        Self { default, ..Self::new::<ResourceEntry<T>>(name, EntryKind::Resource, W::OFFSET) }
+    }
+
+    pub const fn event<T: 'static>(name: &'static str) -> Self
+    where
+        W: HasEvent<T>,
+    {
+        Self::new::<EventEntry<T>>(name, EntryKind::Event, W::OFFSET)
+    }
+
+    #[must_use]
+    pub const fn transient(self) -> Self {
+        Self { transient: true, ..self }
+    }
+
+    #[must_use]
+    pub const fn aliases(self, aliases: &'static [&'static str]) -> Self {
+        Self { aliases, ..self }
+    }
+
+    pub(crate) const fn kind(&self) -> EntryKind {
+        self.kind
+    }
+
+    pub(crate) const fn is_tracked(&self) -> bool {
+        self.tracked
+    }
+}

@@ -1,0 +1,107 @@
+//! Running jobs on one world from several threads at once.
+
+use super::borrow::Context;
+use super::job::Job;
+use super::schema::Schema;
+use super::store::State;
+use crate::access::Access;
+use crate::history::Cursor;
+use crate::queue::BoxError;
+use alloc::vec::Vec;
+use core::ptr;
+use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
+
+/// One run of a job.
+pub struct Call<'a, W: Schema> {
+    pub job: &'a mut Job<W>,
+    pub now: u64,
+    /// The index of its cursor in the world.
+    pub cursor: Option<usize>,
+}
+
+/// Proof that some sequences of jobs may overlap: no job clashes with one of another sequence.
+///
+/// To check that takes long, so it is done once. Each run only checks that it has the same jobs.
+pub struct Overlap(Vec<Vec<&'static Access>>);
+
+/// The calls of one sequence, each with its tick and its cursor, on their way to another thread.
+struct Sequence<'a, W: Schema> {
+    calls: Vec<(&'a mut Job<W>, u64, Option<&'a mut Cursor>)>,
+    state: *mut State<W>,
+}
+
+// SAFETY: a job is `Send`, and all that it can borrow is part of a world that is `Send` and `Sync`.
+unsafe impl<W: Schema + Send + Sync> Send for Sequence<'_, W> {}
+
+impl Overlap {
+    /// # Panics
+    /// If two of the sequences clash, or one takes the whole world.
+    pub fn new(sequences: Vec<Vec<&'static Access>>) -> Self {
+        for (i, sequence) in sequences.iter().enumerate() {
+            for access in sequence {
+                let mut earlier = sequences[..i].iter().flatten();
+                let apart = earlier.all(|other| access.clash(other).is_none());
+                assert!(apart && !access.takes_world(), "these systems cannot overlap");
+            }
+        }
+        Self(sequences)
+    }
+
+    /// Runs the sequences at once, each until a job says to stop, and returns an error if any did.
+    /// `around` gets the index of each sequence on its thread, with the function that runs it.
+    ///
+    /// # Panics
+    /// If the jobs are not those of the proof, or two calls have the same cursor.
+    pub fn run<W: Schema + Send + Sync>(
+        &self,
+        state: &mut State<W>,
+        sequences: Vec<Vec<Call<'_, W>>>,
+        around: impl Fn(usize, &mut dyn FnMut()) + Sync,
+    ) -> Result<(), BoxError> {
+        assert!(sequences.len() == self.0.len());
+        for (calls, proved) in sequences.iter().zip(&self.0) {
+            let same = calls.iter().zip(proved).all(|(call, &a)| ptr::eq(call.job.access(), a));
+            assert!(same && calls.len() == proved.len(), "these are other systems");
+        }
+        let mut taken: Vec<usize> = sequences.iter().flatten().filter_map(|c| c.cursor).collect();
+        taken.sort_unstable();
+        let exist = taken.last().is_none_or(|&last| last < state.cursors.len());
+        assert!(exist && taken.is_sorted_by(|a, b| a < b), "cursors have different names");
+
+        let cursors = state.cursors.as_mut_ptr();
+        let state: *mut State<W> = state;
+        let with_cursor = |Call { job, now, cursor }| {
+            // SAFETY: the cursor exists and is this call's alone, as asserted. Only the whole world
+            // could reach it otherwise, and no job here takes that.
+            (job, now, cursor.map(|index| unsafe { &mut *cursors.add(index) }))
+        };
+        let sequence =
+            |calls: Vec<_>| Sequence { calls: calls.into_iter().map(with_cursor).collect(), state };
+        let sequences: Vec<_> = sequences.into_iter().map(sequence).collect();
+        let run = |(index, mut sequence): (usize, Sequence<'_, W>)| {
+            let mut result = Ok(());
+            around(index, &mut || result = sequence.run());
+            result
+        };
+        // Every sequence runs even if one fails.
+        sequences
+            .into_par_iter()
+            .enumerate()
+            .with_max_len(1)
+            .map(run)
+            .reduce(|| Ok(()), Result::and)
+    }
+}
+
+impl<W: Schema> Sequence<'_, W> {
+    fn run(&mut self) -> Result<(), BoxError> {
+        for (job, now, cursor) in self.calls.drain(..) {
+            // SAFETY: a sequence exists only within `Overlap::run`, which borrows the world mutably
+            // and has checked that the other sequences do not clash with this one.
+            if !unsafe { job.call(Context::new(self.state, now, cursor)) }? {
+                break;
+            }
+        }
+        Ok(())
+    }
+}

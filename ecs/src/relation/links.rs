@@ -1,0 +1,48 @@
+//! What trees and groups share: a column of links, which only this crate can write.
+
+use crate::component::{Component, ComponentMut};
+use crate::entity::Entity;
+use crate::raw::ColumnMut;
+
+/// The links of a living entity, which gets the default if it has none. That runs no hook.
+#[inline]
+pub fn links_of<'a, T: Component + Default>(
+    column: &'a mut ColumnMut<'_, T>,
+    entity: Entity,
+) -> ComponentMut<'a, T> {
+    let slot = column.entities.slot(entity).expect("a link names only living entities");
+    if !column.shared().directory().contains(slot) {
+        column.insert(slot, T::default());
+    }
+    column.reborrow().into_at(slot).expect("it has just been inserted")
+}
+
+/// Makes a view of a column of links a system parameter, which claims what `Query<&Link>` does.
+macro_rules! links_param {
+    ($view:ident, $link:ident) => {
+        impl<M: 'static> $crate::system::SystemParam for $view<'_, M> {
+            type Item<'w> = $view<'w, M>;
+            type Parts = $crate::raw::Matches<'static, $crate::raw::Read<$link<M>>, ()>;
+
+            fn reborrow(&mut self) -> $view<'_, M> {
+                *self
+            }
+
+            fn assemble<'w>(
+                matches: <Self::Parts as $crate::raw::Part>::Borrowed<'w>,
+            ) -> Self::Item<'w> {
+                $view { links: matches.into_column() }
+            }
+        }
+
+        impl<M> Clone for $view<'_, M> {
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl<M> Copy for $view<'_, M> {}
+    };
+}
+
+pub(crate) use links_param;

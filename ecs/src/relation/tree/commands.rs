@@ -1,0 +1,51 @@
+use super::{Tree, TreeError, TreeMut};
+use crate::entity::Entity;
+use crate::queue::{Apply, BoxError};
+use crate::raw::{HasComponent, Schema, State};
+use crate::world::Commands;
+
+/// A dead id skips the command, as it does any other.
+fn outcome(result: Result<(), TreeError>) -> Result<(), BoxError> {
+    match result {
+        Ok(()) | Err(TreeError::NoSuchEntity(_)) => Ok(()),
+        Err(error) => Err(error.into()),
+    }
+}
+
+macro_rules! attach {
+    ($($verb:ident $anchor:ident;)*) => {$(
+        #[doc = concat!("Queues [`TreeMut::", stringify!($verb), "`] in the tree marked `M`.")]
+        ///
+        /// If the tree refuses, it stays unchanged, and a schedule stops with the [`TreeError`].
+        /// Outside one, see [`World::take_command_error`](crate::World::take_command_error).
+        pub fn $verb<M: 'static>(&mut self, $anchor: Entity, child: Entity)
+        where
+            W: HasComponent<Tree<M>>,
+        {
+            let apply: Apply<State<W>> =
+                |state, ids| outcome(TreeMut::<M>::new(state).$verb(ids.other, ids.target));
+            self.push(apply, child, $anchor);
+        }
+    )*};
+}
+
+impl<W: Schema> Commands<'_, W> {
+    attach! {
+        append parent;
+        prepend parent;
+        insert_before sibling;
+        insert_after sibling;
+    }
+
+    /// Queues [`TreeMut::detach`] in the tree marked `M`.
+    pub fn detach<M: 'static>(&mut self, child: Entity)
+    where
+        W: HasComponent<Tree<M>>,
+    {
+        let apply: Apply<State<W>> = |state, ids| {
+            TreeMut::<M>::new(state).detach(ids.target);
+            Ok(())
+        };
+        self.push(apply, child, child);
+    }
+}

@@ -1,0 +1,54 @@
+use super::SystemParam;
+use crate::access::errors::Coexist;
+use crate::access::types::Claims;
+use crate::raw::{Bind, Part, Schema};
+
+/// A world in which the parameter `P` can be borrowed: it declares all that `P` uses, and the parts
+/// of `P` do not conflict.
+///
+/// Code that is generic over the world repeats this bound for each system and query that it uses.
+/// For a system, `P` is its parameter, or the tuple of its parameters, with `'static` for each
+/// lifetime.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component)] struct Age(u32);
+///
+/// fn grow(mut ages: Query<&mut Age>) {
+///     ages.for_each(|age| age.0 += 1);
+/// }
+///
+/// fn install<W>(schedule: &mut Schedule<W>)
+/// where
+///     W: World + Allows<Query<'static, &'static mut Age>>,
+/// {
+///     schedule.add(grow);
+/// }
+/// # world! { struct Game { components { Age } } }
+/// # install(&mut Schedule::<Game>::new("tick"));
+/// ```
+///
+/// It is implemented wherever it holds, and is not to be implemented by hand.
+pub trait Allows<P>: Schema {
+    /// The parts of `P`, which generic code knows to suit this world only through this.
+    #[doc(hidden)]
+    type Request: Bind<Self>;
+
+    #[doc(hidden)]
+    fn assemble<'w>(parts: <Self::Request as Part>::Borrowed<'w>) -> P::Item<'w>
+    where
+        P: SystemParam;
+}
+
+impl<W: Schema, P: SystemParam<Parts: Bind<W>>> Allows<P> for W
+where
+    <<P::Parts as Bind<W>>::Claims as Claims>::Within: Coexist<W, P>,
+{
+    type Request = P::Parts;
+
+    #[inline(always)]
+    fn assemble<'w>(parts: <P::Parts as Part>::Borrowed<'w>) -> P::Item<'w> {
+        P::assemble(parts)
+    }
+}

@@ -1,0 +1,45 @@
+//! Finding out, where `world!` names a concrete type, which optional traits it has.
+
+use crate::component::Component;
+use crate::raw::{EntryInfo, HasComponent, HasResource, PrintFn, Schema, Store};
+use core::fmt;
+use core::marker::PhantomData;
+
+/// An inherent constant of this is chosen where its bounds hold for `T`, and that of [`Fallback`]
+/// where they do not.
+#[doc(hidden)]
+pub struct Probe<W, T>(PhantomData<(W, T)>);
+
+impl<W, T: Copy> Probe<W, T> {
+    pub const COPY: bool = true;
+}
+
+impl<W: HasResource<T>, T: Default> Probe<W, T> {
+    pub const DEFAULT: Option<fn(&mut Store<W>)> =
+        Some(|store| store.resource_mut::<T>().0 = Some(T::default()));
+}
+
+impl<W: HasComponent<T>, T: Component + fmt::Debug> Probe<W, T> {
+    pub const PRINTER: Option<PrintFn<W>> = Some(|state, entity, f| {
+        state.column::<T>().get(entity).map_or(Ok(()), |value| value.fmt(f))
+    });
+}
+
+#[doc(hidden)]
+pub trait Fallback<W: Schema> {
+    const COPY: bool = false;
+    const DEFAULT: Option<fn(&mut Store<W>)> = None;
+    const PRINTER: Option<PrintFn<W>> = None;
+}
+
+impl<W: Schema, T> Fallback<W> for Probe<W, T> {}
+
+impl<W: Schema> EntryInfo<W> {
+    /// A clone or a loaded world makes its own transient resources, so these must have a default.
+    pub const fn transient_resource<T: Default + 'static>(name: &'static str) -> Self
+    where
+        W: HasResource<T>,
+    {
+        Self::resource::<T>(name, Probe::<W, T>::DEFAULT).transient()
+    }
+}
