@@ -68,7 +68,7 @@ pub fn try_reserve_total<T>(vector: &mut Vec<T>, total: usize) -> Result<(), Try
 }
 
 /// A set of small numbers.
-#[derive(Default, Debug)]
+#[derive(Clone, Default, Debug)]
 pub struct BitSet {
     words: Vec<u64>,
     /// No word before this one has a bit set.
@@ -86,6 +86,17 @@ impl BitSet {
     #[inline]
     pub fn contains(&self, n: usize) -> bool {
         self.words.get(n / BLOCK).is_some_and(|word| word & bit(n) != 0)
+    }
+
+    /// A bit for each of the 64 numbers from `word * 64`.
+    #[inline]
+    pub fn word(&self, word: usize) -> u64 {
+        self.words.get(word).copied().unwrap_or(0)
+    }
+
+    /// The numbers, in ascending order.
+    pub fn iter(&self) -> impl Iterator<Item = usize> {
+        ones(&self.words)
     }
 
     /// Returns whether `n` is new to the set.
@@ -136,5 +147,11 @@ impl BitSet {
 
     pub fn heap_bytes(&self) -> usize {
         heap_bytes(&self.words)
+    }
+}
+
+impl PartialEq for BitSet {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
     }
 }

@@ -59,6 +59,8 @@ mod bits;
 
 mod cpu;
 
+mod scratch;
+
 mod entity;
 
 mod history;
@@ -72,6 +74,8 @@ mod access;
 mod raw;
 
 mod world;
+
+mod compact;
 
 mod query;
 

@@ -60,6 +60,11 @@ impl<S> Queue<S> {
         hooks.pop_front().or_else(|| system.pop_front())
     }
 
+    /// The slots that spawns in the queue have reserved.
+    pub fn reserved(&self) -> impl Iterator<Item = Slot> {
+        self.commands.iter().rev().flatten().filter_map(|(_, operands)| operands.reserved_slot())
+    }
+
     pub fn shrink_to_fit(&mut self) {
         self.commands.iter_mut().for_each(VecDeque::shrink_to_fit);
     }

@@ -31,7 +31,7 @@ fn each_module_uses_only_those_before_it() {
     for (i, module) in modules.iter().enumerate() {
         for line in code(&source().join(module)) {
             for path in line.split("crate::").skip(1) {
-                let used = path.split([':', ';']).next().unwrap();
+                let used = path.split([':', ';', ')']).next().unwrap();
                 let allowed = used == "__private" || modules[..=i].iter().any(|m| m == used);
                 assert!(allowed, "`{module}` has the line: {line}");
             }

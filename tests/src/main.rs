@@ -3,6 +3,7 @@
 mod heap;
 
 mod basics;
+mod compaction;
 mod docs;
 mod layers;
 mod model;

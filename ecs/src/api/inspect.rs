@@ -5,6 +5,7 @@ use crate::entity::Entity;
 use crate::query::Query;
 use crate::raw::{EntryKind, HasComponent, Schema, State, state};
 use crate::world::{AsComponent, AsEvent, AsResource, Declared, Entry, Transient, Visitor, Visits};
+use alloc::format;
 use alloc::vec::Vec;
 use core::fmt;
 
@@ -50,6 +51,13 @@ pub struct MemoryReport {
     pub entries: Vec<EntryReport>,
     /// The bytes of the entity table, the command queue and the cursors.
     pub overhead: usize,
+    /// How many blocks of 64 slots have an entity.
+    pub blocks: usize,
+    /// How many entities share a block with a hole, or with an entity that has other dense
+    /// components or tags. Loops over these are several times slower than over the rest, and
+    /// [`compact`](crate::World::compact) moves them.
+    pub scattered: usize,
+    entities: usize,
 }
 
 impl MemoryReport {
@@ -63,23 +71,30 @@ impl MemoryReport {
 pub fn memory<W: Schema>(state: &State<W>) -> MemoryReport {
     let mut entries: Vec<_> = entries(state).collect();
     entries.sort_by_key(|entry| core::cmp::Reverse(entry.bytes));
-    MemoryReport { entries, overhead: state.overhead_bytes() }
+    MemoryReport {
+        entries,
+        overhead: state.overhead_bytes(),
+        blocks: state.entities.blocks_in_use().count(),
+        scattered: state.scattered(),
+        entities: state.entities.len(),
+    }
 }
 
 impl fmt::Display for MemoryReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const OVERHEAD: &str = "(overhead)";
         let width = self.entries.iter().map(|e| e.name.len()).fold(OVERHEAD.len(), usize::max);
-        let mut row =
-            |name: &str, kind: &str, count: &dyn fmt::Display, bytes: &dyn fmt::Display| {
-                writeln!(f, "{name:width$}  {kind:8}  {count:>10}  {bytes:>12}")
-            };
-        row("entry", "kind", &"count", &"bytes")?;
+        let mut row = |name: &str, middle: &str, bytes: &dyn fmt::Display| {
+            writeln!(f, "{name:width$}  {middle:20}  {bytes:>12}")
+        };
+        let middle = |kind: &str, count: &dyn fmt::Display| format!("{kind:8}  {count:>10}");
+        row("entry", &middle("kind", &"count"), &"bytes")?;
         for entry in &self.entries {
-            row(entry.name, &alloc::format!("{:?}", entry.kind), &entry.count, &entry.bytes)?;
+            row(entry.name, &middle(&format!("{:?}", entry.kind), &entry.count), &entry.bytes)?;
         }
-        row(OVERHEAD, "", &"", &self.overhead)?;
-        row("total", "", &"", &self.total())
+        let percent = (self.scattered as u64 * 100).div_ceil(self.entities.max(1) as u64);
+        row(OVERHEAD, &format!("{percent}% scattered"), &self.overhead)?;
+        row("total", "", &self.total())
     }
 }
 

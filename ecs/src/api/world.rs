@@ -97,14 +97,62 @@ pub trait World: Schema + InferenceGuard {
     where
         Self: Accepts<B>,
     {
-        let reserved = state_mut(self).reserve::<B>(additional);
+        let reserved = state_mut(self).try_reserve::<<Self as Accepts<B>>::Parts>(additional);
         assert!(reserved, "capacity overflow: no room for {additional} more entities");
     }
 
     /// Gives back the memory that is not in use. It changes no id and no order. Each slot that has
-    /// been used keeps about 5 bytes, so that dead ids stay dead.
+    /// been used keeps about 5 bytes, so that dead ids stay dead, or 13 once
+    /// [`compact`](Self::compact) has moved an entity.
     fn shrink_to_fit(&mut self) {
         state_mut(self).shrink_to_fit();
+    }
+
+    /// Moves entities so that those with the same dense components and tags fill whole blocks, over
+    /// which loops run several times faster than over holes. Call it once in each frame.
+    ///
+    /// It changes no id or value, runs no hook and marks no change. It does change the order of
+    /// iteration and the ids to come, so peers that must stay in sync call it at the same points.
+    ///
+    /// It leaves alone holes that spawns are filling, and components that come and go within 8
+    /// calls. A world that has stopped changing is compact after 16 calls, and from then on a call
+    /// costs next to nothing. It is a system as it stands:
+    ///
+    /// ```
+    /// use ecs::prelude::*;
+    ///
+    /// #[derive(Component)] struct Health(u32);
+    /// world! { struct Game { components { Health } } }
+    ///
+    /// let mut world = Game::new();
+    /// for e in world.spawn_batch((0..1000).map(Health)).step_by(2) {
+    ///     world.despawn(e)?;
+    /// }
+    /// assert_eq!(world.memory().scattered, 500);
+    ///
+    /// let mut tick = Schedule::new("tick");
+    /// tick.add(Game::compact);
+    /// for _ in 0..16 {
+    ///     tick.run(&mut world)?;
+    /// }
+    /// assert_eq!(world.memory().scattered, 0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    fn compact(&mut self) {
+        self.compact_at_most(usize::MAX);
+    }
+
+    /// As [`compact`](Self::compact), but makes at most `moves` moves, and leaves the rest to later
+    /// calls. A move is of one entity, or of one page of 64 values.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # world! { struct Game {} }
+    /// let mut tick = Schedule::new("tick");
+    /// tick.add(|world: &mut Game| world.compact_at_most(2_000));
+    /// ```
+    fn compact_at_most(&mut self, moves: usize) {
+        state_mut(self).compact(moves);
     }
 
     /// Gives an entity the components of `bundle`, replacing any that it has.

@@ -50,6 +50,6 @@ pub struct HookTable<S> {
 #[doc(hidden)]
 pub struct Requirement<S> {
     pub(crate) column: usize,
-    /// Gives the slot the component's default.
-    pub(crate) insert: fn(&mut S, Slot),
+    /// Gives the slot the component's default, as a part of its spawn if the flag is set.
+    pub(crate) insert: fn(&mut S, Slot, bool),
 }

@@ -1,7 +1,10 @@
+mod compaction;
 #[cfg(feature = "serde")]
 mod layout;
 
-use super::Slot;
+pub use compaction::{Demand, Sweep};
+
+use super::{BundleShapes, Shape, Slot};
 use crate::bits::{BLOCK, BitSet, heap_bytes};
 use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
@@ -12,33 +15,6 @@ pub const MAX_BLOCKS: usize = u32::MAX as usize / BLOCK;
 
 /// The end of a list of blocks.
 const END: u32 = u32::MAX;
-
-/// A hash of the set of components that an entity is spawned with. Entities of one shape share
-/// blocks. Nothing but locality depends on it, so a collision is harmless.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct Shape(u32);
-
-impl Shape {
-    /// The shape of an empty block and of an unused list.
-    const NONE: Self = Self(0);
-
-    /// The shape whose components' [`part`](Self::part)s add up to `sum`.
-    pub const fn new(sum: u32) -> Self {
-        Self(sum | 1 << 31)
-    }
-
-    /// What a component adds to a shape. It depends on the entry's name and not on its number, so
-    /// that a save keeps its layout in a world that lists the entries in another order.
-    pub const fn part(name: &str) -> u32 {
-        let (mut hash, mut i) = (0x811c_9dc5_u32, 0);
-        while i < name.len() {
-            hash = (hash ^ name.as_bytes()[i] as u32).wrapping_mul(0x9e37_79b1);
-            hash ^= hash >> 15;
-            i += 1;
-        }
-        hash
-    }
-}
 
 #[derive(Clone, Copy)]
 struct Block {
@@ -52,17 +28,30 @@ struct Block {
 }
 
 impl Block {
+    fn new(free: u64, retired: u64) -> Self {
+        Self { free, retired, shape: Shape::NONE, previous: END, next: END }
+    }
+
     /// Whether it has both an entity and a free slot, and so is in its shape's list.
     fn is_open(&self) -> bool {
         self.shape != Shape::NONE && self.free != 0
     }
 }
 
-/// The open blocks of one shape.
+/// The blocks of one shape.
 #[derive(Clone, Copy)]
 struct List {
     shape: Shape,
+    /// The first of those that are open.
     first: u32,
+    /// How many there are, open or not.
+    blocks: u32,
+    demand: Demand,
+}
+
+impl List {
+    const UNUSED: Self =
+        Self { shape: Shape::NONE, first: END, blocks: 0, demand: Demand { spawned: 0, holes: 0 } };
 }
 
 /// Hands out slots, keeping entities of one [`Shape`] together.
@@ -70,34 +59,70 @@ pub struct Allocator {
     blocks: Vec<Block>,
     /// A hash table with linear probing. Its length is zero or a power of two.
     lists: Vec<List>,
+    /// How many of the lists are for a shape.
     shapes: usize,
+    /// How many of those have a block.
+    shapes_in_use: usize,
     /// The empty blocks, which any shape may take. The lowest goes first, which keeps a world
     /// compact.
     pool: BitSet,
+    /// `None` until the world is first compacted. Till then `disturbed` and the demands mean nothing.
+    pub sweep: Option<Sweep>,
+    /// Whether a block may have a hole that compaction has yet to deal with.
+    pub disturbed: bool,
 }
 
 impl Allocator {
-    pub const EMPTY: Self =
-        Self { blocks: Vec::new(), lists: Vec::new(), shapes: 0, pool: BitSet::EMPTY };
+    pub const EMPTY: Self = Self {
+        blocks: Vec::new(),
+        lists: Vec::new(),
+        shapes: 0,
+        shapes_in_use: 0,
+        pool: BitSet::EMPTY,
+        sweep: None,
+        disturbed: false,
+    };
 
-    /// Reserves the lowest free slot of the shape's first open block.
+    /// Reserves a slot for a new entity: the lowest free one of its shape's first open block.
     ///
     /// # Panics
     /// If every slot that an id can name is taken.
     #[inline(always)]
-    pub fn take(&mut self, shape: Shape) -> Slot {
+    pub fn take(&mut self, shapes: BundleShapes) -> Slot {
+        self.take_of(self.choose(shapes), 1)
+    }
+
+    #[inline(always)]
+    fn choose(&self, shapes: BundleShapes) -> Shape {
+        if self.sweep.is_some() { shapes.settled } else { shapes.given }
+    }
+
+    #[inline(always)]
+    fn take_of(&mut self, shape: Shape, spawned: u32) -> Slot {
         let home = shape.0 as usize & self.lists.len().wrapping_sub(1);
         let (list, block) = match self.lists.get(home) {
             Some(list) if list.shape == shape && list.first != END => (home, list.first as usize),
             _ => self.find_open_block(shape),
         };
-        let open = &mut self.blocks[block];
+        let (list, open) = (&mut self.lists[list], &mut self.blocks[block]);
         let slot = Slot::new(block, open.free.trailing_zeros() as usize);
         open.free &= open.free - 1;
         if open.free == 0 {
-            self.lists[list].first = open.next;
+            list.first = open.next;
         }
+        list.demand.spawned = list.demand.spawned.wrapping_add(spawned);
         slot
+    }
+
+    /// How many new entities would go into the free slots of open blocks, counting up to `most`.
+    pub fn room_in_open_blocks(&self, shapes: BundleShapes, most: usize) -> usize {
+        let (mut open, mut room) = (self.open_blocks(self.choose(shapes)), 0);
+        while room < most
+            && let Some(block) = open.next()
+        {
+            room += self.blocks[block].free.count_ones() as usize;
+        }
+        room.min(most)
     }
 
     /// The mask of a block's free slots.
@@ -106,30 +131,38 @@ impl Allocator {
         self.blocks[block].free
     }
 
-    /// Reserves more slots of the block that [`take`](Self::take) has just used.
+    /// Reserves more slots for new entities, in the block that [`take`](Self::take) has just used.
     pub fn take_more(&mut self, block: usize, mask: u64) {
+        let list = self.list(self.blocks[block].shape);
+        let demand = &mut self.lists[list].demand;
+        demand.spawned = demand.spawned.wrapping_add(mask.count_ones());
+        self.reserve_lanes(block, mask);
+    }
+
+    /// Reserves some of the free slots of a block that is in use.
+    pub fn reserve_lanes(&mut self, block: usize, mask: u64) {
         self.blocks[block].free &= !mask;
         if mask != 0 && self.blocks[block].free == 0 {
             self.unlink(block);
         }
     }
 
-    /// Takes a slot back, to be used again if it is `reusable`. Returns whether that emptied its
-    /// block.
+    /// Takes back the lanes of `freed`, to be used again, and those of `retired`, which never will
+    /// be. Returns whether that emptied the block.
     #[inline(always)]
-    pub fn release(&mut self, slot: Slot, reusable: bool) -> bool {
-        let block = &mut self.blocks[slot.block()];
-        let was_open = block.free != 0;
-        if reusable {
-            block.free |= slot.bit();
-        } else {
-            block.retired |= slot.bit();
+    pub fn release(&mut self, block: usize, freed: u64, retired: u64) -> bool {
+        self.disturbed = true;
+        let state = &mut self.blocks[block];
+        let was_open = state.free != 0;
+        state.free |= freed;
+        if retired != 0 {
+            state.retired |= retired;
         }
-        let emptied = block.free | block.retired == !0;
+        let emptied = state.free | state.retired == !0;
         if emptied {
-            self.recycle(slot.block(), was_open);
-        } else if reusable && !was_open {
-            self.link(slot.block());
+            self.recycle(block, was_open);
+        } else if freed != 0 && !was_open {
+            self.link(block);
         }
         emptied
     }
@@ -139,9 +172,24 @@ impl Allocator {
         if was_open {
             self.unlink(block);
         }
-        self.blocks[block].shape = Shape::NONE;
+        self.set_shape(block, Shape::NONE);
         if self.blocks[block].free != 0 {
             self.pool.insert(block);
+        }
+    }
+
+    /// Changes the shape of a block that is in no list, and keeps the counts right.
+    fn set_shape(&mut self, block: usize, shape: Shape) {
+        let old = mem::replace(&mut self.blocks[block].shape, shape);
+        if old != Shape::NONE {
+            let list = self.list(old);
+            self.lists[list].blocks -= 1;
+            self.shapes_in_use -= usize::from(self.lists[list].blocks == 0);
+        }
+        if shape != Shape::NONE {
+            let list = self.list(shape);
+            self.shapes_in_use += usize::from(self.lists[list].blocks == 0);
+            self.lists[list].blocks += 1;
         }
     }
 
@@ -152,10 +200,10 @@ impl Allocator {
         if self.lists[list].first == END {
             let block = self.pool.pop_first().unwrap_or_else(|| {
                 assert!(self.blocks.len() < MAX_BLOCKS, "the world has run out of entity ids");
-                self.blocks.push(Block { free: !0, retired: 0, shape, previous: END, next: END });
+                self.blocks.push(Block::new(!0, 0));
                 self.blocks.len() - 1
             });
-            self.blocks[block].shape = shape;
+            self.set_shape(block, shape);
             self.blocks[block].next = END;
             self.lists[list].first = block as u32;
         }
@@ -209,18 +257,21 @@ impl Allocator {
 
     #[cold]
     fn add_list(&mut self, shape: Shape) -> usize {
-        self.shapes += 1;
         // A table this empty has nearly every shape at its home, where `take` looks first.
-        let size = (self.shapes * 16).next_power_of_two().max(64);
-        if size > self.lists.len() {
-            let empty = alloc::vec![List { shape: Shape::NONE, first: END }; size];
-            for list in mem::replace(&mut self.lists, empty) {
-                if list.shape != Shape::NONE {
-                    let place = self.probe(list.shape);
-                    self.lists[place] = list;
-                }
+        const SLACK: usize = 16;
+        if (self.shapes + 1) * SLACK > self.lists.len() {
+            // Compaction comes across ever more shapes, so those that are gone are dropped.
+            let mut kept = mem::take(&mut self.lists);
+            kept.retain(|list| list.blocks != 0 || list.demand != Demand::default());
+            self.shapes = kept.len();
+            let size = ((self.shapes + self.shapes / 4 + 1) * SLACK).next_power_of_two().max(64);
+            self.lists = alloc::vec![List::UNUSED; size];
+            for list in kept {
+                let place = self.probe(list.shape);
+                self.lists[place] = list;
             }
         }
+        self.shapes += 1;
         let place = self.probe(shape);
         self.lists[place].shape = shape;
         place
@@ -246,12 +297,15 @@ impl Allocator {
     pub fn copy_from(&mut self, source: &Self) {
         self.blocks.clone_from(&source.blocks);
         self.lists.clone_from(&source.lists);
-        self.shapes = source.shapes;
+        (self.shapes, self.shapes_in_use) = (source.shapes, source.shapes_in_use);
+        self.sweep.clone_from(&source.sweep);
+        self.disturbed = source.disturbed;
         self.pool.copy_from(&source.pool);
     }
 
     pub fn heap_bytes(&self) -> usize {
-        heap_bytes(&self.blocks) + heap_bytes(&self.lists) + self.pool.heap_bytes()
+        let pending = self.sweep.as_ref().map_or(0, |sweep| sweep.pending.heap_bytes());
+        heap_bytes(&self.blocks) + heap_bytes(&self.lists) + self.pool.heap_bytes() + pending
     }
 }
 

@@ -7,10 +7,14 @@ mod allocator;
 mod id;
 #[cfg(feature = "serde")]
 mod id_serde;
+mod ids;
+mod shape;
 mod slot;
 mod table;
 
-pub(crate) use allocator::{Allocator, MAX_BLOCKS, Shape};
+pub(crate) use allocator::{Allocator, Demand, MAX_BLOCKS, Sweep};
 pub use id::{Entity, NoSuchEntity};
+pub(crate) use ids::BlockIds;
+pub(crate) use shape::{BundleShapes, Shape};
 pub(crate) use slot::Slot;
-pub(crate) use table::{BlockIds, EntityTable};
+pub(crate) use table::EntityTable;

@@ -1,18 +1,20 @@
+use super::ids::{BlockIds, Ids};
 use super::{Entity, NoSuchEntity, Slot};
-use crate::bits::{BLOCK, Ones, heap_bytes, ones};
+use crate::bits::{BLOCK, Ones, bit, heap_bytes, ones};
+use crate::cpu;
 use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
-use core::num::NonZeroU32;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 const WORD: usize = usize::BITS as usize;
 
 /// Which slots are alive, which id each has, and which columns each block has used.
 pub struct EntityTable {
-    /// For a living slot its entity's generation, and for a free one the next entity's.
-    generations: Vec<NonZeroU32>,
+    ids: Ids,
     /// A mask for each block.
     alive: Vec<u64>,
+    /// A bit for each block that has an entity.
+    summary: Vec<u64>,
     /// `stride` words for each block, with a bit for each column that has had a value in the block
     /// since it was last empty. Atomic because two `Edit`s may write one word from two threads.
     used: Vec<AtomicUsize>,
@@ -27,8 +29,14 @@ impl EntityTable {
     }
 
     pub const fn new(columns: usize) -> Self {
-        let stride = Self::stride(columns);
-        Self { generations: Vec::new(), alive: Vec::new(), used: Vec::new(), stride, len: 0 }
+        Self {
+            ids: Ids::EMPTY,
+            alive: Vec::new(),
+            summary: Vec::new(),
+            used: Vec::new(),
+            stride: Self::stride(columns),
+            len: 0,
+        }
     }
 
     /// The number of living entities.
@@ -48,15 +56,22 @@ impl EntityTable {
         if block < self.alive.len() { self.alive[block] } else { 0 }
     }
 
+    /// A bit for each of the 64 blocks from `word * 64` that has an entity.
+    #[inline(always)]
+    pub fn summary(&self, word: usize) -> u64 {
+        if word < self.summary.len() { self.summary[word] } else { 0 }
+    }
+
+    /// The blocks that have an entity, in ascending order.
+    pub fn blocks_in_use(&self) -> impl Iterator<Item = usize> {
+        ones(&self.summary)
+    }
+
     /// The slot that has this id. That may be a free one, which is to get the id next. A free slot
     /// has no components, so this is all that a caller needs who goes on to look for one.
     #[inline(always)]
     pub fn find(&self, entity: Entity) -> Option<Slot> {
-        let (generations, index) = (self.generations.as_slice(), entity.index() as usize);
-        if index < generations.len() && generations[index] == entity.generation() {
-            return Some(Slot::nth(index));
-        }
-        None
+        self.ids.find(entity)
     }
 
     /// The slot of a living entity.
@@ -76,22 +91,18 @@ impl EntityTable {
     /// The id of the slot's entity, or of its next one.
     #[inline(always)]
     pub fn id(&self, slot: Slot) -> Entity {
-        let generation = self.generations.get(slot.number()).copied();
-        Entity::new(slot.number() as u32, generation.unwrap_or(NonZeroU32::MIN))
+        self.ids.get(slot)
     }
 
     /// The ids of all of a block's slots.
     #[inline(always)]
     pub fn ids(&self, block: usize) -> BlockIds<'_> {
-        BlockIds {
-            first: (block * BLOCK) as u32,
-            generations: &self.generations.as_chunks().0[block],
-        }
+        self.ids.of_block(block)
     }
 
     /// The living slots, in ascending order.
     pub fn slots(&self) -> impl Iterator<Item = Slot> {
-        ones(&self.alive).map(Slot::nth)
+        self.blocks_in_use().flat_map(|block| Slot::each(block, self.alive[block]))
     }
 
     /// The living entities, in the order of their slots.
@@ -105,40 +116,69 @@ impl EntityTable {
         self.activate_many(slot.block(), slot.bit(), 1);
     }
 
-    /// Brings to life the `count` reserved slots in `mask`.
+    /// Brings to life the `count` reserved slots in `mask`, which is not empty.
     #[inline(always)]
     pub fn activate_many(&mut self, block: usize, mask: u64, count: usize) {
-        if block >= self.alive.len() {
-            self.grow(block + 1);
+        match self.alive.as_mut_slice().get_mut(block) {
+            Some(alive) if *alive != 0 => *alive |= mask,
+            _ => self.begin_block(block, mask),
         }
-        self.alive[block] |= mask;
         self.len += count;
     }
 
-    /// Ends a living slot's entity. Returns `false` if the slot has no generation left.
+    #[cold]
+    fn begin_block(&mut self, block: usize, mask: u64) {
+        self.cover(block + 1);
+        self.alive[block] = mask;
+        self.summary[block / BLOCK] |= u64::from(mask != 0) << (block % BLOCK);
+    }
+
+    /// Ends a living slot's entity. Returns `false` if its index has no generation left.
     #[inline(always)]
     pub fn deactivate(&mut self, slot: Slot) -> bool {
-        self.alive[slot.block()] &= !slot.bit();
-        self.len -= 1;
-        let generation = &mut self.generations[slot.number()];
-        generation.checked_add(1).map(|next| *generation = next).is_some()
+        self.vacate(slot.block(), slot.bit(), 1);
+        self.ids.advance(slot)
     }
 
-    /// Puts a slot that the tables cover at this id's generation.
-    #[cfg(feature = "serde")]
-    pub fn restore_generation(&mut self, id: Entity) {
-        self.generations[id.index() as usize] = id.generation();
+    /// Ends every entity of a block. Returns the lanes whose indices have no generation left.
+    pub fn deactivate_block(&mut self, block: usize) -> u64 {
+        let mask = self.alive[block];
+        self.vacate(block, mask, mask.count_ones() as usize);
+        self.ids.advance_many(block, mask)
     }
 
-    /// Makes the tables cover `blocks` blocks, which is no fewer than they do.
-    #[cold]
-    pub fn grow(&mut self, blocks: usize) {
-        self.generations.reserve((blocks - self.alive.len()) * BLOCK);
-        while self.alive.len() < blocks {
-            self.generations.extend_from_slice(&[NonZeroU32::MIN; BLOCK]);
-            self.used.extend((0..self.stride).map(|_| AtomicUsize::new(0)));
-            self.alive.push(0);
+    #[inline(always)]
+    fn vacate(&mut self, block: usize, mask: u64, count: usize) {
+        self.alive[block] &= !mask;
+        self.len -= count;
+        if self.alive[block] == 0 {
+            cpu::cold();
+            self.summary[block / BLOCK] &= !bit(block);
         }
+    }
+
+    /// Moves a living entity to a reserved slot, whose id goes to the slot that it leaves.
+    #[inline]
+    pub fn relocate(&mut self, from: Slot, to: Slot) {
+        self.activate(to);
+        self.vacate(from.block(), from.bit(), 1);
+        self.ids.swap(from, to);
+    }
+
+    /// Makes the tables cover at least `blocks` blocks.
+    pub fn cover(&mut self, blocks: usize) {
+        if blocks > self.alive.len() {
+            self.ids.grow(blocks);
+            self.alive.resize(blocks, 0);
+            self.summary.resize(blocks.div_ceil(BLOCK), 0);
+            self.used.resize_with(blocks * self.stride, AtomicUsize::default);
+        }
+    }
+
+    /// Gives a slot of a world that is being loaded its id. In the end no two may share an index.
+    #[cfg(feature = "serde")]
+    pub fn restore_id(&mut self, slot: Slot, id: Entity) {
+        self.ids.set(slot, id);
     }
 
     #[inline]
@@ -164,56 +204,35 @@ impl EntityTable {
     }
 
     pub fn try_reserve(&mut self, blocks: usize) -> Result<(), TryReserveError> {
-        self.generations.try_reserve(blocks.saturating_mul(BLOCK))?;
+        self.ids.try_reserve(blocks.saturating_mul(BLOCK))?;
         self.used.try_reserve(blocks.saturating_mul(self.stride))?;
+        self.summary.try_reserve(blocks.div_ceil(BLOCK))?;
         self.alive.try_reserve(blocks)
     }
 
     pub fn shrink_to_fit(&mut self) {
-        self.generations.shrink_to_fit();
+        self.ids.shrink_to_fit();
         self.used.shrink_to_fit();
+        self.summary.shrink_to_fit();
         self.alive.shrink_to_fit();
     }
 
     pub fn copy_from(&mut self, source: &Self) {
-        self.generations.clone_from(&source.generations);
+        self.ids.copy_from(&source.ids);
         self.alive.clone_from(&source.alive);
+        self.summary.clone_from(&source.summary);
         self.used.clear();
         self.used.extend(source.used.iter().map(|word| AtomicUsize::new(word.load(Relaxed))));
         self.len = source.len;
     }
 
-    /// Whether the two would issue the same id for each slot.
-    pub fn same_generations(&self, other: &Self) -> bool {
-        self.generations == other.generations
+    /// Whether each slot, living or free, has the same id in both.
+    pub fn same_ids(&self, other: &Self) -> bool {
+        self.ids == other.ids
     }
 
     pub fn heap_bytes(&self) -> usize {
-        heap_bytes(&self.generations) + heap_bytes(&self.alive) + heap_bytes(&self.used)
-    }
-}
-
-/// The ids of the 64 slots of one block.
-#[derive(Clone, Copy, Debug)]
-pub struct BlockIds<'a> {
-    first: u32,
-    generations: &'a [NonZeroU32; BLOCK],
-}
-
-impl BlockIds<'_> {
-    /// Stands in where there is no block.
-    pub const NONE: Self = Self { first: 0, generations: &[NonZeroU32::MIN; BLOCK] };
-
-    #[inline(always)]
-    pub fn get(self, lane: usize) -> Entity {
-        Entity::new(self.first + lane as u32, self.generations[lane % BLOCK])
-    }
-
-    /// Whether the ids have consecutive indices and one generation, as those of a new block do.
-    #[inline(always)]
-    pub fn are_consecutive(self) -> bool {
-        // Unlike `all`, this has no early exit, and so it vectorises.
-        let first = self.generations[0].get();
-        self.generations.iter().fold(0, |differ, next| differ | (next.get() ^ first)) == 0
+        let masks = heap_bytes(&self.alive) + heap_bytes(&self.summary);
+        self.ids.heap_bytes() + masks + heap_bytes(&self.used)
     }
 }

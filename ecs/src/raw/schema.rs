@@ -5,7 +5,7 @@ use super::store::{State, Store};
 use crate::access::errors::After;
 use crate::access::number::Number;
 use crate::component::{Behaviour, Component, Storage, Tracking};
-use crate::entity::{Entity, EntityTable, Slot};
+use crate::entity::{Entity, EntityTable, Shape, Slot};
 use core::{fmt, mem};
 
 /// A type that `world!` has declared.
@@ -133,8 +133,11 @@ pub type PrintFn<W> = fn(&State<W>, Entity, &mut fmt::Formatter<'_>) -> fmt::Res
 #[doc(hidden)]
 pub struct EntryInfo<W: Schema> {
     pub(crate) name: &'static str,
+    #[cfg_attr(not(feature = "serde"), allow(dead_code))]
     pub(crate) aliases: &'static [&'static str],
     pub(crate) transient: bool,
+    /// What a component adds to a [`Shape`].
+    pub(crate) shape_part: u32,
     pub(crate) behaviour: Behaviour<State<W>>,
     /// Gives a resource its default, if it has one.
     pub(crate) default: Option<fn(&mut Store<W>)>,
@@ -157,7 +160,7 @@ fn erase<Field: AnyEntry + 'static>(field: *mut u8) -> *mut dyn AnyEntry {
 
 fn remove<W: HasComponent<T>, T: Component>(store: &mut Store<W>, table: &EntityTable, slot: Slot) {
     // A removal stamps no tick.
-    store.column_mut::<T>(table, 0).remove(slot);
+    store.column_mut::<T>(table, 0).journaled(false).remove(slot);
 }
 
 impl<W: Schema> EntryInfo<W> {
@@ -170,6 +173,7 @@ impl<W: Schema> EntryInfo<W> {
             name,
             aliases: &[],
             transient: false,
+            shape_part: 0,
             behaviour: Behaviour::NONE,
             default: None,
             kind,
@@ -190,6 +194,7 @@ impl<W: Schema> EntryInfo<W> {
         let mut info = Self::new::<ComponentEntry<T>>(name, kind, T::OFFSET);
         info.tracked = T::Tracking::ON;
         info.bitwise = bitwise;
+        info.shape_part = Shape::part(name);
         info.behaviour = <T::Lifecycle as Lifecycle<W>>::BEHAVIOUR;
         if T::Storage::SPARSE || T::Tracking::ON || mem::needs_drop::<T>() {
             info.remove = Some(remove::<W, T>);
@@ -216,7 +221,8 @@ impl<W: Schema> EntryInfo<W> {
 
     #[must_use]
     pub const fn transient(self) -> Self {
-        Self { transient: true, ..self }
+        // Which entities share a block decides their ids, and what is transient must not.
+        Self { transient: true, shape_part: 0, ..self }
     }
 
     #[must_use]
@@ -226,6 +232,17 @@ impl<W: Schema> EntryInfo<W> {
 
     pub(crate) const fn kind(&self) -> EntryKind {
         self.kind
+    }
+
+    /// Whether compaction groups entities by this entry.
+    pub(crate) const fn groups_entities(&self) -> bool {
+        matches!(self.kind, EntryKind::Dense | EntryKind::Tag) && !self.transient
+    }
+
+    /// Whether a component is removed by clearing its bit, and nothing more.
+    #[inline(always)]
+    pub(crate) const fn is_trivial_to_remove(&self) -> bool {
+        self.remove.is_none()
     }
 
     pub(crate) const fn is_tracked(&self) -> bool {

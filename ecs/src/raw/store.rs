@@ -3,11 +3,11 @@
 use super::column::{AnyColumn, ColumnMut, ColumnRef, Directory};
 use super::entry::{AnyEntry, ComponentEntry, EntryMut, EventEntry, ResourceEntry};
 use super::schema::{EntryKind, HasComponent, HasEvent, HasResource, Schema};
-use crate::bits::BitSet;
 use crate::component::Component;
 use crate::entity::{Allocator, EntityTable, Slot};
-use crate::history::{Backlog, Cursor, Log};
+use crate::history::{Backlog, Cursor, Journal, Log};
 use crate::queue::{Pending, Queue};
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 /// Everything that a world holds. A world is a struct with this as its one field, and since it has
@@ -24,8 +24,6 @@ pub struct State<W: Schema> {
     pub(crate) cursors: Vec<Cursor>,
     /// Empty between calls.
     pub(crate) queue: Queue<Self>,
-    /// The slots that the despawn in progress has reached. Empty between calls.
-    pub(crate) doomed: BitSet,
     pub(crate) store: Store<W>,
 }
 
@@ -128,7 +126,7 @@ impl<W: Schema> Store<W> {
     where
         W: HasComponent<T>,
     {
-        ColumnMut { column: &mut self.component_mut().column, entities, now }
+        ColumnMut { column: &mut self.component_mut().column, entities, now, journaled: true }
     }
 
     #[inline(always)]
@@ -216,6 +214,11 @@ impl<W: Schema> Store<W> {
         unsafe { self.field_mut(W::ENTRIES[..W::COMPONENTS][column].offset) }
     }
 
+    #[inline(always)]
+    pub(crate) fn journal_mut(&mut self, column: usize) -> &mut Option<Box<Journal>> {
+        &mut self.directory_mut(column).journal
+    }
+
     /// # Panics
     /// If the entry is not a component.
     pub(crate) fn any_column(&mut self, column: usize) -> AnyColumn<'_> {
@@ -242,7 +245,7 @@ impl<W: Schema> Store<W> {
     /// and says whether so.
     #[inline(always)]
     pub(crate) fn try_forget(&mut self, column: usize, block: usize, mask: u64) -> bool {
-        let trivial = W::ENTRIES[..W::COMPONENTS][column].remove.is_none();
+        let trivial = W::ENTRIES[..W::COMPONENTS][column].is_trivial_to_remove();
         if trivial {
             // SAFETY: a column without `remove` is dense.
             unsafe { self.directory_mut(column).forget(block, mask) };

@@ -34,8 +34,13 @@ where
         }
     }
 
-    state.entities.copy_from(&source.entities);
-    state.allocator.copy_from(&source.allocator);
+    source.copy_entities(&mut state.entities, &mut state.allocator);
+    for column in 0..W::COMPONENTS {
+        match (state.store.journal_mut(column), source.store.directory(column).journal()) {
+            (journal, Some(theirs)) => journal.get_or_insert_default().copy_from(theirs),
+            (journal, None) => *journal = None,
+        }
+    }
     state.clock = source.clock;
     state.queue.rejected = None;
     state.cursors.resize_with(source.cursors.len(), Cursor::default);

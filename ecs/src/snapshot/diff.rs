@@ -41,6 +41,9 @@ pub enum Difference {
     Clock,
     /// The named cursor is in only one of them, or has read to different places.
     Cursor(String),
+    /// They keep the same entities in different orders, or [`compact`](crate::World::compact) would
+    /// go on differently in them.
+    Layout,
 }
 
 impl fmt::Display for Difference {
@@ -56,6 +59,7 @@ impl fmt::Display for Difference {
             Self::Resource(name) => write!(f, "resource `{name}` differs"),
             Self::Events(name) => write!(f, "the `{name}` events differ"),
             Self::FutureIds => f.write_str("new entities would get different ids"),
+            Self::Layout => f.write_str("the worlds have been compacted differently"),
             Self::Clock => f.write_str("the change clocks differ"),
             Self::Cursor(name) => write!(f, "cursor `{name}` differs"),
         }
@@ -82,13 +86,23 @@ pub fn diff<W: Comparable>(a: &W, b: &W, limit: usize) -> Vec<Difference> {
     };
     comparer.report(only_in(a, b).into_iter().chain(only_in(b, a)).map(Difference::Entity));
     W::List::visit(&mut comparer);
-    let same_ids = a.allocator == b.allocator && a.entities.same_generations(&b.entities);
+    let same_ids = a.allocator == b.allocator && a.entities.same_ids(&b.entities);
     comparer.report((!same_ids).then_some(Difference::FutureIds));
+    comparer.report((!same_layout(a, b, same_ids)).then_some(Difference::Layout));
     comparer.report((a.clock != b.clock).then_some(Difference::Clock));
     let changed = a.cursors.iter().filter(|r| !find(b, r).is_some_and(|o| same_cursor::<W>(r, o)));
     let new = b.cursors.iter().filter(|cursor| find(a, cursor).is_none());
     comparer.report(changed.chain(new).map(|cursor| Difference::Cursor(cursor.name.clone())));
     comparer.found
+}
+
+fn same_layout<W: Schema>(a: &State<W>, b: &State<W>, same_ids: bool) -> bool {
+    let same_journal = |n| a.store.directory(n).journal() == b.store.directory(n).journal();
+    let in_place =
+        |slot| b.entities.slot(a.entities.id(slot)).ok().is_none_or(|other| other == slot);
+    a.allocator.same_compaction(&b.allocator)
+        && (0..W::COMPONENTS).all(same_journal)
+        && (same_ids || a.entities.slots().all(in_place))
 }
 
 fn find<'a, W: Schema>(state: &'a State<W>, like: &Cursor) -> Option<&'a Cursor> {

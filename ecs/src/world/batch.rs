@@ -43,7 +43,7 @@ impl<W: Schema> State<W> {
         W: Accepts<I::Item>,
     {
         // The hint may be wrong, so a failure here is no error.
-        self.try_reserve(bundles.size_hint().0, W::Parts::COLUMNS);
+        self.try_reserve::<W::Parts>(bundles.size_hint().0);
         Batch { state: self, bundles }.run_fastest()
     }
 

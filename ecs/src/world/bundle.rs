@@ -6,8 +6,9 @@
 use crate::access::Access;
 use crate::access::errors::Distinct;
 use crate::access::types::{Any, Use, Uses, Writes};
+use crate::bits::{BLOCK, bit};
 use crate::component::Component;
-use crate::entity::{Shape, Slot};
+use crate::entity::{BundleShapes, Shape, Slot};
 use crate::queue::Origin;
 use crate::raw::{Batched, HasComponent, One, PendingValues, Schema, State, Store};
 use alloc::vec::Vec;
@@ -130,6 +131,43 @@ impl Columns for Vec<usize> {
     }
 }
 
+const fn shapes<W: Schema>(columns: &Access) -> BundleShapes {
+    /// The sums of the parts of the components in `columns`: of all of them, and of those by which
+    /// compaction groups entities, with what they require.
+    const fn sums<W: Schema>(columns: &Access, counted: &mut Counted) -> (u32, u32) {
+        match *columns {
+            Access::Both(a, b) => {
+                let (a, b) = (sums::<W>(a, counted), sums::<W>(b, counted));
+                (a.0.wrapping_add(b.0), a.1.wrapping_add(b.1))
+            }
+            Access::Use(column, ..) => {
+                (W::ENTRIES[column].shape_part, settled::<W>(column, counted))
+            }
+            _ => (0, 0),
+        }
+    }
+
+    const fn settled<W: Schema>(column: usize, counted: &mut Counted) -> u32 {
+        if counted[column / BLOCK] & bit(column) != 0 {
+            return 0;
+        }
+        counted[column / BLOCK] |= bit(column);
+        let info = &W::ENTRIES[column];
+        let mut sum = if info.groups_entities() { info.shape_part } else { 0 };
+        let mut required = info.behaviour.requirements;
+        while let [first, rest @ ..] = required {
+            (sum, required) = (sum.wrapping_add(settled::<W>(first.column, counted)), rest);
+        }
+        sum
+    }
+
+    /// A bit for each entry that a world can have.
+    type Counted = [u64; BLOCK];
+
+    let (given, settled) = sums::<W>(columns, &mut [0; BLOCK]);
+    BundleShapes { given: Shape::new(given), settled: Shape::new(settled) }
+}
+
 /// Components of the world `W`: none, [`One`], or a pair of parts.
 pub trait BundleParts<W: Schema>: Batched<W> {
     type Uses: Uses;
@@ -139,9 +177,7 @@ pub trait BundleParts<W: Schema>: Batched<W> {
     const COLUMNS: &'static Access = <Self::Uses as Uses>::ACCESS;
     /// Whether any has hooks or requirements.
     const HAS_LIFECYCLE: bool;
-    /// The sum of what each adds to a [`Shape`].
-    const SHAPE_PARTS: u32;
-    const SHAPE: Shape = Shape::new(Self::SHAPE_PARTS);
+    const SHAPES: BundleShapes = shapes::<W>(Self::COLUMNS);
 
     fn insert(self, state: &mut State<W>, slot: Slot) -> Self::Replaced;
     /// Inserts into a slot that has no components.
@@ -154,7 +190,6 @@ impl<W: Schema> BundleParts<W> for () {
     type Uses = ();
     type Replaced = ();
     const HAS_LIFECYCLE: bool = false;
-    const SHAPE_PARTS: u32 = 0;
 
     fn insert(self, _: &mut State<W>, _: Slot) {}
     fn spawn(self, _: &mut State<W>, _: Slot) {}
@@ -166,7 +201,6 @@ impl<W: HasComponent<T>, T: Component> BundleParts<W> for One<T> {
     type Uses = Use<W::Number, Writes, Any, T>;
     type Replaced = Option<T>;
     const HAS_LIFECYCLE: bool = W::ENTRIES[W::INDEX].behaviour.has_lifecycle();
-    const SHAPE_PARTS: u32 = Shape::part(W::ENTRIES[W::INDEX].name);
 
     #[inline(always)]
     fn insert(self, state: &mut State<W>, slot: Slot) -> Option<T> {
@@ -176,7 +210,7 @@ impl<W: HasComponent<T>, T: Component> BundleParts<W> for One<T> {
     #[inline(always)]
     fn spawn(self, state: &mut State<W>, slot: Slot) {
         // No value is replaced, and to forget it spares the code that would drop one.
-        mem::forget(state.column_mut().insert(slot, self.0));
+        mem::forget(state.column_mut().journaled(false).insert(slot, self.0));
     }
 
     #[inline]
@@ -194,7 +228,6 @@ impl<W: Schema, A: BundleParts<W>, B: BundleParts<W>> BundleParts<W> for (A, B) 
     type Uses = (A::Uses, B::Uses);
     type Replaced = (A::Replaced, B::Replaced);
     const HAS_LIFECYCLE: bool = A::HAS_LIFECYCLE || B::HAS_LIFECYCLE;
-    const SHAPE_PARTS: u32 = A::SHAPE_PARTS.wrapping_add(B::SHAPE_PARTS);
 
     #[inline(always)]
     fn insert(self, state: &mut State<W>, slot: Slot) -> Self::Replaced {

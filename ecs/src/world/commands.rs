@@ -1,7 +1,7 @@
 use super::Accepts;
 use super::bundle::BundleParts;
 use crate::component::Component;
-use crate::entity::{Entity, Shape};
+use crate::entity::{BundleShapes, Entity};
 use crate::queue::{Apply, BoxError, Operands, Origin};
 use crate::raw::{HasComponent, PendingValues, Recorder, Schema, State};
 use core::fmt;
@@ -48,7 +48,7 @@ impl<'w, W: Schema> Commands<'w, W> {
         W: Accepts<B>,
     {
         let parts = W::parts(bundle);
-        let entity = self.push_spawn(spawn::<W, W::Parts>, W::Parts::SHAPE);
+        let entity = self.push_spawn(spawn::<W, W::Parts>, W::Parts::SHAPES);
         parts.enqueue(&mut self.recorder.pending, self.origin);
         entity
     }
@@ -102,8 +102,8 @@ impl<'w, W: Schema> Commands<'w, W> {
 
     /// Reserves an id, and queues the command that brings it to life.
     #[inline]
-    fn push_spawn(&mut self, apply: Apply<State<W>>, shape: Shape) -> Entity {
-        let slot = self.recorder.allocator.take(shape);
+    fn push_spawn(&mut self, apply: Apply<State<W>>, shapes: BundleShapes) -> Entity {
+        let slot = self.recorder.allocator.take(shapes);
         let (target, reserved) = (self.recorder.entities.id(slot), Some(slot.number() as u32));
         let operands = Operands { target, other: target, origin: self.origin, reserved };
         self.recorder.queue.push(apply, operands);

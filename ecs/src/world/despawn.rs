@@ -1,8 +1,10 @@
 //! Despawning: dependants first, then hooks, then the components, then the slot.
 
+use crate::bits::{BLOCK, Ones};
 use crate::component::{HookTable, Layer};
 use crate::entity::{Entity, NoSuchEntity, Slot};
 use crate::raw::{Schema, State};
+use crate::scratch::ScratchSet;
 use alloc::vec::Vec;
 use core::mem;
 
@@ -38,12 +40,29 @@ impl<W: Schema> State<W> {
     pub(crate) fn clear(&mut self) {
         // What hooks spawn is only reserved until the end, so it is not among those alive.
         self.run_then_flush(|state| {
-            for block in 0..state.entities.blocks() {
-                while let Some(slot) = Slot::each(block, state.entities.alive(block)).next() {
-                    state.despawn_now(state.entities.id(slot));
-                }
+            for word in 0..state.entities.blocks().div_ceil(BLOCK) {
+                Ones(state.entities.summary(word))
+                    .for_each(|i| state.clear_block(word * BLOCK + i));
             }
         });
+    }
+
+    fn clear_block(&mut self, block: usize) {
+        let alive = self.entities.alive(block);
+        let is_plain = |column: usize| {
+            let info = &W::ENTRIES[column];
+            info.is_trivial_to_remove() && info.behaviour.hooks.is_none()
+        };
+        if alive != 0 && self.entities.used(block, Self::STRIDE).all(is_plain) {
+            for column in self.entities.used(block, Self::STRIDE) {
+                self.store.try_forget(column, block, alive);
+            }
+            let retired = self.entities.deactivate_block(block);
+            return self.release(block, alive & !retired, retired);
+        }
+        while let Some(slot) = Slot::each(block, self.entities.alive(block)).next() {
+            self.despawn_now(self.entities.id(slot));
+        }
     }
 
     #[inline(always)]
@@ -70,21 +89,20 @@ impl<W: Schema> State<W> {
     }
 
     /// Walks the dependants depth first, with a stack on the heap. `doomed` holds the entities that
-    /// wait on that stack for their dependants, which ends a cycle among them.
+    /// have had to wait on that stack for their dependants, which ends a cycle among them.
     fn despawn_with_hooks(&mut self, root: Entity) {
         enum Step {
             Visit(Entity),
             Finish(Entity, Slot),
         }
-        // It is taken out so that a panic drops it and leaves no marks behind.
-        let mut doomed = mem::take(&mut self.doomed);
+        let mut doomed = ScratchSet::default();
         let (mut stack, mut dependants) = (Vec::new(), Vec::new());
         let mut next = Some(Step::Visit(root));
         while let Some(step) = next.take().or_else(|| stack.pop()) {
             match step {
                 Step::Visit(entity) => {
                     let slot = self.entities.slot(entity).ok();
-                    let Some(slot) = slot.filter(|slot| doomed.insert(slot.number())) else {
+                    let Some(slot) = slot.filter(|slot| !doomed.contains(slot.number())) else {
                         continue;
                     };
                     self.for_each_hooked(slot, |state, hooks| {
@@ -93,6 +111,7 @@ impl<W: Schema> State<W> {
                     if dependants.is_empty() {
                         next = Some(Step::Finish(entity, slot));
                     } else {
+                        doomed.insert(slot.number());
                         stack.push(Step::Finish(entity, slot));
                         stack.extend(dependants.drain(..).rev().map(Step::Visit));
                     }
@@ -105,12 +124,10 @@ impl<W: Schema> State<W> {
                             }
                         });
                     }
-                    doomed.remove(slot.number());
                     self.destroy(slot);
                 }
             }
         }
-        self.doomed = doomed;
     }
 
     /// Drops a living slot's components and frees it.
@@ -151,9 +168,22 @@ impl<W: Schema> State<W> {
     /// Ends a living slot that has no components.
     #[inline(always)]
     pub(crate) fn free(&mut self, slot: Slot) {
-        let reusable = self.entities.deactivate(slot);
-        if self.allocator.release(slot, reusable) {
-            self.entities.clear_used(slot.block());
+        if self.entities.deactivate(slot) {
+            self.release(slot.block(), slot.bit(), 0);
+        } else {
+            self.retire(slot);
+        }
+    }
+
+    #[cold]
+    fn retire(&mut self, slot: Slot) {
+        self.release(slot.block(), 0, slot.bit());
+    }
+
+    #[inline(always)]
+    fn release(&mut self, block: usize, freed: u64, retired: u64) {
+        if self.allocator.release(block, freed, retired) {
+            self.entities.clear_used(block);
         }
     }
 }

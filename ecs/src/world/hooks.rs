@@ -140,10 +140,10 @@ impl<W: Schema> Requirement<State<W>> {
     where
         W: HasComponent<T>,
     {
-        Self {
-            column: W::INDEX,
-            insert: |state, slot| _ = state.column_mut().insert(slot, T::default()),
-        }
+        let insert = |state: &mut State<W>, slot, spawning: bool| {
+            state.column_mut().journaled(!spawning).insert(slot, T::default());
+        };
+        Self { column: W::INDEX, insert }
     }
 }
 

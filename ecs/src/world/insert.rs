@@ -3,7 +3,6 @@
 //! The methods whose names end in `_now` leave what hooks have queued to their caller. Those that
 //! run hooks take their columns as [`Columns`], which need not be known at compile time.
 
-use super::Accepts;
 use super::bundle::{BundleParts, Columns};
 use crate::component::{Component, ComponentMut, HookTable, Layer};
 use crate::entity::{Entity, NoSuchEntity, Slot};
@@ -13,7 +12,7 @@ use alloc::vec::Vec;
 impl<W: Schema> State<W> {
     #[inline(always)]
     pub(crate) fn spawn<P: BundleParts<W>>(&mut self, parts: P) -> (Slot, Entity) {
-        let slot = self.allocator.take(P::SHAPE);
+        let slot = self.allocator.take(P::SHAPES);
         if const { P::HAS_LIFECYCLE } {
             (slot, self.run_then_flush(|state| state.spawn_now(slot, parts)))
         } else {
@@ -28,7 +27,7 @@ impl<W: Schema> State<W> {
         parts.spawn(self, slot);
         let entity = self.entities.id(slot);
         if const { P::HAS_LIFECYCLE } {
-            self.after_insert(entity, slot, P::COLUMNS);
+            self.after_insert(entity, slot, P::COLUMNS, true);
         }
         entity
     }
@@ -72,7 +71,7 @@ impl<W: Schema> State<W> {
         // These are dropped last, so that a destructor's panic cannot leave the insert half done.
         let _replaced = parts.insert(self, slot);
         if const { P::HAS_LIFECYCLE } {
-            self.after_insert(entity, slot, P::COLUMNS);
+            self.after_insert(entity, slot, P::COLUMNS, false);
         }
     }
 
@@ -88,10 +87,12 @@ impl<W: Schema> State<W> {
         }
     }
 
-    fn after_insert(&mut self, entity: Entity, slot: Slot, columns: &dyn Columns) {
+    fn after_insert(&mut self, entity: Entity, slot: Slot, columns: &dyn Columns, spawning: bool) {
         self.on_insert(entity, columns, Layer::Links);
         let mut required = Vec::new();
-        columns.for_each(&mut |column| self.insert_requirements(column, slot, &mut required));
+        columns.for_each(&mut |column| {
+            self.insert_requirements(column, slot, spawning, &mut required)
+        });
         self.on_insert(entity, &required, Layer::User);
         self.on_insert(entity, columns, Layer::User);
     }
@@ -99,11 +100,17 @@ impl<W: Schema> State<W> {
     /// Inserts what a component requires and the slot lacks, and what those require in turn. A cycle
     /// ends at the first component that is present. Those with hooks are added to `hooked`, each
     /// after what it requires.
-    fn insert_requirements(&mut self, column: usize, slot: Slot, hooked: &mut Vec<usize>) {
+    fn insert_requirements(
+        &mut self,
+        column: usize,
+        slot: Slot,
+        spawning: bool,
+        hooked: &mut Vec<usize>,
+    ) {
         for required in W::ENTRIES[column].behaviour.requirements {
             if !self.store.directory(required.column).contains(slot) {
-                (required.insert)(self, slot);
-                self.insert_requirements(required.column, slot, hooked);
+                (required.insert)(self, slot, spawning);
+                self.insert_requirements(required.column, slot, spawning, hooked);
                 if W::ENTRIES[required.column].behaviour.hooks.is_some() {
                     hooked.push(required.column);
                 }
@@ -149,13 +156,5 @@ impl<W: Schema> State<W> {
             (hooks.on_remove)(self, entity);
         }
         self.column_mut::<T>().remove(slot)
-    }
-
-    /// Makes room for `additional` entities spawned as `B`. Says whether it could.
-    pub(crate) fn reserve<B>(&mut self, additional: usize) -> bool
-    where
-        W: Accepts<B>,
-    {
-        self.try_reserve(additional, <W::Parts as BundleParts<W>>::COLUMNS)
     }
 }

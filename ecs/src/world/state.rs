@@ -1,9 +1,9 @@
 //! Making a state, reaching its columns, and managing its memory.
 
-use super::bundle::Columns;
-use crate::bits::{BLOCK, BitSet, heap_bytes};
+use super::bundle::{BundleParts, Columns};
+use crate::bits::{BLOCK, heap_bytes};
 use crate::component::Component;
-use crate::entity::{Allocator, EntityTable, MAX_BLOCKS, Slot};
+use crate::entity::{Allocator, BundleShapes, EntityTable, MAX_BLOCKS, Slot};
 use crate::history::Cursor;
 use crate::queue::Queue;
 use crate::raw::{ColumnMut, ColumnRef, EntryKind, HasComponent, Schema, State, Store};
@@ -20,7 +20,6 @@ impl<W: Schema> State<W> {
             clock: 1,
             cursors: Vec::new(),
             queue: Queue::EMPTY,
-            doomed: BitSet::EMPTY,
             store: Store::new(),
         }
     }
@@ -52,22 +51,48 @@ impl<W: Schema> State<W> {
         self.store.column_mut(&self.entities, self.clock)
     }
 
+    /// Makes a table and an allocator copies of this world's, as a snapshot has them.
+    ///
+    /// A hook may take a snapshot while commands wait to spawn entities. It has no commands, and
+    /// those ids have been handed out, so in it they are dead.
+    pub(crate) fn copy_entities(&self, entities: &mut EntityTable, allocator: &mut Allocator) {
+        entities.copy_from(&self.entities);
+        allocator.copy_from(&self.allocator);
+        for slot in self.queue.reserved() {
+            entities.activate(slot);
+            let retired = if entities.deactivate(slot) { 0 } else { slot.bit() };
+            allocator.release(slot.block(), slot.bit() & !retired, retired);
+        }
+    }
+
     /// The numbers of the components that a living slot has, in ascending order.
     pub(crate) fn columns_of(&self, slot: Slot) -> impl Iterator<Item = usize> {
         let used = self.entities.used(slot.block(), Self::STRIDE);
         used.filter(move |&column| self.store.directory(column).contains(slot))
     }
 
-    /// Makes room for `additional` entities in the given columns. Says whether it could.
-    pub(super) fn try_reserve(&mut self, additional: usize, columns: &dyn Columns) -> bool {
-        let more = self.allocator.shortfall(additional.div_ceil(BLOCK));
+    /// Makes room for `additional` entities spawned with the parts `P`. Says whether it could.
+    pub(crate) fn try_reserve<P: BundleParts<W>>(&mut self, additional: usize) -> bool {
+        self.try_reserve_columns(additional, P::SHAPES, P::COLUMNS)
+    }
+
+    fn try_reserve_columns(
+        &mut self,
+        additional: usize,
+        shapes: BundleShapes,
+        columns: &dyn Columns,
+    ) -> bool {
+        // Entities that go into holes need neither a block nor, as a rule, a page.
+        let beyond_holes = additional - self.allocator.room_in_open_blocks(shapes, additional);
+        let pages = beyond_holes.div_ceil(BLOCK);
+        let more = self.allocator.shortfall(pages);
         let blocks = self.allocator.blocks() + more;
         let mut reserved = blocks <= MAX_BLOCKS
             && self.allocator.try_reserve(more).is_ok()
             && self.entities.try_reserve(more).is_ok();
         columns.for_each(&mut |column| {
-            reserved =
-                reserved && self.store.any_column(column).try_reserve(additional, blocks).is_ok();
+            reserved = reserved
+                && self.store.any_column(column).try_reserve(additional, pages, blocks).is_ok();
         });
         reserved
     }
@@ -76,7 +101,6 @@ impl<W: Schema> State<W> {
         self.entities.shrink_to_fit();
         self.allocator.shrink_to_fit();
         self.queue.shrink_to_fit();
-        self.doomed = BitSet::EMPTY;
         for column in 0..W::COMPONENTS {
             self.store.any_column(column).shrink_to_fit();
             self.store.discard_pending(column);
@@ -93,7 +117,6 @@ impl<W: Schema> State<W> {
         self.entities.heap_bytes()
             + self.allocator.heap_bytes()
             + self.queue.heap_bytes()
-            + self.doomed.heap_bytes()
             + heap_bytes(&self.cursors)
             + self.cursors.iter().map(Cursor::heap_bytes).sum::<usize>()
     }

@@ -95,6 +95,11 @@ pub enum Op {
     /// Despawns all the entities of one block, so that pages and blocks are used again.
     DespawnBlock,
     Clear,
+    /// Makes so many calls, each of at most so many moves.
+    Compact {
+        calls: u32,
+        moves: usize,
+    },
     Save,
     RollBack,
     Neutral(Neutral),
@@ -180,6 +185,8 @@ fn op() -> impl Strategy<Value = Op> {
         12 => (0..READERS, 0..50usize).prop_map(|(reader, most)| Op::ReadNotes { reader, most }),
         3 => Just(Op::DespawnBlock),
         1 => Just(Op::Clear),
+        12 => (prop_oneof![3 => Just(1), 1 => 2..17u32], prop_oneof![3 => Just(usize::MAX), 1 => 0..20usize])
+            .prop_map(|(calls, moves)| Op::Compact { calls, moves }),
         4 => Just(Op::Save),
         2 => Just(Op::RollBack),
         8 => neutral.prop_map(Op::Neutral),
@@ -195,8 +202,13 @@ pub fn steps(with_panics: bool) -> impl Strategy<Value = Vec<Step>> {
         picks,
         fuse: fuse.filter(|_| with_panics),
     });
-    (prop_oneof![30 => Just(8), 1 => Just(4000)], vec(step, 0..800)).prop_map(|(count, rest)| {
-        let op = Op::Batch { shape: Shape::Empty, first: 0, count };
-        [vec![Step { op, picks: [0; 2], fuse: None }], rest].concat()
-    })
+    let count = prop_oneof![30 => Just(8), 1 => Just(4000)];
+    (count, proptest::bool::weighted(0.7), vec(step, 0..800)).prop_map(
+        |(count, compacts, mut rest)| {
+            // A world that is never compacted has other tables, and another version of the format.
+            rest.retain(|step| compacts || !matches!(step.op, Op::Compact { .. }));
+            let op = Op::Batch { shape: Shape::Empty, first: 0, count };
+            [vec![Step { op, picks: [0; 2], fuse: None }], rest].concat()
+        },
+    )
 }

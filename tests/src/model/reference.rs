@@ -199,8 +199,9 @@ impl Model {
         self.leave(entity);
     }
 
-    pub fn clear(&mut self) {
-        for entity in self.alive.clone() {
+    /// `order` is the world's order of iteration.
+    pub fn clear(&mut self, order: Vec<Entity>) {
+        for entity in order {
             self.despawn(entity, &mut BTreeSet::new());
         }
         self.settle();

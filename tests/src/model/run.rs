@@ -3,6 +3,7 @@
 use super::check::Pair;
 use super::ledger::{self, may_panic};
 use super::ops::{Change, EditVerb, Neutral, Op, Picks, Place, READERS, Step, Verb};
+use super::reference::Model;
 use super::world::*;
 use ecs::TreeError;
 use ecs::prelude::*;
@@ -155,9 +156,13 @@ impl Run {
                 }
             }
             Op::Clear => {
+                let order = now.world.query::<Entity>().iter().collect();
                 now.world.clear();
-                now.follow().clear();
+                now.follow().clear(order);
                 known.truncate(4);
+            }
+            Op::Compact { calls, moves } => {
+                (0..calls).for_each(|_| now.world.compact_at_most(moves))
             }
             Op::Save => copy(saved, now),
             Op::RollBack => {
@@ -227,6 +232,10 @@ fn commands(pair: &mut Pair, known: &mut Vec<Entity>, verbs: &[(Verb, Picks)]) {
 fn edit(Pair { world, model }: &mut Pair, kind: Kind, verb: EditVerb, target: Entity) {
     with_kind!(kind, [Dense Packed Tag Watched Rare], T => {
         let mut edit = world.split::<Edit<T>>();
+        // The model's values, in the order in which the world iterates.
+        let rows = |edit: &Edit<T>, model: &Model| -> Vec<_> {
+            edit.iter().map(|(e, _)| (e, model.column(kind).values[&e])).collect()
+        };
         match verb {
             EditVerb::Insert(value) => {
                 let result = edit.insert(target, T::new(value));
@@ -240,15 +249,15 @@ fn edit(Pair { world, model }: &mut Pair, kind: Kind, verb: EditVerb, target: En
                 assert_eq!(edit.remove(target).map(|p| p.value()), model.take(target, kind));
             }
             EditVerb::Retain(divisor) => {
+                let mut gone = rows(&edit, model);
                 edit.retain(|_, part| !part.value().is_multiple_of(divisor));
-                let mut gone = model.column(kind).values.clone();
-                gone.retain(|_, value| value.is_multiple_of(divisor));
-                gone.into_keys().for_each(|entity| _ = model.take(entity, kind));
+                gone.retain(|(_, value)| value.is_multiple_of(divisor));
+                gone.into_iter().for_each(|(entity, _)| _ = model.take(entity, kind));
             }
             EditVerb::Drain(most) => {
+                let all = rows(&edit, model);
                 let taken: Vec<_> = edit.drain().take(most).map(|(e, p)| (e, p.value())).collect();
-                let all = model.column(kind).values.clone();
-                all.keys().for_each(|&entity| _ = model.take(entity, kind));
+                all.iter().for_each(|&(entity, _)| _ = model.take(entity, kind));
                 assert_eq!(taken, Vec::from_iter(all.into_iter().take(most)));
             }
         }

@@ -1,7 +1,7 @@
 //! Saving, loading and checksums.
 
 #[macro_use]
-mod formats;
+pub mod formats;
 mod sample;
 mod workout;
 

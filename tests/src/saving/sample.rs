@@ -92,6 +92,19 @@ pub fn sample() -> Game {
     world
 }
 
+/// The world of the golden files of version 2: the sample, in which entities have moved, and
+/// compaction is in the middle of more work.
+pub fn compacted_sample() -> Game {
+    let mut world = sample();
+    let crowd: Vec<_> = world.spawn_batch((0..6).map(|_| Target(id(0, 1)))).collect();
+    world.despawn(crowd[0]).unwrap();
+    (0..16).for_each(|_| world.compact());
+    world.insert(crowd[1], Frozen).unwrap();
+    world.despawn(crowd[2]).unwrap();
+    world.compact();
+    world
+}
+
 pub fn id(index: u32, generation: u32) -> Entity {
     Entity::from_bits(u64::from(generation) << 32 | u64::from(index)).unwrap()
 }

@@ -40,10 +40,51 @@ fn refused(pointer: &str, value: Value, cause: &str) {
 }
 
 #[test]
+fn the_entities_of_one_version_do_not_pass_for_those_of_the_other() {
+    refused("/version", json!(2), "unknown field `alive` in the `entities` of format version 2");
+    assert_compacted_refused("/version", json!(1), "missing field `alive`");
+}
+
+/// As [`refused`], for the sample once it has been compacted.
+#[track_caller]
+fn assert_compacted_refused(pointer: &str, value: Value, cause: &str) {
+    let mut save = serde_json::to_value(compacted_sample()).unwrap();
+    *save.pointer_mut(pointer).expect(pointer) = value;
+    assert_refused(Format::Json, save.to_string().as_bytes(), cause);
+}
+
+#[test]
+fn ids_and_slots_are_a_permutation() {
+    let refused = |runs: Value, cause| assert_compacted_refused("/entities/slots", runs, cause);
+    let shapes = &serde_json::to_value(compacted_sample()).unwrap()["entities"]["shapes"];
+    let slots = shapes.as_array().unwrap().len() * 64;
+    let twice = json!([["free", "0v1", slots - 1], ["free", "5v2", 1]]);
+    refused(twice, "the index of entity 5v2 is given to two slots");
+    refused(json!([["free", "1v1", slots]]), "from 1v1 is beyond the save's");
+    refused(json!([["free", "0v1", slots - 1]]), "where the blocks of `shapes` have");
+    refused(json!([["free", "0v1", u32::MAX], ["free", "0v1", slots + 1]]), "`slots` lists");
+    refused(
+        json!([["retired", "0v1", slots]]),
+        "0v1 is listed as retired, but has generations left",
+    );
+}
+
+#[test]
+fn the_state_of_compaction_names_only_what_exists() {
+    let refused = |field, value, cause| {
+        assert_compacted_refused(&format!("/entities/compaction/{field}"), value, cause);
+    };
+    refused("pending", json!([u32::MAX]), "the pending block 4294967295 does not exist");
+    refused("journals/Frozen/recent", json!([u32::MAX]), "slot 4294967295 does not exist");
+    refused("demand", json!([[7, 0, 1], [7, 0, 2]]), "demand of shape 7 is repeated");
+}
+
+#[test]
 fn another_version_is_refused() {
-    refused("/version", json!(2), "format version 2");
-    assert_refused(Format::Ron, b"(version: 2, novelty: 1)", "format version 2");
-    assert_refused(Format::Postcard, &[2, 0xff], "format version 2");
+    refused("/version", json!(3), "format version 3, and only 1 to 2 can be read");
+    refused("/version", json!(0), "format version 0, and only 1 to 2 can be read");
+    assert_refused(Format::Ron, b"(version: 3, novelty: 1)", "format version 3");
+    assert_refused(Format::Postcard, &[3, 0xff], "format version 3");
 }
 
 #[test]
@@ -212,22 +253,26 @@ fn a_broken_group_is_refused() {
 #[test]
 fn a_save_that_is_cut_short_is_refused() {
     for format in Format::ALL {
-        let save = format.save(&sample());
-        (0..save.len()).for_each(|len| assert!(format.load::<Game>(&save[..len]).is_err()));
+        for save in [sample(), compacted_sample()].map(|world| format.save(&world)) {
+            (0..save.len()).for_each(|len| assert!(format.load::<Game>(&save[..len]).is_err()));
+        }
     }
 }
 
 #[test]
 fn a_save_with_any_byte_damaged_is_refused_or_usable() {
-    let save = Format::Postcard.save(&sample());
-    let mut accepted = 0;
-    for (place, flip) in (0..save.len()).flat_map(|place| [1, 2, 0x40, 0x80].map(|f| (place, f))) {
-        let mut damaged = save.clone();
-        damaged[place] ^= flip;
-        if let Ok(world) = Format::Postcard.load(&damaged) {
-            work_out(world);
-            accepted += 1;
+    for save in [sample(), compacted_sample()].map(|world| Format::Postcard.save(&world)) {
+        let mut accepted = 0;
+        for (place, flip) in
+            (0..save.len()).flat_map(|place| [1, 2, 0x40, 0x80].map(|f| (place, f)))
+        {
+            let mut damaged = save.clone();
+            damaged[place] ^= flip;
+            if let Ok(world) = Format::Postcard.load(&damaged) {
+                work_out(world);
+                accepted += 1;
+            }
         }
+        assert!(accepted > 100, "only {accepted} worlds were tried");
     }
-    assert!(accepted > 100, "only {accepted} worlds were tried");
 }

@@ -64,6 +64,8 @@ fn play(world: &mut Game) -> Vec<Entity> {
     old.iter().rev().step_by(2).for_each(|&entity| _ = world.despawn(entity));
     world.sort_by::<Name>(|a, b| a.0.cmp(&b.0));
     world.shrink_to_fit();
+    (0..16).for_each(|call| world.compact_at_most(call * 4));
+    shown.extend(entities(world));
     shown.extend(new);
     shown.push(world.spawn(()));
     shown.extend(unread(world, "watch").concat());

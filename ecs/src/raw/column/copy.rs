@@ -112,8 +112,13 @@ impl AnyColumn<'_> {
             self.copy_by_position(&Pages { to: &presence, from: theirs, alike: false }, source);
         } else {
             presence.copy_from(theirs);
+            // One copy of all the pages is the fastest, unless many of them are empty.
+            let alike = theirs.spare_pages() <= theirs.pages() / 8;
+            if !alike {
+                presence.renumber_pages();
+            }
             self.cover_exactly(presence.pages());
-            let pages = Pages { to: &presence, from: theirs, alike: true };
+            let pages = Pages { to: &presence, from: theirs, alike };
             // SAFETY: `presence` has been taken out, and now has the source's masks and room for its
             // pages. A dense column comes here only if its values need no dropping.
             unsafe {

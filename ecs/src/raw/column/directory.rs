@@ -4,7 +4,7 @@ use super::ticks::Changes;
 use crate::bits::Runs;
 use crate::component::{Storage, Tracking};
 use crate::entity::{Entity, Slot};
-use crate::history::Log;
+use crate::history::{Journal, Log};
 use alloc::boxed::Box;
 use core::{mem, ptr};
 
@@ -15,6 +15,8 @@ pub struct Directory {
     pub(super) presence: Presence,
     pub(super) sparse: Option<Box<SparseIndex>>,
     pub(super) changes: Option<Box<Changes>>,
+    /// `None` unless the world has been compacted, and groups its entities by this column.
+    pub(in crate::raw) journal: Option<Box<Journal>>,
     pub(super) value: &'static ValueType,
     /// The column's number in its world.
     pub(super) number: usize,
@@ -42,7 +44,14 @@ impl ValueType {
 
 impl Directory {
     pub(super) const fn new(value: &'static ValueType) -> Self {
-        Self { presence: Presence::EMPTY, sparse: None, changes: None, value, number: 0 }
+        Self {
+            presence: Presence::EMPTY,
+            sparse: None,
+            changes: None,
+            journal: None,
+            value,
+            number: 0,
+        }
     }
 
     /// Sets up the directory of a new column.
@@ -76,7 +85,7 @@ impl Directory {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.presence.spare_pages() == self.presence.pages()
+        self.pages_in_use() == 0
     }
 
     /// The slots that have a value, in ascending order.
@@ -119,6 +128,20 @@ impl Directory {
     /// The entities that have lost a tracked component.
     pub fn removals(&self) -> Option<&Log<Entity>> {
         Some(&self.changes()?.removed)
+    }
+
+    #[inline(always)]
+    pub fn journal(&self) -> Option<&Journal> {
+        self.journal.as_deref()
+    }
+
+    pub fn pages_in_use(&self) -> usize {
+        self.presence.pages() - self.presence.spare_pages()
+    }
+
+    /// About how many pages are out of order.
+    pub fn disorder(&self) -> usize {
+        self.presence.disorder
     }
 
     #[inline(always)]
@@ -216,7 +239,11 @@ impl Directory {
 
     pub(super) fn heap_bytes(&self) -> usize {
         let sparse = self.sparse.as_deref().map_or(0, SparseIndex::heap_bytes);
-        self.presence.heap_bytes() + sparse + self.changes().map_or(0, Changes::heap_bytes)
+        let journal = self.journal().map_or(0, Journal::heap_bytes);
+        self.presence.heap_bytes()
+            + sparse
+            + journal
+            + self.changes().map_or(0, Changes::heap_bytes)
     }
 }
 

@@ -64,11 +64,16 @@ impl<'a> AnyColumn<'a> {
         unsafe { self.directory.drop_values(self.memory.first()) };
     }
 
-    /// Makes room for `additional` values, in a world that will have `blocks` blocks.
-    pub fn try_reserve(&mut self, additional: usize, blocks: usize) -> Result<(), TryReserveError> {
+    /// Makes room for `additional` values in `new_pages` more pages, in a world that will have
+    /// `blocks` blocks.
+    pub fn try_reserve(
+        &mut self,
+        additional: usize,
+        new_pages: usize,
+        blocks: usize,
+    ) -> Result<(), TryReserveError> {
         let Directory { presence, sparse, changes, .. } = self.directory;
-        let more = additional.div_ceil(BLOCK).saturating_sub(presence.spare_pages());
-        let pages = presence.pages() + more;
+        let pages = presence.pages() + new_pages.saturating_sub(presence.spare_pages());
         presence.try_reserve(blocks)?;
         if let Some(changes) = changes {
             changes.try_reserve(pages, blocks)?;
@@ -87,20 +92,10 @@ impl<'a> AnyColumn<'a> {
     }
 
     pub fn shrink_to_fit(&mut self) {
-        let Directory { presence, sparse, changes, value, .. } = self.directory;
-        let first = self.memory.first();
-        presence.shrink_to_fit(&mut |from, to| {
-            if let Some(sparse) = sparse {
-                sparse.places.copy_within(from..from + BLOCK, to);
-            } else {
-                let (from, to) = (value.at(first, from), value.at(first, to));
-                // SAFETY: these are two different pages of the column, and `to` holds no values.
-                unsafe { ptr::copy_nonoverlapping(from, to, BLOCK * value.size) };
-            }
-            for ticks in changes.iter_mut().flat_map(|changes| changes.both()) {
-                (0..BLOCK).for_each(|lane| ticks.swap(from + lane, to + lane));
-            }
-        });
+        self.sort_pages(usize::MAX);
+        let Directory { presence, sparse, changes, journal, .. } = self.directory;
+        presence.shrink_to_fit();
+        journal.iter_mut().for_each(|journal| journal.shrink_to_fit());
         let mut units = presence.pages();
         if let Some(changes) = changes {
             changes.cover(units);

@@ -10,12 +10,13 @@
 //! A value leaves the directory before it is dropped, so a panic can leak it but not drop it twice.
 //!
 //! Code that knows `T` is compiled for each of a program's components. So [`typed`] has only the
-//! few steps that must be fast, and the rest is in [`erased`] and [`copy`], which work on bytes.
+//! few steps that must be fast, and the rest is in [`erased`], [`copy`] and [`relocate`], which work on bytes.
 
 mod copy;
 mod directory;
 mod erased;
 mod presence;
+mod relocate;
 mod sparse;
 mod ticks;
 mod typed;

@@ -34,11 +34,14 @@ pub struct Presence {
     /// The pages that no block has. The lowest goes first, which keeps iteration sequential.
     spare: BitSet,
     pages: usize,
+    /// How many pages have come or gone since they were last sorted, but for those added at the end
+    /// for the highest block. Only speed depends on it.
+    pub disorder: usize,
 }
 
 impl Presence {
     pub const EMPTY: Self =
-        Self { rows: Vec::new(), summary: Vec::new(), spare: BitSet::EMPTY, pages: 0 };
+        Self { rows: Vec::new(), summary: Vec::new(), spare: BitSet::EMPTY, pages: 0, disorder: 0 };
 
     #[inline(always)]
     pub fn rows(&self) -> &[Row] {
@@ -127,6 +130,9 @@ impl Presence {
             self.extend_to(block);
         }
         let page = self.spare.pop_first().unwrap_or(self.pages);
+        let is_highest = self.summary[block / BLOCK] < bit(block)
+            && self.summary.get(block / BLOCK + 1).is_none_or(|&later| later == 0);
+        self.disorder += usize::from(page < self.pages || !is_highest);
         self.pages = self.pages.max(page + 1);
         self.summary[block / BLOCK] |= bit(block);
         self.rows[block] = Row { mask, start: page * BLOCK };
@@ -171,13 +177,14 @@ impl Presence {
     fn close(&mut self, block: usize, start: usize) {
         self.summary[block / BLOCK] &= !bit(block);
         self.spare.insert(start / BLOCK);
+        self.disorder += 1;
     }
 
     pub fn clear(&mut self) {
         self.rows.clear();
         self.summary.clear();
         self.spare.clear();
-        self.pages = 0;
+        (self.pages, self.disorder) = (0, 0);
     }
 
     /// Makes room for `blocks` blocks in all.
@@ -187,20 +194,54 @@ impl Presence {
         try_reserve_total(&mut self.summary, words)
     }
 
-    /// Closes the gaps between the pages in use, calling `copy(from, to)` with the starts of each
-    /// page that moves, and gives back the spare memory.
-    pub fn shrink_to_fit(&mut self, copy: &mut dyn FnMut(usize, usize)) {
-        self.pages -= self.spare.len();
-        for block in ones(&self.summary) {
-            let row = &mut self.rows[block];
-            if row.start / BLOCK >= self.pages {
-                // For each page in use past the new end, a spare one lies before it.
-                let to = self.spare.pop_first().expect("a spare page") * BLOCK;
-                copy(row.start, to);
-                row.start = to;
+    /// Gives the blocks the first pages, in order, calling `swap` with the starts of each two
+    /// different pages that change places. Stops after `limit` of those, and returns how many.
+    pub fn sort_pages(&mut self, limit: usize, swap: &mut dyn FnMut(usize, usize)) -> usize {
+        let mut owners = alloc::vec![None; self.pages];
+        self.blocks().for_each(|(block, row)| owners[row.start / BLOCK] = Some(block as u32));
+        let mut swaps = 0;
+        for (page, block) in ones(&self.summary).enumerate() {
+            let old = self.rows[block].start / BLOCK;
+            if old == page {
+                continue;
+            } else if swaps == limit {
+                return swaps;
+            }
+            swaps += 1;
+            swap(old * BLOCK, page * BLOCK);
+            self.rows[block].start = page * BLOCK;
+            owners[old] = owners[page];
+            if let Some(displaced) = owners[old] {
+                self.rows[displaced as usize].start = old * BLOCK;
+            } else {
+                self.spare.remove(page);
+                self.spare.insert(old);
             }
         }
-        self.spare = BitSet::EMPTY;
+        self.drop_spare_pages();
+        swaps
+    }
+
+    /// Gives the blocks the first pages, in order, with no regard for what those hold.
+    pub fn renumber_pages(&mut self) {
+        for (page, block) in ones(&self.summary).enumerate() {
+            self.rows[block].start = page * BLOCK;
+        }
+        self.drop_spare_pages();
+    }
+
+    /// The blocks have the first pages, in order.
+    fn drop_spare_pages(&mut self) {
+        self.pages -= self.spare.len();
+        self.spare.clear();
+        self.disorder = 0;
+    }
+
+    /// Gives back the memory of the tables that is not in use.
+    pub fn shrink_to_fit(&mut self) {
+        if self.spare.len() == 0 {
+            self.spare = BitSet::EMPTY;
+        }
         let words = self.words_in_use();
         self.summary.truncate(words);
         self.summary.shrink_to_fit();
@@ -219,7 +260,7 @@ impl Presence {
         source.rows[..words * BLOCK].clone_into(&mut self.rows);
         source.summary[..words].clone_into(&mut self.summary);
         self.spare.copy_from(&source.spare);
-        self.pages = source.pages;
+        (self.pages, self.disorder) = (source.pages, source.disorder);
     }
 
     pub fn heap_bytes(&self) -> usize {

@@ -155,12 +155,19 @@ pub struct ColumnMut<'w, T> {
     pub entities: &'w EntityTable,
     /// The tick with which changes are stamped.
     pub now: u64,
+    /// Whether inserts and removals go in the journal. Those of a spawn or a despawn do not.
+    pub(in crate::raw) journaled: bool,
 }
 
 impl<'w, T: Component> ColumnMut<'w, T> {
     #[inline(always)]
     pub fn reborrow(&mut self) -> ColumnMut<'_, T> {
-        ColumnMut { column: self.column, entities: self.entities, now: self.now }
+        ColumnMut { column: self.column, ..*self }
+    }
+
+    #[inline(always)]
+    pub fn journaled(self, journaled: bool) -> Self {
+        Self { journaled, ..self }
     }
 
     #[inline(always)]
@@ -206,6 +213,12 @@ impl<'w, T: Component> ColumnMut<'w, T> {
         let position = start + slot.lane();
         let place =
             directory.record::<T::Storage, T::Tracking>(slot, position, replacing, self.now);
+        if self.journaled
+            && !replacing
+            && let Some(journal) = &mut directory.journal
+        {
+            journal.note(slot, true);
+        }
         // SAFETY: `open` or `grow_packed` has made room at the place, which holds a value exactly
         // if `replacing`. The column is ours alone.
         unsafe {
@@ -224,6 +237,11 @@ impl<'w, T: Component> ColumnMut<'w, T> {
             directory.changes.as_mut()?.removed.push(self.entities.id(slot));
         }
         let place = directory.release::<T::Storage>(slot)?;
+        if self.journaled
+            && let Some(journal) = &mut directory.journal
+        {
+            journal.note(slot, false);
+        }
         // SAFETY: the place held the slot's value, which the directory no longer names. In a sparse
         // column it now names the last value there, which is moved to match.
         unsafe {

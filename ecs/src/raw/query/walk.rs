@@ -2,7 +2,7 @@
 
 use super::fetch::Fetch;
 use super::select::{Ref, Select};
-use crate::bits::{BLOCK, Ones, bit};
+use crate::bits::{BLOCK, Ones};
 use crate::cpu;
 use crate::entity::{EntityTable, Slot};
 use alloc::vec::Vec;
@@ -27,10 +27,7 @@ impl<D: Fetch, F: Select> Selection<D, F> {
         if const { D::IMPLIES_ALIVE || F::IMPLIES_ALIVE } {
             return summary;
         }
-        match self.entities.get().blocks() - word * BLOCK {
-            blocks @ ..BLOCK => summary & (bit(blocks) - 1),
-            _ => summary,
-        }
+        summary & self.entities.get().summary(word)
     }
 
     /// Those lanes of `mask` that are alive and have the right ticks.
@@ -174,7 +171,7 @@ impl<D: Fetch, F: Select> Selection<D, F> {
         for (word, summary) in summaries.into_iter().enumerate() {
             let mut left = Ones(summary);
             while left.0 != 0 {
-                let candidates = left.by_ref().take(size).fold(0, |mask, block| mask | bit(block));
+                let candidates = left.by_ref().take(size).fold(0, |mask, block| mask | 1 << block);
                 walks.push(Walk { candidates, base: word * BLOCK, next: whole.end, ..whole });
             }
         }

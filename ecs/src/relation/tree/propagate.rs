@@ -1,6 +1,6 @@
 use super::TreeRef;
-use crate::bits::BitSet;
 use crate::entity::Entity;
+use crate::scratch::ScratchSet;
 use alloc::vec::Vec;
 use core::iter::once;
 
@@ -64,7 +64,7 @@ impl<M: 'static> TreeRef<'_, M> {
     ) {
         // The changed entities that are yet to be visited, and the entities that have none of those
         // at or above them.
-        let (mut pending, mut settled) = (BitSet::EMPTY, BitSet::EMPTY);
+        let (mut pending, mut settled) = (ScratchSet::default(), ScratchSet::default());
         let is_new =
             |e: &Entity| self.links.entities.contains(*e) && pending.insert(e.index() as usize);
         let changed: Vec<Entity> = changed.into_iter().filter(is_new).collect();

@@ -18,6 +18,7 @@ use core::mem;
 /// until the entities are known.
 pub struct Draft<W: Schema> {
     pub state: State<W>,
+    pub version: Option<u32>,
     pub layout: Layout,
     pub changes: SavedChanges,
     pub columns: BTreeMap<usize, Staged<W>>,
@@ -33,22 +34,12 @@ struct History {
 impl<W: Schema> Draft<W> {
     pub fn new(skip_unknown: bool) -> Self {
         let (layout, changes, columns) = Default::default();
-        Self { state: State::new(), layout, changes, columns, skip_unknown }
+        Self { state: State::new(), version: None, layout, changes, columns, skip_unknown }
     }
 
     /// The number of the entry that the save calls `name`, or `None` if it is to be skipped.
     pub fn find(&self, kind: Kind, name: &str) -> Result<Option<usize>, String> {
-        let found = W::ENTRIES.iter().position(|entry| {
-            Kind::of(entry) == kind && (entry.name == name || entry.aliases.contains(&name))
-        });
-        if found.is_none() && !self.skip_unknown {
-            return Err(format!(
-                "the world `{}` has no {kind} `{name}`; if it has been renamed, give it \
-                 `#[alias = \"{name}\"]`, or else load with `Loader::skip_unknown`",
-                W::NAME
-            ));
-        }
-        Ok(found.filter(|&entry| !W::ENTRIES[entry].transient))
+        find::<W>(kind, name, self.skip_unknown)
     }
 
     pub fn set_events<T>(&mut self, saved: SavedLog<List<T>>) -> Result<(), String>
@@ -65,8 +56,15 @@ impl<W: Schema> Draft<W> {
             return Err(format!("the clock is {clock}, which is not between 1 and {MAX_COUNT}"));
         }
         self.state.clock = clock;
-        mem::take(&mut self.layout).restore(&mut self.state.entities, &mut self.state.allocator)?;
+        let version = self.version.ok_or("missing field `version`")?;
+        let compaction = mem::take(&mut self.layout).restore(version, &mut self.state)?;
         self.restore_columns(ticks, removals)?;
+        if let Some(compaction) = compaction {
+            let find = |name: &str| find::<W>(Kind::Component, name, self.skip_unknown);
+            compaction
+                .restore(&mut self.state, find)
+                .map_err(|why| format!("compaction: {why}"))?;
+        }
         self.restore_cursors(cursors)?;
 
         let mut state = self.state;
@@ -151,6 +149,20 @@ impl<W: Schema> Draft<W> {
         }
         Ok(bookmarks)
     }
+}
+
+fn find<W: Schema>(kind: Kind, name: &str, skip_unknown: bool) -> Result<Option<usize>, String> {
+    let found = W::ENTRIES.iter().position(|entry| {
+        Kind::of(entry) == kind && (entry.name == name || entry.aliases.contains(&name))
+    });
+    if found.is_none() && !skip_unknown {
+        return Err(format!(
+            "the world `{}` has no {kind} `{name}`; if it has been renamed, give it \
+             `#[alias = \"{name}\"]`, or else load with `Loader::skip_unknown`",
+            W::NAME
+        ));
+    }
+    Ok(found.filter(|&entry| !W::ENTRIES[entry].transient))
 }
 
 fn blame<W: Schema>(entry: usize, why: &str) -> String {

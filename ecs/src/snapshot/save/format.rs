@@ -5,9 +5,11 @@ use crate::entity::Entity;
 use crate::raw::{EntryInfo, EntryKind, Schema};
 use alloc::string::String;
 use core::fmt;
+use core::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
-pub const VERSION: u32 = 1;
+/// The versions of the format that can be read.
+pub const VERSIONS: RangeInclusive<u32> = 1..=2;
 
 /// The highest clock, or number in a log, that a save may have. Ticks must stay below 2^63, and no
 /// program lives long enough to count from here to there.

@@ -2,7 +2,8 @@
 
 use super::containers::{Fill, List, Record};
 use super::draft::Draft;
-use super::format::{Kind, LOG, Outline, SavedLog, VERSION, WORLD};
+use super::format::{Kind, LOG, Outline, SavedLog, VERSIONS, WORLD};
+use super::layout::Layout;
 use super::persistent::{Persistent, Serde, Stored, StoredVisitor};
 use super::rows::Rows;
 use crate::component::Component;
@@ -54,29 +55,36 @@ impl<W: Schema> Reading<W> {
     pub fn new(skip_unknown: bool) -> Self {
         Self { draft: Draft::new(skip_unknown), skipped: Vec::new(), notes: Notes::default() }
     }
+
+    /// Which fields a save has depends on its version, so an error names that if it is known.
+    fn of_version(&self) -> String {
+        self.draft.version.map_or(String::new(), |version| format!(" (format version {version})"))
+    }
 }
 
 impl<'de, W: Persistent> Record<'de> for Reading<W> {
     const OUTLINE: Outline = WORLD;
 
     fn field<D: Deserializer<'de>>(&mut self, name: &str, value: D) -> Result<(), D::Error> {
-        self.notes.place = Some(format!("cannot read `{name}`"));
+        self.notes.place = Some(format!("cannot read `{name}`{}", self.of_version()));
         match name {
             "version" => {
                 let version = u32::deserialize(value)?;
-                if version != VERSION {
+                if !VERSIONS.contains(&version) {
                     return Err(self.notes.refuse(format!(
-                        "the save has format version {version}, and only {VERSION} can be read"
+                        "the save has format version {version}, and only 1 to {} can be read",
+                        VERSIONS.end()
                     )));
                 }
+                self.draft.version = Some(version);
             }
-            "entities" => self.draft.layout = Deserialize::deserialize(value)?,
+            "entities" => self.draft.layout = Layout::read(self.draft.version, value)?,
             "components" => value.deserialize_map(Section(self, Kind::Component))?,
             "resources" => value.deserialize_map(Section(self, Kind::Resource))?,
             "events" => value.deserialize_map(Section(self, Kind::Event))?,
             _ => self.draft.changes = Deserialize::deserialize(value)?,
         }
-        self.notes.place = None;
+        self.notes.place = Some(format!("cannot read the save{}", self.of_version()));
         Ok(())
     }
 }

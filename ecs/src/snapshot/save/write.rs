@@ -1,6 +1,6 @@
 use super::containers::{List, Named};
-use super::format::{Kind, LogKind, SavedChanges, SavedCursor, SavedLog, VERSION, WORLD};
-use super::layout::Layout;
+use super::format::{Kind, LogKind, SavedChanges, SavedCursor, SavedLog, WORLD};
+use super::layout;
 use super::persistent::{Persistent, Serde, Stored, StoredVisitor};
 use crate::component::Component;
 use crate::history::{Bookmark, Log};
@@ -20,8 +20,8 @@ pub fn serialize<W: Persistent, S: Serializer>(world: &W, to: S) -> Result<S::Ok
         cursors: cursors(state),
     };
     let mut save = to.serialize_struct(WORLD.name, WORLD.fields.len())?;
-    save.serialize_field("version", &VERSION)?;
-    save.serialize_field("entities", &Layout::of(&state.entities, &state.allocator))?;
+    save.serialize_field("version", &layout::version_of(state))?;
+    save.serialize_field("entities", &layout::Entities(state))?;
     save.serialize_field("components", &entries(Section::Values(Kind::Component)))?;
     save.serialize_field("resources", &entries(Section::Values(Kind::Resource)))?;
     save.serialize_field("events", &entries(Section::Values(Kind::Event)))?;

@@ -1,0 +1,171 @@
+//! Finding the entities whose components no longer suit their block, and moving them to one that does.
+//!
+//! A status that comes and goes is not worth two moves. So each changed block has its turn only once
+//! in [`PERIOD`] calls, and what has changed since its last turn does not count yet. The exception is
+//! a component whose changes have all been going one way: those count at once.
+
+use super::Pass;
+use crate::bits::{BLOCK, Ones};
+use crate::entity::{Shape, Slot, Sweep};
+use crate::raw::{Schema, State};
+use alloc::vec::Vec;
+use core::cmp::Reverse;
+
+/// A change counts once it has lasted through one period, and so after at most two.
+const PERIOD: u8 = 8;
+/// The blocks whose turn it is in the first call of a period, among 64.
+const FIRST_TURN: u64 = u64::MAX / ((1 << PERIOD) - 1);
+/// After so many calls with no change, all blocks have their turn and every change counts. That
+/// leaves enough of 16 calls to fill the holes.
+const QUIET: u8 = 12;
+
+/// A block for each of very many rare shapes would cost more than it saves. So beyond this many
+/// shapes, or one for each [`ENTITIES_PER_SHAPE`], a new one must be common to get blocks.
+const SHAPES: usize = 256;
+const ENTITIES_PER_SHAPE: usize = 512;
+/// A shape is common if this many entities of one block have it.
+const COMMON: u32 = 16;
+/// No more shapes than this get blocks. It is half of what a save may have, which leaves the rest
+/// for those that are spawned.
+const MOST_SHAPES: usize = 1 << 13;
+
+/// The lanes of a block that have the same components, and the sum of those components' parts.
+type Class = (u64, u32);
+
+impl<W: Schema> Pass<'_, W> {
+    pub(super) fn move_strays(&mut self) {
+        let mut any_change = false;
+        for column in 0..W::COMPONENTS {
+            if let Some(journal) = self.state.store.journal_mut(column) {
+                any_change |= journal.trend.update();
+                if journal.blocks().len() != 0 {
+                    self.changing.push(column);
+                }
+            }
+        }
+        let nothing_changed = self.changing.is_empty();
+        let sweep = self.sweep();
+        if nothing_changed && sweep.pending.len() == 0 {
+            return;
+        }
+        sweep.quiet = if any_change { 0 } else { sweep.quiet.saturating_add(1).min(QUIET) };
+        let all_count = sweep.quiet == QUIET;
+        // No journal reaches back before the first call, so no block has a turn in the first period.
+        let turn = match sweep.age.checked_sub(PERIOD) {
+            _ if all_count => !0,
+            Some(phase) => FIRST_TURN << (phase % PERIOD),
+            None => 0,
+        };
+        sweep.age = if sweep.age >= 2 * PERIOD - 1 { PERIOD } else { sweep.age + 1 };
+
+        let mut classes = Vec::new();
+        for word in 0..self.state.entities.blocks().div_ceil(BLOCK) {
+            let mut due = self.sweep().pending.word(word) & turn;
+            for &column in &self.changing {
+                let Some(journal) = self.state.store.directory(column).journal() else { continue };
+                due |= journal.blocks().word(word) & if journal.trend.lasts() { !0 } else { turn };
+            }
+            for i in Ones(due) {
+                if self.budget == 0 {
+                    return;
+                }
+                self.look(word * BLOCK + i, turn >> i & 1 != 0, all_count, &mut classes);
+            }
+        }
+    }
+
+    fn sweep(&mut self) -> &mut Sweep {
+        self.state.allocator.sweep.as_mut().expect("compaction has begun")
+    }
+
+    /// Gives the block the shape that most of its entities have, and moves the rest.
+    fn look(&mut self, block: usize, has_turn: bool, all_count: bool, classes: &mut Vec<Class>) {
+        let mut again = self.classify(block, all_count, classes);
+        for &column in &self.changing {
+            if let Some(journal) = self.state.store.journal_mut(column)
+                && (has_turn || journal.trend.lasts())
+            {
+                journal.clear_block(block);
+            }
+        }
+        match **classes {
+            [] => {}
+            [(_, sum)] if Shape::new(sum) == self.state.allocator.shape(block) => {}
+            _ => again |= !self.separate(block, classes),
+        }
+        if again {
+            self.sweep().pending.insert(block);
+        } else {
+            self.sweep().pending.remove(block);
+        }
+    }
+
+    /// Divides a block's entities by their components. An entity whose change does not count yet is
+    /// taken to be like most of the others in that component. Returns whether that hid a difference.
+    fn classify(&self, block: usize, all_count: bool, classes: &mut Vec<Class>) -> bool {
+        let State { entities, store, .. } = &*self.state;
+        let (alive, mut hidden) = (entities.alive(block), false);
+        classes.clear();
+        classes.extend((alive != 0).then_some((alive, 0)));
+        for column in entities.used(block, State::<W>::STRIDE) {
+            let directory = store.directory(column);
+            let Some(journal) = directory.journal() else { continue };
+            let mut mask = directory.mask(block);
+            let recent = journal.recent(block) & alive;
+            if recent != 0 && !all_count && !journal.trend.lasts() {
+                let (with, without) = (mask & !recent, alive & !mask & !recent);
+                let usual =
+                    if with.count_ones() > without.count_ones() { with | recent } else { with };
+                hidden |= usual != mask;
+                mask = usual;
+            }
+            let part = W::ENTRIES[column].shape_part;
+            for i in 0..classes.len() {
+                let (lanes, sum) = classes[i];
+                if lanes & mask == lanes {
+                    classes[i].1 = sum.wrapping_add(part);
+                } else if lanes & mask != 0 {
+                    classes[i].0 &= !mask;
+                    classes.push((lanes & mask, sum.wrapping_add(part)));
+                }
+            }
+        }
+        hidden
+    }
+
+    /// Leaves one shape in the block. Returns whether the budget sufficed.
+    fn separate(&mut self, block: usize, classes: &mut [Class]) -> bool {
+        // The classes come in an order that follows from the columns' numbers, which must not count.
+        classes.sort_unstable_by_key(|&(lanes, _)| (Reverse(lanes.count_ones()), lanes));
+        let State { allocator, entities, .. } = &mut *self.state;
+        let rare_limit = SHAPES.max(entities.len() / ENTITIES_PER_SHAPE).min(MOST_SHAPES);
+        let mut shapes = allocator.shapes_in_use();
+        let (mut homes, mut mixed) = (Vec::with_capacity(classes.len()), 0);
+        for &(lanes, sum) in &*classes {
+            let limit = if lanes.count_ones() >= COMMON { MOST_SHAPES } else { rare_limit };
+            let is_known = allocator.has_blocks(Shape::new(sum));
+            if is_known || shapes < limit {
+                shapes += usize::from(!is_known);
+                homes.push((lanes, Shape::new(sum)));
+            } else {
+                mixed |= lanes;
+            }
+        }
+        homes.extend((mixed != 0).then_some((mixed, Shape::MIXED)));
+
+        let old = allocator.shape(block);
+        let largest = homes.iter().max_by_key(|(lanes, shape)| (lanes.count_ones(), *shape == old));
+        let staying = largest.map_or(old, |&(_, shape)| shape);
+        if staying != old {
+            allocator.reshape(block, staying);
+        }
+        let leaving = homes.iter().filter(|&&(_, shape)| shape != staying);
+        let mut leaving =
+            leaving.flat_map(|&(lanes, shape)| Slot::each(block, lanes).map(move |s| (s, shape)));
+        for (from, shape) in leaving.by_ref().take(self.budget) {
+            self.moves.push((from, allocator.take_for_move(shape)));
+        }
+        self.make_moves();
+        leaving.next().is_none()
+    }
+}

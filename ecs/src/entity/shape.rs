@@ -1,0 +1,45 @@
+/// A hash of a set of components. Entities of one shape share blocks. Nothing but locality depends
+/// on it, so a collision is harmless.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub struct Shape(pub(super) u32);
+
+impl Shape {
+    /// The shape of an empty block and of an unused list.
+    pub(super) const NONE: Self = Self(0);
+
+    /// The shape of blocks for entities whose own shapes are too rare to get any.
+    pub const MIXED: Self = Self::new(Self::part("(mixed)"));
+
+    /// The shape whose components' [`part`](Self::part)s add up to `sum`.
+    pub const fn new(sum: u32) -> Self {
+        Self(sum | 1 << 31)
+    }
+
+    /// What a component adds to a shape. It depends on the entry's name and not on its number, so
+    /// that a save keeps its layout in a world that lists the entries in another order.
+    pub const fn part(name: &str) -> u32 {
+        let (mut hash, mut i) = (0x811c_9dc5_u32, 0);
+        while i < name.len() {
+            hash = (hash ^ name.as_bytes()[i] as u32).wrapping_mul(0x9e37_79b1);
+            hash ^= hash >> 15;
+            i += 1;
+        }
+        hash
+    }
+
+    /// The shape as a save has it, which is 0 for an empty block.
+    #[cfg(feature = "serde")]
+    pub const fn number(self) -> u32 {
+        self.0
+    }
+}
+
+/// The two shapes of a bundle. Transient components count in neither.
+#[derive(Clone, Copy)]
+pub struct BundleShapes {
+    /// That of the components in it. A world that has never been compacted spawns by this.
+    pub given: Shape,
+    /// That of the dense components and tags that its entity gets, required ones included.
+    /// Compaction groups entities so, and a world that has been compacted spawns by this.
+    pub settled: Shape,
+}

@@ -1,0 +1,99 @@
+//! Moving values to other slots, and pages to other positions. Neither runs any user code.
+
+use super::directory::Directory;
+use super::erased::{AnyColumn, swap_bytes};
+use super::sparse::SparseIndex;
+use crate::bits::BLOCK;
+use crate::entity::{EntityTable, Slot};
+use core::ptr;
+
+impl AnyColumn<'_> {
+    /// For each pair of slots, moves the first one's value to the second, if it has one. The value
+    /// keeps its ticks, and in a sparse column its place.
+    ///
+    /// # Panics
+    /// If a second slot has a value already.
+    pub fn relocate(&mut self, moves: &[(Slot, Slot)], entities: &EntityTable) {
+        // A copy of a known size is a few instructions, and one of any other is a call.
+        match self.directory.value.size {
+            4 => self.relocate_sized(4, moves, entities),
+            8 => self.relocate_sized(8, moves, entities),
+            12 => self.relocate_sized(12, moves, entities),
+            16 => self.relocate_sized(16, moves, entities),
+            size => self.relocate_sized(size, moves, entities),
+        }
+    }
+
+    /// `size` is that of a value.
+    #[inline(always)]
+    fn relocate_sized(&mut self, size: usize, moves: &[(Slot, Slot)], entities: &EntityTable) {
+        let mut first = self.memory.first();
+        for &(from, to) in moves {
+            let Some(source) = self.directory.presence.position(from) else { continue };
+            let target = to.lane()
+                + match self.directory.presence.add(to.block(), to.bit()) {
+                    Some(row) if row.mask & to.bit() != 0 => panic!("the slot is taken"),
+                    Some(row) => row.start,
+                    None => {
+                        self.grow_gently();
+                        let start = self.open(to, entities);
+                        first = self.memory.first();
+                        start
+                    }
+                };
+            let Directory { presence, sparse, changes, .. } = self.directory;
+            if let Some(sparse) = sparse {
+                let SparseIndex { owners, places } = &mut **sparse;
+                places[target] = places[source];
+                owners[places[target] as usize] = to.number() as u32;
+            } else {
+                // SAFETY: both positions are in pages of this column. They differ, as only `source`
+                // had a value, and it leaves the directory below.
+                unsafe {
+                    ptr::copy_nonoverlapping(
+                        first.add(source * size),
+                        first.add(target * size),
+                        size,
+                    )
+                };
+            }
+            if let Some(changes) = changes {
+                changes.added[target].set(changes.added[source].get());
+                changes.set_changed(to.block(), target, changes.changed[source].get());
+            }
+            presence.remove(from);
+        }
+    }
+
+    /// Moves need few more pages than are in use, so the room for one more is not worth doubling.
+    fn grow_gently(&mut self) {
+        let pages = self.directory.presence.pages_after_open();
+        if self.directory.sparse.is_none() && pages > self.memory.units() {
+            self.resize(pages + pages / 8);
+        }
+    }
+
+    /// Puts the pages in the order of their blocks, with no gaps, moving at most `limit` of them.
+    /// Returns how many it moved. Nothing that can be observed depends on the order of pages.
+    pub fn sort_pages(&mut self, limit: usize) -> usize {
+        let Directory { presence, sparse, changes, value, .. } = self.directory;
+        let first = self.memory.first();
+        presence.sort_pages(limit, &mut |a, b| {
+            if let Some(sparse) = sparse {
+                (0..BLOCK).for_each(|lane| sparse.places.swap(a + lane, b + lane));
+            } else {
+                // SAFETY: these are the starts of two different pages of the column, which is ours
+                // alone. `presence` exchanges them too.
+                unsafe { swap_bytes(value.at(first, a), value.at(first, b), BLOCK * value.size) };
+            }
+            for ticks in changes.iter_mut().flat_map(|changes| changes.both()) {
+                (0..BLOCK).for_each(|lane| ticks.swap(a + lane, b + lane));
+            }
+        })
+    }
+
+    /// Counts the pages as being in order, although they have not been sorted.
+    pub fn accept_page_order(&mut self) {
+        self.directory.presence.disorder = 0;
+    }
+}
