@@ -1,10 +1,11 @@
 //! Filling the holes in each shape's blocks, until all are full but one, which has no gap.
 //!
 //! A hole that a spawn will soon fill is not worth a move. So a shape's holes are left alone unless
-//! there were already, at the last call, many more of them than it has spawned entities since.
+//! there were already, at the last call, many more of them than it has spawned entities since. A
+//! shape that has spawned nothing goes by what the others show.
 
 use super::Pass;
-use crate::bits::{BLOCK, Ones, bit};
+use crate::bits::{BLOCK, BitSet, Ones, bit};
 use crate::entity::{Demand, Shape, Slot};
 use crate::raw::Schema;
 use alloc::vec::Vec;
@@ -18,11 +19,14 @@ impl<W: Schema> Pass<'_, W> {
             return;
         }
         let (mut any_holes, mut open) = (false, Vec::new());
-        for (shape, demand) in self.state.allocator.demands() {
+        let demands = self.state.allocator.demands();
+        let lasted = |demand: Demand| demand.holes > demand.spawned.saturating_mul(PATIENCE);
+        let any_lasted = demands.iter().any(|&(_, demand)| lasted(demand));
+        for (shape, demand) in demands {
             let tolerated = demand.spawned.saturating_mul(PATIENCE);
             let holes = self.count_holes(shape, tolerated, &mut open);
             self.state.allocator.set_demand(shape, Demand { spawned: 0, holes });
-            if holes != 0 && demand.holes > tolerated {
+            if holes != 0 && (lasted(demand) || (any_lasted && demand.spawned == 0)) {
                 self.fill(&mut open);
             }
             any_holes |= holes != 0;
@@ -50,12 +54,15 @@ impl<W: Schema> Pass<'_, W> {
     }
 
     /// Empties the last of these blocks into the first, until the two meet.
-    fn fill(&mut self, open: &mut [usize]) {
-        // To empty the emptier blocks takes fewer moves. Among those that are alike, entities go to
-        // the lower ones, where a loop finds them close together.
-        let entities = &self.state.entities;
-        open.sort_by_cached_key(|&block| (entities.alive(block).count_ones() < 32, block));
-        let mut rest = &*open;
+    fn fill(&mut self, open: &mut Vec<usize>) {
+        // Entities go to the lower blocks, where loops and lookups find them close together. But the
+        // emptiest block goes first wherever it is, so that a few holes take only a few moves.
+        let allocator = &self.state.allocator;
+        let emptiest = open.iter().copied().max_by_key(|&b| (allocator.free(b).count_ones(), b));
+        let mut others = BitSet::EMPTY;
+        open.drain(..).filter(|&b| Some(b) != emptiest).for_each(|block| _ = others.insert(block));
+        others.iter().chain(emptiest).for_each(|block| open.push(block));
+        let mut rest = open.as_slice();
         while let [.., donor] = *rest
             && self.budget != 0
         {

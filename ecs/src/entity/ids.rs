@@ -78,12 +78,12 @@ impl Ids {
         }
     }
 
-    /// Gives a slot the next generation of its index. Returns `false` if there is none.
+    /// Gives an index its next generation. Returns `false` if there is none.
     #[inline(always)]
-    pub fn advance(&mut self, slot: Slot) -> bool {
-        let generation = match self.generations.get_mut(slot.number()) {
+    pub fn advance(&mut self, index: u32) -> bool {
+        let generation = match self.generations.get_mut(index as usize) {
             Some(generation) => generation,
-            None => &mut self.records[self.indices[slot.number()] as usize].generation,
+            None => &mut self.records[index as usize].generation,
         };
         generation.checked_add(1).map(|next| *generation = next).is_some()
     }
@@ -98,7 +98,7 @@ impl Ids {
             return 0;
         }
         Slot::each(block, mask)
-            .fold(0, |last, slot| last | (u64::from(!self.advance(slot)) << slot.lane()))
+            .fold(0, |last, slot| last | (u64::from(!self.advance(self.get(slot).index())) << slot.lane()))
     }
 
     /// Exchanges the ids of two slots.

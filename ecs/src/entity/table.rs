@@ -1,7 +1,6 @@
 use super::ids::{BlockIds, Ids};
 use super::{Entity, NoSuchEntity, Slot};
 use crate::bits::{BLOCK, Ones, bit, heap_bytes, ones};
-use crate::cpu;
 use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -13,7 +12,7 @@ pub struct EntityTable {
     ids: Ids,
     /// A mask for each block.
     alive: Vec<u64>,
-    /// A bit for each block that has an entity.
+    /// A bit for each block that has an entity. It ends with the last word that has one.
     summary: Vec<u64>,
     /// `stride` words for each block, with a bit for each column that has had a value in the block
     /// since it was last empty. Atomic because two `Edit`s may write one word from two threads.
@@ -60,6 +59,12 @@ impl EntityTable {
     #[inline(always)]
     pub fn summary(&self, word: usize) -> u64 {
         if word < self.summary.len() { self.summary[word] } else { 0 }
+    }
+
+    /// No block from this one on has an entity.
+    #[inline(always)]
+    pub fn reach(&self) -> usize {
+        self.summary.len() * BLOCK
     }
 
     /// The blocks that have an entity, in ascending order.
@@ -116,7 +121,7 @@ impl EntityTable {
         self.activate_many(slot.block(), slot.bit(), 1);
     }
 
-    /// Brings to life the `count` reserved slots in `mask`, which is not empty.
+    /// Brings to life the `count` reserved slots in `mask`. The block must not be left empty.
     #[inline(always)]
     pub fn activate_many(&mut self, block: usize, mask: u64, count: usize) {
         match self.alive.as_mut_slice().get_mut(block) {
@@ -130,14 +135,15 @@ impl EntityTable {
     fn begin_block(&mut self, block: usize, mask: u64) {
         self.cover(block + 1);
         self.alive[block] = mask;
-        self.summary[block / BLOCK] |= u64::from(mask != 0) << (block % BLOCK);
+        self.summary.resize(self.summary.len().max(block / BLOCK + 1), 0);
+        self.summary[block / BLOCK] |= bit(block);
     }
 
-    /// Ends a living slot's entity. Returns `false` if its index has no generation left.
+    /// Ends an entity that lives in `slot`. Returns `false` if its index has no generation left.
     #[inline(always)]
-    pub fn deactivate(&mut self, slot: Slot) -> bool {
+    pub fn deactivate(&mut self, entity: Entity, slot: Slot) -> bool {
         self.vacate(slot.block(), slot.bit(), 1);
-        self.ids.advance(slot)
+        self.ids.advance(entity.index())
     }
 
     /// Ends every entity of a block. Returns the lanes whose indices have no generation left.
@@ -152,9 +158,14 @@ impl EntityTable {
         self.alive[block] &= !mask;
         self.len -= count;
         if self.alive[block] == 0 {
-            cpu::cold();
-            self.summary[block / BLOCK] &= !bit(block);
+            self.end_block(block);
         }
+    }
+
+    #[cold]
+    fn end_block(&mut self, block: usize) {
+        self.summary[block / BLOCK] &= !bit(block);
+        while self.summary.pop_if(|word| *word == 0).is_some() {}
     }
 
     /// Moves a living entity to a reserved slot, whose id goes to the slot that it leaves.
@@ -170,7 +181,6 @@ impl EntityTable {
         if blocks > self.alive.len() {
             self.ids.grow(blocks);
             self.alive.resize(blocks, 0);
-            self.summary.resize(blocks.div_ceil(BLOCK), 0);
             self.used.resize_with(blocks * self.stride, AtomicUsize::default);
         }
     }

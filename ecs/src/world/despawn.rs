@@ -23,7 +23,7 @@ impl<W: Schema> State<W> {
         if self.has_hooks(slot) {
             self.run_then_flush(|state| state.despawn_with_hooks(entity));
         } else {
-            self.destroy(slot);
+            self.destroy(entity, slot);
         }
         Ok(())
     }
@@ -32,7 +32,7 @@ impl<W: Schema> State<W> {
     pub(super) fn despawn_now(&mut self, entity: Entity) {
         match self.entities.slot(entity) {
             Ok(slot) if self.has_hooks(slot) => self.despawn_with_hooks(entity),
-            Ok(slot) => self.destroy(slot),
+            Ok(slot) => self.destroy(entity, slot),
             Err(_) => {}
         }
     }
@@ -40,7 +40,7 @@ impl<W: Schema> State<W> {
     pub(crate) fn clear(&mut self) {
         // What hooks spawn is only reserved until the end, so it is not among those alive.
         self.run_then_flush(|state| {
-            for word in 0..state.entities.blocks().div_ceil(BLOCK) {
+            for word in 0..state.entities.reach() / BLOCK {
                 Ones(state.entities.summary(word))
                     .for_each(|i| state.clear_block(word * BLOCK + i));
             }
@@ -124,7 +124,7 @@ impl<W: Schema> State<W> {
                             }
                         });
                     }
-                    self.destroy(slot);
+                    self.destroy(entity, slot);
                 }
             }
         }
@@ -132,10 +132,10 @@ impl<W: Schema> State<W> {
 
     /// Drops a living slot's components and frees it.
     #[inline(always)]
-    fn destroy(&mut self, slot: Slot) {
+    fn destroy(&mut self, entity: Entity, slot: Slot) {
         let forget = |column| self.store.try_forget(column, slot.block(), slot.bit());
         if self.entities.used(slot.block(), Self::STRIDE).all(forget) {
-            self.free(slot);
+            self.free_entity(entity, slot);
         } else {
             self.destroy_with_destructors(slot);
         }
@@ -166,9 +166,14 @@ impl<W: Schema> State<W> {
     }
 
     /// Ends a living slot that has no components.
-    #[inline(always)]
     pub(crate) fn free(&mut self, slot: Slot) {
-        if self.entities.deactivate(slot) {
+        self.free_entity(self.entities.id(slot), slot);
+    }
+
+    /// The same, for a caller who has the slot's id and so saves looking it up.
+    #[inline(always)]
+    fn free_entity(&mut self, entity: Entity, slot: Slot) {
+        if self.entities.deactivate(entity, slot) {
             self.release(slot.block(), slot.bit(), 0);
         } else {
             self.retire(slot);

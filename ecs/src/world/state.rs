@@ -60,7 +60,7 @@ impl<W: Schema> State<W> {
         allocator.copy_from(&self.allocator);
         for slot in self.queue.reserved() {
             entities.activate(slot);
-            let retired = if entities.deactivate(slot) { 0 } else { slot.bit() };
+            let retired = if entities.deactivate(entities.id(slot), slot) { 0 } else { slot.bit() };
             allocator.release(slot.block(), slot.bit() & !retired, retired);
         }
     }

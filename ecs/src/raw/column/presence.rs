@@ -64,8 +64,9 @@ impl Presence {
     #[inline(always)]
     pub fn position(&self, slot: Slot) -> Option<usize> {
         let (rows, block) = (self.rows(), slot.block());
-        if block < rows.len() && rows[block].mask & slot.bit() != 0 {
-            return Some(rows[block].start + slot.lane());
+        if block < rows.len() && rows[block].mask >> slot.lane() & 1 != 0 {
+            // The same as `+`, which the optimiser would split into two multiplications.
+            return Some(rows[block].start | slot.lane());
         }
         None
     }
@@ -158,7 +159,7 @@ impl Presence {
         if row.mask == 0 {
             self.close(slot.block(), start);
         }
-        Some(start + slot.lane())
+        Some(start | slot.lane())
     }
 
     /// Takes the lanes of `mask` out of a block, without a branch on whether they were there.

@@ -210,7 +210,7 @@ impl<'w, T: Component> ColumnMut<'w, T> {
             None => (column.erased().open(slot, self.entities), false),
         };
         let directory = &mut column.directory;
-        let position = start + slot.lane();
+        let position = start | slot.lane();
         let place =
             directory.record::<T::Storage, T::Tracking>(slot, position, replacing, self.now);
         if self.journaled

@@ -62,7 +62,7 @@ impl<D: Fetch, F: Select> Selection<D, F> {
     /// A walk that stands before the first block.
     #[inline(always)]
     pub fn walk(self) -> Walk<D, F> {
-        let end = self.entities.get().blocks();
+        let end = self.entities.get().reach();
         Walk { selection: self, lanes: 0, block: 0, candidates: 0, base: 0, next: 0, end }
     }
 }
