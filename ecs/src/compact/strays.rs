@@ -29,6 +29,9 @@ const COMMON: u32 = 16;
 /// for those that are spawned.
 const MOST_SHAPES: usize = 1 << 13;
 
+/// How many neighbouring blocks choose alike among shapes.
+const STRETCH: usize = 32;
+
 /// The lanes of a block that have the same components, and the sum of those components' parts.
 type Class = (u64, u32);
 
@@ -153,9 +156,12 @@ impl<W: Schema> Pass<'_, W> {
         }
         homes.extend((mixed != 0).then_some((mixed, Shape::MIXED)));
 
+        // Of shapes that are about as common, each stretch of blocks keeps the same one, so that the
+        // blocks of a shape end up side by side.
+        let most = homes.iter().map(|(lanes, _)| lanes.count_ones()).max().unwrap_or(0);
+        let common = homes.iter().filter(|(lanes, _)| lanes.count_ones() * 2 >= most);
         let old = allocator.shape(block);
-        let largest = homes.iter().max_by_key(|(lanes, shape)| (lanes.count_ones(), *shape == old));
-        let staying = largest.map_or(old, |&(_, shape)| shape);
+        let staying = common.map(|&(_, shape)| shape).max_by_key(|s| s.rank(block / STRETCH)).unwrap_or(old);
         if staying != old {
             allocator.reshape(block, staying);
         }

@@ -27,6 +27,12 @@ impl Shape {
         hash
     }
 
+    /// A number by which shapes come in an order of its own for each `seed`.
+    pub const fn rank(self, seed: usize) -> u32 {
+        let mixed = (self.0 ^ seed as u32).wrapping_mul(0x9e37_79b1);
+        (mixed ^ mixed >> 15).wrapping_mul(0x9e37_79b1)
+    }
+
     /// The shape as a save has it, which is 0 for an empty block.
     #[cfg(feature = "serde")]
     pub const fn number(self) -> u32 {
