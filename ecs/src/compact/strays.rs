@@ -161,7 +161,8 @@ impl<W: Schema> Pass<'_, W> {
         let most = homes.iter().map(|(lanes, _)| lanes.count_ones()).max().unwrap_or(0);
         let common = homes.iter().filter(|(lanes, _)| lanes.count_ones() * 2 >= most);
         let old = allocator.shape(block);
-        let staying = common.map(|&(_, shape)| shape).max_by_key(|s| s.rank(block / STRETCH)).unwrap_or(old);
+        let staying =
+            common.map(|&(_, shape)| shape).max_by_key(|s| s.rank(block / STRETCH)).unwrap_or(old);
         if staying != old {
             allocator.reshape(block, staying);
         }

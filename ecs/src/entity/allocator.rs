@@ -132,14 +132,18 @@ impl Allocator {
     }
 
     /// Reserves more slots for new entities, in the block that [`take`](Self::take) has just used.
+    #[inline]
     pub fn take_more(&mut self, block: usize, mask: u64) {
-        let list = self.list(self.blocks[block].shape);
-        let demand = &mut self.lists[list].demand;
-        demand.spawned = demand.spawned.wrapping_add(mask.count_ones());
+        if self.sweep.is_some() {
+            let list = self.list(self.blocks[block].shape);
+            let demand = &mut self.lists[list].demand;
+            demand.spawned = demand.spawned.wrapping_add(mask.count_ones());
+        }
         self.reserve_lanes(block, mask);
     }
 
     /// Reserves some of the free slots of a block that is in use.
+    #[inline]
     pub fn reserve_lanes(&mut self, block: usize, mask: u64) {
         self.blocks[block].free &= !mask;
         if mask != 0 && self.blocks[block].free == 0 {
@@ -179,6 +183,7 @@ impl Allocator {
     }
 
     /// Changes the shape of a block that is in no list, and keeps the counts right.
+    #[inline]
     fn set_shape(&mut self, block: usize, shape: Shape) {
         let old = mem::replace(&mut self.blocks[block].shape, shape);
         if old != Shape::NONE {

@@ -97,8 +97,9 @@ impl Ids {
             generations.iter_mut().for_each(|next| *next = next.saturating_add(1));
             return 0;
         }
-        Slot::each(block, mask)
-            .fold(0, |last, slot| last | (u64::from(!self.advance(self.get(slot).index())) << slot.lane()))
+        Slot::each(block, mask).fold(0, |last, slot| {
+            last | (u64::from(!self.advance(self.get(slot).index())) << slot.lane())
+        })
     }
 
     /// Exchanges the ids of two slots.
@@ -121,13 +122,13 @@ impl Ids {
         self.indices = (0..generations.len() as u32).collect();
     }
 
-    /// Adds slots, up to `blocks` blocks.
-    pub fn grow(&mut self, blocks: usize) {
+    #[inline]
+    pub fn add_block(&mut self) {
         if !self.has_moved() {
-            return self.generations.resize(blocks * BLOCK, FIRST);
+            return self.generations.extend_from_slice(&[FIRST; BLOCK]);
         }
-        let new = self.len() as u32..(blocks * BLOCK) as u32;
-        if self.records.capacity() < blocks * BLOCK {
+        let new = self.len() as u32..(self.len() + BLOCK) as u32;
+        if self.records.capacity() < self.len() + BLOCK {
             let room = self.room_for(new.len());
             self.records.reserve_exact(room);
             self.indices.reserve_exact(room);
@@ -227,14 +228,16 @@ impl BlockIds<'_> {
     /// block do.
     #[inline(always)]
     pub fn are_consecutive(self) -> bool {
-        // Unlike `all`, a fold has no early exit, and so it vectorises.
-        let first = self.get(0);
-        let differs = |lane| {
-            let id = self.get(lane);
-            (id.index() ^ (first.index().wrapping_add(lane as u32)))
-                | (id.generation().get() ^ first.generation().get())
-        };
-        (0..BLOCK).fold(0, |any, lane| any | differs(lane)) == 0
+        match self {
+            // Unlike `all`, a fold has no early exit, and so it vectorises.
+            Self::InPlace { generations: all, .. } => {
+                all.iter().fold(0, |differ, next| differ | (next.get() ^ all[0].get())) == 0
+            }
+            Self::Moved { .. } => {
+                let first = self.get(0).to_bits();
+                (1..BLOCK).all(|lane| self.get(lane).to_bits() == first + lane as u64)
+            }
+        }
     }
 }
 

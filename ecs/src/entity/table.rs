@@ -135,7 +135,9 @@ impl EntityTable {
     fn begin_block(&mut self, block: usize, mask: u64) {
         self.cover(block + 1);
         self.alive[block] = mask;
-        self.summary.resize(self.summary.len().max(block / BLOCK + 1), 0);
+        if block / BLOCK >= self.summary.len() {
+            self.summary.resize(block / BLOCK + 1, 0);
+        }
         self.summary[block / BLOCK] |= bit(block);
     }
 
@@ -177,11 +179,12 @@ impl EntityTable {
     }
 
     /// Makes the tables cover at least `blocks` blocks.
+    #[inline]
     pub fn cover(&mut self, blocks: usize) {
-        if blocks > self.alive.len() {
-            self.ids.grow(blocks);
-            self.alive.resize(blocks, 0);
-            self.used.resize_with(blocks * self.stride, AtomicUsize::default);
+        while self.alive.len() < blocks {
+            self.ids.add_block();
+            self.alive.push(0);
+            (0..self.stride).for_each(|_| self.used.push(AtomicUsize::new(0)));
         }
     }
 
@@ -191,10 +194,15 @@ impl EntityTable {
         self.ids.set(slot, id);
     }
 
+    /// Notes that a column has a value in the block. If the caller is `alone`, no other thread can
+    /// be doing the same, which saves a slow atomic write.
     #[inline]
-    pub fn mark_used(&self, block: usize, column: usize) {
+    pub fn mark_used(&self, block: usize, column: usize, alone: bool) {
         let (word, bit) = (&self.used[block * self.stride + column / WORD], 1 << (column % WORD));
-        if word.load(Relaxed) & bit == 0 {
+        let before = word.load(Relaxed);
+        if alone {
+            word.store(before | bit, Relaxed);
+        } else if before & bit == 0 {
             word.fetch_or(bit, Relaxed);
         }
     }

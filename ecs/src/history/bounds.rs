@@ -28,11 +28,17 @@ fn narrow(tick: u64) -> usize {
 pub struct BlockBounds<'a>([&'a Bound; 3]);
 
 impl BlockBounds<'_> {
+    /// Whether they already allow for a value that is written at `now`.
+    #[inline(always)]
+    pub fn reach(self, now: u64) -> bool {
+        self.0[0].0.load(Acquire) >= narrow(now)
+    }
+
     /// Raises the bounds over a value that is written at `now`.
     #[inline(always)]
     pub fn raise(self, now: u64) {
-        let (now, [block, eight, all]) = (narrow(now), self.0);
-        if block.0.load(Acquire) < now {
+        if !self.reach(now) {
+            let (now, [block, eight, all]) = (narrow(now), self.0);
             // The widest goes first, so a thread that finds the block's raised may skip them all.
             for bound in [all, eight, block] {
                 if bound.0.load(Acquire) < now {
@@ -47,6 +53,7 @@ impl BlockBounds<'_> {
 pub struct Stamp<'a> {
     /// When the value was last written.
     pub tick: &'a mut u64,
+    /// `None` if they have been raised already.
     pub bounds: Option<BlockBounds<'a>>,
     pub now: u64,
 }

@@ -6,11 +6,13 @@
 
 mod bounds;
 mod cursor;
+mod forecast;
 mod journal;
 mod log;
 
 pub use bounds::{BlockBounds, Bounds, Stamp};
 pub use cursor::{Bookmark, Cursor};
+pub use forecast::Forecast;
 pub use journal::Journal;
 #[cfg(feature = "serde")]
 pub use journal::Trend;

@@ -223,7 +223,7 @@ impl<W: HasComponent<T>, T: Editable> Bind<W> for ColumnMut<'static, T> {
         let source = context.source;
         // SAFETY: `Edits` clashes with the whole world, and with any other use of the column.
         let (column, entities) = unsafe { (&mut *source.column(), source.entities()) };
-        ColumnMut { column, entities, now: source.now, journaled: true }
+        ColumnMut { column, entities, now: source.now, journaled: true, alone: false }
     }
 }
 

@@ -126,7 +126,13 @@ impl<W: Schema> Store<W> {
     where
         W: HasComponent<T>,
     {
-        ColumnMut { column: &mut self.component_mut().column, entities, now, journaled: true }
+        ColumnMut {
+            column: &mut self.component_mut().column,
+            entities,
+            now,
+            journaled: true,
+            alone: true,
+        }
     }
 
     #[inline(always)]

@@ -112,19 +112,22 @@ impl<'a> AnyColumn<'a> {
 
     /// Gives a page to the slot's block, which has none, marks the slot as present, and returns the
     /// page's start. The caller must give the slot its value before anything else can see it.
-    #[cold]
     #[inline(never)]
-    pub(super) fn open(&mut self, slot: Slot, entities: &EntityTable) -> usize {
-        entities.mark_used(slot.block(), self.directory.number);
-        self.cover(self.directory.presence.pages_after_open());
-        if let Some(changes) = &mut self.directory.changes {
+    pub(super) fn open(&mut self, slot: Slot, entities: &EntityTable, alone: bool) -> usize {
+        entities.mark_used(slot.block(), self.directory.number, alone);
+        let Directory { presence, sparse, changes, .. } = self.directory;
+        let pages = presence.pages_after_open();
+        if let Some(changes) = changes {
             changes.bounds.cover(slot.block());
+        }
+        if changes.is_some() || sparse.is_some() || pages > self.memory.units() {
+            self.cover(pages);
         }
         self.directory.presence.open(slot.block(), slot.bit())
     }
 
     /// Makes all that is kept by position reach `pages` pages, which is no fewer than are in use.
-    #[inline]
+    #[inline(never)]
     pub(super) fn cover(&mut self, pages: usize) {
         if let Some(changes) = &mut self.directory.changes {
             changes.cover(pages);

@@ -131,8 +131,8 @@ impl Presence {
             self.extend_to(block);
         }
         let page = self.spare.pop_first().unwrap_or(self.pages);
-        let is_highest = self.summary[block / BLOCK] < bit(block)
-            && self.summary.get(block / BLOCK + 1).is_none_or(|&later| later == 0);
+        let is_highest =
+            self.summary[block / BLOCK] < bit(block) && block + BLOCK >= self.rows.len();
         self.disorder += usize::from(page < self.pages || !is_highest);
         self.pages = self.pages.max(page + 1);
         self.summary[block / BLOCK] |= bit(block);

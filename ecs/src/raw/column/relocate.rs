@@ -36,7 +36,7 @@ impl AnyColumn<'_> {
                     Some(row) => row.start,
                     None => {
                         self.grow_gently();
-                        let start = self.open(to, entities);
+                        let start = self.open(to, entities, true);
                         first = self.memory.first();
                         start
                     }

@@ -105,14 +105,29 @@ impl Changes {
 /// Points to the 64 ticks of one page.
 #[derive(Clone, Copy)]
 pub struct Ticks<'a> {
-    changed: *mut u64,
-    bounds: Option<BlockBounds<'a>>,
-    now: u64,
+    pub(in crate::raw) changed: *mut u64,
+    pub(in crate::raw) bounds: Option<BlockBounds<'a>>,
+    pub(in crate::raw) now: u64,
 }
 
 impl<'a> Ticks<'a> {
     /// Stands in for the ticks of a column that has none.
     pub const NONE: Self = Self { changed: ptr::null_mut(), bounds: None, now: 0 };
+
+    /// Whether the block's bounds allow for a write.
+    #[inline(always)]
+    pub fn are_raised(self) -> bool {
+        self.bounds.is_none_or(|bounds| bounds.reach(self.now))
+    }
+
+    /// Raises the block's bounds now, so that a write has only its own tick to store.
+    #[inline(always)]
+    pub fn raised(self) -> Self {
+        if let Some(bounds) = self.bounds {
+            bounds.raise(self.now);
+        }
+        Self { bounds: None, ..self }
+    }
 
     /// # Safety
     /// - `self` is not `NONE`, and `lane` is below 64.

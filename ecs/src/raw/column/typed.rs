@@ -5,6 +5,7 @@ use super::erased::{AnyColumn, Memory};
 use super::ticks::Ticks;
 use crate::bits::{BLOCK, heap_bytes};
 use crate::component::{Component, ComponentMut, Storage, Tracking};
+use crate::cpu;
 use crate::entity::{Entity, EntityTable, Slot};
 use alloc::vec::Vec;
 use core::cell::UnsafeCell;
@@ -157,6 +158,8 @@ pub struct ColumnMut<'w, T> {
     pub now: u64,
     /// Whether inserts and removals go in the journal. Those of a spawn or a despawn do not.
     pub(in crate::raw) journaled: bool,
+    /// Whether no other column of the world can be in use.
+    pub(in crate::raw) alone: bool,
 }
 
 impl<'w, T: Component> ColumnMut<'w, T> {
@@ -207,7 +210,10 @@ impl<'w, T: Component> ColumnMut<'w, T> {
         }
         let (start, replacing) = match column.directory.presence.add(slot.block(), slot.bit()) {
             Some(row) => (row.start, row.mask & slot.bit() != 0),
-            None => (column.erased().open(slot, self.entities), false),
+            None => {
+                cpu::cold();
+                (column.erased().open(slot, self.entities, self.alone), false)
+            }
         };
         let directory = &mut column.directory;
         let position = start | slot.lane();

@@ -25,6 +25,8 @@ pub trait Fetch: Select {
     const NO_PAGE: Self::Page;
     /// The number of `Option`s among the terms, but for those within another.
     const OPTIONS: u32 = 0;
+    /// Whether it writes a tracked component, other than through an `Option`.
+    const STAMPS: bool = false;
 
     fn read_only(self) -> Self::ReadOnly;
 
@@ -48,6 +50,19 @@ pub trait Fetch: Select {
     #[inline(always)]
     fn has_gap(_page: Self::Page) -> bool {
         false
+    }
+
+    /// Whether the bounds on the ticks of each such component allow for a write in the block.
+    #[inline(always)]
+    fn are_bounds_raised(_page: Self::Page) -> bool {
+        true
+    }
+
+    /// The same page, with those bounds raised in advance. The optimiser can then see that a write
+    /// only stores a tick, and can vectorise that.
+    #[inline(always)]
+    fn raise_bounds(page: Self::Page) -> Self::Page {
+        page
     }
 
     /// Starts to bring the values of a page into the cache.
@@ -95,6 +110,7 @@ impl<A: Fetch, B: Fetch> Fetch for (A, B) {
     type Page = (A::Page, B::Page);
     const NO_PAGE: Self::Page = (A::NO_PAGE, B::NO_PAGE);
     const OPTIONS: u32 = A::OPTIONS + B::OPTIONS;
+    const STAMPS: bool = A::STAMPS || B::STAMPS;
 
     #[inline(always)]
     fn read_only(self) -> Self::ReadOnly {
@@ -122,6 +138,16 @@ impl<A: Fetch, B: Fetch> Fetch for (A, B) {
     #[inline(always)]
     fn has_gap(page: Self::Page) -> bool {
         A::has_gap(page.0) || B::has_gap(page.1)
+    }
+
+    #[inline(always)]
+    fn are_bounds_raised(page: Self::Page) -> bool {
+        A::are_bounds_raised(page.0) && B::are_bounds_raised(page.1)
+    }
+
+    #[inline(always)]
+    fn raise_bounds(page: Self::Page) -> Self::Page {
+        (A::raise_bounds(page.0), B::raise_bounds(page.1))
     }
 
     #[inline(always)]
@@ -259,6 +285,7 @@ impl<T: Component> Fetch for Write<T> {
     type Writes = Found<T>;
     type Page = (Values<T>, Ticks<'static>);
     const NO_PAGE: Self::Page = (Values::NONE, Ticks::NONE);
+    const STAMPS: bool = T::Tracking::ON;
 
     #[inline(always)]
     fn read_only(self) -> Read<T> {
@@ -280,6 +307,16 @@ impl<T: Component> Fetch for Write<T> {
     }
 
     #[inline(always)]
+    fn are_bounds_raised(page: Self::Page) -> bool {
+        page.1.are_raised()
+    }
+
+    #[inline(always)]
+    fn raise_bounds(page: Self::Page) -> Self::Page {
+        (page.0, page.1.raised())
+    }
+
+    #[inline(always)]
     fn prefetch(page: Self::Page) {
         Read::prefetch(page.0);
     }
@@ -292,7 +329,18 @@ impl<T: Component> Fetch for Write<T> {
         let call: fn(_, _) -> R = as_argument;
         // SAFETY: the lanes of a dense page are contiguous, and these are the caller's alone.
         let values = unsafe { slice::from_raw_parts_mut(page.0.first, len) };
-        call(values, move |values: &mut [T]| run((Values::dense(values.as_mut_ptr()), page.1)))
+        call(values, move |values: &mut [T]| {
+            let values = Values::dense(values.as_mut_ptr());
+            if !T::Tracking::ON {
+                return run((values, page.1));
+            }
+            let call: fn(_, _) -> R = as_argument;
+            // SAFETY: a tracked column has a tick for each lane, which goes with its value.
+            let ticks = unsafe { slice::from_raw_parts_mut(page.1.changed, len) };
+            call(ticks, move |ticks: &mut [u64]| {
+                run((values, Ticks { changed: ticks.as_mut_ptr(), ..page.1 }))
+            })
+        })
     }
 }
 

@@ -6,6 +6,7 @@ use super::select::Select;
 use super::walk::Walk;
 use crate::bits::{BLOCK, is_prefix};
 use crate::cpu::Kernel;
+use crate::history::Forecast;
 
 /// Folds what is left of an iterator.
 pub(super) struct Fold<'w, D: Fetch, F, B, G> {
@@ -20,11 +21,20 @@ impl<'w, D: Fetch, F: Select, B, G: FnMut(B, D::Item<'w>) -> B> Kernel for Fold<
     #[inline(always)]
     fn run<const AVX2: bool>(self) -> B {
         let Self { items, init: mut acc, mut f } = self;
-        let mut walk = items.rest();
+        let (mut walk, mut forecast) = (items.rest(), Forecast::NONE);
         loop {
             if walk.lanes != 0 {
+                // SAFETY: the terms match a lane of the block.
+                let page = unsafe { walk.selection.data.page(walk.block) };
+                let mut whole = walk.lanes == !0;
+                let probing =
+                    D::STAMPS && whole && !(D::are_bounds_raised(page) || forecast.spend());
+                whole &= !probing;
                 // SAFETY: `items` is consumed, so we hold its slots, and each block comes once.
-                acc = unsafe { block::<D, F, B, AVX2>(&walk, acc, &mut f) };
+                acc = unsafe { block::<D, F, B, AVX2>(&walk, page, whole, acc, &mut f) };
+                if D::STAMPS && probing {
+                    forecast.learn(D::are_bounds_raised(page));
+                }
             }
             if !walk.step() {
                 return acc;
@@ -36,16 +46,17 @@ impl<'w, D: Fetch, F: Select, B, G: FnMut(B, D::Item<'w>) -> B> Kernel for Fold<
 /// Folds the walk's block, with the fastest loop that its lanes allow.
 ///
 /// # Safety
-/// The walk has lanes left. The caller holds them for `'w`, and gives that up.
+/// - The walk has lanes left, and all 64 if `whole`. `page` is that of its block.
+/// - The caller holds the lanes for `'w`, and gives that up.
 #[inline(always)]
 unsafe fn block<'w, D: Fetch, F: Select, B, const AVX2: bool>(
     walk: &Walk<D, F>,
+    page: D::Page,
+    whole: bool,
     mut acc: B,
     f: &mut impl FnMut(B, D::Item<'w>) -> B,
 ) -> B {
     let (terms, mut lanes) = (&walk.selection.data, walk.lanes);
-    // SAFETY: the terms match a lane of the block.
-    let page = unsafe { terms.page(walk.block) };
     if is_prefix(lanes) {
         // Entities of one shape agree on each `Option`, and a loop that knows which are present
         // need not test them. These patterns are all that there are for up to two, and the
@@ -53,25 +64,25 @@ unsafe fn block<'w, D: Fetch, F: Select, B, const AVX2: bool>(
         // SAFETY: each way out takes the items of the first lanes, which are those that we hold.
         unsafe {
             if const { D::OPTIONS >= 1 || !cfg!(debug_assertions) }
-                && lanes == !0
+                && whole
                 && let Some(page) = D::uniform(page, 0)
             {
                 return prefix::<D, B, AVX2, true, 0>(page, lanes, acc, f);
             }
             if const { D::OPTIONS >= 1 }
-                && lanes == !0
+                && whole
                 && let Some(page) = D::uniform(page, !0)
             {
                 return prefix::<D, B, AVX2, true, { !0 }>(page, lanes, acc, f);
             }
             if const { D::OPTIONS >= 2 }
-                && lanes == !0
+                && whole
                 && let Some(page) = D::uniform(page, 0b01)
             {
                 return prefix::<D, B, AVX2, true, 0b01>(page, lanes, acc, f);
             }
             if const { D::OPTIONS >= 2 }
-                && lanes == !0
+                && whole
                 && let Some(page) = D::uniform(page, 0b10)
             {
                 return prefix::<D, B, AVX2, true, 0b10>(page, lanes, acc, f);
@@ -112,6 +123,7 @@ unsafe fn prefix<'w, D: Fetch, B, const AVX2: bool, const FULL: bool, const PATT
     f: &mut impl FnMut(B, D::Item<'w>) -> B,
 ) -> B {
     let len = if FULL { BLOCK } else { lanes.trailing_ones() as usize };
+    let page = if const { FULL && D::STAMPS } { D::raise_bounds(page) } else { page };
     // SAFETY: we hold the first `len` lanes. The pieces follow each other, and add up to `len`.
     unsafe {
         D::lend(page, len, move |page| {

@@ -4,7 +4,7 @@ use super::Streamed;
 use crate::bits::{BLOCK, BitSet};
 use crate::entity::{Allocator, Entity, EntityTable, MAX_BLOCKS, Slot};
 use alloc::collections::BTreeSet;
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use alloc::{format, vec};
 use serde::{Deserialize, Serialize};
@@ -67,6 +67,7 @@ impl<'a> Blocks<'a> {
         if shapes.iter().collect::<BTreeSet<_>>().len() > MAX_SHAPES {
             return Err(format!("the blocks have more than {MAX_SHAPES} different shapes"));
         }
+        entities.try_reserve(shapes.len()).map_err(|error| error.to_string())?;
         entities.cover(shapes.len());
         Ok(Self { masks: vec![[0; 3]; shapes.len()], shapes, entities })
     }
