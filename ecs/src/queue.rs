@@ -9,6 +9,7 @@ use alloc::boxed::Box;
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 use core::error::Error;
+use core::mem;
 
 /// Any error.
 pub type BoxError = Box<dyn Error + Send + Sync>;
@@ -42,12 +43,12 @@ impl Operands {
 
 pub struct Queue<S> {
     commands: [VecDeque<(Apply<S>, Operands)>; 2],
-    /// The first error that a command has given and no caller could be told of.
-    pub rejected: Option<BoxError>,
+    pub rejected: Rejected,
 }
 
 impl<S> Queue<S> {
-    pub const EMPTY: Self = Self { commands: [VecDeque::new(), VecDeque::new()], rejected: None };
+    pub const EMPTY: Self =
+        Self { commands: [VecDeque::new(), VecDeque::new()], rejected: Rejected::NONE };
 
     #[inline]
     pub fn push(&mut self, apply: Apply<S>, operands: Operands) {
@@ -71,6 +72,46 @@ impl<S> Queue<S> {
 
     pub fn heap_bytes(&self) -> usize {
         self.commands.iter().map(|q| q.capacity() * size_of::<(Apply<S>, Operands)>()).sum()
+    }
+}
+
+/// The errors that commands have given and no caller could be told of.
+pub struct Rejected {
+    /// The first since any were set aside.
+    recent: Option<BoxError>,
+    /// Those from before the systems that are running, oldest first.
+    earlier: Vec<BoxError>,
+}
+
+impl Rejected {
+    const NONE: Self = Self { recent: None, earlier: Vec::new() };
+
+    #[inline]
+    pub fn keep(&mut self, error: Option<BoxError>) {
+        if self.recent.is_none() {
+            self.recent = error;
+        }
+    }
+
+    /// Takes the oldest, and drops the rest.
+    pub fn take(&mut self) -> Option<BoxError> {
+        let recent = self.recent.take();
+        self.earlier.drain(..).next().or(recent)
+    }
+
+    /// Keeps the errors so far apart from those to come. Returns a mark for `take_since`.
+    #[inline]
+    pub fn set_aside(&mut self) -> usize {
+        let mark = self.earlier.len();
+        self.earlier.extend(self.recent.take());
+        mark
+    }
+
+    /// Takes the first error since [`set_aside`](Self::set_aside) gave `mark`, and undoes that call.
+    #[inline]
+    pub fn take_since(&mut self, mark: usize) -> Option<BoxError> {
+        let earlier = (mark < self.earlier.len()).then(|| self.earlier.remove(mark));
+        mem::replace(&mut self.recent, earlier)
     }
 }
 

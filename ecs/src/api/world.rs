@@ -354,20 +354,22 @@ pub trait World: Schema + InferenceGuard {
         state_mut(self).run_as(cursor, system)
     }
 
-    /// The names of the world's cursors. One in a schedule is called `schedule/system`.
+    /// The names of the world's cursors, from the one that ran longest ago. One in a schedule is
+    /// called `schedule/system`. Those that have read only transient entries are left out.
     fn cursors(&self) -> impl ExactSizeIterator<Item = &str> {
-        state(self).cursors.iter().map(|cursor| cursor.name.as_str())
+        state(self).cursor_names()
     }
 
-    /// Forgets the cursor called `name`, or all those of the schedule called `name`, so that events
-    /// no longer wait for them.
+    /// Forgets the cursor called `name` with those of its run conditions, or all those of the
+    /// schedule called `name`, so that events no longer wait for them.
     fn forget_cursors(&mut self, name: &str) {
         state_mut(self).forget_cursors(name);
     }
 
     /// Takes the first error that a command has given since the last call, where there was no
     /// caller to return it to: in [`run`](Self::run), or in a hook. Only a command that a tree
-    /// refuses fails. A schedule returns such an error itself.
+    /// refuses fails. A schedule returns such an error itself, unless the system that caused it
+    /// has the whole world and takes it first.
     fn take_command_error(&mut self) -> Option<Box<dyn Error + Send + Sync>> {
         state_mut(self).queue.rejected.take()
     }

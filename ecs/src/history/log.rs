@@ -3,10 +3,10 @@ use alloc::collections::VecDeque;
 /// The most items that a log holds for a reader that has fallen behind.
 pub const BEHIND_LIMIT: usize = 1 << 20;
 /// The most items that a log holds while the world knows of no reader for it.
-const UNFOLLOWED_LIMIT: usize = 1 << 14;
+pub const UNFOLLOWED_LIMIT: usize = 1 << 14;
 /// How many of the newest items stay after every known reader has seen them, for a reader that has
 /// yet to run for the first time.
-const LINGER: usize = 1 << 10;
+pub const LINGER: usize = 1 << 10;
 
 /// Events or removals, numbered in the order sent. Readers keep their own positions.
 pub struct Log<T> {
@@ -79,7 +79,7 @@ pub trait Backlog {
     fn set_followed(&mut self, followed: bool);
     /// Drops what every reader has seen, but for the newest few. `slowest` gives the lowest of the
     /// readers' positions.
-    fn trim(&mut self, slowest: &dyn Fn() -> u64);
+    fn trim(&mut self, slowest: &mut dyn FnMut() -> u64);
     /// Empties the log and starts its numbering again.
     fn reset(&mut self);
     fn shrink_to_fit(&mut self);
@@ -103,7 +103,7 @@ impl<T> Backlog for Log<T> {
         }
     }
 
-    fn trim(&mut self, slowest: &dyn Fn() -> u64) {
+    fn trim(&mut self, slowest: &mut dyn FnMut() -> u64) {
         if self.items.len() > LINGER {
             let keep_from = slowest().min(self.end() - LINGER as u64);
             while self.first < keep_from {

@@ -11,36 +11,46 @@ use super::query::{Fetch, Matches, Select, Terms};
 use super::schema::{HasComponent, HasEvent, HasResource, Schema};
 use super::sealed::Sealed;
 use super::store::{State, Store};
+use crate::access::Access;
 use crate::access::number::QueueNumber;
 use crate::access::types::{
     Any, Claim, Claims, Edits, First, Follows, Found, Maybe, Nothing, Owns, Sees, Use, Whole,
 };
 use crate::component::{Component, Editable, Tracked};
 use crate::entity::{Allocator, Entity, EntityTable};
-use crate::history::{Bookmark, Cursor, Log};
+use crate::history::{Bookmark, Cursor, Log, Moment};
 use crate::queue::{Pending, Queue};
 use core::marker::PhantomData;
 use core::{mem, slice};
 
-/// Borrows the parts `P` of a world, at tick `now`. `cursor` is the index of the cursor that they
-/// read with, which is moved on to `now`.
+/// Borrows the parts `P` of a world, at the ticks `now`. `cursor` is the index of the cursor that
+/// they read with, which is moved on to `now`.
 #[inline(always)]
 pub fn borrow<W: Schema, P: Bind<W>>(
     state: &mut State<W>,
-    now: u64,
+    now: Moment,
     cursor: Option<usize>,
 ) -> P::Borrowed<'_> {
     // SAFETY: the world is borrowed mutably, which rules out any other borrow.
-    unsafe { Context::exclusive(state, now, cursor).bind::<P>() }
+    unsafe { Loan::exclusive(state, now, cursor).context::<P>().bind::<P>() }
 }
 
 /// Borrows parts that only read.
 #[inline(always)]
 pub fn borrow_shared<W: Schema, P: Bind<W>>(state: &State<W>) -> P::Borrowed<'_> {
     const { assert!(P::ONLY_READS, "a shared world cannot be written") };
-    let context = Context::new(state as *const State<W> as *mut State<W>, state.clock, None);
+    let context = Context::new(state as *const State<W> as *mut State<W>, state.now());
     // SAFETY: the parts only read, and while the world is shared so does any other borrow.
     unsafe { context.bind::<P>() }
+}
+
+/// Whether any entry that `access` names is not transient.
+pub const fn any_lasting<W: Schema>(access: &Access) -> bool {
+    match *access {
+        Access::Both(a, b) | Access::Claim(a, b) => any_lasting::<W>(a) || any_lasting::<W>(b),
+        Access::Use(entry, ..) => !W::ENTRIES[entry].transient,
+        Access::None | Access::Whole => false,
+    }
 }
 
 /// A world that is borrowed for `'w`, with the ticks of the system that is looking at it.
@@ -48,10 +58,8 @@ pub fn borrow_shared<W: Schema, P: Bind<W>>(state: &State<W>) -> P::Borrowed<'_>
 /// It gives pointers to fields, and never makes a reference to more than one.
 pub struct Source<'w, W: Schema> {
     state: *mut State<W>,
-    /// The tick for its writes.
-    pub(super) now: u64,
-    /// The tick of its last run.
-    pub(super) since: u64,
+    now: Moment,
+    since: Moment,
     world: PhantomData<&'w ()>,
 }
 
@@ -72,6 +80,24 @@ impl<'w, W: Schema> Source<'w, W> {
         unsafe { &(*self.state).entities }
     }
 
+    /// The tick for the system's writes to `T`.
+    #[inline(always)]
+    pub(super) fn now<T>(self) -> u64
+    where
+        W: HasComponent<T>,
+    {
+        self.now.tick(const { W::ENTRIES[W::INDEX].transient })
+    }
+
+    /// The tick of the system's last run, on the clock of `T`.
+    #[inline(always)]
+    pub(super) fn since<T>(self) -> u64
+    where
+        W: HasComponent<T>,
+    {
+        self.since.tick(const { W::ENTRIES[W::INDEX].transient })
+    }
+
     #[inline(always)]
     fn field<F>(self, offset: usize) -> *mut F {
         (self.state as *mut u8).wrapping_add(mem::offset_of!(State<W>, store) + offset) as *mut F
@@ -87,6 +113,37 @@ impl<'w, W: Schema> Source<'w, W> {
     }
 }
 
+/// A world, with the ticks and the cursor for one run of a system whose parts are not yet known.
+pub(super) struct Loan<'w, W: Schema> {
+    pub state: *mut State<W>,
+    pub now: Moment,
+    pub cursor: Option<&'w mut Cursor>,
+}
+
+impl<'w, W: Schema> Loan<'w, W> {
+    #[inline(always)]
+    pub fn exclusive(state: &'w mut State<W>, now: Moment, cursor: Option<usize>) -> Self {
+        let state: *mut State<W> = state;
+        // SAFETY: the world is ours alone. The only part that reaches the cursors is the whole
+        // world, which clashes with each part that keeps a bookmark.
+        let cursor = cursor.map(|index| unsafe { &mut (*state).cursors.as_mut_slice()[index] });
+        Self { state, now, cursor }
+    }
+
+    /// Moves the cursor, if the parts `P` read with one, on to `now`.
+    #[inline(always)]
+    pub fn context<P: Bind<W>>(self) -> Context<'w, W> {
+        let mut context = Context::new(self.state, self.now);
+        if const { P::Reader::FOUND }
+            && let Some(cursor) = self.cursor
+        {
+            let (since, bookmarks) = cursor.begin(self.now, const { any_lasting::<W>(P::WATCHED) });
+            (context.source.since, context.bookmarks) = (since, bookmarks.iter_mut());
+        }
+        context
+    }
+}
+
 /// A [`Source`], and the bookmarks of the system that is about to borrow from it.
 pub struct Context<'w, W: Schema> {
     source: Source<'w, W>,
@@ -94,23 +151,11 @@ pub struct Context<'w, W: Schema> {
 }
 
 impl<'w, W: Schema> Context<'w, W> {
-    /// Moves the cursor, if there is one, on to `now`.
+    /// That of a system without a cursor.
     #[inline(always)]
-    pub(super) fn new(state: *mut State<W>, now: u64, cursor: Option<&'w mut Cursor>) -> Self {
-        let (since, bookmarks) = match cursor {
-            Some(cursor) => (mem::replace(&mut cursor.tick, now), cursor.bookmarks.iter_mut()),
-            None => (0, slice::IterMut::default()),
-        };
-        Self { source: Source { state, now, since, world: PhantomData }, bookmarks }
-    }
-
-    #[inline(always)]
-    pub(super) fn exclusive(state: &'w mut State<W>, now: u64, cursor: Option<usize>) -> Self {
-        let state: *mut State<W> = state;
-        // SAFETY: the world is ours alone. The only part that reaches the cursors is the whole
-        // world, which clashes with each part that keeps a bookmark.
-        let cursor = cursor.map(|index| unsafe { &mut (&mut (*state).cursors)[index] });
-        Self::new(state, now, cursor)
+    fn new(state: *mut State<W>, now: Moment) -> Self {
+        let source = Source { state, now, since: Moment::default(), world: PhantomData };
+        Self { source, bookmarks: slice::IterMut::default() }
     }
 
     /// # Safety
@@ -149,6 +194,10 @@ pub trait Bind<W: Schema>: Part {
     /// Names all that the parts borrow.
     type Claims: Claims;
     const ONLY_READS: bool = false;
+    /// The entries whose changes, removals or events the parts read with a cursor.
+    const WATCHED: &'static Access = &Access::None;
+    /// Whether a part is the whole world, mutably.
+    const OWNS_WORLD: bool = false;
 
     /// # Safety
     /// As for [`Context::bind`], and the claims do not clash with each other.
@@ -192,6 +241,8 @@ impl<A: Part, B: Part> Part for (A, B) {
 
 impl<W: Schema, A: Bind<W>, B: Bind<W>> Bind<W> for (A, B) {
     type Claims = (A::Claims, B::Claims);
+    const WATCHED: &'static Access = &Access::Both(A::WATCHED, B::WATCHED);
+    const OWNS_WORLD: bool = A::OWNS_WORLD || B::OWNS_WORLD;
 
     #[inline(always)]
     unsafe fn bind<'w>(context: &mut Context<'w, W>) -> Self::Borrowed<'w> {
@@ -205,6 +256,7 @@ part!([D: Fetch, F: Select] Matches<'static, D, F> => Matches<'w, D, F>, F::Read
 impl<W: Schema, D: Fetch + Terms<W>, F: Terms<W>> Bind<W> for Matches<'static, D, F> {
     type Claims = Claim<D::Uses, F::Uses>;
     const ONLY_READS: bool = !D::Writes::FOUND;
+    const WATCHED: &'static Access = F::WATCHED;
 
     #[inline(always)]
     unsafe fn bind<'w>(context: &mut Context<'w, W>) -> Self::Borrowed<'w> {
@@ -223,7 +275,7 @@ impl<W: HasComponent<T>, T: Editable> Bind<W> for ColumnMut<'static, T> {
         let source = context.source;
         // SAFETY: `Edits` clashes with the whole world, and with any other use of the column.
         let (column, entities) = unsafe { (&mut *source.column(), source.entities()) };
-        ColumnMut { column, entities, now: source.now, journaled: true, alone: false }
+        ColumnMut { column, entities, now: source.now::<T>(), journaled: true, alone: false }
     }
 }
 
@@ -275,6 +327,7 @@ part!([T: 'static, N] ReadEvents<T, N> => (&'w Log<T>, &'w mut u64), Found<N>, N
 
 impl<W: HasEvent<T>, T: 'static, N> Bind<W> for ReadEvents<T, N> {
     type Claims = Only<W::Number, Follows, T>;
+    const WATCHED: &'static Access = Self::Claims::ACCESS;
 
     #[inline(always)]
     unsafe fn bind<'w>(context: &mut Context<'w, W>) -> Self::Borrowed<'w> {
@@ -290,6 +343,7 @@ part!([T, N] ReadRemovals<T, N> => (&'w Log<Entity>, &'w mut u64), Found<N>, Not
 
 impl<W: HasComponent<T>, T: Tracked, N> Bind<W> for ReadRemovals<T, N> {
     type Claims = Only<W::Number, Follows, T>;
+    const WATCHED: &'static Access = Self::Claims::ACCESS;
 
     #[inline(always)]
     unsafe fn bind<'w>(context: &mut Context<'w, W>) -> Self::Borrowed<'w> {
@@ -395,6 +449,7 @@ part!([W: Schema] &'static mut W => &'w mut W, Nothing, Nothing);
 
 impl<W: Schema> Bind<W> for &'static mut W {
     type Claims = Whole<W>;
+    const OWNS_WORLD: bool = true;
 
     #[inline(always)]
     unsafe fn bind<'w>(context: &mut Context<'w, W>) -> Self::Borrowed<'w> {

@@ -1,8 +1,9 @@
-use super::borrow::{Bind, Context};
+use super::borrow::{Bind, Loan};
 use super::schema::Schema;
 use super::store::State;
 use crate::access::Access;
 use crate::access::types::Claims;
+use crate::history::Moment;
 use crate::queue::BoxError;
 use alloc::boxed::Box;
 
@@ -12,7 +13,7 @@ pub type Outcome = Result<bool, BoxError>;
 /// A function of some parts of a world, boxed, with what those parts claim.
 pub struct Job<W: Schema> {
     /// It is called only as [`call`](Self::call) says.
-    function: Box<dyn FnMut(Context<'_, W>) -> Outcome + Send>,
+    function: Box<dyn FnMut(Loan<'_, W>) -> Outcome + Send>,
     access: &'static Access,
 }
 
@@ -20,7 +21,7 @@ impl<W: Schema> Job<W> {
     pub fn new<P: Bind<W>>(mut f: impl FnMut(P::Borrowed<'_>) -> Outcome + Send + 'static) -> Self {
         Self {
             // SAFETY: only `call` calls this, and it asks of its caller what `bind` does.
-            function: Box::new(move |context| f(unsafe { context.bind::<P>() })),
+            function: Box::new(move |loan| f(unsafe { loan.context::<P>().bind::<P>() })),
             access: P::Claims::ACCESS,
         }
     }
@@ -29,18 +30,18 @@ impl<W: Schema> Job<W> {
         self.access
     }
 
-    /// Runs the function at tick `now`, with the cursor that has this index.
+    /// Runs the function at the ticks `now`, with the cursor that has this index.
     #[inline]
-    pub fn run(&mut self, state: &mut State<W>, now: u64, cursor: Option<usize>) -> Outcome {
+    pub fn run(&mut self, state: &mut State<W>, now: Moment, cursor: Option<usize>) -> Outcome {
         // SAFETY: the world is borrowed mutably, which rules out any other borrow.
-        unsafe { self.call(Context::exclusive(state, now, cursor)) }
+        unsafe { self.call(Loan::exclusive(state, now, cursor)) }
     }
 
     /// # Safety
-    /// - The context's world is borrowed mutably until this returns.
+    /// - The loan's world is borrowed mutably until this returns.
     /// - Nothing that clashes with `self.access` borrows from it meanwhile.
     #[inline]
-    pub(super) unsafe fn call(&mut self, context: Context<'_, W>) -> Outcome {
-        (self.function)(context)
+    pub(super) unsafe fn call(&mut self, loan: Loan<'_, W>) -> Outcome {
+        (self.function)(loan)
     }
 }

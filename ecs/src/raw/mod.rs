@@ -30,7 +30,7 @@ mod threads;
 pub use batch::{Batched, One, fill_block};
 pub use borrow::{
     Bind, Part, PendingValues, ReadEvents, ReadRemovals, ReadResource, Record, Recorder,
-    WriteEvents, WriteResource, borrow, borrow_shared,
+    WriteEvents, WriteResource, any_lasting, borrow, borrow_shared,
 };
 pub use column::{ColumnMut, ColumnRef};
 pub use entry::{ComponentEntry, EventEntry, ResourceEntry};

@@ -5,7 +5,7 @@ use super::entry::{AnyEntry, ComponentEntry, EntryMut, EventEntry, ResourceEntry
 use super::schema::{EntryKind, HasComponent, HasEvent, HasResource, Schema};
 use crate::component::Component;
 use crate::entity::{Allocator, EntityTable, Slot};
-use crate::history::{Backlog, Cursor, Journal, Log};
+use crate::history::{Backlog, Cursors, Journal, Log, Moment};
 use crate::queue::{Pending, Queue};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -21,7 +21,9 @@ pub struct State<W: Schema> {
     /// The tick with which writes are stamped. It starts at 1, and moves on each time a reader has
     /// looked, so that later writes are newer than that look.
     pub(crate) clock: u64,
-    pub(crate) cursors: Vec<Cursor>,
+    /// The same for transient entries, so that work on those leaves `clock` alone.
+    pub(crate) transient_clock: u64,
+    pub(crate) cursors: Cursors,
     /// Empty between calls.
     pub(crate) queue: Queue<Self>,
     pub(crate) store: Store<W>,
@@ -58,6 +60,11 @@ pub fn state_mut<W: Schema>(world: &mut W) -> &mut State<W> {
 }
 
 impl<W: Schema> State<W> {
+    #[inline(always)]
+    pub(crate) fn now(&self) -> Moment {
+        Moment { lasting: self.clock, transient: self.transient_clock }
+    }
+
     #[inline(always)]
     pub(crate) fn as_world(&self) -> &W {
         // SAFETY: as in `state`.

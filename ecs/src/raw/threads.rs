@@ -1,12 +1,13 @@
 //! Running jobs on one world from several threads at once.
 
-use super::borrow::Context;
+use super::borrow::Loan;
 use super::job::Job;
 use super::schema::Schema;
 use super::store::State;
 use crate::access::Access;
-use crate::history::Cursor;
+use crate::history::{Cursor, Moment};
 use crate::queue::BoxError;
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::ptr;
 use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
@@ -14,7 +15,7 @@ use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterato
 /// One run of a job.
 pub struct Call<'a, W: Schema> {
     pub job: &'a mut Job<W>,
-    pub now: u64,
+    pub now: Moment,
     /// The index of its cursor in the world.
     pub cursor: Option<usize>,
 }
@@ -26,7 +27,7 @@ pub struct Overlap(Vec<Vec<&'static Access>>);
 
 /// The calls of one sequence, each with its tick and its cursor, on their way to another thread.
 struct Sequence<'a, W: Schema> {
-    calls: Vec<(&'a mut Job<W>, u64, Option<&'a mut Cursor>)>,
+    calls: Vec<(&'a mut Job<W>, Moment, Option<&'a mut Cursor>)>,
     state: *mut State<W>,
 }
 
@@ -37,12 +38,21 @@ impl Overlap {
     /// # Panics
     /// If two of the sequences clash, or one takes the whole world.
     pub fn new(sequences: Vec<Vec<&'static Access>>) -> Self {
+        // Systems with the same parameters share an access, which is checked only once. Each is
+        // kept with the one sequence that has it, or `None` if several do.
+        let mut distinct = BTreeMap::new();
         for (i, sequence) in sequences.iter().enumerate() {
-            for access in sequence {
-                let mut earlier = sequences[..i].iter().flatten();
-                let apart = earlier.all(|other| access.clash(other).is_none());
-                assert!(apart && !access.takes_world(), "these systems cannot overlap");
+            for &access in sequence {
+                let (_, only) = distinct.entry(ptr::from_ref(access)).or_insert((access, Some(i)));
+                *only = only.filter(|&only| only == i);
             }
+        }
+        let distinct: Vec<_> = distinct.into_values().collect();
+        for (i, &(access, only)) in distinct.iter().enumerate() {
+            let apart = distinct[..=i].iter().all(|&(other, others)| {
+                (only.is_some() && only == others) || access.clash(other).is_none()
+            });
+            assert!(apart && !access.takes_world(), "these systems cannot overlap");
         }
         Self(sequences)
     }
@@ -65,10 +75,11 @@ impl Overlap {
         }
         let mut taken: Vec<usize> = sequences.iter().flatten().filter_map(|c| c.cursor).collect();
         taken.sort_unstable();
-        let exist = taken.last().is_none_or(|&last| last < state.cursors.len());
+        let cursors = state.cursors.as_mut_slice();
+        let exist = taken.last().is_none_or(|&last| last < cursors.len());
         assert!(exist && taken.is_sorted_by(|a, b| a < b), "cursors have different names");
 
-        let cursors = state.cursors.as_mut_ptr();
+        let cursors = cursors.as_mut_ptr();
         let state: *mut State<W> = state;
         let with_cursor = |Call { job, now, cursor }| {
             // SAFETY: the cursor exists and is this call's alone, as asserted. Only the whole world
@@ -98,7 +109,7 @@ impl<W: Schema> Sequence<'_, W> {
         for (job, now, cursor) in self.calls.drain(..) {
             // SAFETY: a sequence exists only within `Overlap::run`, which borrows the world mutably
             // and has checked that the other sequences do not clash with this one.
-            if !unsafe { job.call(Context::new(self.state, now, cursor)) }? {
+            if !unsafe { job.call(Loan { state: self.state, now, cursor }) }? {
                 break;
             }
         }

@@ -1,8 +1,11 @@
 //! Running the systems of a stage at once.
 
 use super::schedule::run_and_flush;
-use super::step::Task;
+use super::task::Task;
+#[cfg(feature = "tracing")]
+use super::trace::Trace;
 use super::{Schedule, ScheduleError, plan};
+use crate::history::Moment;
 use crate::queue::BoxError;
 use crate::raw::{Call, Overlap, Schema, State, state_mut};
 use alloc::vec::Vec;
@@ -42,7 +45,9 @@ impl<W: Schema> Schedule<W> {
         W: Send + Sync,
     {
         #[cfg(feature = "tracing")]
-        let _span = tracing::info_span!("schedule", name = self.name.as_str()).entered();
+        let span = tracing::info_span!("schedule", name = self.name.as_str()).entered();
+        #[cfg(feature = "tracing")]
+        let trace = Trace::new(&span);
         let state = state_mut(world);
         self.register_readers(state);
         let stages = self.stages.get_or_insert_with(|| stages(&self.tasks));
@@ -50,19 +55,29 @@ impl<W: Schema> Schedule<W> {
         // of order. So before a stage runs, ticks are handed out, in order, to every task up to its
         // last. That is safe to do early, because only a task with commands or the whole world can
         // move the clock otherwise, and no later task starts before such a one has ended.
-        let mut ticks = Vec::with_capacity(self.tasks.len());
+        let mut handed = 0;
         for stage in stages {
             let last = stage.tasks[stage.tasks.len() - 1];
-            for task in self.tasks.get(ticks.len()..=last).unwrap_or_default() {
-                ticks.push(state.clock);
-                state.clock += u64::from(task.reads);
+            // A task that is alone, and next in order, can take its ticks as it goes. One with the
+            // whole world must, and always is.
+            let in_turn = stage.overlap.is_none() && last == handed;
+            if !in_turn {
+                for task in self.tasks.get_mut(handed..=last).unwrap_or_default() {
+                    hand_ticks(task, state);
+                }
             }
+            handed = handed.max(last + 1);
             let has_commands = self.tasks[last].has_commands;
             let result = run_and_flush(has_commands, state, |state| match &stage.overlap {
-                Some(overlap) => {
-                    run_stage(state, overlap, pick(&mut self.tasks, &stage.tasks), &ticks)
-                }
-                None => self.tasks[last].run(state, ticks[last]),
+                Some(overlap) => run_stage(
+                    state,
+                    overlap,
+                    pick(&mut self.tasks, &stage.tasks),
+                    #[cfg(feature = "tracing")]
+                    &trace,
+                ),
+                None if in_turn => self.tasks[last].run(state),
+                None => self.tasks[last].run_at(state, |step, _, _| step.now),
             });
             result
                 .map_err(|error| ScheduleError::new(&self.name, &self.tasks[last].name, error))?;
@@ -71,36 +86,43 @@ impl<W: Schema> Schedule<W> {
     }
 }
 
-/// The items at these ascending indices, each with its index.
-fn pick<'a, T>(items: &'a mut [T], indices: &[usize]) -> impl Iterator<Item = (usize, &'a mut T)> {
+fn hand_ticks<W: Schema>(task: &mut Task<W>, state: &mut State<W>) {
+    let mut now = Moment::default();
+    for step in &mut task.steps {
+        now = step.take_ticks(state, now);
+        step.now = now;
+    }
+}
+
+/// The items at these ascending indices.
+fn pick<'a, T>(items: &'a mut [T], indices: &[usize]) -> impl Iterator<Item = &'a mut T> {
     let (mut rest, mut passed) = (items.iter_mut(), 0);
     indices.iter().filter_map(move |&index| {
         let item = rest.nth(index - passed)?;
         passed = index + 1;
-        Some((index, item))
+        Some(item)
     })
 }
 
 fn run_stage<'a, W: Schema + Send + Sync>(
     state: &mut State<W>,
     overlap: &Overlap,
-    tasks: impl Iterator<Item = (usize, &'a mut Task<W>)>,
-    ticks: &[u64],
+    tasks: impl Iterator<Item = &'a mut Task<W>>,
+    #[cfg(feature = "tracing")] trace: &Trace,
 ) -> Result<(), BoxError> {
     let (mut names, mut sequences) = (Vec::new(), Vec::new());
-    for (index, task) in tasks {
+    for task in tasks {
         let calls = task.steps.iter_mut().map(|step| {
-            let cursor = step.key.as_mut().map(|key| key.resolve(state));
-            Call { job: &mut step.job, now: ticks[index], cursor }
+            let cursor = step.cursor(state);
+            Call { job: &mut step.job, now: step.now, cursor }
         });
         sequences.push(calls.collect());
         names.push(task.name.as_str());
     }
-    #[cfg(feature = "tracing")]
-    let schedule = tracing::Span::current();
     overlap.run(state, sequences, |_task, run| {
         #[cfg(feature = "tracing")]
-        let _span = tracing::info_span!(parent: &schedule, "system", name = names[_task]).entered();
+        trace.system(names[_task], run);
+        #[cfg(not(feature = "tracing"))]
         run();
     })
 }

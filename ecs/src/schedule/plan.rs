@@ -3,12 +3,14 @@
 //! Systems are put in stages that run one after another. Each goes in the first stage that comes
 //! after every earlier system that it must wait for.
 
-use super::step::Task;
-use crate::access::Clash;
+use super::task::Task;
+use crate::access::{Access, Clash};
 use crate::raw::Schema;
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::ptr;
 
 /// The tasks of each stage, in the order added.
 pub type Plan = Vec<Vec<usize>>;
@@ -48,11 +50,44 @@ impl<W: Schema> Task<W> {
     }
 }
 
+/// The few tasks that can decide the stage of a later one. Of tasks with the same parameters, only
+/// the first in the latest stage can, so planning does not compare every pair.
+#[derive(Default)]
+struct Deciders {
+    /// The last task that has commands or can fail.
+    barrier: Option<usize>,
+    by_access: BTreeMap<*const Access, usize>,
+}
+
+impl Deciders {
+    /// Takes in the task that has been placed last.
+    fn add<W: Schema>(&mut self, task: &Task<W>, placements: &[Placement]) {
+        let index = placements.len() - 1;
+        if task.has_commands || task.can_fail {
+            self.barrier = Some(index);
+        }
+        for step in &task.steps {
+            let decider = self.by_access.entry(ptr::from_ref(step.job.access())).or_insert(index);
+            if placements[*decider].stage < placements[index].stage {
+                *decider = index;
+            }
+        }
+    }
+
+    fn in_order(&self) -> Vec<usize> {
+        let mut tasks: Vec<_> = self.by_access.values().copied().chain(self.barrier).collect();
+        tasks.sort_unstable();
+        tasks
+    }
+}
+
 fn place<W: Schema>(tasks: &[Task<W>]) -> Vec<Placement> {
     let mut placements: Vec<Placement> = Vec::new();
+    let mut deciders = Deciders::default();
     for task in tasks {
         let mut place = Placement { stage: 0, waits_for: None };
-        for (index, (earlier, at)) in tasks.iter().zip(&placements).enumerate() {
+        for index in deciders.in_order() {
+            let (earlier, at) = (&tasks[index], &placements[index]);
             let (stage, reason) = match earlier.clash(task) {
                 _ if earlier.has_commands || earlier.can_fail => (at.stage + 1, Reason::Barrier),
                 Some(clash) => (at.stage + 1, Reason::Clash(clash)),
@@ -64,6 +99,7 @@ fn place<W: Schema>(tasks: &[Task<W>]) -> Vec<Placement> {
             }
         }
         placements.push(place);
+        deciders.add(task, &placements);
     }
     placements
 }

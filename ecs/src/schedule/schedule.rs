@@ -1,13 +1,12 @@
+use super::names::{Names, default_name};
 use super::output::{Answer, Sealed};
 use super::plan;
-use super::step::{CursorKey, Step, Task};
+use super::step::Step;
+use super::task::Task;
 use super::{ScheduleError, SystemOutput};
-use crate::access::Access;
 use crate::queue::BoxError;
 use crate::raw::{Schema, State, state_mut};
 use crate::system::{Allows, Immediate, System};
-use alloc::collections::BTreeSet;
-use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::{Deref, DerefMut};
@@ -45,6 +44,10 @@ pub struct Schedule<W: Schema> {
     pub(super) tasks: Vec<Task<W>>,
     /// Whether any task has a cursor.
     reads: bool,
+    /// The entries whose logs any task follows, in ascending order.
+    logs: Vec<usize>,
+    /// Those of all tasks but the last, which may yet be renamed.
+    names: Names,
     /// Made when first needed, and dropped when a task changes.
     #[cfg(feature = "parallel")]
     pub(super) stages: Option<Vec<super::parallel::Stage>>,
@@ -58,6 +61,8 @@ impl<W: Schema> Schedule<W> {
             name: name.into(),
             tasks: Vec::new(),
             reads: false,
+            logs: Vec::new(),
+            names: Names::default(),
             #[cfg(feature = "parallel")]
             stages: None,
         }
@@ -84,6 +89,9 @@ impl<W: Schema> Schedule<W> {
 
     fn add_task(&mut self, task: Task<W>, path: &str) -> AddedSystem<'_, W> {
         let name = default_name::<W>(path, task.steps[0].job.access());
+        if let Some(last) = self.tasks.last() {
+            self.names.take(&last.name);
+        }
         self.tasks.push(task);
         AddedSystem(self).named(&name)
     }
@@ -92,18 +100,15 @@ impl<W: Schema> Schedule<W> {
     ///
     /// # Errors
     /// Stops after the first system that returns an error, or one of whose commands is refused.
-    /// That system's commands are applied, and the error names it.
+    /// That system's commands are applied, and the error names it. For a system that takes the whole
+    /// world, those are all the commands that its calls and their hooks have queued.
     pub fn run(&mut self, world: &mut W) -> Result<(), ScheduleError> {
         #[cfg(feature = "tracing")]
         let _span = tracing::info_span!("schedule", name = self.name.as_str()).entered();
         let state = state_mut(world);
         self.register_readers(state);
         for task in &mut self.tasks {
-            let now = state.clock;
-            state.clock += u64::from(task.reads);
-            if let Err(source) =
-                run_and_flush(task.has_commands, state, |state| task.run(state, now))
-            {
+            if let Err(source) = run_and_flush(task.has_commands, state, |state| task.run(state)) {
                 return Err(ScheduleError::new(&self.name, &task.name, source));
             }
         }
@@ -130,26 +135,11 @@ impl<W: Schema> Schedule<W> {
     /// whose conditions do not hold yet.
     pub(super) fn register_readers(&mut self, state: &mut State<W>) {
         if self.reads {
-            self.keys().for_each(|key| _ = key.resolve(state));
-            self.keys().for_each(|key| state.trim_logs(&key.logs));
+            let steps = self.tasks.iter_mut().filter(|task| task.reads).flat_map(|t| &mut t.steps);
+            steps.filter_map(|step| step.key.as_mut()).for_each(|key| key.register(state));
+            state.trim_logs(&self.logs);
         }
     }
-
-    fn keys(&mut self) -> impl Iterator<Item = &mut CursorKey> {
-        let steps = self.tasks.iter_mut().filter(|task| task.reads).flat_map(|t| &mut t.steps);
-        steps.filter_map(|step| step.key.as_mut())
-    }
-}
-
-/// A function's path. The closures of one function all have the same, so each gets the names of the
-/// entries that it uses too, and adding one does not hand its neighbour's cursor on to it.
-fn default_name<W: Schema>(path: &str, access: &Access) -> String {
-    if !path.ends_with("{{closure}}") {
-        return path.into();
-    }
-    let mut entries = Vec::new();
-    access.for_each_entry(&mut |entry| entries.extend(W::ENTRIES.get(entry).map(|info| info.name)));
-    format!("{path}({})", entries.join(", "))
 }
 
 /// Runs `systems`, and then applies their commands if they have any.
@@ -188,7 +178,8 @@ impl<W: Schema> AddedSystem<'_, W> {
     }
 
     /// Runs the system only when `condition`, which is a system that returns `bool`, says so.
-    /// Several conditions are asked in order, until one says no.
+    /// Several conditions are asked in order, until one says no. A condition that reads changes
+    /// sees those that the system made when it last ran.
     pub fn run_if<M, C>(self, condition: C) -> Self
     where
         C: System<M, Output: Answer, Param: Immediate> + Send + 'static,
@@ -203,22 +194,21 @@ impl<W: Schema> AddedSystem<'_, W> {
     /// of several closures over the same entries. A name that an earlier system has gets `#2`, `#3`
     /// and so on after it.
     pub fn named(self, name: &str) -> Self {
-        self.change(|task, earlier| {
-            let taken: BTreeSet<&str> = earlier.iter().map(|other| other.name.as_str()).collect();
-            task.name = name.into();
-            let mut number = 1;
-            while taken.contains(task.name.as_str()) {
-                number += 1;
-                task.name = format!("{name}#{number}");
-            }
-        })
+        self.change(|task, names| task.name = names.free(name))
     }
 
-    fn change(self, change: impl FnOnce(&mut Task<W>, &[Task<W>])) -> Self {
-        if let Some((task, earlier)) = self.0.tasks.split_last_mut() {
-            change(task, earlier);
-            task.name_cursors(&self.0.name);
-            self.0.reads |= task.reads;
+    fn change(self, change: impl FnOnce(&mut Task<W>, &mut Names)) -> Self {
+        let Schedule { name, tasks, reads, logs, names, .. } = self.0;
+        if let Some(task) = tasks.last_mut() {
+            change(task, names);
+            task.name_cursors(name);
+            task.share_ticks();
+            *reads |= task.reads;
+            for &entry in task.steps.iter().flat_map(|s| &s.key).flat_map(|key| &key.reader.logs) {
+                if let Err(place) = logs.binary_search(&entry) {
+                    logs.insert(place, entry);
+                }
+            }
         }
         #[cfg(feature = "parallel")]
         self.0.stages.take();

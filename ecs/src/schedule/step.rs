@@ -1,22 +1,33 @@
-//! A system with its run conditions, boxed.
+//! One function of a schedule: a run condition, or a system.
 
-use crate::queue::BoxError;
-use crate::raw::{Job, Outcome, Schema, State};
-use crate::system::{Allows, System, followed_logs, has_commands, needs_cursor};
-use alloc::format;
+use crate::access::Access;
+use crate::history::{LINGER, Moment};
+use crate::raw::{Bind, Job, Outcome, Schema, State};
+use crate::system::{Allows, System, needs_cursor};
+use crate::world::Reader;
 use alloc::string::String;
-use alloc::vec::Vec;
 
-/// One function: a run condition, or the system itself.
 pub struct Step<W: Schema> {
     pub job: Job<W>,
     pub key: Option<CursorKey>,
+    /// The entries whose changes, removals or events it reads.
+    pub watched: &'static Access,
+    /// Whether it takes `&mut W`.
+    pub owns_world: bool,
+    /// If it reads the lasting clock, how far it then moves it on. `None` if it shares the tick of
+    /// the step before.
+    pub advance: Option<u64>,
+    /// The ticks that have been handed to it ahead of a parallel run.
+    #[cfg(feature = "parallel")]
+    pub now: Moment,
 }
 
 /// The way to a step's cursor in the world.
 pub struct CursorKey {
-    name: String,
-    pub logs: Vec<usize>,
+    pub name: String,
+    /// How much of the name is that of the schedule.
+    pub schedule_len: usize,
+    pub reader: Reader,
     /// Where the cursor was last time.
     index: usize,
 }
@@ -25,8 +36,16 @@ impl CursorKey {
     /// The index of the cursor, which is added to the world if need be.
     #[inline]
     pub fn resolve<W: Schema>(&mut self, state: &mut State<W>) -> usize {
-        self.index = state.cursor(&self.name, &self.logs, self.index);
+        self.index = state.cursor(&self.name, &self.reader, self.index);
+        state.cursors.as_mut_slice()[self.index].schedule_len = Some(self.schedule_len);
         self.index
+    }
+
+    /// Makes the reader known to the world. A bookmark that an earlier version of the system has
+    /// left goes as soon as it would make its log longer.
+    pub fn register<W: Schema>(&mut self, state: &mut State<W>) {
+        let index = self.resolve(state);
+        state.drop_unused_bookmarks(index, &self.reader, LINGER);
     }
 }
 
@@ -37,67 +56,57 @@ impl<W: Schema> Step<W> {
         W: Allows<S::Param>,
     {
         let job = Job::new::<W::Request>(move |parts| outcome(system.call(W::assemble(parts))));
-        Self::of(job, needs_cursor::<S::Param>())
+        Self::of(job, needs_cursor::<S::Param>(), W::Request::WATCHED, W::Request::OWNS_WORLD)
     }
 
-    fn of(job: Job<W>, needs_cursor: bool) -> Self {
-        let logs = followed_logs(job.access());
-        Self { job, key: needs_cursor.then(|| CursorKey { name: String::new(), logs, index: 0 }) }
-    }
-}
-
-/// A system in a schedule.
-pub struct Task<W: Schema> {
-    /// Unique in its schedule.
-    pub name: String,
-    /// The run conditions, and last the system.
-    pub steps: Vec<Step<W>>,
-    /// Whether any step has a cursor, so that the clock must move on after it.
-    pub reads: bool,
-    pub has_commands: bool,
-    pub can_fail: bool,
-}
-
-impl<W: Schema> Task<W> {
-    pub fn new<M, S>(
-        system: S,
-        can_fail: bool,
-        outcome: impl Fn(S::Output) -> Outcome + Send + 'static,
-    ) -> Self
-    where
-        S: System<M> + Send + 'static,
-        W: Allows<S::Param>,
-    {
-        let steps = alloc::vec![Step::new(system, outcome)];
-        let has_commands = has_commands::<S::Param>();
-        Self { name: String::new(), steps, reads: false, has_commands, can_fail }
-    }
-
-    /// Brings `reads` and the cursors' names up to date with the name and the steps.
-    pub fn name_cursors(&mut self, schedule: &str) {
-        let conditions = self.steps.len() - 1;
-        for (i, step) in self.steps.iter_mut().enumerate() {
-            if let Some(key) = &mut step.key {
-                self.reads = true;
-                key.name = format!("{schedule}/{}", self.name);
-                if i < conditions {
-                    key.name += &format!("/if#{}", i + 1);
-                }
-            }
+    fn of(job: Job<W>, needs_cursor: bool, watched: &'static Access, owns_world: bool) -> Self {
+        let reader = Reader::of::<W>(watched);
+        let key = CursorKey { name: String::new(), schedule_len: 0, reader, index: 0 };
+        Self {
+            job,
+            key: needs_cursor.then_some(key),
+            watched,
+            owns_world,
+            advance: None,
+            #[cfg(feature = "parallel")]
+            now: Moment::default(),
         }
     }
 
-    /// Runs the steps at tick `now`, and leaves any commands in the queue.
+    /// Takes the ticks for a run from the world's clocks. `before` has those of the step before.
     #[inline]
-    pub fn run(&mut self, state: &mut State<W>, now: u64) -> Result<(), BoxError> {
-        #[cfg(feature = "tracing")]
-        let _span = tracing::info_span!("system", name = self.name.as_str()).entered();
-        for step in &mut self.steps {
-            let cursor = step.key.as_mut().map(|key| key.resolve(state));
-            if !step.job.run(state, now, cursor)? {
-                break;
-            }
+    pub fn take_ticks(&self, state: &mut State<W>, before: Moment) -> Moment {
+        let mut now = state.now();
+        match self.advance {
+            Some(advance) => state.clock += advance,
+            None => now.lasting = before.lasting,
         }
-        Ok(())
+        if self.key.is_some() {
+            state.transient_clock += 1;
+        }
+        now
+    }
+
+    /// The index of its cursor, if it has one.
+    #[inline]
+    pub fn cursor(&mut self, state: &mut State<W>) -> Option<usize> {
+        self.key.as_mut().map(|key| key.resolve(state))
+    }
+
+    #[inline]
+    pub fn run(&mut self, state: &mut State<W>, now: Moment, cursor: Option<usize>) -> Outcome {
+        if self.owns_world {
+            return self.run_on_world(state, now);
+        }
+        self.job.run(state, now, cursor)
+    }
+
+    /// Such a step applies commands as it goes, and fails afterwards if one was refused.
+    #[inline(never)]
+    fn run_on_world(&mut self, state: &mut State<W>, now: Moment) -> Outcome {
+        let mark = state.queue.rejected.set_aside();
+        let outcome = self.job.run(state, now, None);
+        let refused = state.queue.rejected.take_since(mark);
+        outcome.and_then(|go_on| refused.map_or(Ok(go_on), Err))
     }
 }

@@ -1,5 +1,4 @@
 use super::Cloned;
-use crate::history::Cursor;
 use crate::raw::{ComponentOf, HasEvent, HasResource, Schema, State, Store, state, state_mut};
 use crate::world::{AsComponent, AsEvent, AsResource, Declared, Entry, Transient, Visitor, Visits};
 use alloc::vec::Vec;
@@ -42,9 +41,9 @@ where
         }
     }
     state.clock = source.clock;
-    state.queue.rejected = None;
-    state.cursors.resize_with(source.cursors.len(), Cursor::default);
-    state.cursors.iter_mut().zip(&source.cursors).for_each(|(to, from)| to.copy_from(from));
+    state.transient_clock = source.transient_clock;
+    state.queue.rejected.take();
+    state.cursors.copy_from(&source.cursors);
 
     let guard = EmptyOnPanic(state);
     for entry in (0..W::ENTRIES.len()).filter(|&entry| W::ENTRIES[entry].transient) {
@@ -56,8 +55,7 @@ where
 
 /// Empties a column or a log, and sends the log's readers back to its start.
 fn reset<W: Schema>(state: &mut State<W>, entry: usize) {
-    let bookmarks = state.cursors.iter_mut().flat_map(|cursor| &mut cursor.bookmarks);
-    bookmarks.filter(|bookmark| bookmark.entry == entry).for_each(|bookmark| bookmark.next = 0);
+    state.cursors.rewind(entry);
     if let Some(log) = state.store.log(entry) {
         log.reset();
     }

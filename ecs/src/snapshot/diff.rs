@@ -3,6 +3,7 @@ use crate::entity::{Entity, Slot};
 use crate::history::Cursor;
 use crate::raw::{ComponentOf, HasEvent, HasResource, Schema, State, state};
 use crate::world::{AsComponent, AsEvent, AsResource, Declared, Entry, Transient, Visitor, Visits};
+use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
@@ -90,9 +91,7 @@ pub fn diff<W: Comparable>(a: &W, b: &W, limit: usize) -> Vec<Difference> {
     comparer.report((!same_ids).then_some(Difference::FutureIds));
     comparer.report((!same_layout(a, b, same_ids)).then_some(Difference::Layout));
     comparer.report((a.clock != b.clock).then_some(Difference::Clock));
-    let changed = a.cursors.iter().filter(|r| !find(b, r).is_some_and(|o| same_cursor::<W>(r, o)));
-    let new = b.cursors.iter().filter(|cursor| find(a, cursor).is_none());
-    comparer.report(changed.chain(new).map(|cursor| Difference::Cursor(cursor.name.clone())));
+    comparer.report(differing_cursors(a, b).map(|name| Difference::Cursor(name.into())));
     comparer.found
 }
 
@@ -105,12 +104,27 @@ fn same_layout<W: Schema>(a: &State<W>, b: &State<W>, same_ids: bool) -> bool {
         && (same_ids || a.entities.slots().all(in_place))
 }
 
-fn find<'a, W: Schema>(state: &'a State<W>, like: &Cursor) -> Option<&'a Cursor> {
-    state.cursors.iter().find(|cursor| cursor.name == like.name)
-}
-
-fn same_cursor<W: Schema>(a: &Cursor, b: &Cursor) -> bool {
-    a.tick == b.tick && a.lasting_bookmarks::<W>().eq(b.lasting_bookmarks::<W>())
+/// The names of the cursors that differ or are in only one world, in alphabetical order.
+fn differing_cursors<'a, W: Schema>(
+    a: &'a State<W>,
+    b: &'a State<W>,
+) -> impl Iterator<Item = &'a str> {
+    let same = |a: &Cursor, b: &Cursor| {
+        (a.name(), a.last_run.lasting) == (b.name(), b.last_run.lasting)
+            && a.lasting_bookmarks::<W>().eq(b.lasting_bookmarks::<W>())
+    };
+    // Worlds with one history have their cursors in one order, and then nothing is left to sort.
+    let alike =
+        a.cursors.lasting().zip(b.cursors.lasting()).take_while(|(a, b)| same(a, b)).count();
+    let mut pairs = BTreeMap::<_, [Option<&Cursor>; 2]>::new();
+    for (side, state) in [a, b].into_iter().enumerate() {
+        for cursor in state.cursors.lasting().skip(alike) {
+            pairs.entry(cursor.name()).or_default()[side] = Some(cursor);
+        }
+    }
+    let differs =
+        move |pair: [Option<&Cursor>; 2]| !matches!(pair, [Some(a), Some(b)] if same(a, b));
+    pairs.into_iter().filter_map(move |(name, pair)| differs(pair).then_some(name))
 }
 
 pub struct Comparer<'a, W: Schema> {

@@ -15,4 +15,3 @@ pub use function::{System, SystemOnce};
 pub use param::{Cursorless, Immediate, LowerParam, SystemParam};
 pub(crate) use param::{has_commands, needs_cursor};
 pub use resource::{Res, ResMut};
-pub(crate) use run::followed_logs;

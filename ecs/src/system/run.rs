@@ -2,22 +2,24 @@
 
 use super::param::needs_cursor;
 use super::{Allows, Cursorless, SystemOnce, SystemParam};
-use crate::access::types::Claims;
 use crate::access::{Access, Mode};
+use crate::history::{UNFOLLOWED_LIMIT, portable};
 use crate::query::{Query, QueryData, QueryFilter, ReadOnly};
-use crate::raw::{Bind, Schema, State, borrow, borrow_shared};
-use crate::world::HookContext;
+use crate::raw::{Bind, Schema, State, any_lasting, borrow, borrow_shared};
+use crate::world::{HookContext, Reader};
 use alloc::vec::Vec;
 
-/// The entries whose logs a list of parameters follows, in the order of the parameters.
-pub fn followed_logs(access: &Access) -> Vec<usize> {
-    let mut logs = Vec::new();
-    access.for_each(&mut |leaf| {
-        if let Access::Use(entry, Mode::Follows, _) = *leaf {
-            logs.push(entry);
-        }
-    });
-    logs
+impl Reader {
+    /// That of parameters which watch these entries.
+    pub fn of<W: Schema>(watched: &Access) -> Self {
+        let mut logs = Vec::new();
+        watched.for_each(&mut |leaf| {
+            if let Access::Use(entry, Mode::Follows, _) = *leaf {
+                logs.push(entry);
+            }
+        });
+        Self { logs, lasting: any_lasting::<W>(watched) }
+    }
 }
 
 impl<W: Schema> State<W> {
@@ -34,7 +36,7 @@ impl<W: Schema> State<W> {
     where
         W: Allows<P>,
     {
-        let now = self.clock;
+        let now = self.now();
         W::assemble(borrow::<W, W::Request>(self, now, None))
     }
 
@@ -43,9 +45,9 @@ impl<W: Schema> State<W> {
     where
         W: Allows<S::Param>,
     {
-        let now = self.clock;
+        let now = self.now();
         let cursor = if const { needs_cursor::<S::Param>() } {
-            Some(self.begin_reading(cursor, <W::Request as Bind<W>>::Claims::ACCESS))
+            Some(self.begin_reading(cursor, <W::Request as Bind<W>>::WATCHED))
         } else {
             None
         };
@@ -54,12 +56,16 @@ impl<W: Schema> State<W> {
         })
     }
 
-    /// Readies the cursor called `name` for parameters with this access, and returns its index.
-    fn begin_reading(&mut self, name: &str, access: &Access) -> usize {
-        let logs = followed_logs(access);
-        let cursor = self.cursor(name, &logs, 0);
-        self.trim_logs(&logs);
-        self.clock += 1;
+    /// Readies the cursor called `name` for parameters that watch these entries, and returns its
+    /// index.
+    fn begin_reading(&mut self, name: &str, watched: &Access) -> usize {
+        let reader = Reader::of::<W>(watched);
+        let cursor = self.cursor(&portable(name), &reader, 0);
+        // Systems may take turns under one name, and each then keeps what an unknown reader would.
+        self.drop_unused_bookmarks(cursor, &reader, UNFOLLOWED_LIMIT);
+        self.trim_logs(&reader.logs);
+        self.clock += u64::from(reader.lasting);
+        self.transient_clock += 1;
         cursor
     }
 }

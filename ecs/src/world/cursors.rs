@@ -1,46 +1,60 @@
 //! Finding each system's cursor, and trimming the logs by what the cursors have read.
 
-use crate::history::{Bookmark, Cursor};
+use crate::history::{Bookmark, Cursor, portable};
 use crate::raw::{Schema, State};
+use alloc::collections::BTreeSet;
+use alloc::vec::Vec;
 
 impl Cursor {
     /// The bookmarks that a snapshot keeps: those in the logs of entries that are not transient.
     pub fn lasting_bookmarks<W: Schema>(&self) -> impl Iterator<Item = Bookmark> {
-        self.bookmarks.iter().copied().filter(|bookmark| !W::ENTRIES[bookmark.entry].transient)
+        self.bookmarks().iter().copied().filter(|bookmark| !W::ENTRIES[bookmark.entry].transient)
     }
 }
 
+/// What a system needs of its cursor.
+pub struct Reader {
+    /// The entries whose logs it follows, in the order of its parameters.
+    pub logs: Vec<usize>,
+    /// Whether it reads the changes, removals or events of any entry that is not transient.
+    pub lasting: bool,
+}
+
 impl<W: Schema> State<W> {
-    /// Finds or adds the cursor called `name`, trying the index `hint` first, and puts its
-    /// bookmarks in the order of `logs`. Returns its index.
-    pub(crate) fn cursor(&mut self, name: &str, logs: &[usize], hint: usize) -> usize {
-        let index = if self.cursors.get(hint).is_some_and(|cursor| cursor.name == name) {
-            hint
-        } else {
-            self.cursors.iter().position(|cursor| cursor.name == name).unwrap_or_else(|| {
-                self.cursors.push(Cursor { name: name.into(), ..Cursor::default() });
-                self.cursors.len() - 1
-            })
-        };
-        let bookmarks = &mut self.cursors[index].bookmarks;
-        for (place, &entry) in logs.iter().enumerate() {
-            if let Some(distance) = bookmarks[place..].iter().position(|b| b.entry == entry) {
-                bookmarks[place..=place + distance].rotate_right(1);
-            } else {
-                bookmarks.insert(place, Bookmark { entry, next: 0 });
-                if let Some(log) = self.store.log(entry) {
-                    log.set_followed(true);
-                }
+    /// Finds or adds the cursor called `name`, trying the index `hint` first, and readies it for
+    /// `reader`. Returns its index.
+    pub(crate) fn cursor(&mut self, name: &str, reader: &Reader, hint: usize) -> usize {
+        let index = self.cursors.find_or_add(name, hint);
+        self.cursors.as_mut_slice()[index].lasting |= reader.lasting;
+        self.cursors.arrange(index, &reader.logs, |entry| {
+            if let Some(log) = self.store.log(entry) {
+                log.set_followed(true);
+            }
+        });
+        index
+    }
+
+    /// Drops the bookmarks that other systems have left in a cursor which is ready for `reader`, if
+    /// they are more than `patience` items behind. Until then such a system may come back.
+    #[inline]
+    pub(crate) fn drop_unused_bookmarks(&mut self, index: usize, reader: &Reader, patience: usize) {
+        let count = self.cursors.as_mut_slice()[index].bookmarks().len();
+        for place in (reader.logs.len()..count).rev() {
+            let Bookmark { entry, next } = self.cursors.as_mut_slice()[index].bookmarks()[place];
+            let behind = self.store.log(entry).map_or(0, |log| log.end().saturating_sub(next));
+            // A reader of only transient entries must leave alone all that a save holds.
+            if behind > patience as u64 && (reader.lasting || W::ENTRIES[entry].transient) {
+                self.cursors.remove_bookmark(index, place);
+                self.update_followed(entry);
             }
         }
-        index
     }
 
     /// Drops from these logs what all their readers have seen.
     pub(crate) fn trim_logs(&mut self, logs: &[usize]) {
         for &entry in logs {
             if let Some(log) = self.store.log(entry) {
-                log.trim(&|| bookmarks_in(&self.cursors, entry).min().unwrap_or(0));
+                log.trim(&mut || self.cursors.slowest(entry).unwrap_or(0));
             }
         }
     }
@@ -48,21 +62,23 @@ impl<W: Schema> State<W> {
     /// Tells an entry's log, if it has one, whether it has a reader.
     pub(crate) fn update_followed(&mut self, entry: usize) {
         if let Some(log) = self.store.log(entry) {
-            log.set_followed(bookmarks_in(&self.cursors, entry).next().is_some());
+            log.set_followed(self.cursors.follow(entry));
         }
     }
 
-    /// Forgets the cursor called `name`, or all those of the schedule called `name`.
-    pub(crate) fn forget_cursors(&mut self, name: &str) {
-        self.cursors.retain(|cursor| {
-            !cursor.name.strip_prefix(name).is_some_and(|r| r.is_empty() || r.starts_with('/'))
-        });
-        (0..W::ENTRIES.len()).for_each(|entry| self.update_followed(entry));
+    /// The names of the lasting cursors, in an order that follows from what a save holds.
+    pub(crate) fn cursor_names(&self) -> impl ExactSizeIterator<Item = &str> {
+        let mut cursors: Vec<_> = self.cursors.lasting().collect();
+        cursors.sort_unstable_by_key(|cursor| (cursor.last_run.lasting, cursor.name()));
+        cursors.into_iter().map(Cursor::name)
     }
-}
 
-/// How far each reader of an entry's log has read.
-fn bookmarks_in(cursors: &[Cursor], entry: usize) -> impl Iterator<Item = u64> {
-    let bookmarks = cursors.iter().flat_map(|cursor| &cursor.bookmarks);
-    bookmarks.filter(move |bookmark| bookmark.entry == entry).map(|bookmark| bookmark.next)
+    /// Forgets the cursor called `name` and those of its conditions, or all those of the schedule
+    /// called `name`.
+    pub(crate) fn forget_cursors(&mut self, name: &str) {
+        let forgotten = self.cursors.remove(&portable(name));
+        let bookmarks = forgotten.iter().flat_map(Cursor::bookmarks);
+        let logs: BTreeSet<_> = bookmarks.map(|bookmark| bookmark.entry).collect();
+        logs.into_iter().for_each(|entry| self.update_followed(entry));
+    }
 }

@@ -32,9 +32,7 @@ impl<W: Schema> State<W> {
     #[inline]
     pub(crate) fn run_then_flush<R>(&mut self, operation: impl FnOnce(&mut Self) -> R) -> R {
         let (result, error) = self.try_run_then_flush(operation);
-        if self.queue.rejected.is_none() {
-            self.queue.rejected = error;
-        }
+        self.queue.rejected.keep(error);
         result
     }
 

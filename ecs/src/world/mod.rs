@@ -18,6 +18,7 @@ mod state;
 pub use batch::SpawnedBatch;
 pub use bundle::{Accepts, Bundle, LowerBundle};
 pub use commands::Commands;
+pub use cursors::Reader;
 pub use hooks::{HookContext, Hooks, Inert};
 pub use list::{AsComponent, AsEvent, AsResource, Declared, Entry, Is, Transient, Visitor, Visits};
 pub use probe::{Fallback, Probe};

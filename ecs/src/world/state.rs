@@ -1,13 +1,12 @@
 //! Making a state, reaching its columns, and managing its memory.
 
 use super::bundle::{BundleParts, Columns};
-use crate::bits::{BLOCK, heap_bytes};
+use crate::bits::BLOCK;
 use crate::component::Component;
 use crate::entity::{Allocator, BundleShapes, EntityTable, MAX_BLOCKS, Slot};
-use crate::history::Cursor;
+use crate::history::Cursors;
 use crate::queue::Queue;
 use crate::raw::{ColumnMut, ColumnRef, EntryKind, HasComponent, Schema, State, Store};
-use alloc::vec::Vec;
 
 impl<W: Schema> State<W> {
     pub(crate) const STRIDE: usize = EntityTable::stride(W::COMPONENTS);
@@ -18,7 +17,8 @@ impl<W: Schema> State<W> {
             entities: EntityTable::new(W::COMPONENTS),
             allocator: Allocator::EMPTY,
             clock: 1,
-            cursors: Vec::new(),
+            transient_clock: 1,
+            cursors: Cursors::default(),
             queue: Queue::EMPTY,
             store: Store::new(),
         }
@@ -48,7 +48,8 @@ impl<W: Schema> State<W> {
     where
         W: HasComponent<T>,
     {
-        self.store.column_mut(&self.entities, self.clock)
+        let now = self.now().tick(const { W::ENTRIES[W::INDEX].transient });
+        self.store.column_mut(&self.entities, now)
     }
 
     /// Makes a table and an allocator copies of this world's, as a snapshot has them.
@@ -117,7 +118,6 @@ impl<W: Schema> State<W> {
         self.entities.heap_bytes()
             + self.allocator.heap_bytes()
             + self.queue.heap_bytes()
-            + heap_bytes(&self.cursors)
-            + self.cursors.iter().map(Cursor::heap_bytes).sum::<usize>()
+            + self.cursors.heap_bytes()
     }
 }

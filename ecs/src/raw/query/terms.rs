@@ -2,6 +2,7 @@
 
 use super::fetch::{Id, Optional, Read, Write};
 use super::select::{ColumnPtr, Either, Having, Never, Newer, Ref, Select};
+use crate::access::Access;
 use crate::access::types::{Absent, Any, Present, Reads, Sees, Use, Uses, Writes};
 use crate::component::{Mutable, Tracked};
 use crate::raw::borrow::Source;
@@ -12,6 +13,8 @@ use core::marker::PhantomData;
 pub trait Terms<W: Schema>: Select {
     /// Names every column that the terms hold, and says what they do with it.
     type Uses: Uses;
+    /// The columns whose ticks a filter compares with its cursor's.
+    const WATCHED: &'static Access = &Access::None;
 
     /// # Safety
     /// - The terms are used only while the world is borrowed.
@@ -70,7 +73,7 @@ impl<W: HasComponent<T>, T: Mutable> Terms<W> for Write<T> {
     #[inline(always)]
     unsafe fn bind(source: Source<'_, W>) -> Self {
         // SAFETY: `Uses` names `T`, as written.
-        Write { of: unsafe { column(source) }, now: source.now }
+        Write { of: unsafe { column(source) }, now: source.now::<T>() }
     }
 }
 
@@ -96,16 +99,18 @@ impl<W: HasComponent<T>, T> Terms<W> for Having<T, false> {
 
 impl<W: HasComponent<T>, T: Tracked, N, const ADDED: bool> Terms<W> for Newer<T, N, ADDED> {
     type Uses = Use<W::Number, Reads, Any, T>;
+    const WATCHED: &'static Access = <Self::Uses as Uses>::ACCESS;
 
     #[inline(always)]
     unsafe fn bind(source: Source<'_, W>) -> Self {
         // SAFETY: `Uses` names `T`, as read, which covers its ticks.
-        Newer { of: unsafe { column(source) }, since: source.since, name: PhantomData }
+        Newer { of: unsafe { column(source) }, since: source.since::<T>(), name: PhantomData }
     }
 }
 
 impl<W: Schema, A: Terms<W>, B: Terms<W>> Terms<W> for (A, B) {
     type Uses = (A::Uses, B::Uses);
+    const WATCHED: &'static Access = &Access::Both(A::WATCHED, B::WATCHED);
 
     #[inline(always)]
     unsafe fn bind(source: Source<'_, W>) -> Self {
@@ -116,6 +121,7 @@ impl<W: Schema, A: Terms<W>, B: Terms<W>> Terms<W> for (A, B) {
 
 impl<W: Schema, A: Terms<W>, B: Terms<W>> Terms<W> for Either<A, B> {
     type Uses = <(A::Uses, B::Uses) as Uses>::Optional;
+    const WATCHED: &'static Access = <(A, B) as Terms<W>>::WATCHED;
 
     #[inline(always)]
     unsafe fn bind(source: Source<'_, W>) -> Self {

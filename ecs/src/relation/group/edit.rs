@@ -11,13 +11,14 @@ use core::fmt;
 /// [`World::groups_mut`](crate::World::groups_mut).
 pub struct GroupsMut<'w, M> {
     links: ColumnMut<'w, Group<M>>,
-    /// The world's clock, from which new groups take their labels.
+    /// The clock of the links' entry, from which new groups take their labels.
     clock: &'w mut u64,
 }
 
 impl<'w, M: 'static> GroupsMut<'w, M> {
     pub(crate) fn new<W: HasComponent<Group<M>>>(state: &'w mut State<W>) -> Self {
-        let State { store, entities, clock, .. } = state;
+        let State { store, entities, clock, transient_clock, .. } = state;
+        let clock = if W::ENTRIES[W::INDEX].transient { transient_clock } else { clock };
         Self { links: store.column_mut(entities, *clock), clock }
     }
 

@@ -6,7 +6,7 @@ use super::layout::Layout;
 use super::rows::Staged;
 use crate::bits::BitSet;
 use crate::entity::Entity;
-use crate::history::{Bookmark, Cursor, Log};
+use crate::history::{Bookmark, Log, portable};
 use crate::raw::{HasEvent, Schema, State};
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
@@ -72,6 +72,10 @@ impl<W: Schema> Draft<W> {
             format!("the save lacks the resource `{name}`, which has no default")
         })?;
         for (entry, info) in W::ENTRIES.iter().enumerate() {
+            // A save cannot say whether a transient log had a reader, and one must lose nothing.
+            if info.transient && state.store.log(entry).is_some() {
+                state.cursors.presume_reader(entry);
+            }
             // This trims a log that has no reader, so it comes after the cursors.
             state.update_followed(entry);
             if let Some(validate) = info.behaviour.validate {
@@ -122,7 +126,8 @@ impl<W: Schema> Draft<W> {
             }
             let tick = cursor.tick;
             let bookmarks = self.bookmarks(cursor).map_err(|why| format!("cursor `{name}`: {why}"));
-            self.state.cursors.push(Cursor { name, tick, bookmarks: bookmarks? });
+            // A save that has gone from one compiler to another may have both spellings of a path.
+            self.state.cursors.restore(&portable(&name), tick, bookmarks?);
         }
         Ok(())
     }

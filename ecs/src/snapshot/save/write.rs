@@ -5,6 +5,7 @@ use super::persistent::{Persistent, Serde, Stored, StoredVisitor};
 use crate::component::Component;
 use crate::history::{Bookmark, Log};
 use crate::raw::{ColumnRef, EntryInfo, HasComponent, HasEvent, HasResource, Schema, State, state};
+use alloc::string::String;
 use alloc::vec::Vec;
 use serde::ser::{SerializeMap, SerializeSeq, SerializeStruct};
 use serde::{Serialize, Serializer};
@@ -35,9 +36,9 @@ fn cursors<W: Schema>(state: &State<W>) -> Named<SavedCursor> {
         let log = if entry < W::COMPONENTS { LogKind::Removals } else { LogKind::Events };
         (log, W::ENTRIES[entry].name.into(), next)
     };
-    let cursors = state.cursors.iter().map(|cursor| {
+    let cursors = state.cursors.lasting().map(|cursor| {
         let positions = List(cursor.lasting_bookmarks::<W>().map(position).collect());
-        (cursor.name.clone(), SavedCursor { tick: cursor.tick, positions })
+        (String::from(cursor.name()), SavedCursor { tick: cursor.last_run.lasting, positions })
     });
     let mut cursors: Vec<_> = cursors.collect();
     cursors.sort_unstable_by(|a, b| a.0.cmp(&b.0));

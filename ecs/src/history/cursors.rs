@@ -1,0 +1,160 @@
+//! The cursors of one world.
+
+use super::slowest::Slowest;
+use super::{Bookmark, Cursor};
+use crate::bits::heap_bytes;
+use alloc::collections::BTreeMap;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::ops::Bound;
+
+/// Cursors with different names, in an order that means nothing.
+#[derive(Default)]
+pub struct Cursors {
+    list: Vec<Cursor>,
+    /// The indices of the first so many cursors. It is completed when a name is looked up, so a
+    /// snapshot that never runs has none.
+    by_name: BTreeMap<String, usize>,
+    slowest: Slowest,
+    /// The entries whose logs count as having a reader until a real one comes.
+    presumed: Vec<usize>,
+}
+
+impl Cursors {
+    #[inline(always)]
+    pub fn as_mut_slice(&mut self) -> &mut [Cursor] {
+        &mut self.list
+    }
+
+    /// Those that count in comparisons and saves.
+    pub fn lasting(&self) -> impl Iterator<Item = &Cursor> {
+        self.list.iter().filter(|cursor| cursor.lasting)
+    }
+
+    /// The index of the cursor called `name`, which is added if need be. It tries `hint` first.
+    #[inline]
+    pub fn find_or_add(&mut self, name: &str, hint: usize) -> usize {
+        if self.list.get(hint).is_some_and(|cursor| cursor.name == name) {
+            return hint;
+        }
+        self.look_up(name)
+    }
+
+    fn look_up(&mut self, name: &str) -> usize {
+        self.complete_names();
+        self.by_name.get(name).copied().unwrap_or_else(|| {
+            self.list.push(Cursor { name: name.into(), ..Cursor::default() });
+            self.by_name.insert(name.into(), self.list.len() - 1);
+            self.list.len() - 1
+        })
+    }
+
+    fn complete_names(&mut self) {
+        for index in self.by_name.len()..self.list.len() {
+            self.by_name.insert(self.list[index].name.clone(), index);
+        }
+    }
+
+    /// Puts a cursor's bookmarks in the order of `logs`, and tells `added` of each that it lacked.
+    #[inline]
+    pub fn arrange(&mut self, index: usize, logs: &[usize], mut added: impl FnMut(usize)) {
+        let bookmarks = &mut self.list[index].bookmarks;
+        for (place, &entry) in logs.iter().enumerate() {
+            match bookmarks[place..].iter().position(|b| b.entry == entry) {
+                Some(0) => {}
+                Some(distance) => bookmarks[place..=place + distance].rotate_right(1),
+                None => {
+                    bookmarks.insert(place, Bookmark { entry, next: 0 });
+                    self.slowest.add(entry, index);
+                    self.presumed.retain(|&presumed| presumed != entry);
+                    added(entry);
+                }
+            }
+        }
+    }
+
+    /// Takes a cursor's bookmark out of this place in its list.
+    pub fn remove_bookmark(&mut self, index: usize, place: usize) {
+        self.list[index].bookmarks.remove(place);
+        self.slowest.invalidate();
+    }
+
+    /// Takes out the cursors that [belong to](Cursor::belongs_to) `name`.
+    pub fn remove(&mut self, name: &str) -> Vec<Cursor> {
+        self.complete_names();
+        let from_name = self.by_name.range::<str, _>((Bound::Included(name), Bound::Unbounded));
+        // Every name that goes on with a slash comes before the first that goes on with a `0`.
+        let near = |other: &str| other.strip_prefix(name).is_some_and(|rest| rest < "0");
+        let candidates = from_name.take_while(|(other, _)| near(other)).map(|(_, &index)| index);
+        let mut indices: Vec<_> = candidates.filter(|&i| self.list[i].belongs_to(name)).collect();
+        indices.sort_unstable();
+        indices.into_iter().rev().map(|index| self.swap_remove(index)).collect()
+    }
+
+    fn swap_remove(&mut self, index: usize) -> Cursor {
+        let cursor = self.list.swap_remove(index);
+        self.by_name.remove(&cursor.name);
+        if let Some(moved) = self.list.get(index) {
+            self.by_name.insert(moved.name.clone(), index);
+        }
+        self.slowest.invalidate();
+        cursor
+    }
+
+    /// Sends the readers of an entry's log back to its start.
+    pub fn rewind(&mut self, entry: usize) {
+        let bookmarks = self.list.iter_mut().flat_map(|cursor| &mut cursor.bookmarks);
+        bookmarks.filter(|bookmark| bookmark.entry == entry).for_each(|bookmark| bookmark.next = 0);
+        self.slowest.invalidate();
+    }
+
+    /// Whether an entry's log has a reader, or is presumed to.
+    pub fn follow(&self, entry: usize) -> bool {
+        self.presumed.contains(&entry) || self.list.iter().any(|c| c.position(entry).is_some())
+    }
+
+    /// How far the slowest reader of an entry's log has read.
+    pub fn slowest(&mut self, entry: usize) -> Option<u64> {
+        self.slowest.position(&self.list, entry)
+    }
+
+    pub fn copy_from(&mut self, source: &Self) {
+        if !self.by_name.is_empty() {
+            let kept = source.list.iter().take(self.list.len());
+            if !self.list.iter().map(Cursor::name).eq(kept.map(Cursor::name)) {
+                self.by_name.clear();
+            }
+        }
+        self.list.resize_with(source.list.len(), Cursor::default);
+        self.list.iter_mut().zip(&source.list).for_each(|(to, from)| to.copy_from(from));
+        self.slowest.invalidate();
+        self.presumed.clone_from(&source.presumed);
+    }
+
+    /// A `BTreeMap` does not tell its size, so the spare room in its nodes is left out.
+    pub fn heap_bytes(&self) -> usize {
+        let names = self.by_name.keys().map(|name| name.capacity() + size_of::<(String, usize)>());
+        heap_bytes(&self.list)
+            + self.list.iter().map(Cursor::heap_bytes).chain(names).sum::<usize>()
+            + self.slowest.heap_bytes()
+            + heap_bytes(&self.presumed)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl Cursors {
+    /// Adds a cursor from a save. Of two with one name, the one that ran last stays.
+    pub fn restore(&mut self, name: &str, tick: u64, bookmarks: Vec<Bookmark>) {
+        let index = self.look_up(name);
+        let cursor = &mut self.list[index];
+        if !cursor.lasting || cursor.last_run.lasting < tick {
+            (cursor.lasting, cursor.last_run.lasting, cursor.bookmarks) = (true, tick, bookmarks);
+        }
+        self.slowest.invalidate();
+    }
+
+    /// Has an entry's log count as having a reader until a real one comes.
+    pub fn presume_reader(&mut self, entry: usize) {
+        self.presumed.push(entry);
+    }
+}
