@@ -94,7 +94,7 @@ fn info(entry: &Entry, ecs: &TokenStream) -> TokenStream {
         Kind::Component => quote!(component::<#ty>(#name, #probe::COPY)),
         Kind::Resource if entry.transient => quote!(transient_resource::<#ty>(#name)),
         Kind::Resource => quote!(resource::<#ty>(#name, #probe::DEFAULT)),
-        Kind::Event => quote!(event::<#ty>(#name)),
+        Kind::Event => quote!(event::<#ty>(#name, #probe::COPY)),
     };
     let transient = entry.transient.then(|| quote!(.transient()));
     let aliases = (!aliases.is_empty()).then(|| quote!(.aliases(&[#(#aliases),*])));

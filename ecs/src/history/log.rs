@@ -1,3 +1,4 @@
+use super::lineage::Lineage;
 use alloc::collections::VecDeque;
 
 /// The most items that a log holds for a reader that has fallen behind.
@@ -7,6 +8,8 @@ pub const UNFOLLOWED_LIMIT: usize = 1 << 14;
 /// How many of the newest items stay after every known reader has seen them, for a reader that has
 /// yet to run for the first time.
 pub const LINGER: usize = 1 << 10;
+/// The most items that are quicker to copy than to find in the target.
+const SHORT: usize = 1 << 6;
 
 /// Events or removals, numbered in the order sent. Readers keep their own positions.
 pub struct Log<T> {
@@ -14,10 +17,13 @@ pub struct Log<T> {
     first: u64,
     items: VecDeque<T>,
     limit: usize,
+    lineage: Lineage,
 }
 
 impl<T> Log<T> {
-    pub const EMPTY: Self = Self { first: 0, items: VecDeque::new(), limit: UNFOLLOWED_LIMIT };
+    #[allow(clippy::declare_interior_mutable_const)] // Each use is meant to make a new log.
+    pub const EMPTY: Self =
+        Self { first: 0, items: VecDeque::new(), limit: UNFOLLOWED_LIMIT, lineage: Lineage::new() };
 
     #[inline]
     pub fn first(&self) -> u64 {
@@ -42,10 +48,38 @@ impl<T> Log<T> {
         self.items.pop_front();
     }
 
+    /// Makes this a copy of `source`, and leaves in place the items that it has already. So they
+    /// must be of a type that cannot change behind a shared reference, as one that is `Copy` cannot.
     pub fn copy_from(&mut self, source: &Self)
     where
         T: Clone,
     {
+        if source.items.len() <= SHORT {
+            return self.clone_each_from(source);
+        }
+        let shared = self.lineage.shared(self.end(), &source.lineage, source.end());
+        let kept = self.first.max(source.first)..shared;
+        // If an item panics while it is cloned, this is of neither lineage.
+        self.lineage.forget();
+        if kept.is_empty() {
+            self.items.clear();
+        } else {
+            self.items.truncate((kept.end - self.first) as usize);
+            self.items.drain(..(kept.start - self.first) as usize);
+            let older = source.items.range(..(kept.start - source.first) as usize);
+            older.rev().for_each(|item| self.items.push_front(item.clone()));
+        }
+        (self.first, self.limit) = (source.first, source.limit);
+        self.items.extend(source.items.range(self.items.len()..).cloned());
+        self.lineage.descend_from(&source.lineage, source.end());
+    }
+
+    /// Makes this a copy of `source`, with items of any type.
+    pub fn clone_each_from(&mut self, source: &Self)
+    where
+        T: Clone,
+    {
+        self.lineage.forget();
         (self.first, self.limit) = (source.first, source.limit);
         // Item by item, unlike `VecDeque::clone_from`, so that items keep their own allocations.
         self.items.truncate(source.items.len());
@@ -61,6 +95,7 @@ impl<T> Log<T> {
     /// Replaces the items. [`set_followed`](Backlog::set_followed) must then apply the limit.
     pub fn restore(&mut self, first: u64, items: VecDeque<T>) {
         (self.first, self.items) = (first, items);
+        self.lineage.forget();
     }
 }
 
@@ -113,6 +148,7 @@ impl<T> Backlog for Log<T> {
     }
 
     fn reset(&mut self) {
+        self.lineage.forget();
         self.first = 0;
         self.items.clear();
     }

@@ -10,6 +10,7 @@ mod cursor;
 mod cursors;
 mod forecast;
 mod journal;
+mod lineage;
 mod log;
 mod names;
 mod slowest;

@@ -212,11 +212,11 @@ impl<W: Schema> EntryInfo<W> {
         Self { default, ..Self::new::<ResourceEntry<T>>(name, EntryKind::Resource, W::OFFSET) }
     }
 
-    pub const fn event<T: 'static>(name: &'static str) -> Self
+    pub const fn event<T: 'static>(name: &'static str, bitwise: bool) -> Self
     where
         W: HasEvent<T>,
     {
-        Self::new::<EventEntry<T>>(name, EntryKind::Event, W::OFFSET)
+        Self { bitwise, ..Self::new::<EventEntry<T>>(name, EntryKind::Event, W::OFFSET) }
     }
 
     #[must_use]
@@ -243,6 +243,10 @@ impl<W: Schema> EntryInfo<W> {
     #[inline(always)]
     pub(crate) const fn is_trivial_to_remove(&self) -> bool {
         self.remove.is_none()
+    }
+
+    pub(crate) const fn is_copy(&self) -> bool {
+        self.bitwise
     }
 
     pub(crate) const fn is_tracked(&self) -> bool {

@@ -93,7 +93,12 @@ where
     T: Cloned<W, N>,
 {
     fn visit(&mut self) {
-        self.to.events_mut::<T>().copy_from(self.from.events());
+        let (to, from) = (self.to.events_mut::<T>(), self.from.events());
+        if const { W::ENTRIES[N].is_copy() } {
+            to.copy_from(from)
+        } else {
+            to.clone_each_from(from)
+        }
     }
 }
 

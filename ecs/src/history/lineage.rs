@@ -1,0 +1,78 @@
+//! Which items two logs are known to share, so that a rollback copies only the others.
+//!
+//! Between two times that it is overwritten, a log only gains items at its end and loses them at
+//! its start. Such a stretch of its life is a branch. Two logs that descend from one branch have the
+//! same items, as far as both followed it.
+
+use core::sync::atomic::AtomicUsize;
+use core::sync::atomic::Ordering::Relaxed;
+
+/// How many branches a log remembers. A game that rolls back in every frame makes one a frame.
+const DEPTH: usize = 16;
+
+/// The name of a branch that has none, and is the same as no other.
+const UNNAMED: usize = 0;
+
+/// The name that was given last. Names decide how much is copied, and never what a copy holds.
+static LAST_NAME: AtomicUsize = AtomicUsize::new(UNNAMED);
+
+#[derive(Clone, Copy)]
+struct Branch {
+    name: usize,
+    /// The number of the first item that did not come from it.
+    end: u64,
+}
+
+pub struct Lineage {
+    /// The name of the log's own branch, which it gets when it is first copied.
+    own: AtomicUsize,
+    /// The first `len` are the branches that it descends from, newest first.
+    ancestors: [Branch; DEPTH],
+    len: usize,
+}
+
+impl Lineage {
+    pub const fn new() -> Self {
+        let ancestors = [Branch { name: UNNAMED, end: 0 }; DEPTH];
+        Self { own: AtomicUsize::new(UNNAMED), ancestors, len: 0 }
+    }
+
+    /// Starts a branch that descends from none.
+    #[inline]
+    pub fn forget(&mut self) {
+        (*self.own.get_mut(), self.len) = (UNNAMED, 0);
+    }
+
+    /// The named branches of a log that ends at `end`, newest first. Its own counts once it has
+    /// added an item.
+    fn branches(&self, end: u64) -> impl Iterator<Item = Branch> {
+        let ancestors = &self.ancestors[..self.len];
+        let grown = ancestors.first().is_none_or(|parent| parent.end < end);
+        let own = grown.then(|| Branch { name: self.own.load(Relaxed), end });
+        own.into_iter().chain(ancestors.iter().copied()).filter(|branch| branch.name != UNNAMED)
+    }
+
+    /// The number below which this log and another have the same items, wherever both have one.
+    pub fn shared(&self, end: u64, other: &Self, other_end: u64) -> u64 {
+        let common = self.branches(end).find_map(|ours| {
+            let theirs = other.branches(other_end).find(|theirs| theirs.name == ours.name)?;
+            Some(ours.end.min(theirs.end))
+        });
+        common.unwrap_or(0)
+    }
+
+    /// Starts a branch that descends from a log which ends at `end`.
+    pub fn descend_from(&mut self, source: &Self, end: u64) {
+        if source.own.load(Relaxed) == UNNAMED {
+            // If the names run out, or another thread has given one, nothing is lost.
+            let last = LAST_NAME.fetch_update(Relaxed, Relaxed, |last| last.checked_add(1));
+            let name = last.map_or(UNNAMED, |last| last + 1);
+            _ = source.own.compare_exchange(UNNAMED, name, Relaxed, Relaxed);
+        }
+        self.forget();
+        for (to, from) in self.ancestors.iter_mut().zip(source.branches(end)) {
+            *to = from;
+            self.len += 1;
+        }
+    }
+}
