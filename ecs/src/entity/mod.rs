@@ -14,6 +14,8 @@ mod table;
 
 pub(crate) use allocator::{Allocator, Demand, MAX_BLOCKS, Sweep};
 pub use id::{Entity, NoSuchEntity};
+#[cfg(feature = "serde")]
+pub(crate) use id_serde::{ID_MARK, is_buffer};
 pub(crate) use ids::BlockIds;
 pub(crate) use shape::{BundleShapes, Shape};
 pub(crate) use slot::Slot;

@@ -1,5 +1,6 @@
 //! A serialiser that hashes. Each value becomes 64-bit words, whatever the platform.
 
+use crate::entity::ID_MARK;
 use alloc::string::{String, ToString};
 use core::fmt;
 use serde::ser::{self, Serialize, Serializer};
@@ -165,8 +166,9 @@ impl<'a> Serializer for &'a mut Hasher {
     }
 
     #[inline]
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &str, value: &T) -> Done {
-        value.serialize(self)
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &str, value: &T) -> Done {
+        // The mark is the same in every id, and only serves to read one.
+        if name == ID_MARK { Ok(()) } else { value.serialize(self) }
     }
 
     #[inline]

@@ -2,6 +2,7 @@
 //! they have read, and never by the length that the input claims.
 
 use super::format::Outline;
+use super::units::AnyValue;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
@@ -42,7 +43,7 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Fill<'_, T> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<(), A::Error> {
-        while let Some(item) = seq.next_element()? {
+        while let Some(item) = seq.next_element_seed(AnyValue::SEED)? {
             self.items.push(item);
             if self.items.len() > self.limit {
                 return Err(A::Error::custom("too many items"));

@@ -11,6 +11,7 @@ mod loader;
 mod persistent;
 mod read;
 mod rows;
+mod units;
 mod write;
 
 pub use loader::{LoadError, Loader, deserialize};

@@ -6,6 +6,7 @@ use super::format::{Kind, LOG, Outline, SavedLog, VERSIONS, WORLD};
 use super::layout::Layout;
 use super::persistent::{Persistent, Serde, Stored, StoredVisitor};
 use super::rows::Rows;
+use super::units::AnyValue;
 use crate::component::Component;
 use crate::history::Log;
 use crate::raw::{HasComponent, HasEvent, HasResource, Schema};
@@ -165,7 +166,8 @@ impl<'de, W: Persistent, A: MapAccess<'de>> StoredVisitor<W> for Value<'_, 'de, 
     where
         W: HasResource<T>,
     {
-        self.reading.draft.state.store.resource_mut::<T>().0 = Some(self.map.next_value()?);
+        let value = self.map.next_value_seed(AnyValue::SEED)?;
+        self.reading.draft.state.store.resource_mut::<T>().0 = Some(value);
         Ok(())
     }
 

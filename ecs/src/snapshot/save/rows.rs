@@ -3,6 +3,7 @@
 //! The ids are gathered in a list, and the values wait in the column's queue of pending values.
 
 use super::persistent::{Persistent, Serde, Stored, StoredVisitor};
+use super::units::AnyValue;
 use crate::component::Component;
 use crate::entity::{Entity, Slot};
 use crate::queue::Origin;
@@ -100,7 +101,7 @@ impl<'de, W: Schema, D: Deserializer<'de>> StoredVisitor<W> for Stage<'_, 'de, W
     where
         W: HasComponent<T>,
     {
-        self.store.pending().push(Origin::System, T::deserialize(self.from)?);
+        self.store.pending().push(Origin::System, AnyValue::<T>::SEED.deserialize(self.from)?);
         Ok(place::<W, T>)
     }
 
