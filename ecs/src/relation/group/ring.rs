@@ -43,7 +43,11 @@ pub struct Group<M> {
 
 /// A link in a circular list of two or more.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub(super) struct Ring {
     pub previous: Entity,
     pub next: Entity,

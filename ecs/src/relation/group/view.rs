@@ -57,6 +57,9 @@ impl<'w, M: 'static> GroupsRef<'w, M> {
             if next == entity || !self.ring(next).is_some_and(agrees) {
                 return Err(format!("the link from {entity} to {next} is not part of a ring"));
             }
+            if label == 0 {
+                return Err(format!("the label of {entity} is 0, and the clock starts at 1"));
+            }
             if label >= now {
                 return Err(format!("the label {label} of {entity} is not before the clock"));
             }

@@ -4,6 +4,8 @@ mod commands;
 mod edit;
 mod node;
 mod propagate;
+#[cfg(feature = "serde")]
+mod saved;
 mod validate;
 mod view;
 

@@ -47,7 +47,11 @@ pub struct Tree<M> {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(try_from = "super::saved::SavedNode")
+)]
 pub(super) struct Node {
     pub parent: Option<Entity>,
     pub first_child: Option<Entity>,

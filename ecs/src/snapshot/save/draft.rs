@@ -219,6 +219,11 @@ fn restore_history<W: Schema>(
                 "the tick {tick} of entity {entity} is not between 1 and the clock, which is {clock}"
             ));
         }
+        if added > changed {
+            // Older saves have such ticks if a run condition inserted the value and its system then
+            // wrote it. Readers skip by the bounds on writes, so those must cover the insert too.
+            store.any_column(column).set_times(slot, added, added);
+        }
         store.any_column(column).set_times(slot, added, changed);
     }
     let slots = store.directory(column).slots();
