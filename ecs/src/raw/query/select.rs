@@ -17,7 +17,7 @@ impl<T: ?Sized> Ref<T> {
     /// No copy, and nothing that [`get`](Self::get) has given, is used once the borrow has ended.
     #[inline(always)]
     pub unsafe fn new(target: &T) -> Self {
-        Self(NonNull::from_ref(target))
+        Self(NonNull::from(target))
     }
 
     #[inline(always)]
