@@ -16,6 +16,13 @@ const UNNAMED: usize = 0;
 /// The name that was given last. Names decide how much is copied, and never what a copy holds.
 static LAST_NAME: AtomicUsize = AtomicUsize::new(UNNAMED);
 
+/// If the names run out, logs are copied whole.
+#[cold]
+fn new_name() -> usize {
+    let last = LAST_NAME.fetch_update(Relaxed, Relaxed, |last| last.checked_add(1));
+    last.map_or(UNNAMED, |last| last + 1)
+}
+
 #[derive(Clone, Copy)]
 struct Branch {
     name: usize,
@@ -24,23 +31,29 @@ struct Branch {
 }
 
 pub struct Lineage {
-    /// The name of the log's own branch, which it gets when it is first copied.
-    own: AtomicUsize,
+    /// The name of the log's own branch, which it gets once it is long.
+    own: usize,
     /// The first `len` are the branches that it descends from, newest first.
     ancestors: [Branch; DEPTH],
     len: usize,
 }
 
 impl Lineage {
-    pub const fn new() -> Self {
-        let ancestors = [Branch { name: UNNAMED, end: 0 }; DEPTH];
-        Self { own: AtomicUsize::new(UNNAMED), ancestors, len: 0 }
+    pub const NONE: Self =
+        Self { own: UNNAMED, ancestors: [Branch { name: UNNAMED, end: 0 }; DEPTH], len: 0 };
+
+    /// Gives the log's own branch a name, if it has none, so that its copies can know it.
+    #[inline]
+    pub fn name(&mut self) {
+        if self.own == UNNAMED {
+            self.own = new_name();
+        }
     }
 
     /// Starts a branch that descends from none.
     #[inline]
     pub fn forget(&mut self) {
-        (*self.own.get_mut(), self.len) = (UNNAMED, 0);
+        (self.own, self.len) = (UNNAMED, 0);
     }
 
     /// The named branches of a log that ends at `end`, newest first. Its own counts once it has
@@ -48,7 +61,7 @@ impl Lineage {
     fn branches(&self, end: u64) -> impl Iterator<Item = Branch> {
         let ancestors = &self.ancestors[..self.len];
         let grown = ancestors.first().is_none_or(|parent| parent.end < end);
-        let own = grown.then(|| Branch { name: self.own.load(Relaxed), end });
+        let own = grown.then(|| Branch { name: self.own, end });
         own.into_iter().chain(ancestors.iter().copied()).filter(|branch| branch.name != UNNAMED)
     }
 
@@ -63,12 +76,6 @@ impl Lineage {
 
     /// Starts a branch that descends from a log which ends at `end`.
     pub fn descend_from(&mut self, source: &Self, end: u64) {
-        if source.own.load(Relaxed) == UNNAMED {
-            // If the names run out, or another thread has given one, nothing is lost.
-            let last = LAST_NAME.fetch_update(Relaxed, Relaxed, |last| last.checked_add(1));
-            let name = last.map_or(UNNAMED, |last| last + 1);
-            _ = source.own.compare_exchange(UNNAMED, name, Relaxed, Relaxed);
-        }
         self.forget();
         for (to, from) in self.ancestors.iter_mut().zip(source.branches(end)) {
             *to = from;

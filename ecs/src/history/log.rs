@@ -21,9 +21,8 @@ pub struct Log<T> {
 }
 
 impl<T> Log<T> {
-    #[allow(clippy::declare_interior_mutable_const)] // Each use is meant to make a new log.
     pub const EMPTY: Self =
-        Self { first: 0, items: VecDeque::new(), limit: UNFOLLOWED_LIMIT, lineage: Lineage::new() };
+        Self { first: 0, items: VecDeque::new(), limit: UNFOLLOWED_LIMIT, lineage: Lineage::NONE };
 
     #[inline]
     pub fn first(&self) -> u64 {
@@ -37,8 +36,11 @@ impl<T> Log<T> {
 
     #[inline]
     pub fn push(&mut self, item: T) {
-        if self.items.len() >= self.limit {
-            self.drop_oldest();
+        if self.items.len() >= SHORT {
+            self.lineage.name();
+            if self.items.len() >= self.limit {
+                self.drop_oldest();
+            }
         }
         self.items.push_back(item);
     }
@@ -96,6 +98,7 @@ impl<T> Log<T> {
     pub fn restore(&mut self, first: u64, items: VecDeque<T>) {
         (self.first, self.items) = (first, items);
         self.lineage.forget();
+        self.lineage.name();
     }
 }
 
