@@ -3,18 +3,14 @@
 use super::slowest::Slowest;
 use super::{Bookmark, Cursor};
 use crate::bits::heap_bytes;
-use alloc::collections::BTreeMap;
-use alloc::string::String;
 use alloc::vec::Vec;
-use core::ops::Bound;
 
 /// Cursors with different names, in an order that means nothing.
 #[derive(Default)]
 pub struct Cursors {
     list: Vec<Cursor>,
-    /// The indices of the first so many cursors. It is completed when a name is looked up, so a
-    /// snapshot that never runs has none.
-    by_name: BTreeMap<String, usize>,
+    /// The indices of the cursors, in the order of their names.
+    by_name: Vec<u32>,
     slowest: Slowest,
     /// The entries whose logs count as having a reader until a real one comes.
     presumed: Vec<usize>,
@@ -41,18 +37,17 @@ impl Cursors {
     }
 
     fn look_up(&mut self, name: &str) -> usize {
-        self.complete_names();
-        self.by_name.get(name).copied().unwrap_or_else(|| {
+        let rank = self.rank(name).unwrap_or_else(|rank| {
+            self.by_name.insert(rank, self.list.len() as u32);
             self.list.push(Cursor { name: name.into(), ..Cursor::default() });
-            self.by_name.insert(name.into(), self.list.len() - 1);
-            self.list.len() - 1
-        })
+            rank
+        });
+        self.by_name[rank] as usize
     }
 
-    fn complete_names(&mut self) {
-        for index in self.by_name.len()..self.list.len() {
-            self.by_name.insert(self.list[index].name.clone(), index);
-        }
+    /// Where `name` is in `by_name`, or else where it would go.
+    fn rank(&self, name: &str) -> Result<usize, usize> {
+        self.by_name.binary_search_by_key(&name, |&index| self.list[index as usize].name())
     }
 
     /// Puts a cursor's bookmarks in the order of `logs`, and tells `added` of each that it lacked.
@@ -81,24 +76,23 @@ impl Cursors {
 
     /// Takes out the cursors that [belong to](Cursor::belongs_to) `name`.
     pub fn remove(&mut self, name: &str) -> Vec<Cursor> {
-        self.complete_names();
-        let from_name = self.by_name.range::<str, _>((Bound::Included(name), Bound::Unbounded));
         // Every name that goes on with a slash comes before the first that goes on with a `0`.
         let near = |other: &str| other.strip_prefix(name).is_some_and(|rest| rest < "0");
-        let candidates = from_name.take_while(|(other, _)| near(other)).map(|(_, &index)| index);
-        let mut indices: Vec<_> = candidates.filter(|&i| self.list[i].belongs_to(name)).collect();
+        let (Ok(start) | Err(start)) = self.rank(name);
+        let count = self.by_name[start..].partition_point(|&i| near(&self.list[i as usize].name));
+        let goes = |&mut index: &mut u32| self.list[index as usize].belongs_to(name);
+        let mut indices: Vec<_> = self.by_name.extract_if(start..start + count, goes).collect();
         indices.sort_unstable();
         indices.into_iter().rev().map(|index| self.swap_remove(index)).collect()
     }
 
-    fn swap_remove(&mut self, index: usize) -> Cursor {
-        let cursor = self.list.swap_remove(index);
-        self.by_name.remove(&cursor.name);
-        if let Some(moved) = self.list.get(index) {
-            self.by_name.insert(moved.name.clone(), index);
+    /// Takes out a cursor that `by_name` no longer has, and gives its index to the last.
+    fn swap_remove(&mut self, index: u32) -> Cursor {
+        if let Ok(rank) = self.rank(&self.list[self.list.len() - 1].name) {
+            self.by_name[rank] = index;
         }
         self.slowest.invalidate();
-        cursor
+        self.list.swap_remove(index as usize)
     }
 
     /// Sends the readers of an entry's log back to its start.
@@ -119,23 +113,17 @@ impl Cursors {
     }
 
     pub fn copy_from(&mut self, source: &Self) {
-        if !self.by_name.is_empty() {
-            let kept = source.list.iter().take(self.list.len());
-            if !self.list.iter().map(Cursor::name).eq(kept.map(Cursor::name)) {
-                self.by_name.clear();
-            }
-        }
+        self.by_name.clone_from(&source.by_name);
         self.list.resize_with(source.list.len(), Cursor::default);
         self.list.iter_mut().zip(&source.list).for_each(|(to, from)| to.copy_from(from));
         self.slowest.invalidate();
         self.presumed.clone_from(&source.presumed);
     }
 
-    /// A `BTreeMap` does not tell its size, so the spare room in its nodes is left out.
     pub fn heap_bytes(&self) -> usize {
-        let names = self.by_name.keys().map(|name| name.capacity() + size_of::<(String, usize)>());
         heap_bytes(&self.list)
-            + self.list.iter().map(Cursor::heap_bytes).chain(names).sum::<usize>()
+            + self.list.iter().map(Cursor::heap_bytes).sum::<usize>()
+            + heap_bytes(&self.by_name)
             + self.slowest.heap_bytes()
             + heap_bytes(&self.presumed)
     }

@@ -61,7 +61,7 @@ impl Lineage {
     fn branches(&self, end: u64) -> impl Iterator<Item = Branch> {
         let ancestors = &self.ancestors[..self.len];
         let grown = ancestors.first().is_none_or(|parent| parent.end < end);
-        let own = grown.then(|| Branch { name: self.own, end });
+        let own = grown.then_some(Branch { name: self.own, end });
         own.into_iter().chain(ancestors.iter().copied()).filter(|branch| branch.name != UNNAMED)
     }
 

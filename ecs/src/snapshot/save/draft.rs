@@ -8,7 +8,7 @@ use crate::bits::BitSet;
 use crate::entity::Entity;
 use crate::history::{Bookmark, Log, portable};
 use crate::raw::{HasEvent, Schema, State};
-use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -119,15 +119,19 @@ impl<W: Schema> Draft<W> {
     }
 
     fn restore_cursors(&mut self, cursors: Named<SavedCursor>) -> Result<(), String> {
-        let mut names = BTreeSet::new();
+        let mut by_name = BTreeMap::new();
         for (name, cursor) in cursors.0 {
-            if !names.insert(name.clone()) {
+            // A save that has gone from one compiler to another may have both spellings of a path.
+            let key = (portable(&name).into_owned(), name.clone());
+            if by_name.insert(key, cursor).is_some() {
                 return Err(format!("the cursor `{name}` is listed twice"));
             }
+        }
+        // In this order each goes at the end of the index, however the input has them.
+        for ((plain, name), cursor) in by_name {
             let tick = cursor.tick;
             let bookmarks = self.bookmarks(cursor).map_err(|why| format!("cursor `{name}`: {why}"));
-            // A save that has gone from one compiler to another may have both spellings of a path.
-            self.state.cursors.restore(&portable(&name), tick, bookmarks?);
+            self.state.cursors.restore(&plain, tick, bookmarks?);
         }
         Ok(())
     }
