@@ -47,7 +47,7 @@ fn a_new_resource_without_a_default_is_an_error() {
     struct Seed(u64);
     world! { #[world(serde)] struct Later { resources { Seed } } }
     world! { #[world(serde)] struct Bare {} }
-    for format in Format::ALL {
+    for format in Format::WITH_LOADER {
         let error = load_with!(Loader::new(), format, &format.save(&Bare::new()) => Later).err();
         assert_eq!(error.unwrap(), "the save lacks the resource `Seed`, which has no default");
         let saved = Later::with_resources((Seed(9),));
@@ -89,7 +89,7 @@ world! { #[world(serde)] struct Less { components { Position } } }
 #[test]
 fn a_removed_entry_is_an_error_that_names_it() {
     let expected = "the world `Less` has no component `Health`";
-    for format in Format::ALL {
+    for format in Format::WITH_LOADER {
         let save = format.save(&old());
         let error = load_with!(Loader::new(), format, &save => Less).err().unwrap();
         assert!(error.contains(expected), "{error}");

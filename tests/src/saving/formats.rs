@@ -1,4 +1,4 @@
-//! The three formats behind one interface.
+//! The formats behind one interface.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -8,16 +8,38 @@ pub enum Format {
     Json,
     Ron,
     Postcard,
+    /// With structs as maps.
+    MessagePack,
+    /// With structs as arrays.
+    CompactMessagePack,
+    Cbor,
 }
 
 impl Format {
-    pub const ALL: [Self; 3] = [Self::Json, Self::Ron, Self::Postcard];
+    pub const ALL: [Self; 6] = [
+        Self::Json,
+        Self::Ron,
+        Self::Postcard,
+        Self::MessagePack,
+        Self::CompactMessagePack,
+        Self::Cbor,
+    ];
+    /// Those that a `Loader` can read. ciborium keeps its deserialiser private.
+    pub const WITH_LOADER: [Self; 5] =
+        [Self::Json, Self::Ron, Self::Postcard, Self::MessagePack, Self::CompactMessagePack];
 
     pub fn save(self, world: &impl Serialize) -> Vec<u8> {
         match self {
             Self::Json => serde_json::to_vec(world).unwrap(),
             Self::Ron => ron::to_string(world).unwrap().into_bytes(),
             Self::Postcard => postcard::to_stdvec(world).unwrap(),
+            Self::MessagePack => rmp_serde::to_vec_named(world).unwrap(),
+            Self::CompactMessagePack => rmp_serde::to_vec(world).unwrap(),
+            Self::Cbor => {
+                let mut save = Vec::new();
+                ciborium::into_writer(world, &mut save).unwrap();
+                save
+            }
         }
     }
 
@@ -26,6 +48,10 @@ impl Format {
             Self::Json => serde_json::from_slice(save).map_err(|error| error.to_string()),
             Self::Ron => ron::de::from_bytes(save).map_err(|error| error.to_string()),
             Self::Postcard => postcard::from_bytes(save).map_err(|error| error.to_string()),
+            Self::MessagePack | Self::CompactMessagePack => {
+                rmp_serde::from_slice(save).map_err(|error| error.to_string())
+            }
+            Self::Cbor => ciborium::from_reader(save).map_err(|error| error.to_string()),
         }
     }
 
@@ -47,6 +73,10 @@ macro_rules! load_with {
             Format::Json => $loader.load(&mut serde_json::Deserializer::from_slice(save)),
             Format::Ron => $loader.load(&mut ron::Deserializer::from_bytes(save).unwrap()),
             Format::Postcard => $loader.load(&mut postcard::Deserializer::from_bytes(save)),
+            Format::MessagePack | Format::CompactMessagePack => {
+                $loader.load(&mut rmp_serde::Deserializer::from_read_ref(save))
+            }
+            Format::Cbor => panic!("a `Loader` cannot read CBOR"),
         };
         result.map_err(|error| error.to_string())
     }};

@@ -5,9 +5,12 @@ pub mod formats;
 mod sample;
 mod workout;
 
+mod buffered;
 mod checksum;
 mod evolution;
 mod golden;
 mod hooks;
+mod readers;
 mod round_trip;
+mod transient;
 mod untrusted;

@@ -173,7 +173,7 @@ fn a_transient_component_is_left_out() {
 
 #[test]
 fn loading_through_a_loader_gives_the_same_world() {
-    for format in Format::ALL {
+    for format in Format::WITH_LOADER {
         let loaded = load_with!(ecs::Loader::new(), format, &format.save(&sample()) => Game);
         assert_eq!(loaded, Ok(sample()));
     }

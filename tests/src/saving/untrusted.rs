@@ -205,6 +205,29 @@ fn a_missing_or_misspelt_field_is_refused() {
 }
 
 #[test]
+fn links_and_rings_have_their_fields_and_no_others() {
+    let text = serde_json::to_string(&sample()).unwrap();
+    for (from, to, cause) in [
+        (r#""parent":null"#, r#""parnet":"7v1""#, "unknown field `parnet`"),
+        (r#""parent":null,"#, "", "missing field `parent`"),
+        (r#""parent":null"#, r#""parent":null,"parent":null"#, "duplicate field `parent`"),
+        (r#""label":2"#, r#""label":2,"size":2"#, "unknown field `size`"),
+        (r#""label":2"#, r#""label":0"#, "the label of 1v1 is 0"),
+    ] {
+        assert_refused(Format::Json, text.replace(from, to).as_bytes(), cause);
+    }
+}
+
+#[test]
+fn a_format_without_a_null_may_leave_out_each_absent_link() {
+    let mut save = serde_json::to_value(sample()).unwrap();
+    for row in save["components"]["Tree<Scene>"].as_array_mut().unwrap() {
+        row[1].as_object_mut().unwrap().retain(|_, link| !link.is_null());
+    }
+    assert_eq!(serde_json::from_value::<Game>(save).unwrap(), sample());
+}
+
+#[test]
 fn counters_near_overflow_are_refused() {
     refused("/changes/clock", json!(0), "the clock is 0");
     refused("/changes/clock", json!(i64::MAX), "the clock is 9223372036854775807");

@@ -5,6 +5,7 @@ mod comparing;
 mod groups;
 mod inspection;
 mod links;
+mod long_logs;
 mod ordering;
 mod propagation;
 mod scale;
