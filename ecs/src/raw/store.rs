@@ -8,7 +8,6 @@ use crate::entity::{Allocator, EntityTable, Slot};
 use crate::history::{Backlog, Cursors, Journal, Log, Moment};
 use crate::queue::{Pending, Queue};
 use alloc::boxed::Box;
-use alloc::vec::Vec;
 
 /// Everything that a world holds. A world is a struct with this as its one field, and since it has
 /// no public method, code beside `world!` can do no more with that field than with the world.

@@ -198,6 +198,24 @@ on_each_layout!(
     }
 
     #[test]
+    fn a_long_loop_marks_exactly_what_it_writes_however_that_is_spread() {
+        let patterns: [fn(usize) -> bool; 4] =
+            [|_| true, |_| false, |n| n < 3_000 || n == 9_999, |n| n % 64 == 5 && n % 1_000 < 700];
+        let (mut world, ids) = settled(10_000);
+        for writes in patterns {
+            let mut n = 0;
+            world.query_mut::<&mut C>().for_each(|value| {
+                if writes(n) {
+                    C::set(value, 1);
+                }
+                n += 1;
+            });
+            let written: Vec<_> = (0..n).filter(|&n| writes(n)).map(|n| ids[n]).collect();
+            assert_eq!(look(&mut world), news(&[], &written, &[]));
+        }
+    }
+
+    #[test]
     fn change_filters_combine_with_others_and_govern_lookups() {
         type Either<'w> = Query<'w, Entity, Or<(Changed<C>, Added<Other>)>>;
         type Both<'w> = Query<'w, Entity, (Changed<C>, With<Other>)>;

@@ -23,6 +23,7 @@ mod lookups;
 mod many_systems;
 mod memory;
 mod patterns;
+mod peaks;
 mod refusals;
 mod required;
 mod schedules;

@@ -340,3 +340,30 @@ fn a_clone_from_that_panics_at_any_value_leaves_an_empty_world_that_works() {
         assert!(Rc::strong_count(&own) > spares.len() && Rc::strong_count(&fuse) > 143);
     }
 }
+
+#[test]
+fn an_id_that_a_hook_had_only_reserved_is_dead_in_its_clone() {
+    #[derive(Component, Clone)]
+    #[component(hooks)]
+    struct Nest;
+
+    #[derive(Default)]
+    struct Snapshot(Option<(Box<Nests>, Entity)>);
+
+    world! { #[derive(Clone)] struct Nests { components { Nest } resources { #[transient] Snapshot } } }
+
+    impl Hooks<Nests> for Nest {
+        fn on_insert(world: &mut HookContext<Nests>, _: Entity) {
+            let egg = world.commands().spawn(());
+            *world.resource_mut() = Snapshot(Some((Box::new(Nests::clone(world)), egg)));
+        }
+    }
+
+    let mut world = Nests::new();
+    world.spawn(Nest);
+    let (mut copy, egg) = world.resource_mut::<Snapshot>().0.take().unwrap();
+    assert!(world.contains(egg) && !copy.contains(egg));
+    // The slot has not leaked: the next entity gets it, with another generation.
+    let next = copy.spawn(());
+    assert!(next.index() == egg.index() && next != egg);
+}

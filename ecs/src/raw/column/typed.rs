@@ -219,20 +219,21 @@ impl<'w, T: Component> ColumnMut<'w, T> {
         let position = start | slot.lane();
         let place =
             directory.record::<T::Storage, T::Tracking>(slot, position, replacing, self.now);
-        if self.journaled
-            && !replacing
-            && let Some(journal) = &mut directory.journal
-        {
-            journal.note(slot, true);
-        }
         // SAFETY: `open` or `grow_packed` has made room at the place, which holds a value exactly
         // if `replacing`. The column is ours alone.
-        unsafe {
+        let old = unsafe {
             let at = offset(column.first(), place);
             let old = if replacing { Some(at.read()) } else { None };
             at.write(value);
             old
+        };
+        if self.journaled
+            && !replacing
+            && let Some(journal) = &mut column.directory.journal
+        {
+            journal.note(slot, true);
         }
+        old
     }
 
     #[inline(always)]
