@@ -1,23 +1,33 @@
-//! The attributes on a declaration.
+//! The attributes on a declaration, on its entries and on its includes.
 
-use super::model::{Declaration, Macro};
+use super::model::{Conditional, Declaration, Entry, Macro};
+use super::spelling::spelling;
 use crate::errors::Errors;
 use crate::list::until_comma;
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Meta, Path, Token};
+use syn::{Attribute, LitStr, Meta, Path, Token};
 
 /// Sorts out `cfg` and `cfg_attr`, whose conditions must be known before the rest can be read.
-pub fn gather(
+pub fn gather(attributes: Vec<Attribute>, errors: &mut Errors) -> Conditional {
+    let mut gathered = Conditional::default();
+    for attribute in attributes {
+        errors.check(gather_one(attribute, Vec::new(), &mut gathered));
+    }
+    gathered
+}
+
+/// `gates` are the conditions of the `cfg_attr`s that the attribute is in.
+fn gather_one(
     attribute: Attribute,
     gates: Vec<TokenStream>,
-    into: &mut Declaration,
+    into: &mut Conditional,
 ) -> syn::Result<()> {
     if attribute.path().is_ident("cfg") {
-        let condition = condition(&attribute)?;
-        into.gates.push(quote!(any(#(not(#gates),)* #condition)));
+        let condition = &attribute.meta.require_list()?.tokens;
+        into.gates.push(quote!(any(#(not(#gates),)* all(#condition))));
     } else if attribute.path().is_ident("cfg_attr") {
         let (gate, metas) = attribute.parse_args_with(|input: ParseStream| {
             let gate = until_comma(input)?;
@@ -26,20 +36,55 @@ pub fn gather(
         })?;
         for meta in metas {
             let gates = [gates.clone(), vec![gate.clone()]].concat();
-            gather(Attribute { meta, ..attribute.clone() }, gates, into)?;
+            gather_one(Attribute { meta, ..attribute.clone() }, gates, into)?;
         }
     } else {
-        into.written.push((gates, attribute));
+        into.attributes.push((gates, attribute));
     }
     Ok(())
 }
 
 /// Reads the attributes that are left once the conditions have been applied.
 pub fn read(declaration: &mut Declaration, kind: Macro, errors: &mut Errors) {
-    for (_, attribute) in std::mem::take(&mut declaration.written) {
+    for attribute in declaration.conditional.take() {
         let result = outer_attribute(attribute, kind, declaration, errors);
         errors.check(result);
     }
+    for include in &mut declaration.includes {
+        for attribute in include.conditional.take().filter(|a| !a.path().is_ident("doc")) {
+            let path = spelling(include.path.to_token_stream());
+            errors.add(attribute, format!("`{path}` has an unknown attribute; use only `cfg(..)`"));
+        }
+    }
+    for entry in &mut declaration.entries {
+        for attribute in entry.conditional.take() {
+            entry_attribute(&attribute.meta, entry, errors);
+        }
+    }
+}
+
+fn entry_attribute(meta: &Meta, entry: &mut Entry, errors: &mut Errors) {
+    match (meta.path().to_token_stream().to_string().as_str(), meta) {
+        ("doc", _) => {}
+        ("transient", Meta::Path(_)) => entry.transient = true,
+        ("alias", _) => match alias(meta) {
+            Some(alias) => entry.aliases.push(alias),
+            None => {
+                let fix = "write `#[alias = \"Old\"]`";
+                errors.add(meta, format!("`{}` has a malformed `alias`; {fix}", entry.name));
+            }
+        },
+        _ => {
+            let (name, key) = (&entry.name, spelling(meta.to_token_stream()));
+            let fix = "use `cfg(..)`, `transient` or `alias = \"Old\"`";
+            errors.add(meta, format!("`{name}` has the unknown attribute `{key}`; {fix}"));
+        }
+    }
+}
+
+fn alias(meta: &Meta) -> Option<String> {
+    let value = meta.require_name_value().ok()?.value.to_token_stream();
+    Some(syn::parse2::<LitStr>(value).ok()?.value())
 }
 
 fn outer_attribute(
@@ -86,9 +131,4 @@ fn derive(path: &Path, into: &mut Declaration) -> syn::Result<()> {
         _ => into.attributes.push(quote!(#[derive(#path)])),
     }
     Ok(())
-}
-
-pub fn condition(attribute: &Attribute) -> syn::Result<TokenStream> {
-    let condition = &attribute.meta.require_list()?.tokens;
-    Ok(quote!(all(#condition)))
 }

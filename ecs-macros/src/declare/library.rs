@@ -2,7 +2,7 @@
 //! that tells `world!` how many there are and what they are called. Neither holds a path, so the
 //! library's types resolve in the library.
 
-use super::model::{Declaration, Entry, Kind};
+use super::model::{Conditional, Declaration, Entry, Kind};
 use crate::list::all;
 use crate::spans::located_at;
 use proc_macro2::{Ident, Literal, TokenStream};
@@ -77,7 +77,7 @@ pub fn entries(
         bracketed!(aliases in input);
         Ok(Entry {
             kind,
-            gates: Vec::new(),
+            conditional: Conditional::default(),
             name,
             aliases: all(&aliases, string)?,
             transient,

@@ -1,5 +1,6 @@
 use crate::spans::located_at;
 use proc_macro2::{Span, TokenStream};
+use std::collections::HashSet;
 use syn::{Attribute, Ident, Path, Visibility};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -41,13 +42,37 @@ pub struct Traits {
     pub serde: bool,
 }
 
+/// The attributes of a declaration, an include or an entry, as far as they depend on `cfg`.
+#[derive(Default)]
+pub struct Conditional {
+    /// The conditions under which it exists.
+    pub gates: Vec<TokenStream>,
+    /// The attributes that are yet to be read, each with the conditions of its `cfg_attr`.
+    pub attributes: Vec<(Vec<TokenStream>, Attribute)>,
+}
+
+impl Conditional {
+    fn conditions(&self) -> impl Iterator<Item = &TokenStream> {
+        self.gates.iter().chain(self.attributes.iter().flat_map(|(gates, _)| gates))
+    }
+
+    /// Drops the attributes that need a condition which is `off`. Returns whether their owner exists.
+    fn apply(&mut self, off: &[String]) -> bool {
+        let is_on =
+            |gates: &[TokenStream]| gates.iter().all(|gate| !off.contains(&gate.to_string()));
+        self.attributes.retain(|(gates, _)| is_on(gates));
+        is_on(&self.gates)
+    }
+
+    pub fn take(&mut self) -> impl Iterator<Item = Attribute> + use<> {
+        std::mem::take(&mut self.attributes).into_iter().map(|(_, attribute)| attribute)
+    }
+}
+
 pub struct Declaration {
     /// The attributes that pass through.
     pub attributes: Vec<TokenStream>,
-    /// The attributes that are yet to be read, each with the conditions of its `cfg_attr`.
-    pub written: Vec<(Vec<TokenStream>, Attribute)>,
-    /// The `cfg` conditions on the whole of it.
-    pub gates: Vec<TokenStream>,
+    pub conditional: Conditional,
     pub traits: Traits,
     pub visibility: Visibility,
     pub name: Ident,
@@ -56,13 +81,13 @@ pub struct Declaration {
 }
 
 pub struct Include {
-    pub gates: Vec<TokenStream>,
+    pub conditional: Conditional,
     pub path: Path,
 }
 
 pub struct Entry {
     pub kind: Kind,
-    pub gates: Vec<TokenStream>,
+    pub conditional: Conditional,
     pub name: String,
     pub aliases: Vec<String>,
     pub transient: bool,
@@ -81,11 +106,10 @@ impl Entry {
 impl Declaration {
     /// The distinct `cfg` conditions, in the order in which they first appear.
     pub fn conditions(&self) -> Vec<TokenStream> {
-        let includes = self.includes.iter().flat_map(|include| &include.gates);
-        let entries = self.entries.iter().flat_map(|entry| &entry.gates);
-        let mut seen = std::collections::HashSet::new();
-        let attributes = self.written.iter().flat_map(|(gates, _)| gates);
-        let all = self.gates.iter().chain(attributes).chain(includes).chain(entries);
+        let includes = self.includes.iter().map(|include| &include.conditional);
+        let entries = self.entries.iter().map(|entry| &entry.conditional);
+        let all = [&self.conditional].into_iter().chain(includes).chain(entries);
+        let (all, mut seen) = (all.flat_map(Conditional::conditions), HashSet::new());
         all.filter(|gate| seen.insert(gate.to_string())).cloned().collect()
     }
 
@@ -94,12 +118,9 @@ impl Declaration {
     pub fn apply_conditions(&mut self, answers: &[bool]) -> bool {
         let conditions = self.conditions().into_iter().zip(answers);
         let off: Vec<_> = conditions.filter(|(_, on)| !**on).map(|(c, _)| c.to_string()).collect();
-        let is_on =
-            |gates: &[TokenStream]| gates.iter().all(|gate| !off.contains(&gate.to_string()));
-        self.written.retain(|(gates, _)| is_on(gates));
-        self.includes.retain(|include| is_on(&include.gates));
-        self.entries.retain(|entry| is_on(&entry.gates));
-        is_on(&self.gates)
+        self.includes.retain_mut(|include| include.conditional.apply(&off));
+        self.entries.retain_mut(|entry| entry.conditional.apply(&off));
+        self.conditional.apply(&off)
     }
 
     pub fn entries_of(&self, kind: Kind) -> impl Iterator<Item = &Entry> {

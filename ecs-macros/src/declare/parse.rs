@@ -1,7 +1,7 @@
 //! Reading a declaration. A mistake inside the braces is recorded and skipped, so that the world
 //! still exists while an entry is half typed.
 
-use super::attributes::{condition, gather};
+use super::attributes::gather;
 use super::model::{Declaration, Entry, Include, Kind, Macro, Traits};
 use super::spelling::{default_name, spelling};
 use crate::errors::Errors;
@@ -11,7 +11,7 @@ use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::parse::discouraged::Speculative;
 use syn::parse::{ParseStream, Parser};
-use syn::{Attribute, Ident, LitStr, Meta, Path, Token, Type, token};
+use syn::{Attribute, Ident, Path, Token, Type, token};
 
 pub fn declaration(
     input: ParseStream,
@@ -35,17 +35,13 @@ pub fn declaration(
 
     let mut declaration = Declaration {
         attributes: Vec::new(),
-        gates: Vec::new(),
-        written: Vec::new(),
+        conditional: gather(attributes, errors),
         traits: Traits::default(),
         visibility,
         name,
         includes: Vec::new(),
         entries: Vec::new(),
     };
-    for attribute in attributes {
-        errors.check(gather(attribute, Vec::new(), &mut declaration));
-    }
     if let Some(body) = body {
         let parser = |input: ParseStream| sections(input, kind, &mut declaration, errors);
         parser.parse2(body.stream())?;
@@ -161,16 +157,8 @@ fn items<T>(
 
 fn include(input: ParseStream, errors: &mut Errors) -> syn::Result<Include> {
     let attributes = input.call(Attribute::parse_outer)?;
-    let mut include = Include { gates: Vec::new(), path: input.call(Path::parse_mod_style)? };
-    for attribute in attributes {
-        if attribute.path().is_ident("cfg") {
-            include.gates.extend(errors.check(condition(&attribute)));
-        } else if !attribute.path().is_ident("doc") {
-            let path = spelling(include.path.to_token_stream());
-            errors.add(attribute, format!("`{path}` has an unknown attribute; use only `cfg(..)`"));
-        }
-    }
-    Ok(include)
+    let path = input.call(Path::parse_mod_style)?;
+    Ok(Include { conditional: gather(attributes, errors), path })
 }
 
 fn entry(input: ParseStream, kind: Kind, errors: &mut Errors) -> syn::Result<Entry> {
@@ -181,39 +169,13 @@ fn entry(input: ParseStream, kind: Kind, errors: &mut Errors) -> syn::Result<Ent
         input.parse::<Token![:]>()?;
     }
     let ty = input.parse::<Type>()?.into_token_stream();
-    let mut entry = Entry {
+    Ok(Entry {
         kind,
-        gates: Vec::new(),
+        conditional: gather(attributes, errors),
         name: name.unwrap_or_else(|| default_name(ty.clone())),
         aliases: Vec::new(),
         transient: false,
         written: ty.clone(),
         ty,
-    };
-    for attribute in attributes {
-        let key = attribute.path().to_token_stream().to_string();
-        match (key.as_str(), &attribute.meta) {
-            ("doc", _) => {}
-            ("cfg", _) => entry.gates.extend(errors.check(condition(&attribute))),
-            ("transient", Meta::Path(_)) => entry.transient = true,
-            ("alias", meta) => match alias(meta) {
-                Some(alias) => entry.aliases.push(alias),
-                None => {
-                    let fix = "write `#[alias = \"Old\"]`";
-                    errors.add(meta, format!("`{}` has a malformed `alias`; {fix}", entry.name));
-                }
-            },
-            (_, meta) => {
-                let (name, key) = (&entry.name, spelling(meta.to_token_stream()));
-                let fix = "use `cfg(..)`, `transient` or `alias = \"Old\"`";
-                errors.add(meta, format!("`{name}` has the unknown attribute `{key}`; {fix}"));
-            }
-        }
-    }
-    Ok(entry)
-}
-
-fn alias(meta: &Meta) -> Option<String> {
-    let value = meta.require_name_value().ok()?.value.to_token_stream();
-    Some(syn::parse2::<LitStr>(value).ok()?.value())
+    })
 }

@@ -49,6 +49,7 @@
 /// | On an entry | Effect |
 /// |---|---|
 /// | `#[cfg(..)]` | The entry exists only if the condition holds. |
+/// | `#[cfg_attr(.., ..)]` | The attributes in it count only if the condition holds. |
 /// | `#[alias = "Old"]` | A save may use this name for it. |
 /// | `#[transient]` | Snapshots leave it out, so it needs none of the world's traits. |
 ///

@@ -77,3 +77,59 @@ fn a_gate_can_add_to_a_component_s_requirements() {
         [true, true, false]
     );
 }
+
+#[test]
+fn an_entry_takes_its_attributes_from_cfg_attr() {
+    library! {
+        struct Base {
+            components { #[cfg_attr(test, cfg_attr(test, doc = "Nested.", transient))] A }
+        }
+    }
+    world! {
+        #[derive(Clone)]
+        struct Game {
+            include { Base }
+            components { #[cfg_attr(test, transient)] B, #[cfg_attr(not(test), transient, odd)] C }
+        }
+    }
+    let mut world = Game::new();
+    let e = world.spawn((A, B, C));
+    let clone = world.clone();
+    assert_eq!([clone.has::<A>(e), clone.has::<B>(e), clone.has::<C>(e)], [false, false, true]);
+}
+
+#[test]
+fn a_gate_under_cfg_attr_governs_an_entry_or_an_include() {
+    library! {
+        struct Base {
+            components { #[cfg_attr(test, cfg(not(test)))] Missing, A }
+        }
+    }
+    world! {
+        struct Game {
+            include {
+                #[cfg_attr(test, cfg_attr(test, cfg(not(test))))] Missing,
+                #[cfg_attr(not(test), cfg(not(test)))] Base,
+            }
+            components { #[cfg_attr(test, cfg_attr(not(test), cfg(not(test))))] B }
+        }
+    }
+    assert_eq!(entries(&Game::new()), ["B", "Base::A"]);
+}
+
+#[test]
+fn an_alias_follows_its_cfg_attr() {
+    world! { #[world(serde)] struct Old { resources { before: u8 } } }
+    world! {
+        #[world(serde)]
+        struct New {
+            resources {
+                #[cfg_attr(not(test), alias = "before")] other: u16,
+                #[cfg_attr(test, alias = "before")] after: u8,
+            }
+        }
+    }
+    let save = serde_json::to_string(&Old::with_resources((7_u8,))).unwrap();
+    let world: New = serde_json::from_str(&save).unwrap();
+    assert_eq!((*world.resource::<u8>(), *world.resource::<u16>()), (7, 0));
+}
