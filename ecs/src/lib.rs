@@ -142,7 +142,7 @@ pub mod __private {
     };
     pub use crate::api::LibraryEntry;
     pub use crate::component::{Behaviour, Options, Packed, Paged, Requirement, Track, Untracked};
-    pub use crate::query::Choose;
+    pub use crate::query::{Choose, Unguarded};
     pub use crate::raw::{
         ComponentEntry, ComponentOf, EntryInfo, EventEntry, EventOf, Fetch, Lifecycle, Part,
         PrintFn, ResourceEntry, ResourceOf, Schema, State,

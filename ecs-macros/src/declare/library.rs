@@ -4,7 +4,7 @@
 
 use super::model::{Conditional, Declaration, Entry, Kind};
 use crate::list::all;
-use crate::spans::located_at;
+use crate::spans::{adopt, located_at};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -22,17 +22,22 @@ pub fn expand(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
     // Exported macros share the crate's root, so the name must differ from any other library's.
     let mut hasher = DefaultHasher::new();
     (descriptions.to_string(), format!("{:?}", name.span())).hash(&mut hasher);
-    let callback = format_ident!("__ecs_library_{}_{:x}", name, hasher.finish());
-    let export = matches!(visibility, Visibility::Public(_)).then(|| quote!(#[macro_export]));
+    let callback =
+        format_ident!("__ecs_library_{}_{:x}", name, hasher.finish(), span = located_at(name));
+    // No span keeps this lint from an exported macro that is inside a function.
+    let export = matches!(visibility, Visibility::Public(_))
+        .then(|| quote!(#[macro_export] #[allow(non_local_definitions)]));
+    let (visibility, name) = (adopt(visibility), adopt(name));
     quote! {
         #(#attributes)*
-        #[allow(dead_code, missing_copy_implementations, missing_debug_implementations)]
         #visibility struct #name;
+
+        // This makes the library count as used, and with it the types that it lists.
+        const _: #name = #name;
 
         #(impl<__W> #ecs::__private::LibraryEntry<__W, #numbers> for #name { type Type = #types; })*
 
         #[doc(hidden)]
-        #[allow(non_local_definitions, unused_macros)]
         #export
         macro_rules! #callback {
             ([$($ecs:tt)*] $name:tt $answers:tt [$($libraries:tt)*] $($declaration:tt)*) => {
@@ -43,7 +48,6 @@ pub fn expand(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
         }
 
         #[doc(hidden)]
-        #[allow(unused_imports)]
         #visibility use #callback as #name;
     }
 }

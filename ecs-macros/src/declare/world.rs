@@ -4,7 +4,7 @@
 use super::model::{Declaration, Entry, Kind};
 use super::traits;
 use crate::nest::nest;
-use crate::spans::relocate;
+use crate::spans::{adopt, adopt_qualifiers, relocate};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
@@ -25,7 +25,6 @@ pub fn expand(mut declaration: Declaration, ecs: &TokenStream) -> TokenStream {
             state: #ecs::__private::State<#name>,
         }
 
-        #[allow(dead_code, private_bounds, unnameable_types, unused_qualifications)]
         const _: () = {
             #(#aliases)*
             #schema
@@ -33,6 +32,8 @@ pub fn expand(mut declaration: Declaration, ecs: &TokenStream) -> TokenStream {
             #constructors
             #list
             #traits
+            // This makes the world count as used, and with it the types that it lists.
+            let _: #name;
         };
     }
 }
@@ -41,7 +42,7 @@ pub fn expand(mut declaration: Declaration, ecs: &TokenStream) -> TokenStream {
 /// once.
 fn alias((number, entry): (usize, &mut Entry)) -> TokenStream {
     let alias = format_ident!("__Entry{number}", span = entry.span());
-    let ty = std::mem::replace(&mut entry.ty, quote!(#alias));
+    let ty = adopt_qualifiers(std::mem::replace(&mut entry.ty, quote!(#alias)));
     quote!(type #alias = #ty;)
 }
 
@@ -122,6 +123,7 @@ fn declares(world: &Ident, number: usize, entry: &Entry, ecs: &TokenStream) -> T
 
 fn constructors(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
     let Declaration { name, visibility, .. } = declaration;
+    let visibility = adopt(visibility);
     let resources: Vec<_> = declaration.entries_of(Kind::Resource).map(|e| &e.ty).collect();
     // A bound without a parameter must hold where it is written. `for<'__a>` puts off the check
     // until the function is called.

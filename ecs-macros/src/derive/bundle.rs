@@ -21,7 +21,8 @@ pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
         parts.push(part);
     }
     let header = header(input, &parts, quote!(#ecs::Bundle), &bounds);
-    let (parts, lowered) = (nest(&parts), nest(&lowered));
+    // Clippy objects to a body that ends in `()`, even in a macro's code.
+    let (parts, lowered) = (nest(&parts), (!lowered.is_empty()).then(|| nest(&lowered)));
     quote! {
         #header {
             type Parts = #parts;

@@ -2,13 +2,15 @@
 
 pub mod bundle;
 pub mod component;
+mod item;
 mod options;
 pub mod query_data;
 pub mod system_param;
 
 use crate::errors::Errors;
+use crate::spans::adopt_qualifiers;
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote};
+use quote::{format_ident, quote};
 use syn::{Data, DeriveInput, Fields, GenericParam, Ident, Member, Type};
 
 pub fn run(
@@ -16,10 +18,10 @@ pub fn run(
     expand: fn(&DeriveInput, &mut Errors) -> TokenStream,
 ) -> TokenStream {
     let mut errors = Errors::default();
-    let items = errors.check(syn::parse2(input)).map(|input| expand(&input, &mut errors));
+    let input = syn::parse2(adopt_qualifiers(input));
+    let items = errors.check(input).map(|input| expand(&input, &mut errors));
     quote! {
         #errors
-        #[allow(private_bounds, unused_qualifications, clippy::unused_unit)]
         const _: () = { #items };
     }
 }
@@ -75,19 +77,4 @@ impl<'a> Composite<'a> {
             values: (0..fields.len()).map(|i| format_ident!("__field{i}")).collect(),
         })
     }
-}
-
-/// The input's type with `'__w` for its lifetime, of which it may have one.
-fn relifetimed(input: &DeriveInput, errors: &mut Errors) -> Option<TokenStream> {
-    let name = &input.ident;
-    if let Some(second) = input.generics.lifetimes().nth(1) {
-        errors.add(second, format!("`{name}` has a second lifetime; use one for all its fields"));
-        return None;
-    }
-    let arguments = input.generics.params.iter().map(|param| match param {
-        GenericParam::Lifetime(_) => quote!('__w),
-        GenericParam::Type(param) => param.ident.to_token_stream(),
-        GenericParam::Const(param) => param.ident.to_token_stream(),
-    });
-    Some(quote!(#name<#(#arguments),*>))
 }

@@ -1,32 +1,47 @@
-use super::{Composite, header, relifetimed};
+use super::item::{Item, applied, bare, mentions};
+use super::{Composite, header};
 use crate::errors::Errors;
 use crate::nest::nest;
+use crate::spans::{adopt, located_at};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
-use syn::{DeriveInput, Fields, Ident};
+use syn::{DeriveInput, Fields, PathArguments, Type};
 
 /// Besides the impl, this declares a twin with the same fields, each of any type, which is the
 /// struct's read-only form if it has mutable terms.
 pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
-    let composite = Composite::parse(input, "QueryData", "query_data", errors);
-    let (Some(composite), Some(item)) = (composite, relifetimed(input, errors)) else {
+    let Some(composite) = Composite::parse(input, "QueryData", "query_data", errors) else {
         return TokenStream::new();
     };
-    let Composite { ecs, fields, members, types, .. } = &composite;
-    let (name, twin) = (&input.ident, format_ident!("__ReadOnly{}", input.ident));
+    let Some(Item { ty: item, bounds, lends, fields: built }) =
+        Item::new(input, &composite, &["QueryData", "ReadOnly"], errors)
+    else {
+        return TokenStream::new();
+    };
+    let Composite { ecs, fields, members, types, values } = &composite;
+    let types: Vec<_> = types.iter().map(|ty| term(ty, input, ecs)).collect();
+    let name = &input.ident;
+    let twin = format_ident!("__ReadOnly{}", name, span = located_at(name));
     let params: Vec<_> = (0..types.len()).map(|i| format_ident!("__F{i}")).collect();
-    let visibilities = fields.iter().map(|field| &field.vis);
+    let visibilities = fields.iter().map(|field| adopt(&field.vis));
     let twin_fields = match fields {
         Fields::Unnamed(_) => quote!((#(#visibilities #params),*);),
-        _ => quote!({ #(#visibilities #members: #params),* }),
+        _ => {
+            let members = members.iter().map(adopt);
+            quote!({ #(#visibilities #members: #params),* })
+        }
     };
 
-    let (own_shape, twin_shape) =
-        (shape(&composite, name, types), shape(&composite, &twin, &params));
-    let header = header(input, &[], quote!(#ecs::QueryData), &[]);
+    let own_shape = shape(&composite, &types, quote!(#name #built));
+    let twin_shape = shape(&composite, &params, quote!(#twin { #(#members: #values),* }));
+    let header = header(input, &[], quote!(#ecs::QueryData), &bounds);
+    let mut read_only = quote!(#twin<#(<#types as #ecs::QueryData>::ReadOnly),*>);
+    // Whether a generic term writes is not known here, so such a struct always has the twin.
+    if !lends {
+        read_only = quote!(#ecs::__private::Choose<Self::Terms, #read_only, Self>);
+    }
     quote! {
         #[derive(::core::fmt::Debug)]
-        #[allow(dead_code, unnameable_types)]
         pub struct #twin<#(#params),*> #twin_fields
 
         #[automatically_derived]
@@ -38,19 +53,44 @@ pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
 
         #header {
             type Item<'__w> = #item;
-            type ReadOnly = #ecs::__private::Choose<
-                Self::Terms,
-                #twin<#(<#types as #ecs::QueryData>::ReadOnly),*>,
-                Self,
-            >;
+            type ReadOnly = #read_only;
             #own_shape
         }
     }
 }
 
-/// The terms of the struct `name`, whose fields have these types, and the way to build it.
-fn shape(composite: &Composite, name: &Ident, types: &[impl ToTokens]) -> TokenStream {
-    let Composite { ecs, members, values, .. } = composite;
+/// The term whose item has the type of this field. That is the type itself, unless it writes a
+/// generic component, of which the compiler cannot tell whether it is tracked.
+fn term(field: &Type, input: &DeriveInput, ecs: &TokenStream) -> TokenStream {
+    let is_param = |name: &_, is_lifetime: bool| {
+        !is_lifetime && input.generics.type_params().any(|param| param.ident == *name)
+    };
+    if !mentions(field, &is_param) {
+        return field.to_token_stream();
+    }
+    match (bare(field), applied(field).as_ref().map(|(name, types)| (*name, &types[..]))) {
+        (Type::Reference(reference), _) if reference.mutability.is_some() => {
+            let component = &reference.elem;
+            quote!(#ecs::__private::Unguarded<#component>)
+        }
+        (Type::Tuple(tuple), _) => {
+            let terms = tuple.elems.iter().map(|ty| term(ty, input, ecs));
+            quote!((#(#terms,)*))
+        }
+        (Type::Path(path), Some((name, [inner]))) if name == "Option" => {
+            let (mut path, inner) = (path.path.clone(), term(inner, input, ecs));
+            path.segments.iter_mut().for_each(|segment| segment.arguments = PathArguments::None);
+            quote!(#path<#inner>)
+        }
+        (_, Some((name, [component]))) if name == "ComponentMut" => quote!(&'static mut #component),
+        _ => field.to_token_stream(),
+    }
+}
+
+/// The terms of a struct whose fields have these types, and the way to the item, which is `built`
+/// of the fields' variables.
+fn shape(composite: &Composite, types: &[impl ToTokens], built: TokenStream) -> TokenStream {
+    let Composite { ecs, values, .. } = composite;
     let (fields, nested) = (nest(types), nest(values));
     quote! {
         type Terms = <#fields as #ecs::QueryData>::Terms;
@@ -60,7 +100,7 @@ fn shape(composite: &Composite, name: &Ident, types: &[impl ToTokens]) -> TokenS
             __item: <Self::Terms as #ecs::__private::Fetch>::Item<'__w>,
         ) -> Self::Item<'__w> {
             let #nested = <#fields as #ecs::QueryData>::shape(__item);
-            #name { #(#members: #values),* }
+            #built
         }
     }
 }

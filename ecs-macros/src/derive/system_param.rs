@@ -1,22 +1,31 @@
-use super::{Composite, header, relifetimed};
+use super::item::{Item, applied, bare, mentions};
+use super::{Composite, header};
 use crate::errors::Errors;
 use crate::nest::nest;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
-use syn::DeriveInput;
+use syn::{DeriveInput, Type};
 
 pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
-    let composite = Composite::parse(input, "SystemParam", "system_param", errors);
-    let (Some(Composite { ecs, members, types, values, .. }), Some(item)) =
-        (composite, relifetimed(input, errors))
+    let Some(composite) = Composite::parse(input, "SystemParam", "system_param", errors) else {
+        return TokenStream::new();
+    };
+    let Some(Item { ty: item, mut bounds, fields: built, .. }) =
+        Item::new(input, &composite, &["SystemParam", "Cursorless", "Immediate"], errors)
     else {
         return TokenStream::new();
     };
-    let (name, fields, nested) = (&input.ident, nest(&types), nest(&values));
-    let bounds = [
-        quote!(__Parts: #ecs::__private::Part),
-        quote!((): #ecs::__private::LowerParam<#fields, Parts = __Parts>),
-    ];
+    let Composite { ecs, members, types, values, .. } = &composite;
+    let (name, fields, nested) = (&input.ident, nest(types), nest(values));
+    let mut built = quote!(#name #built);
+    for term in types.iter().flat_map(|ty| borrowing_terms(ty, input)) {
+        let fix = "write `'static` there, as in `Query<'w, &'static T>`";
+        errors.add(term, format!("`{name}` has its own lifetime in a query's terms; {fix}"));
+        // The struct cannot be built, and the compiler would say so in three more errors.
+        built = quote!(::core::unreachable!());
+    }
+    bounds.push(quote!(__Parts: #ecs::__private::Part));
+    bounds.push(quote!((): #ecs::__private::LowerParam<#fields, Parts = __Parts>));
     let header = header(input, &[format_ident!("__Parts")], quote!(#ecs::SystemParam), &bounds);
     quote! {
         #header {
@@ -25,7 +34,8 @@ pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
 
             #[inline]
             fn reborrow(&mut self) -> Self::Item<'_> {
-                #name { #(#members: <#types as #ecs::SystemParam>::reborrow(&mut self.#members)),* }
+                #(let #values = <#types as #ecs::SystemParam>::reborrow(&mut self.#members);)*
+                #built
             }
 
             #[inline]
@@ -33,8 +43,25 @@ pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
                 __parts: <__Parts as #ecs::__private::Part>::Borrowed<'__w>,
             ) -> Self::Item<'__w> {
                 let #nested = <() as #ecs::__private::LowerParam<#fields>>::assemble(__parts);
-                #name { #(#members: #values),* }
+                #built
             }
         }
     }
+}
+
+/// The terms and filters, of the queries in a field, that name the struct's lifetime. They would
+/// keep it when the query is borrowed for another.
+fn borrowing_terms<'a>(field: &'a Type, input: &DeriveInput) -> Vec<&'a Type> {
+    let is_own = |name: &_, is_lifetime| {
+        is_lifetime && input.generics.lifetimes().any(|own| own.lifetime.ident == *name)
+    };
+    let inner = match (bare(field), applied(field)) {
+        (_, Some((name, terms))) if name == "Query" => {
+            return terms.into_iter().filter(|term| mentions(term, &is_own)).collect();
+        }
+        (_, Some((name, arguments))) if name != "PhantomData" => arguments,
+        (Type::Tuple(tuple), _) => tuple.elems.iter().collect(),
+        _ => Vec::new(),
+    };
+    inner.into_iter().flat_map(|ty| borrowing_terms(ty, input)).collect()
 }

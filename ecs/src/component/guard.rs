@@ -80,6 +80,12 @@ pub trait Tracking: Sealed {
 
     /// Wraps `value`, calling `stamp` only if tracking is on.
     fn guard<'a, T>(value: &'a mut T, stamp: impl FnOnce() -> Stamp<'a>) -> Self::Mut<'a, T>;
+
+    /// The plain reference. A tracked component is marked as changed.
+    fn unguard<'a, T: 'a>(value: Self::Mut<'a, T>) -> &'a mut T;
+
+    /// The guard, if tracking is on.
+    fn as_guard<'a, T: 'a>(value: Self::Mut<'a, T>) -> Option<Mut<'a, T>>;
 }
 
 #[doc(hidden)]
@@ -95,6 +101,16 @@ impl Tracking for Track {
     fn guard<'a, T>(value: &'a mut T, stamp: impl FnOnce() -> Stamp<'a>) -> Mut<'a, T> {
         Mut { value, stamp: stamp() }
     }
+
+    #[inline(always)]
+    fn unguard<'a, T: 'a>(value: Self::Mut<'a, T>) -> &'a mut T {
+        value.into_inner()
+    }
+
+    #[inline(always)]
+    fn as_guard<'a, T: 'a>(value: Self::Mut<'a, T>) -> Option<Mut<'a, T>> {
+        Some(value)
+    }
 }
 
 #[doc(hidden)]
@@ -109,5 +125,15 @@ impl Tracking for Untracked {
     #[inline(always)]
     fn guard<'a, T>(value: &'a mut T, _: impl FnOnce() -> Stamp<'a>) -> &'a mut T {
         value
+    }
+
+    #[inline(always)]
+    fn unguard<'a, T: 'a>(value: Self::Mut<'a, T>) -> &'a mut T {
+        value
+    }
+
+    #[inline(always)]
+    fn as_guard<'a, T: 'a>(_: Self::Mut<'a, T>) -> Option<Mut<'a, T>> {
+        None
     }
 }

@@ -1,8 +1,9 @@
 use crate::access::errors::NoWrite;
 use crate::access::types::Maybe;
-use crate::component::{Component, ComponentMut, Mut, Track};
+use crate::component::{Component, ComponentMut, Mut, Tracked, Tracking};
 use crate::entity::Entity;
 use crate::raw::{Fetch, Id, Optional, Read, Write};
+use core::marker::PhantomData;
 
 /// What a [`Query`](crate::Query) gives for each entity.
 ///
@@ -12,6 +13,7 @@ use crate::raw::{Fetch, Id, Optional, Read, Write};
 /// | `&mut T` | entities with a `T` | `&mut T`, or [`Mut<T>`] if `T` is tracked |
 /// | [`Entity`] | all | the id |
 /// | `Option<term>` | all | the term's item, where it matches |
+/// | `PhantomData<T>` | all | the marker |
 /// | a tuple of up to 16 terms | what all match | a tuple |
 /// | a struct that derives `QueryData` | what all its fields match | the struct |
 ///
@@ -40,11 +42,26 @@ use crate::raw::{Fetch, Id, Optional, Read, Write};
 /// types of its fields must be as visible as it is. Seen read-only, a struct with mutable terms
 /// gives another with the same fields, all shared. `#[query_data(crate = path)]` says where to find
 /// this crate, if it is not `::ecs`.
+///
+/// # Generic structs
+///
+/// | Field | Bound | Notes |
+/// |---|---|---|
+/// | `&'a T` | `T: Component` | |
+/// | `&'a mut T` | [`T: Mutable`](crate::bounds::Mutable) | If `T` is tracked, each item marks it as changed, written or not. |
+/// | [`ComponentMut<'a, T>`] | `T: Mutable` | If `T` is tracked, only a write marks it. |
+/// | `Mut<'a, T>` | [`T: Tracked`](crate::bounds::Tracked) | |
+/// | `PhantomData<T>` | none | A marker that borrows, such as `PhantomData<&'a T>`, needs `T: 'static`. |
+/// | `D` | none, or `D: QueryData` | The item has `D`'s item in its place. The read-only form is always the other struct. |
+///
+/// A bound on `D` must hold for `D`'s item too. So a function that is generic over `D` either says
+/// `for<'w> D::Item<'w>: QueryData`, or uses a struct that has no bound.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a query term",
     label = "cannot be queried",
     note = "write `&T` or `&mut T`, where `T` has `#[derive(Component)]`",
     note = "the other terms are `Entity`, an `Option` or tuple of terms, and a struct that derives `QueryData`",
+    note = "a tuple holds up to 16 terms, so nest a longer one: `((&A, &B, ..), (&Q, &R))`",
     note = "filters such as `With<T>` go second: `Query<&A, With<B>>`"
 )]
 pub trait QueryData {
@@ -65,7 +82,8 @@ pub trait QueryData {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a query term",
     label = "cannot be queried",
-    note = "write `&T`, where `T` has `#[derive(Component)]`"
+    note = "write `&T`, where `T` has `#[derive(Component)]`",
+    note = "a tuple holds up to 16 terms, so nest a longer one: `((&A, &B, ..), (&Q, &R))`"
 )]
 pub trait ReadOnly: QueryData<Terms: Fetch<Writes: Copy>> {}
 
@@ -98,14 +116,43 @@ impl<'a, T: Component> QueryData for &'a mut T {
     }
 }
 
-impl<'a, T: Component<Tracking = Track>> QueryData for Mut<'a, T> {
+impl<'a, T: Tracked> QueryData for Mut<'a, T> {
     type Item<'w> = Mut<'w, T>;
     type ReadOnly = &'a T;
     type Terms = Write<T>;
 
     #[inline(always)]
     fn shape<'w>(item: <Self::Terms as Fetch>::Item<'w>) -> Self::Item<'w> {
-        item
+        T::Tracking::as_guard(item).expect("a tracked component has a guard")
+    }
+}
+
+/// The term for a field `&mut T` of a derived struct that is generic over `T`. Its item is a plain
+/// reference even if `T` is tracked.
+#[doc(hidden)]
+pub struct Unguarded<T>(PhantomData<T>);
+
+#[diagnostic::do_not_recommend]
+impl<T: Component> QueryData for Unguarded<T> {
+    type Item<'w> = &'w mut T;
+    type ReadOnly = &'static T;
+    type Terms = Write<T>;
+
+    #[inline(always)]
+    fn shape<'w>(item: <Self::Terms as Fetch>::Item<'w>) -> Self::Item<'w> {
+        T::Tracking::unguard(item)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized> QueryData for PhantomData<T> {
+    type Item<'w> = Self;
+    type ReadOnly = Self;
+    type Terms = ();
+
+    #[inline(always)]
+    fn shape<'w>((): <Self::Terms as Fetch>::Item<'w>) -> Self::Item<'w> {
+        PhantomData
     }
 }
 

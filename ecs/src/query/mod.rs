@@ -14,7 +14,7 @@ mod query;
 mod read_only;
 mod slices;
 
-pub use data::{Choose, QueryData, ReadOnly};
+pub use data::{Choose, QueryData, ReadOnly, Unguarded};
 pub use error::{LookupError, SingleError};
 pub use filter::{Added, Changed, Or, Others, QueryFilter, With, Without};
 pub use iter::QueryIter;

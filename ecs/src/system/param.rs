@@ -29,10 +29,12 @@ use core::marker::PhantomData;
 /// | [`Removed<T>`] | the entities that lost a tracked component |
 /// | [`TreeRef<M>`](crate::TreeRef), [`GroupsRef<M>`](crate::GroupsRef) | a tree or a grouping, to read |
 /// | `&W`, `&mut W` | the whole world, as the only parameter |
+/// | `PhantomData<T>` | nothing |
 /// | a tuple of up to 16 parameters | each of them |
 /// | a struct that derives `SystemParam` | each of its fields |
 ///
-/// A derived struct has one lifetime, and writes `'static` in the terms of its queries.
+/// A derived struct has one lifetime, and writes `'static` in the terms of its queries. It may be
+/// generic over components, terms, filters, the world and other parameters.
 /// `#[system_param(crate = path)]` says where to find this crate, if it is not `::ecs`.
 ///
 /// ```
@@ -66,7 +68,8 @@ use core::marker::PhantomData;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system parameter",
     label = "a system cannot take this",
-    note = "take a `Query`, `Res`, `ResMut`, `Edit`, `Commands`, `EventReader`, `EventWriter`, `Removed`, `TreeRef` or `GroupsRef`, or derive `SystemParam`"
+    note = "take a `Query`, `Res`, `ResMut`, `Edit`, `Commands`, `EventReader`, `EventWriter`, `Removed`, `TreeRef` or `GroupsRef`, or derive `SystemParam`",
+    note = "a tuple holds up to 16 parameters, so nest a longer one"
 )]
 pub trait SystemParam {
     /// The same parameter, borrowing for `'w`.
@@ -142,6 +145,20 @@ impl<W: Schema> SystemParam for &mut W {
 
     fn assemble<'w>(world: <Self::Parts as Part>::Borrowed<'w>) -> Self::Item<'w> {
         world
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized> SystemParam for PhantomData<T> {
+    type Item<'w> = Self;
+    type Parts = ();
+
+    fn reborrow(&mut self) -> Self {
+        PhantomData
+    }
+
+    fn assemble<'w>((): <Self::Parts as Part>::Borrowed<'w>) -> Self::Item<'w> {
+        PhantomData
     }
 }
 

@@ -12,10 +12,11 @@ use crate::entity::{BundleShapes, Shape, Slot};
 use crate::queue::Origin;
 use crate::raw::{Batched, HasComponent, One, PendingValues, Schema, State, Store};
 use alloc::vec::Vec;
+use core::marker::PhantomData;
 use core::mem;
 
 /// Components that are inserted together: one component, a tuple of up to 16 bundles, or a struct
-/// of bundles that derives `Bundle`.
+/// of bundles that derives `Bundle`. A `PhantomData` is an empty bundle.
 ///
 /// ```
 /// use ecs::prelude::*;
@@ -36,7 +37,8 @@ use core::mem;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a component or a bundle",
     label = "cannot be given to an entity",
-    note = "add `#[derive(Component)]` to the type, or to the member of the tuple, that lacks it",
+    note = "add `#[derive(Component)]` to each type of your crate that lacks it, and wrap a type of another crate in a struct that has it",
+    note = "a tuple holds up to 16 members, so nest a longer one: `((A, B, ..), (Q, R))`",
     note = "a struct of components needs `#[derive(Bundle)]`"
 )]
 pub trait Bundle: Sized {
@@ -54,6 +56,14 @@ impl<T: Component> Bundle for T {
     fn into_parts(self) -> One<T> {
         One(self)
     }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized> Bundle for PhantomData<T> {
+    type Parts = ();
+
+    #[inline(always)]
+    fn into_parts(self) {}
 }
 
 macro_rules! tuple {

@@ -2,6 +2,7 @@
 
 mod crates;
 mod gates;
+mod generic_derives;
 mod generics;
 mod names;
 mod places;

@@ -80,6 +80,7 @@ fn a_user_s_macro_can_declare_a_world_from_any_fragments() {
 }
 
 #[test]
+#[deny(non_local_definitions)]
 fn a_user_s_macro_can_derive_and_declare_libraries() {
     macro_rules! plugin {
         ($module:ident, $option:meta, $field:ty) => {
