@@ -21,8 +21,16 @@ fn without_bounds<W: World>(world: &mut W, e: Entity) {
 fn with_too_little<W: World + HasComponent<Mass> + HasComponent<Body> + HasResource<Gravity>>(world: &mut W) {
     world.spawn(Mass);
     world.run(weigh);
-    world.spawn((Mass, Body)); //~ E0277 the generic world `W` is not known to accept `(Mass, Body)`
-    world.run(fall); //~ E0277 the generic world `W` is not known to allow
+    world.spawn((Mass, Body)); //~ E0277 the world `W` is not known to accept `(Mass, Body)`
+    world.run(fall); //~ E0277 the world `W` is not known to allow
+}
+
+// A system's parameters are checked against each other, so a bound for each is not enough.
+fn one_by_one<W>(tick: &mut Schedule<W>)
+where
+    W: World + Allows<Query<'static, &'static Body>> + Allows<Commands<'static, W>>,
+{
+    tick.add(|_: Query<&Body>, _: Commands<W>| {}); //~ E0277 `Body` is not a component of the world `W`
 }
 
 fn install<W>(tick: &mut Schedule<W>)

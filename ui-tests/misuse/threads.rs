@@ -37,12 +37,16 @@ fn send_an_edit(shared: Edit<Shared>) {
 }
 
 fn send_commands(commands: Commands<Game>) {
-    thread::scope(|scope| _ = scope.spawn(move || drop(commands))); //~ E0277 on Game
+    thread::scope(|scope| _ = scope.spawn(move || drop(commands))); //~ E0277 `Commands<Game>` cannot be used on another thread
 }
 
 fn iterate_in_parallel(mut shared: Query<&mut Shared>, counters: Query<&Counter>) {
     shared.par_for_each(|_| {}); //~ E0277 on `Rc<u32>`
     counters.par_for_each(|_| {}); //~ E0277 on `Cell<u32>`
+}
+
+fn despawn_in_parallel(all: Query<Entity>, mut commands: Commands<Game>) {
+    all.par_for_each(|e| commands.despawn(e)); //~ E0277 `Commands<Game>` cannot be used on another thread
 }
 
 fn run_in_parallel(world: &mut Counted, tick: &mut Schedule<Counted>) {

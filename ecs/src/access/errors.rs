@@ -43,17 +43,19 @@ macro_rules! check {
     };
     (@error $check:ident($($P:ident),*) $bad:ident $error:ident { $($message:tt)* }) => {
         #[diagnostic::on_unimplemented($($message)*)]
-        pub trait $error<T>: Copy {}
+        pub trait $error<T, $($P),*>: Copy {}
 
-        impl<$($P,)* T> $check<$($P),*> for $bad<T> where Self: $error<T> {}
+        // The compiler reports equal bounds once in a function. With the check's parameters, the
+        // bounds of two systems that have the same fault differ.
+        impl<$($P,)* T> $check<$($P),*> for $bad<T> where Self: $error<T, $($P),*> {}
     };
 }
 
 check! {
     /// The verdict on the parameters `P` in the world `W`.
     Coexist(W, P) {
-        message = "the generic world `{W}` is not known to allow `{P}`",
-        label = "cannot be checked for conflicts here",
+        message = "the world `{W}` is not known to allow `{P}`",
+        label = "the world or a parameter is generic, so conflicts cannot be checked here",
         note = "add the bound `{W}: Allows<{P}>`, with `'static` for each lifetime"
     }
     Fine;
@@ -65,7 +67,8 @@ check! {
     Edited => NotEdited {
         message = "`{T}` is changed through `Edit` while another parameter uses it",
         label = "conflicting access to `{T}`",
-        note = "read it through the same `Edit`, or insert and remove it through `Commands`"
+        note = "read it through the same `Edit`, or insert and remove it through `Commands`",
+        note = "a filter such as `With<{T}>` is a use too: ask `edit.contains(entity)` in its place"
     }
     Taken => NotTaken {
         message = "`{T}` is taken exclusively by one parameter and used by another",
@@ -77,8 +80,8 @@ check! {
 check! {
     /// The verdict on the members of the bundle `B` in the world `W`.
     Distinct(W, B) {
-        message = "the generic world `{W}` is not known to accept `{B}`",
-        label = "cannot be checked for repeats here",
+        message = "the world `{W}` is not known to accept `{B}`",
+        label = "the world or a component is generic, so repeats cannot be checked here",
         note = "add the bound `{W}: Accepts<{B}>`"
     }
     Fine;
@@ -133,3 +136,13 @@ check! {
         note = "take `Commands` in a system that is given to `world.run` or `Schedule::add`"
     }
 }
+
+/// What a queue of commands would need to be `Send` or `Sync`. It is asked only of a bad result, so
+/// it never holds, and is there for its message.
+#[diagnostic::on_unimplemented(
+    message = "`Commands<{W}>` cannot be used on another thread",
+    label = "takes `Commands` to another thread",
+    note = "use `for_each` in place of `par_for_each`, or queue the commands after the parallel part",
+    note = "to do that, collect the entities in a `Mutex<Vec<Entity>>`, and sort them so that their order does not vary"
+)]
+pub trait LeavesItsThread<W>: Copy {}

@@ -1,4 +1,4 @@
-use super::{Packed, Storage, Track, Tracking};
+use super::{Packed, Paged, Storage, Track, Tracking, Untracked};
 
 /// A type that entities can hold. Derive it, and list the type in [`world!`](crate::world).
 ///
@@ -31,7 +31,8 @@ use super::{Packed, Storage, Track, Tracking};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a component",
     label = "not a component",
-    note = "add `#[derive(Component)]` to `{Self}`"
+    note = "add `#[derive(Component)]` to the type, if your crate defines it",
+    note = "wrap a type of another crate in your own: `#[derive(Component)] struct Wrapper({Self});`"
 )]
 pub trait Component: Sized + 'static {
     #[doc(hidden)]
@@ -51,60 +52,102 @@ pub trait Component: Sized + 'static {
 pub enum Options<const MUTABLE: bool, const HOOKS: bool, const INERT: bool> {}
 
 /// Declares bounds that follow from a component's declaration: `$name` holds if the associated type
-/// `$part` is `$value`. The test is a second trait, `$check`, which carries the message. So a type
-/// that is no component at all is told only that.
+/// `$part` is `$good`. Each way to fail has its own trait, which carries the message:
+///
+/// - `$name`, for a type that is no component;
+/// - `$check`, for a type parameter, whose `$part` is not known;
+/// - `$error`, which nothing implements, for a component whose `$part` is `$bad`.
 macro_rules! kinds {
-    ($($(#[$doc:meta])* $name:ident: $part:ident is [$($flag:ident)*] $value:ty,
-        $check:ident { $($message:tt)* })*) => {$(
+    ($($(#[$doc:meta])* $name:ident: $part:ident is [$($flag:ident)*] $good:ty, not $bad:ty;
+        $check:ident { $($unknown:tt)* } $error:ident { $($message:tt)* })*) => {$(
         $(#[$doc])*
         #[diagnostic::on_unimplemented(
             message = "`{Self}` is not a component",
             label = "not a component",
-            note = "add `#[derive(Component)]` to `{Self}`"
+            note = "add `#[derive(Component)]` to the type, if your crate defines it",
+            note = "wrap a type of another crate in your own: `#[derive(Component)] struct Wrapper({Self});`"
         )]
         pub trait $name: Component<$part: $check<Self>> {}
 
         impl<T: Component<$part: $check<T>>> $name for T {}
 
-        #[diagnostic::on_unimplemented($($message)*)]
+        #[diagnostic::on_unimplemented($($unknown)*)]
         pub trait $check<T> {}
 
         #[diagnostic::do_not_recommend]
-        impl<T, $(const $flag: bool),*> $check<T> for $value {}
+        impl<T, $(const $flag: bool),*> $check<T> for $good {}
+
+        // Were both bounds on one type, the compiler could print the outer one's message.
+        impl<T, $(const $flag: bool),*> $check<T> for $bad where (): $error<T> {}
+
+        #[diagnostic::on_unimplemented($($message)*)]
+        pub trait $error<T> {}
     )*};
 }
 
 kinds! {
     /// A component that is not `#[component(immutable)]`.
-    Mutable: Options is [H I] Options<true, H, I>, IsMutable {
+    Mutable: Options is [H I] Options<true, H, I>, not Options<false, H, I>;
+    KnownMutable {
+        message = "`{T}` is generic, so it may be immutable",
+        label = "needs a mutable component",
+        note = "add the bound `{T}: ecs::bounds::Mutable`"
+    }
+    IsMutable {
         message = "`{T}` cannot be borrowed mutably",
         label = "not a mutable component",
-        note = "insert a new value to change a component that is `#[component(immutable)]`"
+        note = "insert a new value to change a component that is `#[component(immutable)]`",
+        note = "a `Tree` changes through `tree_mut`, and a `Group` through `groups_mut`"
     }
 
     /// A `#[component(track)]` component.
-    Tracked: Tracking is [] Track, IsTracked {
+    Tracked: Tracking is [] Track, not Untracked;
+    KnownTracked {
+        message = "`{T}` is generic, so its changes may not be tracked",
+        label = "needs a tracked component",
+        note = "add the bound `{T}: ecs::bounds::Tracked`"
+    }
+    IsTracked {
         message = "changes to `{T}` are not tracked",
         label = "needs a tracked component",
-        note = "add `#[component(track)]` to `{T}`"
+        note = "add `#[component(track)]` to the type, if your crate defines it",
+        note = "for a `Group`, or a type of another crate, send an event where you change it, and read that"
     }
 
     /// A `#[component(sparse)]` component.
-    Sparse: Storage is [] Packed, IsSparse {
+    Sparse: Storage is [] Packed, not Paged;
+    KnownSparse {
+        message = "`{T}` is generic, so it may not be stored sparsely",
+        label = "needs a sparse component",
+        note = "add the bound `{T}: ecs::bounds::Sparse`"
+    }
+    IsSparse {
         message = "`{T}` is not stored sparsely, so its column has no order of its own",
         label = "needs a sparse component",
-        note = "add `#[component(sparse)]` to `{T}`, or sort a query with `sorted_by_key`"
+        note = "add `#[component(sparse)]` to the type, if your crate defines it, or sort a query with `sorted_by_key`"
     }
 
     /// A `#[component(hooks)]` component.
-    Hooked: Options is [M I] Options<M, true, I>, IsHooked {
+    Hooked: Options is [M I] Options<M, true, I>, not Options<M, false, I>;
+    KnownHooked {
+        message = "`{T}` is generic, so it may not be declared with `hooks`",
+        label = "needs a component with `hooks`",
+        note = "add the bound `{T}: ecs::bounds::Hooked`"
+    }
+    IsHooked {
         message = "the hooks of `{T}` would never run",
         label = "not declared with `hooks`",
         note = "add `#[component(hooks)]` to `{T}`"
     }
 
     /// A component with neither hooks nor requirements, which is what [`Edit`](crate::Edit) needs.
-    Editable: Options is [M H] Options<M, H, true>, IsEditable {
+    Editable: Options is [M H] Options<M, H, true>, not Options<M, H, false>;
+    KnownEditable {
+        message = "`{T}` is generic, so it may have hooks or requirements, which `Edit` cannot run",
+        label = "needs a component without `hooks` or `require`",
+        note = "add the bound `{T}: ecs::bounds::Editable`"
+    }
+    IsEditable {
         message = "`Edit` cannot run the hooks or insert the requirements of `{T}`",
         label = "needs a component without `hooks` or `require`",
         note = "insert and remove `{T}` through `Commands`"

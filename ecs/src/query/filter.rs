@@ -8,7 +8,7 @@ use core::marker::PhantomData;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a query filter",
     label = "not a filter",
-    note = "use `With<T>`, `Without<T>`, `Added<T>`, `Changed<T>`, `Or<(..)>` or a tuple of filters",
+    note = "use `With<T>`, `Without<T>`, `Added<T>`, `Changed<T>`, `Or<(..)>` or a tuple of up to 16 filters, which may be nested",
     note = "several terms go in one tuple: `Query<(&A, &B)>`"
 )]
 pub trait QueryFilter {

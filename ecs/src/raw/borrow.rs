@@ -12,9 +12,10 @@ use super::schema::{HasComponent, HasEvent, HasResource, Schema};
 use super::sealed::Sealed;
 use super::store::{State, Store};
 use crate::access::Access;
+use crate::access::errors::LeavesItsThread;
 use crate::access::number::QueueNumber;
 use crate::access::types::{
-    Any, Claim, Claims, Edits, First, Follows, Found, Maybe, Nothing, Owns, Sees, Use, Whole,
+    Any, Claim, Claims, Edits, First, Follows, Found, Maybe, Nothing, Owns, Sees, Taken, Use, Whole,
 };
 use crate::component::{Component, Editable, Tracked};
 use crate::entity::{Allocator, Entity, EntityTable};
@@ -364,6 +365,11 @@ pub struct Recorder<'w, W: Schema> {
 
 /// The sole access, for `'w`, to the [`Pending`] of each component, and to nothing else in the store.
 pub struct PendingValues<'w, W: Schema>(*mut Store<W>, PhantomData<&'w ()>);
+
+// SAFETY: the bound never holds, since it needs `Copy`. It only words the compiler's error.
+unsafe impl<W: Schema> Send for PendingValues<'_, W> where Taken<W>: LeavesItsThread<W> {}
+// SAFETY: as for `Send`.
+unsafe impl<W: Schema> Sync for PendingValues<'_, W> where Taken<W>: LeavesItsThread<W> {}
 
 impl<'w, W: Schema> PendingValues<'w, W> {
     pub fn new(store: &'w mut Store<W>) -> Self {

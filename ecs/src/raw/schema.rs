@@ -80,7 +80,8 @@ declares! {
     HasComponent, ComponentOf: [Component<Lifecycle: Lifecycle<W>>], [Component] After<T::Tracking, T>,
     message = "`{Self}` is not a component of the world `{W}`",
     note = "list `{Self}` under `components` in `world!`",
-    note = "if the world is generic, add the bound `{W}: HasComponent<{Self}>`"
+    note = "if the world is generic, a system needs one bound for all its parameters together: `{W}: Allows<(P1, P2)>`",
+    note = "outside a system, a generic world needs the bound `{W}: HasComponent<{Self}>`, or `{W}: Accepts<(A, B)>` for a bundle"
 }
 
 declares! {
@@ -88,7 +89,8 @@ declares! {
     HasResource, ResourceOf: [], [] T,
     message = "`{Self}` is not a resource of the world `{W}`",
     note = "list `{Self}` under `resources` in `world!`",
-    note = "if the world is generic, add the bound `{W}: HasResource<{Self}>`"
+    note = "if the world is generic, a system needs one bound for all its parameters together: `{W}: Allows<(P1, P2)>`",
+    note = "outside a system, a generic world needs the bound `{W}: HasResource<{Self}>`"
 }
 
 declares! {
@@ -96,7 +98,8 @@ declares! {
     HasEvent, EventOf: [], [] T,
     message = "`{Self}` is not an event of the world `{W}`",
     note = "list `{Self}` under `events` in `world!`",
-    note = "if the world is generic, add the bound `{W}: HasEvent<{Self}>`"
+    note = "if the world is generic, a system needs one bound for all its parameters together: `{W}: Allows<(P1, P2)>`",
+    note = "outside a system, a generic world needs the bound `{W}: HasEvent<{Self}>`"
 }
 
 /// Gives a component's [`Behaviour`]. Its bounds are checked once, where a world lists it.

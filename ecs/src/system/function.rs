@@ -8,6 +8,7 @@ use super::SystemParam;
     message = "`{Self}` is not a system",
     label = "not a system",
     note = "give a function or closure with up to 16 parameters, each a `SystemParam`",
+    note = "to take more, group them in tuples or in a struct that derives `SystemParam`",
     note = "a closure must spell out its parameters' types, and may not return what they borrow"
 )]
 pub trait SystemOnce<Marker> {
@@ -25,6 +26,7 @@ pub trait SystemOnce<Marker> {
     message = "`{Self}` is not a system",
     label = "not a system",
     note = "give a function or `FnMut` closure with up to 16 parameters, each a `SystemParam`",
+    note = "to take more, group them in tuples or in a struct that derives `SystemParam`",
     note = "a closure must spell out its parameters' types, and may not return what they borrow"
 )]
 pub trait System<Marker>: SystemOnce<Marker> {
@@ -35,9 +37,10 @@ pub trait System<Marker>: SystemOnce<Marker> {
 /// Any function of the signature `Marker`. The compiler settles this first. Were it to choose among
 /// the implementations by their parameters too, it would not say which of those is at fault.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a function",
+    message = "`{Self}` is not a function of up to 16 parameters",
     label = "not a system",
-    note = "give a function or closure with up to 16 parameters, each a `SystemParam`"
+    note = "give a function or closure with up to 16 parameters, each a `SystemParam`",
+    note = "to take more, group them in tuples or in a struct that derives `SystemParam`"
 )]
 pub trait Function<Marker> {
     /// `Marker` again, which nothing can name if this is no function.

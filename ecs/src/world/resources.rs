@@ -8,7 +8,8 @@ use crate::raw::{HasResource, Schema, State};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a tuple of resources",
     label = "expected a tuple",
-    note = "write `(a, b)`, or `(a,)` for one resource"
+    note = "write `(a, b)`, or `(a,)` for one resource",
+    note = "a tuple holds up to 16 resources; the others take their defaults"
 )]
 #[doc(hidden)]
 pub trait Resources<W: Schema> {

@@ -1,9 +1,11 @@
 //! Checks that each program in `misuse/` fails `cargo check`, with errors that meet the [`bar`].
+//! [`advice`] has the same programs, mended as their errors say.
 //!
 //! The `.stderr` files hold the exact output of one compiler. After changing a message, or a line
 //! of `ecs` that one quotes, renew them with `TRYBUILD=overwrite cargo test -p ecs-ui-tests`. On
 //! any other compiler the bar is applied to that compiler's own output.
 
+mod advice;
 mod bar;
 
 use std::path::{Path, PathBuf};

@@ -34,7 +34,7 @@ impl<T: Serialize + DeserializeOwned + 'static> Serde for T {}
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be saved and loaded",
     label = "needs `Serialize` and `Deserialize`",
-    note = "derive both for `{Self}`, or mark the entry `#[transient]` to leave it out of snapshots"
+    note = "derive both if your crate defines the type, or mark the entry `#[transient]` to leave it out of snapshots"
 )]
 pub trait Storable: Sized {
     fn as_component<W: HasComponent<Self>, V: StoredVisitor<W>>(visitor: V) -> V::Output
