@@ -16,9 +16,15 @@ mod tests;
 use proc_macro::TokenStream;
 
 /// Implements `Component`. See the trait for the attributes.
-#[proc_macro_derive(Component, attributes(component))]
+#[proc_macro_derive(Component, attributes(component, map_entities))]
 pub fn component(input: TokenStream) -> TokenStream {
     derive::run(input.into(), derive::component::expand).into()
+}
+
+/// Implements `MapEntities` by a search of the fields. See the trait for what it finds.
+#[proc_macro_derive(MapEntities, attributes(map_entities))]
+pub fn map_entities(input: TokenStream) -> TokenStream {
+    derive::run(input.into(), derive::map_entities::expand).into()
 }
 
 /// Implements `Bundle` for a struct whose fields are bundles. See the trait for the details.

@@ -27,6 +27,7 @@
 //! | query | [`Query`], [`QueryData`], [`QueryFilter`] |
 //! | write systems | [`SystemParam`], [`Schedule`], [`Hooks`] |
 //! | relate entities | [`Tree`], [`Group`] |
+//! | copy and move entities | [`EntityBuilder`], [`Prefabs`], [`MapEntities`] |
 //! | be generic over the world | [`HasComponent`], [`HasResource`], [`HasEvent`], [`Accepts`], [`Allows`], [`bounds`] |
 //!
 //! The guide is in the repository's `docs` folder.
@@ -37,7 +38,7 @@
 //! |---|---|
 //! | `std` (default) | the AVX2 loop, chosen at run time; without it the crate needs only `alloc` and atomic compare-and-swap |
 //! | `parallel` | `Schedule::run_parallel` and `Query::par_for_each`, on rayon |
-//! | `serde` | `#[world(serde)]`, `Loader` and `checksum` |
+//! | `serde` | `#[world(serde)]`, `Loader`, `checksum`, prefab files and `ByName` |
 //! | `tracing` | a span for each schedule and system |
 //!
 //! The AVX2 loop is left out when this crate is built with debug assertions. To keep it in a dev
@@ -71,6 +72,8 @@ mod component;
 
 mod access;
 
+mod mapping;
+
 mod raw;
 
 mod world;
@@ -87,12 +90,20 @@ mod relation;
 
 mod snapshot;
 
+mod prefab;
+
 mod api;
 
-pub use api::{ColumnVisitor, EntityMut, EntityRef, EntryReport, MemoryReport, World};
+#[cfg(feature = "serde")]
+pub use api::{ByName, ByNameError, NamedValue};
+pub use api::{
+    ColumnVisitor, EntityMut, EntityRef, EntryReport, MemoryReport, Prefabs, ResourceVisitor, World,
+};
 pub use component::{Component, ComponentMut, Mut};
-pub use ecs_macros::{Bundle, Component, QueryData, SystemParam};
+pub use ecs_macros::{Bundle, Component, MapEntities, QueryData, SystemParam};
 pub use entity::{Entity, NoSuchEntity};
+pub use mapping::MapEntities;
+pub use prefab::{EntityMap, Prefab};
 pub use query::{
     Added, Changed, LookupError, Or, Others, Query, QueryData, QueryFilter, QueryIter,
     ReadOnlyQuery, SingleError, With, Without,
@@ -102,29 +113,33 @@ pub use relation::{Group, GroupsMut, GroupsRef, Tree, TreeError, TreeMut, TreeRe
 pub use schedule::{AddedSystem, Schedule, ScheduleError};
 pub use snapshot::Difference;
 #[cfg(feature = "serde")]
-pub use snapshot::{ChecksumError, LoadError, Loader, checksum};
+pub use snapshot::{ChecksumError, LoadError, Loader, checksum, save_without};
 pub use system::{
     Allows, Edit, EventReader, EventWriter, Removed, Res, ResMut, System, SystemOnce, SystemParam,
 };
-pub use world::{Accepts, Bundle, Commands, HookContext, Hooks, SpawnedBatch};
+pub use world::{Accepts, Bundle, Commands, EntityBuilder, HookContext, Hooks, SpawnedBatch};
 
 /// The names that most programs use: `use ecs::prelude::*`.
 pub mod prelude {
     pub use crate::{
-        Accepts, Added, Allows, Bundle, Changed, Commands, Component, Edit, Entity, EntityMut,
-        EntityRef, EventReader, EventWriter, Group, GroupsRef, HasComponent, HasEvent, HasResource,
-        HookContext, Hooks, Mut, NoSuchEntity, Or, Query, QueryData, Removed, Res, ResMut,
-        Schedule, SystemParam, Tree, TreeRef, With, Without, World, library, world,
+        Accepts, Added, Allows, Bundle, Changed, Commands, Component, Edit, Entity, EntityMap,
+        EntityMut, EntityRef, EventReader, EventWriter, Group, GroupsRef, HasComponent, HasEvent,
+        HasResource, HookContext, Hooks, MapEntities, Mut, NoSuchEntity, Or, Prefab, Query,
+        QueryData, Removed, Res, ResMut, Schedule, SystemParam, Tree, TreeRef, With, Without,
+        World, library, world,
     };
     // These keep the methods in scope for a user who has a `World` of their own.
-    pub use crate::{ReadOnlyQuery as _, World as _};
+    #[cfg(feature = "serde")]
+    pub use crate::ByName as _;
+    pub use crate::{Prefabs as _, ReadOnlyQuery as _, World as _};
 }
 
 /// Bounds that only generic code has to name. Each follows from a declaration, and none is
 /// implemented by hand.
 pub mod bounds {
-    pub use crate::api::VisitColumns;
+    pub use crate::api::{VisitColumns, VisitResources};
     pub use crate::component::{Editable, Hooked, Mutable, Sparse, Tracked};
+    pub use crate::prefab::{Cloneable, Movable};
     pub use crate::query::ReadOnly;
     pub use crate::schedule::SystemOutput;
     pub use crate::snapshot::Comparable;
@@ -142,10 +157,11 @@ pub mod __private {
     };
     pub use crate::api::LibraryEntry;
     pub use crate::component::{Behaviour, Options, Packed, Paged, Requirement, Track, Untracked};
+    pub use crate::mapping::{Insist, Plan, Search};
     pub use crate::query::{Choose, Unguarded};
     pub use crate::raw::{
         ComponentEntry, ComponentOf, EntryInfo, EventEntry, EventOf, Fetch, Lifecycle, Part,
-        PrintFn, ResourceEntry, ResourceOf, Schema, State,
+        PrintFn, Probe, ResourceEntry, ResourceOf, Schema, State,
     };
     pub use crate::snapshot::{Cloned, Compared, Printed, clone, clone_from, debug, diff};
     #[cfg(feature = "serde")]
@@ -153,7 +169,7 @@ pub mod __private {
     pub use crate::system::LowerParam;
     pub use crate::world::{
         AsComponent, AsEvent, AsResource, Covers, Declared, Entry, Fallback, Inert, Is,
-        LowerBundle, Probe, Resources, Transient, new_world,
+        LowerBundle, Resources, Transient, new_world,
     };
     // Unsafe code relies on its result, and a user's crate decides what `::core` means there.
     pub use core::mem::offset_of;

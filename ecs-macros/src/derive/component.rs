@@ -1,4 +1,4 @@
-use super::{header, options};
+use super::{header, map_entities, options};
 use crate::errors::Errors;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -62,12 +62,14 @@ pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     let tracking = if chosen.track { quote!(Track) } else { quote!(Untracked) };
     let lifecycle = if inert { quote!(#ecs::__private::Inert) } else { quote!(Self) };
     let behaviour = (!inert).then(|| behaviour(input, &chosen, is_static, &ecs));
+    let map_entities = map_entities::for_component(input, &ecs, errors);
     quote! {
         #header {
             type Storage = #ecs::__private::#storage;
             type Tracking = #ecs::__private::#tracking;
             type Lifecycle = #lifecycle;
             type Options = #ecs::__private::Options<#mutable, #hooks, #inert>;
+            #map_entities
         }
         #behaviour
     }

@@ -3,6 +3,7 @@
 pub mod bundle;
 pub mod component;
 mod item;
+pub mod map_entities;
 mod options;
 pub mod query_data;
 pub mod system_param;

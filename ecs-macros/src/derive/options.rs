@@ -1,5 +1,6 @@
 //! The attribute of a derive, such as `#[component(sparse, crate = engine::ecs)]`.
 
+use super::map_entities;
 use crate::errors::Errors;
 use crate::list::{all, until_comma};
 use proc_macro2::TokenStream;
@@ -42,7 +43,9 @@ pub fn read(
             seen.push(key);
         }
     }
-    for written in inner_attributes(&input.data).into_iter().filter(is_ours) {
+    // The one attribute that fields can have too is read with them.
+    let on_parts = inner_attributes(&input.data).into_iter().filter(is_ours);
+    for written in on_parts.filter(|_| attribute != map_entities::ATTRIBUTE) {
         let fix = "move it to the type itself";
         errors.add(written, format!("`#[{attribute}(..)]` is on a part of `{name}`; {fix}"));
     }

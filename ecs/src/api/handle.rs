@@ -169,6 +169,27 @@ impl<'w, W: Schema> EntityMut<'w, W> {
         state_mut(self.world).remove(self.id)
     }
 
+    /// As [`World::take`](crate::World::take).
+    #[inline]
+    pub fn take<B>(&mut self) -> Option<B>
+    where
+        W: Accepts<B>,
+    {
+        state_mut(self.world).take(self.id).map(W::bundle)
+    }
+
+    /// As [`World::remove_bundle`](crate::World::remove_bundle).
+    ///
+    /// # Errors
+    /// If the entity is no longer alive.
+    #[inline]
+    pub fn remove_bundle<B>(&mut self) -> Result<(), NoSuchEntity>
+    where
+        W: Accepts<B>,
+    {
+        state_mut(self.world).remove_parts::<W::Parts>(self.id)
+    }
+
     /// As [`World::despawn`](crate::World::despawn).
     ///
     /// # Errors

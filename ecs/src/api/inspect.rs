@@ -1,10 +1,6 @@
 //! Looking into a world without knowing its types, for editors and debuggers.
 
-use crate::component::Component;
-use crate::entity::Entity;
-use crate::query::Query;
-use crate::raw::{EntryKind, HasComponent, Schema, State, state};
-use crate::world::{AsComponent, AsEvent, AsResource, Declared, Entry, Transient, Visitor, Visits};
+use crate::raw::{EntryKind, Schema, State};
 use alloc::format;
 use alloc::vec::Vec;
 use core::fmt;
@@ -27,7 +23,7 @@ pub struct EntryReport {
     pub bytes: usize,
 }
 
-fn entry<W: Schema>(state: &State<W>, index: usize) -> EntryReport {
+pub fn entry<W: Schema>(state: &State<W>, index: usize) -> EntryReport {
     let (info, (count, bytes)) = (&W::ENTRIES[index], state.store.usage(index));
     EntryReport {
         name: info.name,
@@ -95,80 +91,5 @@ impl fmt::Display for MemoryReport {
         let percent = (self.scattered as u64 * 100).div_ceil(self.entities.max(1) as u64);
         row(OVERHEAD, &format!("{percent}% scattered"), &self.overhead)?;
         row("total", "", &self.total())
-    }
-}
-
-/// Is shown the column of `T` by [`World::visit_columns`](crate::World::visit_columns). Implement
-/// it once for all components, with whatever bounds they have in common.
-///
-/// ```
-/// use ecs::{ColumnVisitor, EntryReport, prelude::*};
-/// use std::fmt::Debug;
-///
-/// struct Lines(Vec<String>);
-///
-/// impl<T: Component + Debug> ColumnVisitor<T> for Lines {
-///     fn visit(&mut self, entry: EntryReport, column: Query<(Entity, &T)>) {
-///         self.0.extend(column.iter().map(|(e, value)| format!("{e} {}: {value:?}", entry.name)));
-///     }
-/// }
-///
-/// #[derive(Component, Debug)] struct Health(u32);
-/// world! { struct Game { components { hp: Health } } }
-///
-/// let mut world = Game::new();
-/// world.spawn(Health(3));
-/// let mut lines = Lines(Vec::new());
-/// world.visit_columns(&mut lines);
-/// assert_eq!(lines.0, ["0v1 hp: Health(3)"]);
-/// ```
-pub trait ColumnVisitor<T: Component> {
-    /// Looks at one column.
-    fn visit(&mut self, entry: EntryReport, column: Query<'_, (Entity, &T)>);
-}
-
-/// A world whose every column `V` can visit.
-pub trait VisitColumns<V>: Schema {
-    #[doc(hidden)]
-    fn visit_columns_of(&self, visitor: &mut V);
-}
-
-impl<W: Declared<List: for<'a> Visits<Inspector<'a, W, V>>>, V> VisitColumns<V> for W {
-    fn visit_columns_of(&self, visitor: &mut V) {
-        W::List::visit(&mut Inspector { state: state(self), visitor });
-    }
-}
-
-/// Shows each column of a world's list to a [`ColumnVisitor`].
-pub struct Inspector<'a, W: Schema, V> {
-    state: &'a State<W>,
-    visitor: &'a mut V,
-}
-
-impl<W, V, T, const N: usize> Visitor<Entry<AsComponent, T, N>> for Inspector<'_, W, V>
-where
-    W: HasComponent<T>,
-    V: ColumnVisitor<T>,
-    T: Component,
-{
-    fn visit(&mut self) {
-        self.visitor.visit(entry(self.state, N), Query::of_column(self.state.column()));
-    }
-}
-
-impl<W: Schema, V, T, const N: usize> Visitor<Entry<AsResource, T, N>> for Inspector<'_, W, V> {
-    fn visit(&mut self) {}
-}
-
-impl<W: Schema, V, T, const N: usize> Visitor<Entry<AsEvent, T, N>> for Inspector<'_, W, V> {
-    fn visit(&mut self) {}
-}
-
-impl<W: Schema, V, E> Visitor<Transient<E>> for Inspector<'_, W, V>
-where
-    Self: Visitor<E>,
-{
-    fn visit(&mut self) {
-        <Self as Visitor<E>>::visit(self);
     }
 }

@@ -1,7 +1,8 @@
 //! The methods of every world. Each hands on to the layer that does the work.
 
 use super::handle::{EntityMut, EntityRef};
-use super::inspect::{self, EntryReport, MemoryReport, VisitColumns};
+use super::inspect::{self, EntryReport, MemoryReport};
+use super::visit::{VisitColumns, VisitResources};
 use crate::component::{Component, ComponentMut, Mutable, Sparse};
 use crate::entity::{Entity, NoSuchEntity};
 use crate::query::{Query, QueryData, QueryFilter, ReadOnly};
@@ -9,7 +10,7 @@ use crate::raw::{HasComponent, HasEvent, HasResource, Schema, state, state_mut};
 use crate::relation::{Group, GroupsMut, GroupsRef, Tree, TreeMut, TreeRef};
 use crate::snapshot::{self, Comparable, Difference};
 use crate::system::{Allows, Cursorless, Immediate, SystemOnce, SystemParam};
-use crate::world::{Accepts, SpawnedBatch};
+use crate::world::{Accepts, EntityBuilder, SpawnedBatch};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::cmp::Ordering;
@@ -50,6 +51,13 @@ pub trait World: Schema + InferenceGuard {
         Self: Accepts<I::Item>,
     {
         state_mut(self).spawn_batch(bundles.into_iter())
+    }
+
+    /// Starts an entity whose components are chosen at run time, such as from a file.
+    /// [`EntityBuilder`] has an example.
+    #[inline(always)]
+    fn build(&mut self) -> EntityBuilder<'_, Self> {
+        state_mut(self).build()
     }
 
     /// Removes an entity and drops its components. Its dependants go first, such as all that is
@@ -174,6 +182,40 @@ pub trait World: Schema + InferenceGuard {
         Self: HasComponent<T>,
     {
         state_mut(self).remove(entity)
+    }
+
+    /// Takes all the components of the bundle `B` from an entity. If it is dead or lacks one, nothing
+    /// changes. An `Option` in the bundle is taken if it is all there.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// #[derive(Component)] struct Sword;
+    /// #[derive(Component)] struct Shield;
+    /// world! { struct Game { components { Sword, Shield } } }
+    ///
+    /// let mut world = Game::new();
+    /// let knight = world.spawn(Sword);
+    /// assert!(world.take::<(Sword, Shield)>(knight).is_none());
+    /// assert!(matches!(world.take(knight), Some((Sword, None::<Shield>))));
+    /// ```
+    #[inline]
+    fn take<B>(&mut self, entity: Entity) -> Option<B>
+    where
+        Self: Accepts<B>,
+    {
+        state_mut(self).take(entity).map(<Self as Accepts<B>>::bundle)
+    }
+
+    /// Removes and drops whichever components of the bundle `B` an entity has.
+    ///
+    /// # Errors
+    /// If the entity is not alive.
+    #[inline]
+    fn remove_bundle<B>(&mut self, entity: Entity) -> Result<(), NoSuchEntity>
+    where
+        Self: Accepts<B>,
+    {
+        state_mut(self).remove_parts::<<Self as Accepts<B>>::Parts>(entity)
     }
 
     /// An entity's component, or `None` if it is dead or has none.
@@ -461,7 +503,31 @@ pub trait World: Schema + InferenceGuard {
     where
         Self: VisitColumns<V>,
     {
-        VisitColumns::visit_columns_of(self, visitor);
+        self.visit_columns_of(visitor);
+    }
+
+    /// The same, but passes over the transient columns, which then need not suit the visitor.
+    fn visit_lasting_columns<V>(&self, visitor: &mut V)
+    where
+        Self: VisitColumns<V, false>,
+    {
+        self.visit_columns_of(visitor);
+    }
+
+    /// Shows each resource to a [`ResourceVisitor`](crate::ResourceVisitor), in the order declared.
+    fn visit_resources<V>(&self, visitor: &mut V)
+    where
+        Self: VisitResources<V>,
+    {
+        self.visit_resources_of(visitor);
+    }
+
+    /// The same, but passes over the transient resources, which then need not suit the visitor.
+    fn visit_lasting_resources<V>(&self, visitor: &mut V)
+    where
+        Self: VisitResources<V, false>,
+    {
+        self.visit_resources_of(visitor);
     }
 }
 

@@ -20,6 +20,7 @@ impl<W: Schema> Pass<'_, W> {
         }
         let (mut any_holes, mut open) = (false, Vec::new());
         let demands = self.state.allocator.demands();
+        let shapes = demands.len();
         let lasted = |demand: Demand| demand.holes > demand.spawned.saturating_mul(PATIENCE);
         let any_lasted = demands.iter().any(|&(_, demand)| lasted(demand));
         for (shape, demand) in demands {
@@ -32,6 +33,7 @@ impl<W: Schema> Pass<'_, W> {
             any_holes |= holes != 0;
         }
         self.state.allocator.disturbed = any_holes;
+        self.state.allocator.drop_lists_beyond(shapes);
     }
 
     /// Counts the free slots of a shape's blocks, but for the longest run at the end of one, and lists
@@ -46,6 +48,7 @@ impl<W: Schema> Pass<'_, W> {
             let above_alive =
                 !(u64::MAX.unbounded_shr(self.state.entities.alive(block).leading_zeros()));
             longest_tail = longest_tail.max((allocator.free(block) & above_alive).count_ones());
+            // Twice what is tolerated leaves a margin, should spawning speed up by the next call.
             if open.len() - 1 > self.budget && (free - longest_tail) / 2 > tolerated {
                 break;
             }

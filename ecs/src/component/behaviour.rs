@@ -24,6 +24,11 @@ impl<S> Behaviour<S> {
         self
     }
 
+    /// Whether the component links entities, as those of trees and groups do.
+    pub(crate) const fn is_link(&self) -> bool {
+        matches!(self.hooks, Some(HookTable { layer: Layer::Links, .. }))
+    }
+
     /// Whether an insert of the component has more to do than to store it.
     pub(crate) const fn has_lifecycle(&self) -> bool {
         self.hooks.is_some() || !self.requirements.is_empty()

@@ -1,4 +1,5 @@
 use super::{Packed, Paged, Storage, Track, Tracking, Untracked};
+use crate::entity::Entity;
 
 /// A type that entities can hold. Derive it, and list the type in [`world!`](crate::world).
 ///
@@ -11,6 +12,9 @@ use super::{Packed, Paged, Storage, Track, Tracking, Untracked};
 /// | `require(A, B)` | Inserting it also inserts `A::default()` and `B::default()` where absent, and what those require. |
 /// | `immutable` | No `&mut` access: a value changes only by being replaced, so hooks see every change. |
 /// | `crate = path` | Where to find this crate, if it is not `::ecs`. |
+///
+/// The derive also [finds the ids](crate::MapEntities) in the type's fields, so that a copy of an
+/// entity refers to the right ones.
 ///
 /// ```
 /// use ecs::prelude::*;
@@ -45,6 +49,11 @@ pub trait Component: Sized + 'static {
     /// An [`Options`].
     #[doc(hidden)]
     type Options;
+
+    /// Replaces the ids in the value. Its name keeps it apart from the method of `MapEntities`.
+    #[doc(hidden)]
+    #[inline]
+    fn __map_entities(&mut self, _map: &mut dyn FnMut(Entity) -> Entity) {}
 }
 
 /// The rest of what a component's declaration says, as a type.

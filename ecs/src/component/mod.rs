@@ -3,6 +3,7 @@
 mod behaviour;
 mod declaration;
 mod guard;
+mod links;
 mod storage;
 
 pub use behaviour::{Behaviour, HookTable, Layer, Requirement};
@@ -10,6 +11,7 @@ pub use declaration::{
     Component, Editable, Hooked, LinkOptions, Mutable, Options, Sparse, Tracked,
 };
 pub use guard::{ComponentMut, Mut, Track, Tracking, Untracked};
+pub use links::{LinkKind, LinkTable};
 pub use storage::{Packed, Paged, Storage};
 
 use sealed::Sealed;

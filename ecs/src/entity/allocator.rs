@@ -13,6 +13,13 @@ use core::mem;
 /// The most blocks that a world can have. It keeps every slot and every count within a `u32`.
 pub const MAX_BLOCKS: usize = u32::MAX as usize / BLOCK;
 
+/// How many shapes may have blocks before data can add no more. A save may have four times as many.
+const CHOSEN_SHAPES: usize = 1 << 12;
+
+/// The table of shapes has this many places for each. Nearly every shape is then at its home, where
+/// `take` looks first.
+const SLACK: usize = 16;
+
 /// The end of a list of blocks.
 const END: u32 = u32::MAX;
 
@@ -57,7 +64,7 @@ impl List {
 /// Hands out slots, keeping entities of one [`Shape`] together.
 pub struct Allocator {
     blocks: Vec<Block>,
-    /// A hash table with linear probing. Its length is zero or a power of two.
+    /// A hash table with open addressing. Its length is zero or a power of two.
     lists: Vec<List>,
     /// How many of the lists are for a shape.
     shapes: usize,
@@ -90,6 +97,27 @@ impl Allocator {
     #[inline(always)]
     pub fn take(&mut self, shapes: BundleShapes) -> Slot {
         self.take_of(self.choose(shapes), 1)
+    }
+
+    /// As [`take`](Self::take), for components that were chosen at run time. Data can bring any
+    /// number of shapes, so beyond [`CHOSEN_SHAPES`] the new ones share blocks.
+    #[inline(always)]
+    pub fn take_chosen(&mut self, shapes: BundleShapes) -> Slot {
+        let shape = self.choose(shapes);
+        if self.shapes_in_use >= CHOSEN_SHAPES && !self.has_blocks(shape) {
+            return self.take_mixed();
+        }
+        self.take_of(shape, 1)
+    }
+
+    #[cold]
+    fn take_mixed(&mut self) -> Slot {
+        let slot = self.take_of(Shape::MIXED, 1);
+        // Compaction may find that the shape is common after all.
+        if let Some(sweep) = &mut self.sweep {
+            sweep.pending.insert(slot.block());
+        }
+        slot
     }
 
     #[inline(always)]
@@ -255,31 +283,35 @@ impl Allocator {
         let mask = self.lists.len().wrapping_sub(1);
         let mut place = shape.0 as usize & mask;
         while self.lists.get(place).is_some_and(|l| l.shape != shape && l.shape != Shape::NONE) {
-            place = (place + 1) & mask;
+            // The step depends on the whole shape. So however a save chooses its shapes, few of them
+            // share a path.
+            place = place.wrapping_add((shape.rank(0) >> 8) as usize | 1) & mask;
         }
         place
     }
 
     #[cold]
     fn add_list(&mut self, shape: Shape) -> usize {
-        // A table this empty has nearly every shape at its home, where `take` looks first.
-        const SLACK: usize = 16;
         if (self.shapes + 1) * SLACK > self.lists.len() {
-            // Compaction comes across ever more shapes, so those that are gone are dropped.
-            let mut kept = mem::take(&mut self.lists);
-            kept.retain(|list| list.blocks != 0 || list.demand != Demand::default());
-            self.shapes = kept.len();
-            let size = ((self.shapes + self.shapes / 4 + 1) * SLACK).next_power_of_two().max(64);
-            self.lists = alloc::vec![List::UNUSED; size];
-            for list in kept {
-                let place = self.probe(list.shape);
-                self.lists[place] = list;
-            }
+            self.rebuild_lists();
         }
         self.shapes += 1;
         let place = self.probe(shape);
         self.lists[place].shape = shape;
         place
+    }
+
+    /// Drops the lists that say nothing, and leaves room for a quarter more than the rest.
+    fn rebuild_lists(&mut self) {
+        let mut kept = mem::take(&mut self.lists);
+        kept.retain(|l| l.blocks != 0 || (self.sweep.is_some() && l.demand != Demand::default()));
+        self.shapes = kept.len();
+        let size = ((self.shapes + self.shapes / 4 + 1) * SLACK).next_power_of_two().max(64);
+        self.lists = alloc::vec![List::UNUSED; size];
+        for list in kept {
+            let place = self.probe(list.shape);
+            self.lists[place] = list;
+        }
     }
 
     /// How many more blocks the tables need if `blocks` empty ones are to be at hand.
@@ -297,6 +329,7 @@ impl Allocator {
 
     pub fn shrink_to_fit(&mut self) {
         self.blocks.shrink_to_fit();
+        self.drop_lists_beyond(0);
     }
 
     pub fn copy_from(&mut self, source: &Self) {

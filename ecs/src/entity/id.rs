@@ -15,6 +15,9 @@ pub struct Entity {
 }
 
 impl Entity {
+    /// An id that is never alive, in any world. It can stand in a field until the real one is known.
+    pub const PLACEHOLDER: Self = Self::new(u32::MAX, NonZeroU32::MIN);
+
     #[inline(always)]
     pub(crate) const fn new(index: u32, generation: NonZeroU32) -> Self {
         Self { index, generation }

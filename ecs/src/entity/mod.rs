@@ -8,6 +8,7 @@ mod id;
 #[cfg(feature = "serde")]
 mod id_serde;
 mod ids;
+mod list;
 mod shape;
 mod slot;
 mod table;
@@ -17,6 +18,7 @@ pub use id::{Entity, NoSuchEntity};
 #[cfg(feature = "serde")]
 pub(crate) use id_serde::{ID_MARK, is_buffer};
 pub(crate) use ids::BlockIds;
+pub(crate) use list::IdList;
 pub(crate) use shape::{BundleShapes, Shape};
 pub(crate) use slot::Slot;
 pub(crate) use table::EntityTable;

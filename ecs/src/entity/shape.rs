@@ -1,5 +1,5 @@
-/// A hash of a set of components. Entities of one shape share blocks. Nothing but locality depends
-/// on it, so a collision is harmless.
+/// A hash of a set of components. Entities of one shape share blocks. A collision costs only speed.
+/// But ids and the order of iteration follow from the hash, so it must never change.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub struct Shape(pub(super) u32);
 

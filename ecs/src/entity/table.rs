@@ -79,11 +79,16 @@ impl EntityTable {
         self.ids.find(entity)
     }
 
+    #[inline(always)]
+    pub fn is_alive(&self, slot: Slot) -> bool {
+        self.alive(slot.block()) & slot.bit() != 0
+    }
+
     /// The slot of a living entity.
     #[inline(always)]
     pub fn slot(&self, entity: Entity) -> Result<Slot, NoSuchEntity> {
         match self.find(entity) {
-            Some(slot) if self.alive(slot.block()) & slot.bit() != 0 => Ok(slot),
+            Some(slot) if self.is_alive(slot) => Ok(slot),
             _ => Err(NoSuchEntity(entity)),
         }
     }

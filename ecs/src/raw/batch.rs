@@ -14,7 +14,7 @@ pub struct One<T>(pub(crate) T);
 
 impl<T> Sealed for One<T> {}
 
-/// Components of the world `W`: none, [`One`], or a pair of such sets.
+/// Components of the world `W`: none, [`One`], an option of such a set, or a pair of them.
 pub trait Batched<W: Schema>: Sealed + Sized {
     /// Whether [`fill_block`] can write them.
     const DENSE_UNTRACKED: bool;
@@ -68,6 +68,18 @@ impl<W: HasComponent<T>, T: Component> Batched<W> for One<T> {
         // SAFETY: `write` needs the column to be dense, and has given the lanes their values.
         unsafe { store.component_mut::<T>().column.adopt(block, mask) }
     }
+}
+
+impl<P: Sealed> Sealed for Option<P> {}
+
+/// Entities with and without the components go to different blocks, so these are never batched.
+impl<W: Schema, P: Batched<W>> Batched<W> for Option<P> {
+    const DENSE_UNTRACKED: bool = false;
+    type Pages = ();
+
+    fn pages(_: &mut Store<W>, _: usize) {}
+    unsafe fn write(self, (): (), _: usize) {}
+    unsafe fn adopt(_: &mut Store<W>, _: usize, _: u64) {}
 }
 
 impl<W: Schema, A: Batched<W>, B: Batched<W>> Batched<W> for (A, B) {

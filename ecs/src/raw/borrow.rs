@@ -118,17 +118,17 @@ impl<'w, W: Schema> Source<'w, W> {
 pub(super) struct Loan<'w, W: Schema> {
     pub state: *mut State<W>,
     pub now: Moment,
-    pub cursor: Option<&'w mut Cursor>,
+    /// A cursor of that world, which no other loan has. It is no reference yet, because the parts
+    /// may turn out to be the whole world.
+    pub cursor: Option<*mut Cursor>,
+    pub world: PhantomData<&'w ()>,
 }
 
 impl<'w, W: Schema> Loan<'w, W> {
     #[inline(always)]
     pub fn exclusive(state: &'w mut State<W>, now: Moment, cursor: Option<usize>) -> Self {
-        let state: *mut State<W> = state;
-        // SAFETY: the world is ours alone. The only part that reaches the cursors is the whole
-        // world, which clashes with each part that keeps a bookmark.
-        let cursor = cursor.map(|index| unsafe { &mut (*state).cursors.as_mut_slice()[index] });
-        Self { state, now, cursor }
+        let cursor = cursor.map(|index| &raw mut state.cursors.as_mut_slice()[index]);
+        Self { state, now, cursor, world: PhantomData }
     }
 
     /// Moves the cursor, if the parts `P` read with one, on to `now`.
@@ -138,6 +138,9 @@ impl<'w, W: Schema> Loan<'w, W> {
         if const { P::Reader::FOUND }
             && let Some(cursor) = self.cursor
         {
+            // SAFETY: the cursor is this loan's alone. The only part that could reach it otherwise
+            // is the whole world, which clashes with each part that reads with a cursor.
+            let cursor = unsafe { &mut *cursor };
             let (since, bookmarks) = cursor.begin(self.now, const { any_lasting::<W>(P::WATCHED) });
             (context.source.since, context.bookmarks) = (since, bookmarks.iter_mut());
         }

@@ -10,6 +10,7 @@
 //! |---|---|
 //! | [`column`] | values in memory that is partly uninitialised |
 //! | [`schema`], [`entry`], [`store`] | finding an entry by its offset |
+//! | [`lists`] | keeping values outside a world by their entry's number |
 //! | [`batch`] | writing a block's values before their masks |
 //! | [`query`] | handing out many references into columns at once |
 //! | [`borrow`] | splitting one borrow of a world among a system's parameters |
@@ -21,6 +22,7 @@ mod borrow;
 mod column;
 mod entry;
 mod job;
+mod lists;
 mod query;
 mod schema;
 mod store;
@@ -32,20 +34,32 @@ pub use borrow::{
     Bind, Part, PendingValues, ReadEvents, ReadRemovals, ReadResource, Record, Recorder,
     WriteEvents, WriteResource, any_lasting, borrow, borrow_shared,
 };
+#[cfg(feature = "serde")]
+pub use column::Directory;
 pub use column::{ColumnMut, ColumnRef};
 pub use entry::{ComponentEntry, EventEntry, ResourceEntry};
 pub use job::{Job, Outcome};
+pub use lists::Lists;
 pub use query::{
     Either, EntityRun, Except, Fetch, FetchSlices, Having, Id, Items, Matches, Never, Newer,
     Optional, Ordered, Read, Select, Write,
 };
 pub use schema::{
     ComponentOf, EntryInfo, EntryKind, EventOf, HasComponent, HasEvent, HasResource, Lifecycle,
-    PrintFn, ResourceOf, Schema,
+    PrintFn, Probe, ResourceOf, Schema,
 };
 pub use store::{State, Store, state, state_mut};
 #[cfg(feature = "parallel")]
 pub use threads::{Call, Overlap};
+
+// Columns and queries implement `Send` and `Sync` by hand, and so vouch for these types too.
+const _: () = {
+    use crate::entity::{Entity, EntityTable};
+    use crate::history::{Bounds, Journal, Log};
+
+    const fn is_thread_safe<T: Send + Sync>() {}
+    is_thread_safe::<(EntityTable, Bounds, Journal, Log<Entity>)>();
+};
 
 mod sealed {
     /// Only `raw` can name it, so only `raw` implements the traits that unsafe code relies on.

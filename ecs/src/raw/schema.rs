@@ -4,8 +4,9 @@ use super::entry::{AnyEntry, ComponentEntry, EventEntry, ResourceEntry};
 use super::store::{State, Store};
 use crate::access::errors::After;
 use crate::access::number::Number;
-use crate::component::{Behaviour, Component, Storage, Tracking};
+use crate::component::{Behaviour, Component, LinkTable, Storage, Tracking};
 use crate::entity::{Entity, EntityTable, Shape, Slot};
+use core::marker::PhantomData;
 use core::{fmt, mem};
 
 /// A type that `world!` has declared.
@@ -14,6 +15,7 @@ use core::{fmt, mem};
 /// - `State<Self>` is the only field of `Self`.
 /// - `ENTRIES[n]` was made for the entry whose number is `n`, and there is one for each entry.
 /// - An entry is said to be `bitwise` only if its type is `Copy`.
+/// - `Entries` has a field for each entry, of the type that its `EntryInfo` was made for.
 /// - The first `COMPONENTS` entries are the components.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a world",
@@ -111,6 +113,8 @@ declares! {
 #[doc(hidden)]
 pub trait Lifecycle<W: Schema> {
     const BEHAVIOUR: Behaviour<State<W>>;
+    /// How a component that links entities is copied.
+    const LINKS: Option<&'static LinkTable<State<W>>> = None;
 }
 
 /// What an entry of a world is, and how it is stored.
@@ -131,6 +135,15 @@ pub enum EntryKind {
 
 #[doc(hidden)]
 pub type PrintFn<W> = fn(&State<W>, Entity, &mut fmt::Formatter<'_>) -> fmt::Result;
+
+/// Tells `world!` which optional traits an entry's type has. An inherent constant of this is chosen
+/// where its bounds hold for `T`, and that of the trait `Fallback` where they do not.
+#[doc(hidden)]
+pub struct Probe<W, T>(PhantomData<(W, T)>);
+
+impl<W, T: Copy> Probe<W, T> {
+    pub const COPY: bool = true;
+}
 
 /// What is known of an entry without its type.
 #[doc(hidden)]

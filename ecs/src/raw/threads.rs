@@ -9,6 +9,7 @@ use crate::history::{Cursor, Moment};
 use crate::queue::BoxError;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
+use core::marker::PhantomData;
 use core::ptr;
 use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
 
@@ -27,7 +28,7 @@ pub struct Overlap(Vec<Vec<&'static Access>>);
 
 /// The calls of one sequence, each with its tick and its cursor, on their way to another thread.
 struct Sequence<'a, W: Schema> {
-    calls: Vec<(&'a mut Job<W>, Moment, Option<&'a mut Cursor>)>,
+    calls: Vec<(&'a mut Job<W>, Moment, Option<*mut Cursor>)>,
     state: *mut State<W>,
 }
 
@@ -81,11 +82,9 @@ impl Overlap {
 
         let cursors = cursors.as_mut_ptr();
         let state: *mut State<W> = state;
-        let with_cursor = |Call { job, now, cursor }| {
-            // SAFETY: the cursor exists and is this call's alone, as asserted. Only the whole world
-            // could reach it otherwise, and no job here takes that.
-            (job, now, cursor.map(|index| unsafe { &mut *cursors.add(index) }))
-        };
+        // Each cursor exists and is one call's alone, as asserted, which is what a loan needs.
+        let with_cursor =
+            |Call { job, now, cursor }| (job, now, cursor.map(|index| cursors.wrapping_add(index)));
         let sequence =
             |calls: Vec<_>| Sequence { calls: calls.into_iter().map(with_cursor).collect(), state };
         let sequences: Vec<_> = sequences.into_iter().map(sequence).collect();
@@ -109,7 +108,7 @@ impl<W: Schema> Sequence<'_, W> {
         for (job, now, cursor) in self.calls.drain(..) {
             // SAFETY: a sequence exists only within `Overlap::run`, which borrows the world mutably
             // and has checked that the other sequences do not clash with this one.
-            if !unsafe { job.call(Loan { state: self.state, now, cursor }) }? {
+            if !unsafe { job.call(Loan { state: self.state, now, cursor, world: PhantomData }) }? {
                 break;
             }
         }

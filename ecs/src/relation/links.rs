@@ -1,8 +1,8 @@
 //! What trees and groups share: a column of links, which only this crate can write.
 
 use crate::component::{Component, ComponentMut};
-use crate::entity::Entity;
-use crate::raw::ColumnMut;
+use crate::entity::{Entity, Slot};
+use crate::raw::{ColumnMut, HasComponent, State};
 
 /// The links of a living entity, which gets the default if it has none. That runs no hook.
 #[inline]
@@ -15,6 +15,14 @@ pub fn links_of<'a, T: Component + Default>(
         column.insert(slot, T::default());
     }
     column.reborrow().into_at(slot).expect("it has just been inserted")
+}
+
+pub fn insert_unlinked<W: HasComponent<T>, T: Component + Default>(state: &mut State<W>, at: Slot) {
+    state.column_mut().journaled(false).insert(at, T::default());
+}
+
+pub fn copy_column<W: HasComponent<T>, T: Component + Clone>(to: &mut State<W>, from: &State<W>) {
+    to.store.copy_column::<T>(&from.store);
 }
 
 /// Makes a view of a column of links a system parameter, which claims what `Query<&Link>` does.

@@ -8,7 +8,7 @@ mod debug;
 mod derived;
 mod diff;
 #[cfg(feature = "serde")]
-mod save;
+pub mod save;
 
 #[cfg(feature = "serde")]
 pub use checksum::{ChecksumError, checksum};
@@ -17,4 +17,4 @@ pub use debug::{Described, debug};
 pub use derived::{Cloned, Compared, Printed};
 pub use diff::{Comparable, Difference, diff};
 #[cfg(feature = "serde")]
-pub use save::{LoadError, Loader, Persistent, Saved, deserialize, serialize};
+pub use save::{LoadError, Loader, Persistent, Saved, deserialize, save_without, serialize};

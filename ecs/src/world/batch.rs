@@ -1,7 +1,7 @@
 //! Spawning many entities of one shape, a block at a time.
 
 use super::Accepts;
-use super::bundle::BundleParts;
+use super::parts::BundleParts;
 use crate::cpu::Kernel;
 use crate::entity::{BlockIds, Entity, Slot};
 use crate::raw::{Batched, Schema, State, fill_block};
@@ -42,8 +42,11 @@ impl<W: Schema> State<W> {
     where
         W: Accepts<I::Item>,
     {
-        // The hint may be wrong, so a failure here is no error.
-        self.try_reserve::<W::Parts>(bundles.size_hint().0);
+        // The hint may be wrong, so a failure here is no error. It does not say how many of the
+        // bundles have an optional component.
+        if const { !W::Parts::OPTIONAL } {
+            self.try_reserve::<W::Parts>(bundles.size_hint().0);
+        }
         Batch { state: self, bundles }.run_fastest()
     }
 

@@ -1,7 +1,7 @@
 use super::Accepts;
-use super::bundle::BundleParts;
+use super::parts::BundleParts;
 use crate::component::Component;
-use crate::entity::{BundleShapes, Entity};
+use crate::entity::{Entity, Slot};
 use crate::queue::{Apply, BoxError, Operands, Origin};
 use crate::raw::{HasComponent, PendingValues, Recorder, Schema, State};
 use core::fmt;
@@ -48,8 +48,9 @@ impl<'w, W: Schema> Commands<'w, W> {
         W: Accepts<B>,
     {
         let parts = W::parts(bundle);
-        let entity = self.push_spawn(spawn::<W, W::Parts>, W::Parts::SHAPES);
-        parts.enqueue(&mut self.recorder.pending, self.origin);
+        let slot = parts.reserve_slot(self.recorder.allocator);
+        let entity = self.push_spawn(spawn::<W, W::Parts>, slot);
+        parts.enqueue(&mut self.recorder, self.origin);
         entity
     }
 
@@ -59,7 +60,7 @@ impl<'w, W: Schema> Commands<'w, W> {
     where
         W: Accepts<B>,
     {
-        W::parts(bundle).enqueue(&mut self.recorder.pending, self.origin);
+        W::parts(bundle).enqueue(&mut self.recorder, self.origin);
         self.push(insert::<W, W::Parts>, entity, entity);
     }
 
@@ -71,6 +72,21 @@ impl<'w, W: Schema> Commands<'w, W> {
     {
         let remove: Apply<State<W>> = |state, operands| {
             state.remove_now::<T>(operands.target);
+            Ok(())
+        };
+        self.push(remove, entity, entity);
+    }
+
+    /// Queues [`World::remove_bundle`](crate::World::remove_bundle).
+    #[inline]
+    pub fn remove_bundle<B>(&mut self, entity: Entity)
+    where
+        W: Accepts<B>,
+    {
+        let remove: Apply<State<W>> = |state, operands| {
+            if let Ok(slot) = state.entities.slot(operands.target) {
+                state.remove_parts_now::<W::Parts>(operands.target, slot);
+            }
             Ok(())
         };
         self.push(remove, entity, entity);
@@ -100,10 +116,9 @@ impl<'w, W: Schema> Commands<'w, W> {
         self.recorder.queue.push(apply, operands);
     }
 
-    /// Reserves an id, and queues the command that brings it to life.
+    /// Queues the command that brings a reserved slot to life, and returns its id.
     #[inline]
-    fn push_spawn(&mut self, apply: Apply<State<W>>, shapes: BundleShapes) -> Entity {
-        let slot = self.recorder.allocator.take(shapes);
+    fn push_spawn(&mut self, apply: Apply<State<W>>, slot: Slot) -> Entity {
         let (target, reserved) = (self.recorder.entities.id(slot), Some(slot.number() as u32));
         let operands = Operands { target, other: target, origin: self.origin, reserved };
         self.recorder.queue.push(apply, operands);
@@ -115,7 +130,7 @@ fn spawn<W: Schema, P: BundleParts<W>>(
     state: &mut State<W>,
     operands: Operands,
 ) -> Result<(), BoxError> {
-    let parts = P::dequeue(&mut state.store, operands.origin);
+    let parts = P::dequeue(state, operands.origin);
     state.spawn_now(operands.reserved_slot().expect("a spawn has a slot"), parts);
     Ok(())
 }
@@ -124,7 +139,7 @@ fn insert<W: Schema, P: BundleParts<W>>(
     state: &mut State<W>,
     operands: Operands,
 ) -> Result<(), BoxError> {
-    let parts = P::dequeue(&mut state.store, operands.origin);
+    let parts = P::dequeue(state, operands.origin);
     if let Ok(slot) = state.entities.slot(operands.target) {
         state.insert_now(operands.target, slot, parts);
     }

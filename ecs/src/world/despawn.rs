@@ -2,8 +2,8 @@
 
 use crate::bits::{BLOCK, Ones};
 use crate::component::{HookTable, Layer};
-use crate::entity::{Entity, NoSuchEntity, Slot};
-use crate::raw::{Schema, State};
+use crate::entity::{Entity, IdList, NoSuchEntity, Slot};
+use crate::raw::{EntryInfo, Schema, State};
 use crate::scratch::ScratchSet;
 use alloc::vec::Vec;
 use core::mem;
@@ -88,9 +88,41 @@ impl<W: Schema> State<W> {
         }
     }
 
-    /// Walks the dependants depth first, with a stack on the heap. `doomed` holds the entities that
-    /// have had to wait on that stack for their dependants, which ends a cycle among them.
+    /// The living among `roots`, and then their dependants through the components that `counts`
+    /// accepts, to any depth.
+    pub(crate) fn with_dependants(
+        &self,
+        roots: &mut dyn Iterator<Item = Entity>,
+        counts: fn(&EntryInfo<W>) -> bool,
+    ) -> IdList {
+        let (mut ids, mut found, mut next) = (IdList::default(), Vec::from_iter(roots), 0);
+        loop {
+            found.drain(..).filter(|&e| self.entities.contains(e)).for_each(|e| _ = ids.add(e));
+            let Some(&entity) = ids.as_slice().get(next) else { return ids };
+            next += 1;
+            let slot = self.entities.slot(entity).expect("only the living are added");
+            for info in self.columns_of(slot).map(|column| &W::ENTRIES[column]) {
+                if let Some(hooks) = info.behaviour.hooks.as_ref().filter(|_| counts(info)) {
+                    (hooks.dependants)(self, entity, &mut found);
+                }
+            }
+        }
+    }
+
     fn despawn_with_hooks(&mut self, root: Entity) {
+        self.despawn_salvaging(root, |_, _, _| {});
+    }
+
+    /// Despawns an entity, if it is alive, and its dependants. `salvage` may take the components of
+    /// each once its hooks have run.
+    ///
+    /// It walks the dependants depth first, with a stack on the heap. `doomed` holds the entities that
+    /// have had to wait on that stack for their dependants, which ends a cycle among them.
+    pub(crate) fn despawn_salvaging(
+        &mut self,
+        root: Entity,
+        mut salvage: impl FnMut(&mut Self, Entity, Slot),
+    ) {
         enum Step {
             Visit(Entity),
             Finish(Entity, Slot),
@@ -124,10 +156,16 @@ impl<W: Schema> State<W> {
                             }
                         });
                     }
+                    salvage(self, entity, slot);
                     self.destroy(entity, slot);
                 }
             }
         }
+    }
+
+    /// Despawns a living entity that has no links.
+    pub(crate) fn despawn_without_hooks(&mut self, entity: Entity) {
+        self.destroy(entity, self.entities.slot(entity).expect("a living entity"));
     }
 
     /// Drops a living slot's components and frees it.

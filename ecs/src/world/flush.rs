@@ -55,6 +55,12 @@ impl<W: Schema> State<W> {
                 self.free(slot);
             }
         }
+        self.discard_values();
+    }
+
+    /// Drops the values that wait for a command or a builder, and the room for them.
+    pub(super) fn discard_values(&mut self) {
+        self.queue.forget_values();
         (0..W::COMPONENTS).for_each(|column| self.store.discard_pending(column));
     }
 }

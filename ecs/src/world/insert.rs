@@ -1,9 +1,10 @@
-//! Spawning, inserting and removing, with the hooks and requirements that go with them.
+//! Spawning and inserting, with the hooks and requirements that go with them.
 //!
 //! The methods whose names end in `_now` leave what hooks have queued to their caller. Those that
 //! run hooks take their columns as [`Columns`], which need not be known at compile time.
 
-use super::bundle::{BundleParts, Columns};
+use super::columns::Columns;
+use super::parts::BundleParts;
 use crate::component::{Component, ComponentMut, HookTable, Layer};
 use crate::entity::{Entity, NoSuchEntity, Slot};
 use crate::raw::{HasComponent, One, Schema, State};
@@ -12,7 +13,7 @@ use alloc::vec::Vec;
 impl<W: Schema> State<W> {
     #[inline(always)]
     pub(crate) fn spawn<P: BundleParts<W>>(&mut self, parts: P) -> (Slot, Entity) {
-        let slot = self.allocator.take(P::SHAPES);
+        let slot = parts.reserve_slot(&mut self.allocator);
         if const { P::HAS_LIFECYCLE } {
             (slot, self.run_then_flush(|state| state.spawn_now(slot, parts)))
         } else {
@@ -24,10 +25,13 @@ impl<W: Schema> State<W> {
     #[inline(always)]
     pub(super) fn spawn_now<P: BundleParts<W>>(&mut self, slot: Slot, parts: P) -> Entity {
         self.entities.activate(slot);
-        parts.spawn(self, slot);
         let entity = self.entities.id(slot);
         if const { P::HAS_LIFECYCLE } {
-            self.after_insert(entity, slot, P::COLUMNS, true);
+            let given = parts.given();
+            parts.spawn(self, slot);
+            self.after_insert(entity, slot, &given, true);
+        } else {
+            parts.spawn(self, slot);
         }
         entity
     }
@@ -66,12 +70,13 @@ impl<W: Schema> State<W> {
     #[inline]
     pub(super) fn insert_now<P: BundleParts<W>>(&mut self, entity: Entity, slot: Slot, parts: P) {
         if const { P::HAS_LIFECYCLE } {
-            self.before_insert(entity, slot, P::COLUMNS);
-        }
-        // These are dropped last, so that a destructor's panic cannot leave the insert half done.
-        let _replaced = parts.insert(self, slot);
-        if const { P::HAS_LIFECYCLE } {
-            self.after_insert(entity, slot, P::COLUMNS, false);
+            let given = parts.given();
+            self.before_insert(entity, slot, &given);
+            // These are dropped last, so that a destructor's panic cannot leave the insert half done.
+            let _replaced = parts.insert(self, slot);
+            self.after_insert(entity, slot, &given, false);
+        } else {
+            parts.insert(self, slot);
         }
     }
 
@@ -87,7 +92,13 @@ impl<W: Schema> State<W> {
         }
     }
 
-    fn after_insert(&mut self, entity: Entity, slot: Slot, columns: &dyn Columns, spawning: bool) {
+    pub(super) fn after_insert(
+        &mut self,
+        entity: Entity,
+        slot: Slot,
+        columns: &dyn Columns,
+        spawning: bool,
+    ) {
         self.on_insert(entity, columns, Layer::Links);
         let mut required = Vec::new();
         columns.for_each(&mut |column| {
@@ -100,7 +111,7 @@ impl<W: Schema> State<W> {
     /// Inserts what a component requires and the slot lacks, and what those require in turn. A cycle
     /// ends at the first component that is present. Those with hooks are added to `hooked`, each
     /// after what it requires.
-    fn insert_requirements(
+    pub(crate) fn insert_requirements(
         &mut self,
         column: usize,
         slot: Slot,
@@ -118,6 +129,11 @@ impl<W: Schema> State<W> {
         }
     }
 
+    /// Runs the `on_insert` that a user has written for a component, if there is one.
+    pub(crate) fn run_insert_hook(&mut self, entity: Entity, column: usize) {
+        self.on_insert(entity, &column, Layer::User);
+    }
+
     fn on_insert(&mut self, entity: Entity, columns: &dyn Columns, layer: Layer) {
         columns.for_each(&mut |column| {
             if let Some(hooks) = Self::hooks(column, layer) {
@@ -128,33 +144,7 @@ impl<W: Schema> State<W> {
 
     /// The hooks of the component numbered `column`, if it has any in this layer.
     #[inline]
-    fn hooks(column: usize, layer: Layer) -> Option<&'static HookTable<Self>> {
+    pub(super) fn hooks(column: usize, layer: Layer) -> Option<&'static HookTable<Self>> {
         W::ENTRIES[column].behaviour.hooks.as_ref().filter(|hooks| hooks.layer == layer)
-    }
-
-    #[inline(always)]
-    pub(crate) fn remove<T: Component>(&mut self, entity: Entity) -> Option<T>
-    where
-        W: HasComponent<T>,
-    {
-        if const { W::ENTRIES[W::INDEX].behaviour.hooks.is_some() } {
-            self.run_then_flush(|state| state.remove_now(entity))
-        } else {
-            self.remove_now(entity)
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn remove_now<T: Component>(&mut self, entity: Entity) -> Option<T>
-    where
-        W: HasComponent<T>,
-    {
-        let slot = self.entities.find(entity)?;
-        if let Some(hooks) = const { &W::ENTRIES[W::INDEX].behaviour.hooks }
-            && self.column::<T>().directory().contains(slot)
-        {
-            (hooks.on_remove)(self, entity);
-        }
-        self.column_mut::<T>().remove(slot)
     }
 }

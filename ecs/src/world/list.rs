@@ -47,10 +47,20 @@ pub trait Visitor<E> {
 
 /// A list all of whose entries `V` can visit.
 pub trait Visits<V> {
+    const LEN: usize = 1;
+
     fn visit(visitor: &mut V);
+
+    /// Visits only the entry that has `index` others before it.
+    #[inline]
+    fn visit_nth(_index: usize, visitor: &mut V) {
+        Self::visit(visitor);
+    }
 }
 
 impl<V> Visits<V> for () {
+    const LEN: usize = 0;
+
     fn visit(_: &mut V) {}
 }
 
@@ -69,9 +79,77 @@ impl<V: Visitor<Self>, E> Visits<V> for Transient<E> {
 }
 
 impl<V, A: Visits<V>, B: Visits<V>> Visits<V> for (A, B) {
+    const LEN: usize = A::LEN + B::LEN;
+
     #[inline]
     fn visit(visitor: &mut V) {
         A::visit(visitor);
         B::visit(visitor);
     }
+
+    #[inline]
+    fn visit_nth(index: usize, visitor: &mut V) {
+        if index < A::LEN {
+            A::visit_nth(index, visitor);
+        } else {
+            B::visit_nth(index - A::LEN, visitor);
+        }
+    }
+}
+
+/// Shows `V` the entries of one kind, with or without those that are transient, and passes over the
+/// rest. So `V` has to be a visitor only of that kind of [`Entry`].
+pub struct Only<Kind, V, const TRANSIENT: bool>(V, PhantomData<Kind>);
+
+pub type AllComponents<V> = Only<AsComponent, V, true>;
+pub type LastingComponents<V> = Only<AsComponent, V, false>;
+
+impl<Kind, V, const TRANSIENT: bool> Only<Kind, V, TRANSIENT> {
+    pub fn visit_all<W: Declared<List: Visits<Self>>>(visitor: V) {
+        W::List::visit(&mut Self(visitor, PhantomData));
+    }
+
+    /// Shows the visitor the entry numbered `entry`, unless that is one to pass over.
+    #[inline]
+    pub fn visit_one<W: Declared<List: Visits<Self>>>(entry: usize, visitor: V) {
+        W::List::visit_nth(entry, &mut Self(visitor, PhantomData));
+    }
+}
+
+macro_rules! only {
+    ($kind:ident, not $($other:ident),*) => {
+        impl<V, T, const N: usize, const TRANSIENT: bool> Visitor<Entry<$kind, T, N>>
+            for Only<$kind, V, TRANSIENT>
+        where
+            V: Visitor<Entry<$kind, T, N>>,
+        {
+            #[inline]
+            fn visit(&mut self) {
+                self.0.visit();
+            }
+        }
+
+        $(impl<V, T, const N: usize, const TRANSIENT: bool> Visitor<Entry<$other, T, N>>
+            for Only<$kind, V, TRANSIENT>
+        {
+            fn visit(&mut self) {}
+        })*
+    };
+}
+
+only!(AsComponent, not AsResource, AsEvent);
+only!(AsResource, not AsComponent, AsEvent);
+
+impl<Kind, V, E> Visitor<Transient<E>> for Only<Kind, V, true>
+where
+    Self: Visitor<E>,
+{
+    #[inline]
+    fn visit(&mut self) {
+        <Self as Visitor<E>>::visit(self);
+    }
+}
+
+impl<Kind, V, E> Visitor<Transient<E>> for Only<Kind, V, false> {
+    fn visit(&mut self) {}
 }

@@ -1,18 +1,8 @@
 //! Finding out, where `world!` names a concrete type, which optional traits it has.
 
 use crate::component::Component;
-use crate::raw::{EntryInfo, HasComponent, HasResource, PrintFn, Schema, Store};
+use crate::raw::{EntryInfo, HasComponent, HasResource, PrintFn, Probe, Schema, Store};
 use core::fmt;
-use core::marker::PhantomData;
-
-/// An inherent constant of this is chosen where its bounds hold for `T`, and that of [`Fallback`]
-/// where they do not.
-#[doc(hidden)]
-pub struct Probe<W, T>(PhantomData<(W, T)>);
-
-impl<W, T: Copy> Probe<W, T> {
-    pub const COPY: bool = true;
-}
 
 impl<W: HasResource<T>, T: Default> Probe<W, T> {
     pub const DEFAULT: Option<fn(&mut Store<W>)> =
@@ -27,6 +17,7 @@ impl<W: HasComponent<T>, T: Component + fmt::Debug> Probe<W, T> {
 
 #[doc(hidden)]
 pub trait Fallback<W: Schema> {
+    /// To say so of a type that is `Copy` only makes its clones slower.
     const COPY: bool = false;
     const DEFAULT: Option<fn(&mut Store<W>)> = None;
     const PRINTER: Option<PrintFn<W>> = None;

@@ -1,6 +1,7 @@
 //! Making a state, reaching its columns, and managing its memory.
 
-use super::bundle::{BundleParts, Columns};
+use super::columns::Columns;
+use super::parts::BundleParts;
 use crate::bits::BLOCK;
 use crate::component::Component;
 use crate::entity::{Allocator, BundleShapes, EntityTable, MAX_BLOCKS, Slot};
@@ -102,10 +103,8 @@ impl<W: Schema> State<W> {
         self.entities.shrink_to_fit();
         self.allocator.shrink_to_fit();
         self.queue.shrink_to_fit();
-        for column in 0..W::COMPONENTS {
-            self.store.any_column(column).shrink_to_fit();
-            self.store.discard_pending(column);
-        }
+        self.discard_values();
+        (0..W::COMPONENTS).for_each(|column| self.store.any_column(column).shrink_to_fit());
         for entry in 0..W::ENTRIES.len() {
             if let Some(log) = self.store.log(entry) {
                 log.shrink_to_fit();

@@ -85,6 +85,14 @@ impl Allocator {
         self.lists[list].demand = demand;
     }
 
+    /// Makes the table of shapes smaller if it is mostly of those that are gone, so that to go
+    /// through it costs no more than those in use do. About `demands` have a demand.
+    pub fn drop_lists_beyond(&mut self, demands: usize) {
+        if self.shapes > 4 * (self.shapes_in_use + demands) + 16 {
+            self.rebuild_lists();
+        }
+    }
+
     /// Whether compaction would go on alike in both.
     pub fn same_compaction(&self, other: &Self) -> bool {
         self.sweep == other.sweep

@@ -2,7 +2,7 @@ use super::presence::Presence;
 use super::sparse::SparseIndex;
 use super::ticks::Changes;
 use crate::bits::Runs;
-use crate::component::{Storage, Tracking};
+use crate::component::Storage;
 use crate::entity::{Entity, Slot};
 use crate::history::{Journal, Log};
 use alloc::boxed::Box;
@@ -165,27 +165,29 @@ impl Directory {
         self.sparse.as_ref().expect("a sparse column")
     }
 
-    /// Finishes the insert of a value whose slot has just been added to `presence`, or was there
-    /// already if `replacing`. Returns the value's place.
+    /// The place for the value of a slot that has just been added to `presence`, or was there already
+    /// if `replacing`.
     #[inline]
-    pub(super) fn record<S: Storage, K: Tracking>(
+    pub(super) fn claim_place<S: Storage>(
         &mut self,
         slot: Slot,
         position: usize,
         replacing: bool,
-        now: u64,
     ) -> usize {
-        if K::ON
-            && let Some(changes) = &mut self.changes
-        {
+        match &mut self.sparse {
+            Some(sparse) if S::SPARSE && !replacing => sparse.push(slot, position),
+            _ => self.place::<S>(position),
+        }
+    }
+
+    /// Stamps the value of a tracked column that has just been inserted.
+    #[inline]
+    pub(super) fn stamp_insert(&mut self, slot: Slot, position: usize, replacing: bool, now: u64) {
+        if let Some(changes) = &mut self.changes {
             changes.set_changed(slot.block(), position, now);
             if !replacing {
                 changes.added[position].set(now);
             }
-        }
-        match &mut self.sparse {
-            Some(sparse) if S::SPARSE && !replacing => sparse.push(slot, position),
-            _ => self.place::<S>(position),
         }
     }
 

@@ -53,8 +53,7 @@ impl<'a> AnyColumn<'a> {
     pub fn set_times(&mut self, slot: Slot, added: u64, changed: u64) {
         let Directory { presence, changes, .. } = self.directory;
         if let (Some(position), Some(changes)) = (presence.position(slot), changes) {
-            changes.added[position].set(added);
-            changes.set_changed(slot.block(), position, changed);
+            changes.set_times(slot.block(), position, added, changed);
         }
     }
 

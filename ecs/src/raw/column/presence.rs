@@ -142,6 +142,8 @@ impl Presence {
 
     #[cold]
     fn extend_to(&mut self, block: usize) {
+        // A sparse index keeps the number of a slot in a `u32`.
+        assert!(block <= u32::MAX as usize / BLOCK);
         let words = block / BLOCK + 1;
         self.rows.resize(words * BLOCK, Row::EMPTY);
         self.summary.resize(words, 0);

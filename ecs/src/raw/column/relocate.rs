@@ -57,11 +57,11 @@ impl AnyColumn<'_> {
                     )
                 };
             }
-            if let Some(changes) = changes {
-                changes.added[target].set(changes.added[source].get());
-                changes.set_changed(to.block(), target, changes.changed[source].get());
-            }
             presence.remove(from);
+            if let Some(changes) = changes {
+                let (added, changed) = (changes.added[source].get(), changes.changed[source].get());
+                changes.set_times(to.block(), target, added, changed);
+            }
         }
     }
 

@@ -55,6 +55,14 @@ impl Changes {
         self.bounds.over(block).raise(tick);
     }
 
+    /// Gives a value the ticks that it had elsewhere. A saved one may have been added after its last
+    /// write, and readers of both ticks skip by the same bounds.
+    pub(super) fn set_times(&mut self, block: usize, position: usize, added: u64, changed: u64) {
+        self.added[position].set(added);
+        self.changed[position].set(changed);
+        self.bounds.over(block).raise(added.max(changed));
+    }
+
     /// A bit for each of the 64 blocks from `word * 64` that may have changed after `since`.
     #[inline]
     pub fn summary(&self, word: usize, since: u64) -> u64 {

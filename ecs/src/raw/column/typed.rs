@@ -203,7 +203,8 @@ impl<'w, T: Component> ColumnMut<'w, T> {
     #[inline(always)]
     pub fn insert(&mut self, slot: Slot, value: T) -> Option<T> {
         let column = &mut *self.column;
-        // Whatever can fail comes first, as the slot must not be present without its value.
+        // The slot must not be left present without its value, so whatever can fail comes before it
+        // is added or after the value is written.
         if T::Storage::SPARSE && column.directory.sparse_index().owners.len() == column.packed.len()
         {
             column.erased().grow_packed();
@@ -215,10 +216,8 @@ impl<'w, T: Component> ColumnMut<'w, T> {
                 (column.erased().open(slot, self.entities, self.alone), false)
             }
         };
-        let directory = &mut column.directory;
         let position = start | slot.lane();
-        let place =
-            directory.record::<T::Storage, T::Tracking>(slot, position, replacing, self.now);
+        let place = column.directory.claim_place::<T::Storage>(slot, position, replacing);
         // SAFETY: `open` or `grow_packed` has made room at the place, which holds a value exactly
         // if `replacing`. The column is ours alone.
         let old = unsafe {
@@ -227,6 +226,9 @@ impl<'w, T: Component> ColumnMut<'w, T> {
             at.write(value);
             old
         };
+        if T::Tracking::ON {
+            column.directory.stamp_insert(slot, position, replacing, self.now);
+        }
         if self.journaled
             && !replacing
             && let Some(journal) = &mut column.directory.journal

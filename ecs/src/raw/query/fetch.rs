@@ -52,7 +52,7 @@ pub trait Fetch: Select {
         false
     }
 
-    /// Whether the bounds on the ticks of each such component allow for a write in the block.
+    /// Whether the bounds on the ticks of each tracked component that it writes allow for a write in the block.
     #[inline(always)]
     fn are_bounds_raised(_page: Self::Page) -> bool {
         true

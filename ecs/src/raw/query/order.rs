@@ -47,14 +47,14 @@ impl<'w, D: Fetch, F: Select> Items<'w, D, F> {
     where
         D: Ordered,
     {
-        // The slots before the next one have been given out already.
-        let from = self.rest().next_slot().unwrap_or(Slot::nth(usize::MAX));
         let len = self.rest().selection.data.directory().owners().map_or(0, <[u32]>::len);
         (0..len).filter_map(move |place| {
-            let selection = self.rest().selection;
+            let rest = self.rest();
+            let selection = rest.selection;
             let slot = Slot::nth(selection.data.directory().owners()?[place] as usize);
-            // SAFETY: the slot matches and is still held, and it is the owner of no other place.
-            (slot >= from && selection.matches(slot)).then(|| unsafe { selection.item(slot) })
+            // SAFETY: the slot matches and is still in the walk, so it is held. It is the owner of no
+            // other place.
+            (rest.reaches(slot) && selection.matches(slot)).then(|| unsafe { selection.item(slot) })
         })
     }
 

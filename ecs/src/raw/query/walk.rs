@@ -2,7 +2,7 @@
 
 use super::fetch::Fetch;
 use super::select::{Ref, Select};
-use crate::bits::{BLOCK, Ones};
+use crate::bits::{BLOCK, Ones, bit};
 use crate::cpu;
 use crate::entity::{EntityTable, Slot};
 use alloc::vec::Vec;
@@ -110,6 +110,15 @@ impl<D: Fetch, F: Select> Walk<D, F> {
     #[inline(always)]
     pub fn peek(&self) -> Option<usize> {
         Some(self.base + Ones(self.candidates).next()?)
+    }
+
+    /// Whether the walk is yet to come to a slot that matches.
+    #[inline]
+    pub fn reaches(&self, slot: Slot) -> bool {
+        let block = slot.block();
+        (block == self.block && self.lanes & slot.bit() != 0)
+            || (block / BLOCK == self.base / BLOCK && self.candidates & bit(block) != 0)
+            || (self.next..self.end).contains(&block)
     }
 
     /// Moves to the next block that has a match. Returns `false` if there is none.

@@ -1,5 +1,6 @@
 //! Mergeable groups of entities, built in safe code as a component with hooks.
 
+mod copy;
 mod edit;
 mod ring;
 mod view;

@@ -1,5 +1,5 @@
 use super::{GroupsMut, GroupsRef};
-use crate::component::{Behaviour, Component, LinkOptions, Paged, Untracked};
+use crate::component::{Behaviour, Component, LinkOptions, LinkTable, Paged, Untracked};
 use crate::entity::Entity;
 use crate::raw::{HasComponent, Lifecycle, State};
 use crate::world::{HookContext, Hooks};
@@ -98,6 +98,7 @@ impl<M: 'static> Component for Group<M> {
 impl<W: HasComponent<Self>, M: 'static> Lifecycle<W> for Group<M> {
     const BEHAVIOUR: Behaviour<State<W>> =
         Behaviour::links::<Self>(|state| GroupsRef::<M>::new(state).validate(state.clock));
+    const LINKS: Option<&'static LinkTable<State<W>>> = Some(&super::copy::table::<W, M>());
 }
 
 impl<W: HasComponent<Self>, M: 'static> Hooks<W> for Group<M> {

@@ -1,6 +1,7 @@
 //! Ordered trees of entities, built in safe code as a component with hooks.
 
 mod commands;
+mod copy;
 mod edit;
 mod node;
 mod propagate;

@@ -1,5 +1,5 @@
 use super::{TreeMut, TreeRef};
-use crate::component::{Behaviour, Component, LinkOptions, Paged, Track};
+use crate::component::{Behaviour, Component, LinkOptions, LinkTable, Paged, Track};
 use crate::entity::Entity;
 use crate::raw::{HasComponent, Lifecycle, State, state};
 use crate::world::{HookContext, Hooks};
@@ -115,6 +115,7 @@ impl<M: 'static> Component for Tree<M> {
 impl<W: HasComponent<Self>, M: 'static> Lifecycle<W> for Tree<M> {
     const BEHAVIOUR: Behaviour<State<W>> =
         Behaviour::links::<Self>(|state| TreeRef::<M>::new(state).validate());
+    const LINKS: Option<&'static LinkTable<State<W>>> = Some(&super::copy::table::<W, M>());
 }
 
 impl<W: HasComponent<Self>, M: 'static> Hooks<W> for Tree<M> {

@@ -90,11 +90,14 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for NamedVisitor<T> {
 }
 
 /// A struct that is read into something that already exists, which serde's derive cannot do. Each
-/// field must come once: by name in any order, or without names in the order of the outline.
+/// field comes once: by name in any order, or without names in the order of the outline.
 pub trait Record<'de>: Sized {
     const OUTLINE: Outline;
+    /// Whether fields that come by name may be left out.
+    const OPTIONAL: bool = false;
 
-    fn field<D: Deserializer<'de>>(&mut self, name: &str, value: D) -> Result<(), D::Error>;
+    fn field<D: Deserializer<'de>>(&mut self, name: &'static str, value: D)
+    -> Result<(), D::Error>;
 
     fn read<D: Deserializer<'de>>(&mut self, deserializer: D) -> Result<(), D::Error> {
         deserializer.deserialize_struct(Self::OUTLINE.name, Self::OUTLINE.fields, Fields(self))
@@ -123,7 +126,10 @@ impl<'de, R: Record<'de>> Visitor<'de> for Fields<'_, R> {
             missing.remove(place.ok_or_else(|| Error::duplicate_field(name))?);
             map.next_value_seed(Field(self.0, name))?;
         }
-        missing.first().map_or(Ok(()), |name| Err(Error::missing_field(name)))
+        missing
+            .first()
+            .filter(|_| !R::OPTIONAL)
+            .map_or(Ok(()), |name| Err(Error::missing_field(name)))
     }
 }
 

@@ -3,6 +3,7 @@
 use super::containers::{List, Named};
 use super::format::{Kind, LogKind, MAX_COUNT, SavedChanges, SavedCursor, SavedLog, Times};
 use super::layout::Layout;
+use super::names::find_entry;
 use super::rows::Staged;
 use crate::bits::BitSet;
 use crate::entity::Entity;
@@ -161,9 +162,7 @@ impl<W: Schema> Draft<W> {
 }
 
 fn find<W: Schema>(kind: Kind, name: &str, skip_unknown: bool) -> Result<Option<usize>, String> {
-    let found = W::ENTRIES.iter().position(|entry| {
-        Kind::of(entry) == kind && (entry.name == name || entry.aliases.contains(&name))
-    });
+    let found = find_entry::<W>(kind, name);
     if found.is_none() && !skip_unknown {
         return Err(format!(
             "the world `{}` has no {kind} `{name}`; if it has been renamed, give it \
@@ -223,11 +222,7 @@ fn restore_history<W: Schema>(
                 "the tick {tick} of entity {entity} is not between 1 and the clock, which is {clock}"
             ));
         }
-        if added > changed {
-            // Older saves have such ticks if a run condition inserted the value and its system then
-            // wrote it. Readers skip by the bounds on writes, so those must cover the insert too.
-            store.any_column(column).set_times(slot, added, added);
-        }
+        // `added` may be the later, if a run condition inserted the value and its system then wrote it.
         store.any_column(column).set_times(slot, added, changed);
     }
     let slots = store.directory(column).slots();

@@ -43,8 +43,8 @@ pub fn deserialize<'de, W: Persistent, D: Deserializer<'de>>(from: D) -> Result<
 /// ```
 #[derive(Clone, Default, Debug)]
 pub struct Loader {
-    skip_unknown: bool,
-    skipped: Vec<String>,
+    pub(crate) skip_unknown: bool,
+    pub(crate) skipped: Vec<String>,
 }
 
 impl Loader {
@@ -83,7 +83,7 @@ impl Loader {
         Ok(world)
     }
 
-    /// The names of the entries that the last [`load`](Self::load) left out of its world: unknown
+    /// The names of the entries that the last load left out: unknown
     /// ones, and those that are now transient. It is empty after an error.
     #[must_use]
     pub fn skipped(&self) -> &[String] {
@@ -91,9 +91,9 @@ impl Loader {
     }
 }
 
-/// Why a [`Loader`] refused a save. Its text names the cause.
+/// Why a [`Loader`] refused a save or a prefab. Its text names the cause.
 #[derive(Clone, PartialEq, Eq, Debug)]
-pub struct LoadError(String);
+pub struct LoadError(pub(crate) String);
 
 impl fmt::Display for LoadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

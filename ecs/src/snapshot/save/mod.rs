@@ -8,6 +8,8 @@ mod draft;
 mod format;
 mod layout;
 mod loader;
+mod names;
+mod partial;
 mod persistent;
 mod read;
 mod rows;
@@ -15,5 +17,14 @@ mod units;
 mod write;
 
 pub use loader::{LoadError, Loader, deserialize};
+pub use partial::save_without;
 pub use persistent::{Persistent, Saved};
 pub use write::serialize;
+
+// What the other formats, and editing by name, share with saves.
+pub use containers::{List, Named, Record};
+pub use format::{Kind, Outline};
+pub use names::{find_entry, nearest_name};
+pub use persistent::{Serde, Stored, StoredVisitor};
+pub use read::Notes;
+pub use units::AnyValue;

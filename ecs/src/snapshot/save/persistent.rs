@@ -6,7 +6,7 @@
 
 use crate::component::Component;
 use crate::raw::{ComponentOf, HasComponent, HasEvent, HasResource, Schema};
-use crate::world::{AsComponent, AsEvent, AsResource, Declared, Entry, Transient};
+use crate::world::{AsComponent, AsEvent, AsResource, Entry, HasLinks, Transient};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -15,10 +15,10 @@ use serde::de::DeserializeOwned;
     message = "`{Self}` is not a world that can be saved and loaded",
     note = "add `#[world(serde)]` to it, inside `world!`"
 )]
-pub trait Persistent: Declared<List: Stored<Self>> {}
+pub trait Persistent: HasLinks<List: Stored<Self>> {}
 
 #[diagnostic::do_not_recommend]
-impl<W: Serialize + Declared<List: Stored<W>>> Persistent for W {}
+impl<W: Serialize + HasLinks<List: Stored<W>>> Persistent for W {}
 
 /// What `#[world(serde)]` says of the entry numbered `N`, as the traits in `derived` do for the rest.
 #[doc(hidden)]
@@ -62,8 +62,9 @@ impl<T: Serde> Storable for T {
     }
 }
 
-/// Does its job for one entry that a save holds, of any type.
-pub trait StoredVisitor<W> {
+/// Does its job for one entry that a save holds, of any type. It leaves out the methods for the kinds
+/// of entry that it is never shown.
+pub trait StoredVisitor<W>: Sized {
     type Output;
 
     fn component<T: Component + Serde>(self) -> Self::Output
@@ -72,11 +73,17 @@ pub trait StoredVisitor<W> {
 
     fn resource<T: Serde>(self) -> Self::Output
     where
-        W: HasResource<T>;
+        W: HasResource<T>,
+    {
+        unreachable!("this visitor is not for resources")
+    }
 
     fn event<T: Serde>(self) -> Self::Output
     where
-        W: HasEvent<T>;
+        W: HasEvent<T>,
+    {
+        unreachable!("this visitor is not for events")
+    }
 }
 
 /// A list of entries of `W`, each of which is either transient or can be saved and loaded.

@@ -30,13 +30,13 @@ pub struct Reading<W: Schema> {
 #[derive(Default)]
 pub struct Notes {
     /// What is being read.
-    place: Option<String>,
+    pub place: Option<String>,
     /// Why this crate has refused the input.
     refusal: Option<String>,
 }
 
 impl Notes {
-    fn refuse<E: Error>(&mut self, reason: String) -> E {
+    pub fn refuse<E: Error>(&mut self, reason: String) -> E {
         E::custom(self.refusal.insert(reason))
     }
 

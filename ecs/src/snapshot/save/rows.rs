@@ -7,7 +7,7 @@ use super::units::AnyValue;
 use crate::component::Component;
 use crate::entity::{Entity, Slot};
 use crate::queue::Origin;
-use crate::raw::{HasComponent, HasEvent, HasResource, Schema, State, Store};
+use crate::raw::{HasComponent, Schema, State, Store};
 use alloc::vec::Vec;
 use core::fmt;
 use core::marker::PhantomData;
@@ -103,20 +103,6 @@ impl<'de, W: Schema, D: Deserializer<'de>> StoredVisitor<W> for Stage<'_, 'de, W
     {
         self.store.pending().push(Origin::System, AnyValue::<T>::SEED.deserialize(self.from)?);
         Ok(place::<W, T>)
-    }
-
-    fn resource<T: Serde>(self) -> Self::Output
-    where
-        W: HasResource<T>,
-    {
-        unreachable!("only a component has rows")
-    }
-
-    fn event<T: Serde>(self) -> Self::Output
-    where
-        W: HasEvent<T>,
-    {
-        unreachable!("only a component has rows")
     }
 }
 

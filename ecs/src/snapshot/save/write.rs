@@ -3,8 +3,11 @@ use super::format::{Kind, LogKind, SavedChanges, SavedCursor, SavedLog, WORLD};
 use super::layout;
 use super::persistent::{Persistent, Serde, Stored, StoredVisitor};
 use crate::component::Component;
+use crate::entity::EntityTable;
 use crate::history::{Bookmark, Log};
-use crate::raw::{ColumnRef, EntryInfo, HasComponent, HasEvent, HasResource, Schema, State, state};
+use crate::raw::{
+    ColumnRef, Directory, EntryInfo, HasComponent, HasEvent, HasResource, Schema, State, state,
+};
 use alloc::string::String;
 use alloc::vec::Vec;
 use serde::ser::{SerializeMap, SerializeSeq, SerializeStruct};
@@ -12,22 +15,48 @@ use serde::{Serialize, Serializer};
 
 #[doc(hidden)]
 pub fn serialize<W: Persistent, S: Serializer>(world: &W, to: S) -> Result<S::Ok, S::Error> {
-    let state = state(world);
-    let entries = |section| Entries { state, section };
-    let changes = SavedChanges {
-        clock: state.clock,
-        ticks: entries(Section::Ticks),
-        removals: entries(Section::Removals),
-        cursors: cursors(state),
-    };
-    let mut save = to.serialize_struct(WORLD.name, WORLD.fields.len())?;
-    save.serialize_field("version", &layout::version_of(state))?;
-    save.serialize_field("entities", &layout::Entities(state))?;
-    save.serialize_field("components", &entries(Section::Values(Kind::Component)))?;
-    save.serialize_field("resources", &entries(Section::Values(Kind::Resource)))?;
-    save.serialize_field("events", &entries(Section::Values(Kind::Event)))?;
-    save.serialize_field("changes", &changes)?;
-    save.end()
+    Save { state: state(world), structure: state(world) }.serialize(to)
+}
+
+pub struct Save<'a, W: Schema> {
+    pub state: &'a State<W>,
+    /// What has the ids, the links and the removals. It is another state if entities are left out.
+    pub structure: &'a State<W>,
+}
+
+impl<W: Schema> Clone for Save<'_, W> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<W: Schema> Copy for Save<'_, W> {}
+
+impl<'a, W: Schema> Save<'a, W> {
+    /// The state that has an entry's values.
+    fn holder(self, entry: usize) -> &'a State<W> {
+        if W::ENTRIES[entry].behaviour.is_link() { self.structure } else { self.state }
+    }
+}
+
+impl<W: Persistent> Serialize for Save<'_, W> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let entries = |section| Entries { save: *self, section };
+        let changes = SavedChanges {
+            clock: self.state.clock,
+            ticks: entries(Section::Ticks),
+            removals: entries(Section::Removals),
+            cursors: cursors(self.state),
+        };
+        let mut save = to.serialize_struct(WORLD.name, WORLD.fields.len())?;
+        save.serialize_field("version", &layout::version_of(self.state))?;
+        save.serialize_field("entities", &layout::Entities(*self))?;
+        save.serialize_field("components", &entries(Section::Values(Kind::Component)))?;
+        save.serialize_field("resources", &entries(Section::Values(Kind::Resource)))?;
+        save.serialize_field("events", &entries(Section::Values(Kind::Event)))?;
+        save.serialize_field("changes", &changes)?;
+        save.end()
+    }
 }
 
 /// The cursors by name, so that equal worlds give equal bytes.
@@ -64,22 +93,25 @@ impl Section {
 }
 
 struct Entries<'a, W: Schema> {
-    state: &'a State<W>,
+    save: Save<'a, W>,
     section: Section,
 }
 
 impl<W: Persistent> Serialize for Entries<'_, W> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { state, section } = *self;
+        let Self { save, section } = *self;
         let held = || W::ENTRIES.iter().enumerate().filter(|(_, info)| section.holds(info));
         let mut map = serializer.serialize_map(Some(held().count()))?;
         for (entry, info) in held() {
             map.serialize_key(info.name)?;
+            let (state, kept) = (save.holder(entry), &save.structure.entities);
             match section {
-                Section::Values(_) => W::List::visit(entry, Values { state, map: &mut map })?,
-                Section::Ticks => map.serialize_value(&Ticks { state, column: entry })?,
+                Section::Values(_) => W::List::visit(entry, Values { state, kept, map: &mut map })?,
+                Section::Ticks => {
+                    map.serialize_value(&Ticks(state.store.directory(entry), kept))?
+                }
                 Section::Removals => {
-                    let removals = state.store.directory(entry).removals();
+                    let removals = save.structure.store.directory(entry).removals();
                     map.serialize_value(&saved_log(removals.expect("a tracked column")))?;
                 }
             }
@@ -95,6 +127,8 @@ fn saved_log<T: Serialize>(log: &Log<T>) -> impl Serialize {
 /// Writes what an entry holds as the next value of a map.
 struct Values<'a, W: Schema, M> {
     state: &'a State<W>,
+    /// The entities whose components are written.
+    kept: &'a EntityTable,
     map: &'a mut M,
 }
 
@@ -105,7 +139,7 @@ impl<W: Schema, M: SerializeMap> StoredVisitor<W> for Values<'_, W, M> {
     where
         W: HasComponent<T>,
     {
-        self.map.serialize_value(&Rows(self.state.column::<T>()))
+        self.map.serialize_value(&Rows(self.state.store.column::<T>(self.kept)))
     }
 
     fn resource<T: Serde>(self) -> Self::Output
@@ -123,16 +157,24 @@ impl<W: Schema, M: SerializeMap> StoredVisitor<W> for Values<'_, W, M> {
     }
 }
 
-/// Each id with its value.
+/// How many of a column's values belong to entities that are kept.
+fn count(directory: &Directory, kept: &EntityTable) -> usize {
+    directory.masks().map(|(block, mask)| (mask & kept.alive(block)).count_ones() as usize).sum()
+}
+
+/// Each id with its value. The column comes with the table of the entities that are kept.
 struct Rows<'a, T>(ColumnRef<'a, T>);
 
 impl<T: Component + Serialize> Serialize for Rows<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let column = self.0;
-        let mut rows = serializer.serialize_seq(Some(column.directory().len()))?;
+        let mut rows =
+            serializer.serialize_seq(Some(count(column.directory(), column.entities)))?;
         // A plain loop over an iterator that is the same for every `T` is quick to compile.
         for slot in column.directory().in_order() {
-            if let Some(value) = column.at(slot) {
+            if column.entities.is_alive(slot)
+                && let Some(value) = column.at(slot)
+            {
                 rows.serialize_element(&(column.entities.id(slot), value))?;
             }
         }
@@ -140,19 +182,16 @@ impl<T: Component + Serialize> Serialize for Rows<'_, T> {
     }
 }
 
-/// Each id with the times of its value.
-struct Ticks<'a, W: Schema> {
-    state: &'a State<W>,
-    column: usize,
-}
+/// Each id that is kept, with the times of its value.
+struct Ticks<'a>(&'a Directory, &'a EntityTable);
 
-impl<W: Schema> Serialize for Ticks<'_, W> {
+impl Serialize for Ticks<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let directory = self.state.store.directory(self.column);
-        let mut rows = serializer.serialize_seq(Some(directory.len()))?;
-        for slot in directory.slots() {
+        let Self(directory, kept) = *self;
+        let mut rows = serializer.serialize_seq(Some(count(directory, kept)))?;
+        for slot in directory.slots().filter(|&slot| kept.is_alive(slot)) {
             let (added, changed) = directory.times(slot).expect("a tracked value");
-            rows.serialize_element(&(self.state.entities.id(slot), added, changed))?;
+            rows.serialize_element(&(kept.id(slot), added, changed))?;
         }
         rows.end()
     }

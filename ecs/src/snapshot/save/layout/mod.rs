@@ -9,6 +9,7 @@ mod version1;
 mod version2;
 
 use super::containers::List;
+use super::write::Save;
 use crate::entity::{Allocator, Entity, EntityTable};
 use crate::raw::{Schema, State};
 use alloc::format;
@@ -24,18 +25,18 @@ pub fn version_of<W: Schema>(state: &State<W>) -> u32 {
 }
 
 /// Writes the section.
-pub struct Entities<'a, W: Schema>(pub &'a State<W>);
+pub struct Entities<'a, W: Schema>(pub Save<'a, W>);
 
 impl<W: Schema> Serialize for Entities<'_, W> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        let state = self.0;
+        let state = self.0.structure;
         let (mut entities, mut allocator) = (&state.entities, &state.allocator);
         let mut copies = (EntityTable::new(W::COMPONENTS), Allocator::EMPTY);
         if state.queue.reserved().next().is_some() {
             state.copy_entities(&mut copies.0, &mut copies.1);
             (entities, allocator) = (&copies.0, &copies.1);
         }
-        match SavedCompaction::of(allocator, &state.store) {
+        match SavedCompaction::of(allocator, &self.0.state.store) {
             None => version1::write(entities, allocator, to),
             Some(compaction) => version2::write(entities, allocator, compaction, to),
         }

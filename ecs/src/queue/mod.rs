@@ -3,6 +3,12 @@
 //! A command is a function and two ids. The components that it will insert wait, unboxed, in a
 //! typed queue beside their column. `S` is the state of the world, which a later module defines.
 
+mod pending;
+mod steps;
+
+pub use pending::Pending;
+pub use steps::{Step, Steps};
+
 use crate::bits::heap_bytes;
 use crate::entity::{Entity, Slot};
 use alloc::boxed::Box;
@@ -20,7 +26,11 @@ pub type BoxError = Box<dyn Error + Send + Sync>;
 pub enum Origin {
     System,
     Hook,
+    /// A builder on the world, which has values waiting but queues no command.
+    Builder,
 }
+
+const ORIGINS: usize = 3;
 
 pub type Apply<S> = fn(&mut S, Operands) -> Result<(), BoxError>;
 
@@ -43,12 +53,22 @@ impl Operands {
 
 pub struct Queue<S> {
     commands: [VecDeque<(Apply<S>, Operands)>; 2],
+    /// For each `Option` in a bundle that waits, whether it has a value.
+    pub options: Pending<bool>,
+    steps: [Steps<S>; ORIGINS],
+    /// Room for the numbers of a new entity's components.
+    pub columns: Vec<usize>,
     pub rejected: Rejected,
 }
 
 impl<S> Queue<S> {
-    pub const EMPTY: Self =
-        Self { commands: [VecDeque::new(), VecDeque::new()], rejected: Rejected::NONE };
+    pub const EMPTY: Self = Self {
+        commands: [VecDeque::new(), VecDeque::new()],
+        options: Pending::EMPTY,
+        steps: [Steps::EMPTY; ORIGINS],
+        columns: Vec::new(),
+        rejected: Rejected::NONE,
+    };
 
     #[inline]
     pub fn push(&mut self, apply: Apply<S>, operands: Operands) {
@@ -61,6 +81,24 @@ impl<S> Queue<S> {
         hooks.pop_front().or_else(|| system.pop_front())
     }
 
+    #[inline(always)]
+    pub fn steps(&mut self, origin: Origin) -> &mut Steps<S> {
+        &mut self.steps[origin as usize]
+    }
+
+    /// Makes the last command of `origin` one that spawns in `slot`.
+    #[inline]
+    pub fn reserve_for_last(&mut self, origin: Origin, slot: Slot) {
+        let (_, operands) = self.commands[origin as usize].back_mut().expect("a builder's command");
+        operands.reserved = Some(slot.number() as u32);
+    }
+
+    /// Forgets which values are waiting, as those are about to be dropped, and gives back the room.
+    pub fn forget_values(&mut self) {
+        (self.options, self.steps) = (Pending::EMPTY, [Steps::EMPTY; ORIGINS]);
+        self.columns = Vec::new();
+    }
+
     /// The slots that spawns in the queue have reserved.
     pub fn reserved(&self) -> impl Iterator<Item = Slot> {
         self.commands.iter().rev().flatten().filter_map(|(_, operands)| operands.reserved_slot())
@@ -71,7 +109,11 @@ impl<S> Queue<S> {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        self.commands.iter().map(|q| q.capacity() * size_of::<(Apply<S>, Operands)>()).sum()
+        let commands = self.commands.iter().map(VecDeque::capacity).sum::<usize>();
+        commands * size_of::<(Apply<S>, Operands)>()
+            + self.options.heap_bytes()
+            + self.steps.iter().map(Steps::heap_bytes).sum::<usize>()
+            + heap_bytes(&self.columns)
     }
 }
 
@@ -113,53 +155,4 @@ impl Rejected {
         let earlier = (mark < self.earlier.len()).then(|| self.earlier.remove(mark));
         mem::replace(&mut self.recent, earlier)
     }
-}
-
-/// The values of one component that wait to be inserted, first in and first out for each origin.
-pub struct Pending<T>(Option<Box<[Line<T>; 2]>>);
-
-/// A `VecDeque` would serve, but takes far longer to compile for each component.
-struct Line<T> {
-    values: Vec<Option<T>>,
-    /// The values before this one have been taken.
-    next: usize,
-}
-
-impl<T> Pending<T> {
-    pub const EMPTY: Self = Self(None);
-    const LINES: [Line<T>; 2] = [const { Line { values: Vec::new(), next: 0 } }; 2];
-
-    #[inline]
-    pub fn push(&mut self, origin: Origin, value: T) {
-        let lines = match &mut self.0 {
-            Some(lines) => lines,
-            None => self.0.insert(Box::new(Self::LINES)),
-        };
-        lines[origin as usize].values.push(Some(value));
-    }
-
-    /// # Panics
-    /// If no value is waiting.
-    #[inline]
-    pub fn pop(&mut self, origin: Origin) -> T {
-        let Some(lines) = &mut self.0 else { nothing_waits() };
-        let line = &mut lines[origin as usize];
-        let Some(value) = line.values[line.next].take() else { nothing_waits() };
-        line.next += 1;
-        if line.next == line.values.len() {
-            line.next = 0;
-            line.values.clear();
-        }
-        value
-    }
-
-    pub fn heap_bytes(&self) -> usize {
-        let Some(lines) = &self.0 else { return 0 };
-        size_of::<[Line<T>; 2]>() + heap_bytes(&lines[0].values) + heap_bytes(&lines[1].values)
-    }
-}
-
-#[cold]
-fn nothing_waits() -> ! {
-    panic!("a command has no value waiting for it")
 }

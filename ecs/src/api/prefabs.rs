@@ -1,0 +1,142 @@
+use super::World;
+use crate::entity::{Entity, NoSuchEntity};
+use crate::prefab::{Cloneable, EntityMap, Movable, Prefab};
+use crate::raw::{state, state_mut};
+
+/// The methods with which every world copies entities and moves them.
+///
+/// Those that copy need `#[derive(Clone)]` on the world, and leave out transient components. Each
+/// takes time in proportion to the entities concerned, however large the world is.
+///
+/// New entities get new ids, and the [ids inside their components](crate::MapEntities) are replaced
+/// to match. They are all in place, with their trees and groups, before the first hook runs. If a
+/// `Clone` panics, none of them is left.
+pub trait Prefabs: World {
+    /// Copies these entities, and all that is below them in any tree. Dead ids and repeats are passed
+    /// over. Their links to a parent or to members of a group that are not copied are left out.
+    ///
+    /// [`Prefab`] has an example.
+    #[must_use]
+    fn extract(&self, entities: impl IntoIterator<Item = Entity>) -> Prefab<Self>
+    where
+        Self: Cloneable,
+    {
+        state(self).extract(&mut entities.into_iter())
+    }
+
+    /// Spawns a copy of each entity of a prefab, which may come from any world of this type.
+    ///
+    /// An id that is not one of the prefab's becomes [`Entity::PLACEHOLDER`], since here it might name
+    /// a stranger. As the key of a map or a set it becomes a dead id of its own, so that no entry is lost.
+    fn instantiate(&mut self, prefab: &Prefab<Self>) -> EntityMap
+    where
+        Self: Cloneable,
+    {
+        self.instantiate_with(prefab, |_| None)
+    }
+
+    /// As [`instantiate`](Self::instantiate), but `outside` says what becomes of an id that is not
+    /// one of the prefab's. `Some` keeps them all, and `|e| map.get(e)` follows an earlier map.
+    ///
+    /// ```
+    /// use ecs::prelude::*;
+    ///
+    /// #[derive(Component, Clone)] struct Hunts(Entity);
+    /// world! { #[derive(Clone)] struct Game { components { Hunts } } }
+    ///
+    /// let mut world = Game::new();
+    /// let [hero, rival] = [(); 2].map(|()| world.spawn(()));
+    /// let wolf = world.spawn(Hunts(hero));
+    /// let prefab = world.extract([wolf]);
+    ///
+    /// let new = world.instantiate_with(&prefab, |e| (e == hero).then_some(rival));
+    /// assert_eq!(world.get::<Hunts>(new[wolf]).unwrap().0, rival);
+    /// ```
+    fn instantiate_with(
+        &mut self,
+        prefab: &Prefab<Self>,
+        mut outside: impl FnMut(Entity) -> Option<Entity>,
+    ) -> EntityMap
+    where
+        Self: Cloneable,
+    {
+        state_mut(self).instantiate(prefab, &mut outside)
+    }
+
+    /// Copies an entity and all that is below it in any tree, and returns the id of its twin.
+    ///
+    /// References to the outside are kept: the twin comes just after the original among the children
+    /// of its parent, and joins its groups.
+    ///
+    /// ```
+    /// use ecs::prelude::*;
+    ///
+    /// struct Scene;
+    /// world! { #[derive(Clone)] struct Game { components { Tree<Scene> } } }
+    ///
+    /// let mut world = Game::new();
+    /// let [fleet, ship, gun] = [(); 3].map(|()| world.spawn(()));
+    /// world.tree_mut::<Scene>().append(fleet, ship)?;
+    /// world.tree_mut::<Scene>().append(ship, gun)?;
+    ///
+    /// let twin = world.clone_entity(ship)?;
+    /// assert!(world.tree::<Scene>().children(fleet).eq([ship, twin]));
+    /// assert_eq!(world.tree::<Scene>().children(twin).count(), 1);
+    /// # Ok::<(), ecs::TreeError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the entity is not alive.
+    fn clone_entity(&mut self, entity: Entity) -> Result<Entity, NoSuchEntity>
+    where
+        Self: Cloneable,
+    {
+        state_mut(self).clone_entity(entity)
+    }
+
+    /// Despawns these entities, and keeps their components in a prefab. Their dependants go with
+    /// them, and hooks run, as for [`despawn`](World::despawn). Dead ids and repeats are passed over.
+    ///
+    /// It needs no `Clone`, and keeps transient components too.
+    ///
+    /// ```
+    /// use ecs::prelude::*;
+    ///
+    /// #[derive(Component)] struct Cargo(Vec<u8>);
+    /// world! { struct Chunk { components { Cargo } } }
+    ///
+    /// let (mut east, mut west) = (Chunk::new(), Chunk::new());
+    /// let cart = east.spawn(Cargo(vec![1, 2, 3]));
+    /// let new = west.move_in(east.move_out([cart]));
+    /// assert!(east.is_empty() && west.has::<Cargo>(new[cart]));
+    /// ```
+    #[must_use = "the components are dropped with the prefab"]
+    fn move_out(&mut self, entities: impl IntoIterator<Item = Entity>) -> Prefab<Self>
+    where
+        Self: Movable,
+    {
+        state_mut(self).move_out(&mut entities.into_iter())
+    }
+
+    /// As [`instantiate`](Self::instantiate), but uses the prefab up, and so needs no `Clone`.
+    fn move_in(&mut self, prefab: Prefab<Self>) -> EntityMap
+    where
+        Self: Movable,
+    {
+        self.move_in_with(prefab, |_| None)
+    }
+
+    /// As [`instantiate_with`](Self::instantiate_with), but uses the prefab up.
+    fn move_in_with(
+        &mut self,
+        prefab: Prefab<Self>,
+        mut outside: impl FnMut(Entity) -> Option<Entity>,
+    ) -> EntityMap
+    where
+        Self: Movable,
+    {
+        state_mut(self).move_in(prefab, &mut outside)
+    }
+}
+
+impl<W: World> Prefabs for W {}

@@ -1,0 +1,32 @@
+//! How a component that links entities is copied. Its values name their neighbours, so they are not
+//! cloned: the links are noted, and made anew between the copies.
+
+use crate::entity::{Entity, IdList, Slot};
+use alloc::vec::Vec;
+
+/// What the links of a component are.
+#[derive(Clone, Copy, PartialEq)]
+pub enum LinkKind {
+    /// From each parent to its children, in order.
+    Children,
+    /// From one member of each group to the others, in order.
+    Groups,
+}
+
+/// `S` is the state of the world, which a later module defines.
+#[doc(hidden)]
+pub struct LinkTable<S> {
+    #[cfg_attr(not(feature = "serde"), allow(dead_code))]
+    pub(crate) kind: LinkKind,
+    /// The links that have both ends among these entities, as pairs of their rows, in the order in
+    /// which to make them. Its cost follows those entities.
+    pub(crate) record: fn(&S, &IdList) -> Vec<(u32, u32)>,
+    /// Gives a slot that is being spawned the component, without links.
+    pub(crate) insert: fn(&mut S, Slot),
+    pub(crate) link: fn(&mut S, Entity, Entity),
+    /// Gives a twin the links that its original has to entities which were not copied.
+    pub(crate) link_outside: fn(&mut S, Entity, Entity, &IdList),
+    /// Makes the column a copy of that in another state.
+    #[cfg_attr(not(feature = "serde"), allow(dead_code))]
+    pub(crate) copy_column: fn(&mut S, &S),
+}

@@ -1,0 +1,20 @@
+//! The prefab format, which `docs/format.md` describes.
+
+mod check;
+mod read;
+mod write;
+
+use crate::entity::Entity;
+use crate::snapshot::save::Outline;
+use core::num::NonZeroU32;
+
+const VERSION: u32 = 1;
+
+const PREFAB: Outline = Outline { name: "Prefab", fields: &["version", "entities"] };
+const ENTITY: Outline =
+    Outline { name: "Entity", fields: &["id", "components", "children", "groups"] };
+
+/// The id of an entity for which the file gives none. No world has so high an index.
+fn unnamed(row: u32) -> Entity {
+    Entity::new(u32::MAX - 1, NonZeroU32::MIN.saturating_add(row))
+}

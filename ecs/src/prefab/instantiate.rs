@@ -1,0 +1,182 @@
+//! From a prefab to a world.
+//!
+//! All the entities are spawned, given their values and linked before any hook runs.
+
+use super::visitors::{CopyIn, MoveIn};
+use super::{Cloneable, EntityMap, Movable, Outline, Prefab};
+use crate::component::Component;
+use crate::entity::{Entity, NoSuchEntity};
+use crate::raw::{HasComponent, Schema, State};
+use crate::world::{AllComponents, HasLinks, LastingComponents, link_table};
+use alloc::vec::Vec;
+use core::mem;
+
+/// Says what an id that is not the prefab's is to become. `None` makes it dead.
+pub type Outside<'a> = &'a mut dyn FnMut(Entity) -> Option<Entity>;
+
+/// New entities that are getting their values.
+pub struct Arrival<'a, W: Schema> {
+    state: &'a mut State<W>,
+    map: &'a EntityMap,
+    outside: Outside<'a>,
+}
+
+impl<W: Schema> Arrival<'_, W> {
+    fn reborrow(&mut self) -> Arrival<'_, W> {
+        Arrival { state: self.state, map: self.map, outside: self.outside }
+    }
+
+    /// Replaces the ids in a value, and gives it to the entity of `row`.
+    #[inline]
+    pub fn put<T: Component>(&mut self, row: u32, mut value: T)
+    where
+        W: HasComponent<T>,
+    {
+        value.__map_entities(&mut translator(self.map, self.outside));
+        let slot = self.state.entities.find(self.map.new[row as usize]).expect("a new entity");
+        self.state.column_mut().journaled(false).insert(slot, value);
+    }
+}
+
+/// It is not a closure in `put`, which would be compiled again for each component.
+fn translator(map: &EntityMap, outside: Outside<'_>) -> impl FnMut(Entity) -> Entity {
+    move |old| match map.get(old) {
+        Some(new) => new,
+        None if old == Entity::PLACEHOLDER => old,
+        None => outside(old).unwrap_or(Entity::PLACEHOLDER),
+    }
+}
+
+/// The ways in differ in which components they bring, and in the links that they make.
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    /// With the transient components.
+    Move,
+    Copy,
+    /// A copy beside the originals, which keeps their links to the outside.
+    Twin,
+}
+
+impl Way {
+    fn brings<W: Schema>(self, column: usize) -> bool {
+        self == Self::Move || !W::ENTRIES[column].transient
+    }
+}
+
+impl<W: Schema> State<W> {
+    pub(crate) fn instantiate(&mut self, prefab: &Prefab<W>, outside: Outside<'_>) -> EntityMap
+    where
+        W: Cloneable,
+    {
+        self.bring(&prefab.outline, Way::Copy, outside, &mut |mut arrival| {
+            for (column, _) in prefab.values.columns() {
+                let copy = CopyIn { from: &prefab.values, to: arrival.reborrow() };
+                LastingComponents::visit_one::<W>(column, copy);
+            }
+        })
+    }
+
+    pub(crate) fn move_in(&mut self, prefab: Prefab<W>, outside: Outside<'_>) -> EntityMap
+    where
+        W: Movable,
+    {
+        self.consume(prefab, Way::Move, outside)
+    }
+
+    pub(crate) fn clone_entity(&mut self, entity: Entity) -> Result<Entity, NoSuchEntity>
+    where
+        W: Cloneable,
+    {
+        self.entities.slot(entity)?;
+        let prefab = self.extract(&mut [entity].into_iter());
+        Ok(self.consume(prefab, Way::Twin, &mut Some)[entity])
+    }
+
+    fn consume(&mut self, prefab: Prefab<W>, way: Way, outside: Outside<'_>) -> EntityMap
+    where
+        W: Movable,
+    {
+        let Prefab { outline, mut values } = prefab;
+        let columns: Vec<usize> = values.columns().map(|(column, _)| column).collect();
+        self.bring(&outline, way, outside, &mut |mut arrival| {
+            for &column in &columns {
+                let take = MoveIn { from: &mut values, to: arrival.reborrow() };
+                AllComponents::visit_one::<W>(column, take);
+            }
+        })
+    }
+
+    /// Spawns an entity for each row, and has `fill` give them their values.
+    fn bring(
+        &mut self,
+        outline: &Outline,
+        way: Way,
+        outside: Outside<'_>,
+        fill: &mut dyn FnMut(Arrival<'_, W>),
+    ) -> EntityMap
+    where
+        W: HasLinks,
+    {
+        /// If a value panics as it is cloned or mapped, this takes the new entities away again. No
+        /// hook has seen them, and so none is told.
+        struct Undo<'a, W: Schema>(&'a mut State<W>, &'a mut EntityMap);
+
+        impl<W: Schema> Drop for Undo<'_, W> {
+            fn drop(&mut self) {
+                self.1.new.iter().for_each(|&entity| self.0.despawn_without_hooks(entity));
+            }
+        }
+
+        let new = Vec::with_capacity(outline.shapes.len());
+        let mut map = EntityMap { old: outline.ids.clone(), new };
+        let undo = Undo(self, &mut map);
+        for &shapes in &outline.shapes {
+            let slot = undo.0.allocator.take_chosen(shapes);
+            undo.0.entities.activate(slot);
+            undo.1.new.push(undo.0.entities.id(slot));
+        }
+        fill(Arrival { state: undo.0, map: undo.1, outside });
+        mem::forget(undo);
+
+        if !outline.links.is_empty() {
+            self.link_arrivals(outline, way, &map);
+        }
+        if !outline.lively.is_empty() {
+            self.run_then_flush(|state| state.welcome(outline, way, &map));
+        }
+        map
+    }
+
+    fn link_arrivals(&mut self, outline: &Outline, way: Way, map: &EntityMap)
+    where
+        W: HasLinks,
+    {
+        let new = |row: u32| map.new[row as usize];
+        for links in outline.links.iter().filter(|links| way.brings::<W>(links.column)) {
+            let table = link_table::<W>(links.column).expect("a component that links");
+            for &row in &links.rows {
+                (table.insert)(self, self.entities.find(new(row)).expect("a new entity"));
+            }
+            links.pairs.iter().for_each(|&(from, to)| (table.link)(self, new(from), new(to)));
+            for &row in links.rows.iter().filter(|_| way == Way::Twin) {
+                (table.link_outside)(self, map.old.as_slice()[row as usize], new(row), &map.old);
+            }
+        }
+    }
+
+    /// Inserts what the components require, and only then runs the hooks, entity by entity.
+    fn welcome(&mut self, outline: &Outline, way: Way, map: &EntityMap) {
+        let mut hooked = Vec::new();
+        let mut columns = mem::take(&mut self.queue.columns);
+        for cells in outline.lively.chunk_by(|a, b| a.row == b.row) {
+            let entity = map.new[cells[0].row as usize];
+            let slot = self.entities.find(entity).expect("a new entity");
+            let given = cells.iter().map(|cell| cell.column).filter(|&c| way.brings::<W>(c));
+            columns.clear();
+            given.clone().for_each(|c| self.insert_requirements(c, slot, true, &mut columns));
+            hooked.extend(columns.iter().copied().chain(given).map(|column| (entity, column)));
+        }
+        self.queue.columns = columns;
+        hooked.into_iter().for_each(|(entity, column)| self.run_insert_hook(entity, column));
+    }
+}

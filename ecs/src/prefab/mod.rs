@@ -1,0 +1,150 @@
+//! Entities outside a world, and the ways in and out.
+//!
+//! A prefab numbers its entities from 0, and that number is called an entity's row.
+
+mod extract;
+#[cfg(feature = "serde")]
+mod file;
+mod instantiate;
+mod map;
+mod traits;
+mod visitors;
+
+pub use map::EntityMap;
+pub use visitors::{Cloneable, Movable};
+
+use crate::entity::{BundleShapes, Entity, IdList};
+use crate::raw::{Lists, Schema};
+use crate::world::Tally;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+/// Entities of the world `W`, with their components and the trees and groups among them, outside any
+/// world. [`Prefabs`](crate::Prefabs) has the methods that make and use one.
+///
+/// It is `Clone` and `PartialEq` if the world is. With `#[world(serde)]` it is `Serialize` and
+/// `Deserialize`, by the names of entries, so it can be written by hand, and loads as the prefab of
+/// any world that has those entries. All of these leave out transient components.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component, Clone)] struct Hull(u32);
+/// #[derive(Component, Clone)] struct Serves(Entity);
+/// world! { #[derive(Clone)] struct Game { components { Hull, Serves } } }
+///
+/// let mut workshop = Game::new();
+/// let ship = workshop.spawn(Hull(9));
+/// let crew = workshop.spawn(Serves(ship));
+/// let prefab: Prefab<Game> = workshop.extract([ship, crew]);
+///
+/// let mut world = Game::new();
+/// for _ in 0..3 {
+///     let new = world.instantiate(&prefab);
+///     assert_eq!(world.get::<Serves>(new[crew]).unwrap().0, new[ship]);
+/// }
+/// ```
+pub struct Prefab<W: Schema> {
+    outline: Outline,
+    values: Lists<W>,
+}
+
+/// All of a prefab but the values of its components.
+struct Outline {
+    /// The id that each entity had, by which the values refer to it. Each map from the prefab shares it.
+    ids: Arc<IdList>,
+    /// By ascending column.
+    links: Vec<Links>,
+
+    // The rest follows from the prefab, and is kept so that it is worked out only once.
+    shapes: Vec<BundleShapes>,
+    /// The components, other than links, that have hooks or requirements.
+    lively: Vec<Cell>,
+}
+
+/// What a prefab has of one tree or grouping.
+#[derive(Clone, PartialEq)]
+struct Links {
+    column: usize,
+    /// The entities that have the component, in ascending order.
+    rows: Vec<u32>,
+    /// The links among them, by ascending first row.
+    pairs: Vec<(u32, u32)>,
+}
+
+#[cfg(feature = "serde")]
+impl Links {
+    /// The rows to which `row` has a link, in order.
+    fn targets(&self, row: u32) -> impl ExactSizeIterator<Item = u32> + Clone {
+        let pairs = &self.pairs[self.pairs.partition_point(|pair| pair.0 < row)..];
+        pairs[..pairs.partition_point(|pair| pair.0 == row)].iter().map(|pair| pair.1)
+    }
+}
+
+/// One component of one entity.
+#[derive(Clone, Copy)]
+struct Cell {
+    row: u32,
+    column: usize,
+    /// How many entities before this one have the component.
+    #[cfg_attr(not(feature = "serde"), allow(dead_code))]
+    place: usize,
+}
+
+impl<W: Schema> Prefab<W> {
+    fn new(ids: Arc<IdList>, links: Vec<Links>, mut values: Lists<W>) -> Self {
+        values.sort();
+        let outline = Outline { ids, links, shapes: Vec::new(), lively: Vec::new() };
+        let mut prefab = Self { outline, values };
+        let (cells, mut columns) = (prefab.cells(), Vec::new());
+        for of_one in by_row(&cells, prefab.len()) {
+            columns.clear();
+            columns.extend(of_one.iter().map(|cell| cell.column));
+            prefab.outline.shapes.push(Tally::of::<W>(&columns).shapes::<W>(&columns));
+        }
+        let is_lively = |cell: &Cell| {
+            let behaviour = &W::ENTRIES[cell.column].behaviour;
+            behaviour.has_lifecycle() && !behaviour.is_link()
+        };
+        prefab.outline.lively = cells.into_iter().filter(is_lively).collect();
+        prefab
+    }
+
+    /// Every component of every entity, by row and then by column.
+    fn cells(&self) -> Vec<Cell> {
+        let links = self.outline.links.iter().map(|links| (links.column, links.rows.as_slice()));
+        let mut cells = Vec::new();
+        for (column, rows) in self.values.columns().chain(links) {
+            cells.extend(rows.iter().enumerate().map(|(place, &row)| Cell { row, column, place }));
+        }
+        cells.sort_unstable_by_key(|cell| (cell.row, cell.column));
+        cells
+    }
+
+    /// The ids by which the prefab knows its entities, which an [`EntityMap`] turns into those of an
+    /// instance. They are in the order asked for or written, and then come those that were below them.
+    #[must_use]
+    pub fn entities(&self) -> &[Entity] {
+        self.outline.ids.as_slice()
+    }
+
+    /// The number of entities.
+    #[must_use]
+    pub fn len(&self) -> usize {
+        self.entities().len()
+    }
+
+    /// Whether there is no entity.
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+}
+
+/// The cells of each of the first `rows` rows.
+fn by_row(mut cells: &[Cell], rows: usize) -> impl ExactSizeIterator<Item = &[Cell]> {
+    (0..rows as u32).map(move |row| {
+        let count = cells.iter().take_while(|cell| cell.row == row).count();
+        cells.split_off(..count).expect("they have been counted")
+    })
+}

@@ -1,0 +1,207 @@
+//! Putting an entity together from components that are chosen at run time.
+//!
+//! Each value waits in its column's queue of pending values, as those of commands do, and a list of
+//! [`Step`]s says which columns those are. So nothing is boxed.
+
+use super::columns::{Columns, Tally};
+use super::parts::BundleParts;
+use super::{Accepts, Commands};
+use crate::bits::bit;
+use crate::component::Component;
+use crate::entity::{Entity, Slot};
+use crate::queue::{BoxError, Operands, Origin, Step, Steps};
+use crate::raw::{HasComponent, One, Schema, State};
+use core::{fmt, mem};
+
+/// An entity that is being put together, from [`World::build`](crate::World::build) or
+/// [`Commands::build`].
+///
+/// The entity is placed as if it had been spawned with one bundle of all that it is given, and
+/// hooks see it whole. If the builder is dropped, so are the components, and nothing is spawned.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component)] struct Health(u32);
+/// #[derive(Component)] struct Flying;
+/// #[derive(Component)] struct Armour(u32);
+/// world! { struct Game { components { Health, Flying, Armour } } }
+///
+/// let mut world = Game::new();
+/// let mut monster = world.build().with(Health(10));
+/// for word in "flying boss".split(' ') {
+///     monster = match word {
+///         "flying" => monster.with(Flying),
+///         "boss" => monster.with((Health(500), Armour(3))),
+///         _ => monster,
+///     };
+/// }
+/// let monster = monster.spawn();
+/// assert_eq!(world.get::<Health>(monster).unwrap().0, 500);
+/// ```
+#[must_use = "a builder makes no entity until `spawn` is called"]
+pub struct EntityBuilder<'w, W: Schema> {
+    target: Target<'w, W>,
+    tally: Tally,
+    /// A bit for the number of each component that has been given, modulo 64. Where it is clear,
+    /// the steps need not be searched for a repeat.
+    seen: u64,
+}
+
+enum Target<'w, W: Schema> {
+    World(&'w mut State<W>),
+    Commands(Commands<'w, W>),
+}
+
+impl<W: Schema> State<W> {
+    #[inline(always)]
+    pub(crate) fn build(&mut self) -> EntityBuilder<'_, W> {
+        // A builder that was forgotten has left its values behind.
+        self.discard_built();
+        EntityBuilder { target: Target::World(self), tally: Tally::default(), seen: 0 }
+    }
+
+    #[inline(always)]
+    fn discard_built(&mut self) {
+        if !self.queue.steps(Origin::Builder).is_empty() {
+            self.finish_building(Origin::Builder, None);
+        }
+    }
+
+    /// Carries out the steps of the first builder of `origin`: makes an entity of a reserved slot, or
+    /// without one drops the values.
+    #[inline]
+    fn place_built(&mut self, origin: Origin, slot: Option<Slot>) {
+        if let Some(slot) = slot {
+            self.entities.activate(slot);
+        }
+        while let Some(step) = self.queue.steps(origin).next() {
+            (step.place)(self, slot, origin);
+        }
+    }
+
+    /// The same, and then runs the hooks and inserts the requirements.
+    #[inline(never)]
+    fn finish_building(&mut self, origin: Origin, slot: Option<Slot>) {
+        let Some(slot) = slot else { return self.place_built(origin, None) };
+        // Hooks may add steps of their own, so the columns are noted first, in a list that is reused.
+        let mut columns = mem::take(&mut self.queue.columns);
+        columns.clear();
+        let steps = self.queue.steps(origin).first_builder();
+        columns.extend(steps.filter(|&column| W::ENTRIES[column].behaviour.has_lifecycle()));
+        self.place_built(origin, Some(slot));
+        if !columns.is_empty() {
+            self.after_insert(self.entities.id(slot), slot, &columns, true);
+        }
+        self.queue.columns = columns;
+    }
+}
+
+impl<W: Schema> Commands<'_, W> {
+    /// As [`World::build`](crate::World::build). The builder's `spawn` gives the id at once, and the
+    /// entity is alive once the commands are applied.
+    #[inline(always)]
+    pub fn build(&mut self) -> EntityBuilder<'_, W> {
+        // The command is queued first, so that it clears away the values even if the builder is
+        // forgotten. `spawn` gives it a slot.
+        self.push(build::<W>, Entity::PLACEHOLDER, Entity::PLACEHOLDER);
+        self.recorder.queue.steps(self.origin).begin();
+        let target = Target::Commands(self.reborrow());
+        EntityBuilder { target, tally: Tally::default(), seen: 0 }
+    }
+}
+
+fn build<W: Schema>(state: &mut State<W>, operands: Operands) -> Result<(), BoxError> {
+    state.queue.steps(operands.origin).enter();
+    state.finish_building(operands.origin, operands.reserved_slot());
+    Ok(())
+}
+
+impl<W: Schema> EntityBuilder<'_, W> {
+    /// Adds the components of a bundle. Each replaces any of its type that was given before.
+    #[inline(always)]
+    pub fn with<B>(mut self, bundle: B) -> Self
+    where
+        W: Accepts<B>,
+    {
+        W::parts(bundle).add_to(&mut self);
+        self
+    }
+
+    #[inline(always)]
+    pub(super) fn add<T: Component>(&mut self, value: T)
+    where
+        W: HasComponent<T>,
+    {
+        let (pending, steps, origin) = match &mut self.target {
+            Target::World(state) => {
+                (state.store.pending(), state.queue.steps(Origin::Builder), Origin::Builder)
+            }
+            Target::Commands(Commands { recorder, origin }) => {
+                (recorder.pending.of(), recorder.queue.steps(*origin), *origin)
+            }
+        };
+        if self.seen & bit(W::INDEX) != 0 && steps.last_builder().any(|c| c == W::INDEX) {
+            return pending.replace_last(origin, value);
+        }
+        pending.push(origin, value);
+        steps.push(Step { column: W::INDEX, place: place::<W, T> });
+        self.seen |= bit(W::INDEX);
+        self.tally.add::<W>(W::INDEX);
+    }
+
+    /// Spawns the entity, and returns its id.
+    #[inline(always)]
+    pub fn spawn(self) -> Entity {
+        let mut this = mem::ManuallyDrop::new(self);
+        let tally = this.tally;
+        match &mut this.target {
+            Target::World(state) => {
+                let shapes = tally.shapes::<W>(state.queue.steps(Origin::Builder));
+                let slot = state.allocator.take_chosen(shapes);
+                let entity = state.entities.id(slot);
+                if tally.has_lifecycle {
+                    state
+                        .run_then_flush(|state| state.finish_building(Origin::Builder, Some(slot)));
+                } else {
+                    state.place_built(Origin::Builder, Some(slot));
+                }
+                entity
+            }
+            Target::Commands(Commands { recorder, origin }) => {
+                let shapes = tally.shapes::<W>(recorder.queue.steps(*origin));
+                let slot = recorder.allocator.take_chosen(shapes);
+                recorder.queue.reserve_for_last(*origin, slot);
+                recorder.entities.id(slot)
+            }
+        }
+    }
+}
+
+fn place<W: HasComponent<T>, T: Component>(state: &mut State<W>, slot: Option<Slot>, from: Origin) {
+    let value = One::<T>::dequeue(state, from);
+    if let Some(slot) = slot {
+        value.spawn(state, slot);
+    }
+}
+
+impl<S> Columns for Steps<S> {
+    fn for_each(&self, visit: &mut dyn FnMut(usize)) {
+        self.last_builder().for_each(visit);
+    }
+}
+
+impl<W: Schema> Drop for EntityBuilder<'_, W> {
+    #[inline]
+    fn drop(&mut self) {
+        if let Target::World(state) = &mut self.target {
+            state.discard_built();
+        }
+    }
+}
+
+impl<W: Schema> fmt::Debug for EntityBuilder<'_, W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("EntityBuilder").finish_non_exhaustive()
+    }
+}

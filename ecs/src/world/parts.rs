@@ -1,0 +1,247 @@
+//! What is done with the components of a bundle, one by one.
+
+use super::builder::EntityBuilder;
+use super::columns::{Columns, Tally, constant_shapes};
+use crate::access::Access;
+use crate::access::types::{Any, Use, Uses, Writes};
+use crate::component::Component;
+use crate::entity::{Allocator, BundleShapes, Slot};
+use crate::queue::Origin;
+use crate::raw::{Batched, HasComponent, One, Recorder, Schema, State};
+use core::mem;
+
+/// Components of the world `W`: none, [`One`], an option of parts, or a pair of parts.
+pub trait BundleParts<W: Schema>: Batched<W> {
+    type Uses: Uses;
+    /// The values that an insert or a removal has pushed out.
+    type Replaced: Default;
+    /// Says which of the components a value has.
+    type Given: Columns + Copy;
+
+    /// All the components that a value may have.
+    const COLUMNS: &'static Access = <Self::Uses as Uses>::ACCESS;
+    const SHAPES: BundleShapes = constant_shapes::<W>(Self::COLUMNS);
+    /// Whether any has hooks or requirements.
+    const HAS_LIFECYCLE: bool;
+    /// Whether any may be absent.
+    const OPTIONAL: bool;
+
+    fn given(&self) -> Self::Given;
+    fn insert(self, state: &mut State<W>, slot: Slot) -> Self::Replaced;
+    /// Inserts into a slot that has no components.
+    fn spawn(self, state: &mut State<W>, slot: Slot);
+    fn enqueue(self, recorder: &mut Recorder<'_, W>, origin: Origin);
+    fn dequeue(state: &mut State<W>, origin: Origin) -> Self;
+    fn add_to(self, builder: &mut EntityBuilder<'_, W>);
+
+    /// What [`take`](Self::take) would give, or `None` if the slot lacks a component that it needs.
+    fn held(state: &State<W>, slot: Slot) -> Option<Self::Given>;
+    fn take(state: &mut State<W>, slot: Slot, held: Self::Given) -> Self;
+    /// Removes whichever of the components the slot has.
+    fn remove(state: &mut State<W>, slot: Slot) -> Self::Replaced;
+
+    /// Reserves a slot among the entities that have the components of this value.
+    #[inline(always)]
+    fn reserve_slot(&self, allocator: &mut Allocator) -> Slot {
+        if const { Self::OPTIONAL } {
+            let given = self.given();
+            allocator.take_chosen(Tally::of::<W>(&given).shapes::<W>(&given))
+        } else {
+            allocator.take(Self::SHAPES)
+        }
+    }
+}
+
+impl<W: Schema> BundleParts<W> for () {
+    type Uses = ();
+    type Replaced = ();
+    type Given = ();
+    const HAS_LIFECYCLE: bool = false;
+    const OPTIONAL: bool = false;
+
+    fn given(&self) {}
+    fn insert(self, _: &mut State<W>, _: Slot) {}
+    fn spawn(self, _: &mut State<W>, _: Slot) {}
+    fn enqueue(self, _: &mut Recorder<'_, W>, _: Origin) {}
+    fn dequeue(_: &mut State<W>, _: Origin) {}
+    fn add_to(self, _: &mut EntityBuilder<'_, W>) {}
+    fn take(_: &mut State<W>, _: Slot, (): ()) {}
+    fn remove(_: &mut State<W>, _: Slot) {}
+
+    fn held(_: &State<W>, _: Slot) -> Option<()> {
+        Some(())
+    }
+}
+
+impl<W: HasComponent<T>, T: Component> BundleParts<W> for One<T> {
+    type Uses = Use<W::Number, Writes, Any, T>;
+    type Replaced = Option<T>;
+    type Given = usize;
+    const HAS_LIFECYCLE: bool = W::ENTRIES[W::INDEX].behaviour.has_lifecycle();
+    const OPTIONAL: bool = false;
+
+    #[inline(always)]
+    fn given(&self) -> usize {
+        W::INDEX
+    }
+
+    #[inline(always)]
+    fn insert(self, state: &mut State<W>, slot: Slot) -> Option<T> {
+        state.column_mut().insert(slot, self.0)
+    }
+
+    #[inline(always)]
+    fn spawn(self, state: &mut State<W>, slot: Slot) {
+        // No value is replaced, and to forget it spares the code that would drop one.
+        mem::forget(state.column_mut().journaled(false).insert(slot, self.0));
+    }
+
+    #[inline]
+    fn enqueue(self, recorder: &mut Recorder<'_, W>, origin: Origin) {
+        recorder.pending.of().push(origin, self.0);
+    }
+
+    #[inline]
+    fn dequeue(state: &mut State<W>, origin: Origin) -> Self {
+        One(state.store.pending().pop(origin))
+    }
+
+    #[inline(always)]
+    fn add_to(self, builder: &mut EntityBuilder<'_, W>) {
+        builder.add(self.0);
+    }
+
+    #[inline]
+    fn held(state: &State<W>, slot: Slot) -> Option<usize> {
+        if state.store.directory(W::INDEX).contains(slot) { Some(W::INDEX) } else { None }
+    }
+
+    #[inline]
+    fn take(state: &mut State<W>, slot: Slot, _: usize) -> Self {
+        One(Self::remove(state, slot).expect("no hook can remove a component at once"))
+    }
+
+    #[inline]
+    fn remove(state: &mut State<W>, slot: Slot) -> Option<T> {
+        state.column_mut().remove(slot)
+    }
+}
+
+impl<W: Schema, P: BundleParts<W>> BundleParts<W> for Option<P> {
+    type Uses = P::Uses;
+    type Replaced = P::Replaced;
+    type Given = Option<P::Given>;
+    const HAS_LIFECYCLE: bool = P::HAS_LIFECYCLE;
+    const OPTIONAL: bool = true;
+
+    #[inline(always)]
+    fn given(&self) -> Self::Given {
+        self.as_ref().map(P::given)
+    }
+
+    #[inline(always)]
+    fn insert(self, state: &mut State<W>, slot: Slot) -> P::Replaced {
+        match self {
+            Some(parts) => parts.insert(state, slot),
+            None => Default::default(),
+        }
+    }
+
+    #[inline(always)]
+    fn spawn(self, state: &mut State<W>, slot: Slot) {
+        if let Some(parts) = self {
+            parts.spawn(state, slot);
+        }
+    }
+
+    #[inline]
+    fn enqueue(self, recorder: &mut Recorder<'_, W>, origin: Origin) {
+        recorder.queue.options.push(origin, self.is_some());
+        if let Some(parts) = self {
+            parts.enqueue(recorder, origin);
+        }
+    }
+
+    #[inline]
+    fn dequeue(state: &mut State<W>, origin: Origin) -> Self {
+        if state.queue.options.pop(origin) { Some(P::dequeue(state, origin)) } else { None }
+    }
+
+    #[inline(always)]
+    fn add_to(self, builder: &mut EntityBuilder<'_, W>) {
+        if let Some(parts) = self {
+            parts.add_to(builder);
+        }
+    }
+
+    #[inline]
+    fn held(state: &State<W>, slot: Slot) -> Option<Self::Given> {
+        Some(P::held(state, slot))
+    }
+
+    #[inline]
+    fn take(state: &mut State<W>, slot: Slot, held: Self::Given) -> Self {
+        Some(P::take(state, slot, held?))
+    }
+
+    #[inline]
+    fn remove(state: &mut State<W>, slot: Slot) -> P::Replaced {
+        P::remove(state, slot)
+    }
+}
+
+impl<W: Schema, A: BundleParts<W>, B: BundleParts<W>> BundleParts<W> for (A, B) {
+    type Uses = (A::Uses, B::Uses);
+    type Replaced = (A::Replaced, B::Replaced);
+    type Given = (A::Given, B::Given);
+    const HAS_LIFECYCLE: bool = A::HAS_LIFECYCLE || B::HAS_LIFECYCLE;
+    const OPTIONAL: bool = A::OPTIONAL || B::OPTIONAL;
+
+    #[inline(always)]
+    fn given(&self) -> Self::Given {
+        (self.0.given(), self.1.given())
+    }
+
+    #[inline(always)]
+    fn insert(self, state: &mut State<W>, slot: Slot) -> Self::Replaced {
+        (self.0.insert(state, slot), self.1.insert(state, slot))
+    }
+
+    #[inline(always)]
+    fn spawn(self, state: &mut State<W>, slot: Slot) {
+        self.0.spawn(state, slot);
+        self.1.spawn(state, slot);
+    }
+
+    #[inline]
+    fn enqueue(self, recorder: &mut Recorder<'_, W>, origin: Origin) {
+        self.0.enqueue(recorder, origin);
+        self.1.enqueue(recorder, origin);
+    }
+
+    #[inline]
+    fn dequeue(state: &mut State<W>, origin: Origin) -> Self {
+        (A::dequeue(state, origin), B::dequeue(state, origin))
+    }
+
+    #[inline(always)]
+    fn add_to(self, builder: &mut EntityBuilder<'_, W>) {
+        self.0.add_to(builder);
+        self.1.add_to(builder);
+    }
+
+    #[inline]
+    fn held(state: &State<W>, slot: Slot) -> Option<Self::Given> {
+        Some((A::held(state, slot)?, B::held(state, slot)?))
+    }
+
+    #[inline]
+    fn take(state: &mut State<W>, slot: Slot, held: Self::Given) -> Self {
+        (A::take(state, slot, held.0), B::take(state, slot, held.1))
+    }
+
+    #[inline]
+    fn remove(state: &mut State<W>, slot: Slot) -> Self::Replaced {
+        (A::remove(state, slot), B::remove(state, slot))
+    }
+}
