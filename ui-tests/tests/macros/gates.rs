@@ -122,7 +122,7 @@ fn an_alias_follows_its_cfg_attr() {
     world! { #[world(serde)] struct Old { resources { before: u8 } } }
     world! {
         #[world(serde)]
-        struct New {
+        struct Renamed {
             resources {
                 #[cfg_attr(not(test), alias = "before")] other: u16,
                 #[cfg_attr(test, alias = "before")] after: u8,
@@ -130,6 +130,6 @@ fn an_alias_follows_its_cfg_attr() {
         }
     }
     let save = serde_json::to_string(&Old::with_resources((7_u8,))).unwrap();
-    let world: New = serde_json::from_str(&save).unwrap();
+    let world: Renamed = serde_json::from_str(&save).unwrap();
     assert_eq!((*world.resource::<u8>(), *world.resource::<u16>()), (7, 0));
 }
