@@ -1,5 +1,8 @@
-//! What the targets share. The world is the tests' own, so that a finding can become a test.
+//! What the targets share. The worlds are the tests' own, so that a finding can become a test.
 
+#[allow(dead_code)]
+#[path = "../../tests/src/data/sample.rs"]
+mod prefabs;
 #[allow(dead_code)]
 #[path = "../../tests/src/saving/sample.rs"]
 mod sample;
@@ -10,6 +13,14 @@ mod workout;
 pub fn load<'de>(save: impl serde::Deserializer<'de>) {
     match ecs::Loader::new().skip_unknown(true).load(save) {
         Ok(world) => workout::work_out(world),
+        Err(error) => assert!(!error.to_string().is_empty()),
+    }
+}
+
+/// The same for a prefab.
+pub fn load_prefab<'de>(file: impl serde::Deserializer<'de>) {
+    match ecs::Loader::new().skip_unknown(true).load_prefab(file) {
+        Ok(prefab) => prefabs::work_out(prefab),
         Err(error) => assert!(!error.to_string().is_empty()),
     }
 }

@@ -4,6 +4,7 @@ mod heap;
 
 mod basics;
 mod compaction;
+mod data;
 mod docs;
 mod layers;
 mod model;

@@ -25,6 +25,7 @@ pages! {
     libraries: "docs/libraries.md",
     migrating: "docs/migrating.md",
     performance: "docs/performance.md",
+    prefabs: "docs/prefabs.md",
     recipes: "docs/recipes.md",
     safety: "docs/safety.md",
     snapshots: "docs/snapshots.md",

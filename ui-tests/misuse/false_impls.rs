@@ -29,6 +29,10 @@ struct Twins;
 impl Bundle for Twins {
     type Parts = <(Position, Position) as Bundle>::Parts;
     fn into_parts(self) -> Self::Parts { (Position, Position).into_parts() }
+
+    fn from_parts(_: Self::Parts) -> Self {
+        Twins
+    }
 }
 
 struct Hidden<P>(P);

@@ -7,9 +7,9 @@ use super::item::{applied, bare};
 use super::{header, options};
 use crate::errors::Errors;
 use crate::nest::nest;
-use crate::spans::{adopt, located_at, relocate};
+use crate::spans::{adopt, located_at};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote};
+use quote::{format_ident, quote, quote_spanned};
 use syn::{Attribute, Data, DeriveInput, Field, Fields, Ident, Meta, Type};
 
 pub const ATTRIBUTE: &str = "map_entities";
@@ -25,7 +25,7 @@ pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
         Err(format!("`{name}` has the unknown option `{key}`; use only `crate = path`"))
     });
     if let Some(why) = unreachable_fields(input) {
-        errors.add(name, format!("`{name}` {why}; implement `MapEntities` by hand"));
+        errors.add(name, format!("`{name}` {why}; write an `impl MapEntities` by hand"));
     }
     let header = header(input, &[], quote!(#ecs::MapEntities), &[]);
     let body = search_fields(input, &ecs, errors);
@@ -90,7 +90,7 @@ fn search_fields(input: &DeriveInput, ecs: &TokenStream, errors: &mut Errors) ->
             let choice = choice(field, errors);
             if let Some(why) = unreachable_fields(input) {
                 if choice == Choice::Insist {
-                    let fix = "implement `MapEntities` by hand";
+                    let fix = "write an `impl MapEntities` by hand";
                     errors.add(&field.ty, format!("`{}` {why}; {fix}", input.ident));
                 }
             } else if choice == Choice::Insist || (choice != Choice::Skip && !is_plain(&field.ty)) {
@@ -124,7 +124,10 @@ fn choice(field: &Field, errors: &mut Errors) -> Choice {
             }
             Meta::Path(_) => choice = Choice::Insist,
             Meta::List(list) if list.tokens.to_string() == "skip" => choice = Choice::Skip,
-            _ => errors.add(written, "write `#[map_entities]` or `#[map_entities(skip)]`"),
+            _ => errors.add(
+                written,
+                "`#[map_entities]` is malformed; write that alone, or `#[map_entities(skip)]`",
+            ),
         }
     }
     choice
@@ -142,20 +145,15 @@ fn is_plain(ty: &Type) -> bool {
 
 fn step(ty: &Type, value: &Ident, choice: Choice, ecs: &TokenStream) -> TokenStream {
     let (private, plan) = (quote!(#ecs::__private), plan(ty));
-    let runner = if choice == Choice::Insist { quote!(Insist) } else { quote!(Plan) };
     // An error in this call is reported on the field's type.
-    let run = relocate(quote!(#private::#runner::run(__plan, #value, __map);), located_at(ty));
-    let run = run.into_iter().map(|token| match token {
-        proc_macro2::TokenTree::Group(arguments) => {
-            let arguments = relocate(arguments.stream(), located_at(ty));
-            quote!((#arguments))
-        }
-        other => other.into_token_stream(),
-    });
+    let insist = (choice == Choice::Insist).then(
+        || quote_spanned!(located_at(ty)=> let __plan = #private::Insist::on(&__search, __plan);),
+    );
     quote! {
         let __search = #private::Search::of(#value);
         let __plan = #plan;
-        #(#run)*
+        #insist
+        #private::Plan::run(__plan, #value, __map);
     }
 }
 

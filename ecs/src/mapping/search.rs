@@ -180,13 +180,14 @@ impl<F: ?Sized, A: Plan<F>, B: Plan<F>> Plan<F> for (A, B) {
     }
 }
 
-/// Runs the plan for a field that has `#[map_entities]`.
+/// Checks the plan for a field that has `#[map_entities]`.
 #[doc(hidden)]
 pub enum Insist {}
 
 impl Insist {
-    pub fn run<F: ?Sized, P: Plan<F, Finds: FindsIds<F>>>(plan: P, field: &mut F, map: Map<'_>) {
-        plan.run(field, map);
+    /// The search comes first, so that `F` is known by the time that an error is worded.
+    pub fn on<F: ?Sized, P: Plan<F, Finds: FindsIds<F>>>(_: &Search<F>, plan: P) -> P {
+        plan
     }
 }
 

@@ -101,11 +101,24 @@ impl<W: Schema> State<W> {
             let Some(&entity) = ids.as_slice().get(next) else { return ids };
             next += 1;
             let slot = self.entities.slot(entity).expect("only the living are added");
-            for info in self.columns_of(slot).map(|column| &W::ENTRIES[column]) {
-                if let Some(hooks) = info.behaviour.hooks.as_ref().filter(|_| counts(info)) {
-                    (hooks.dependants)(self, entity, &mut found);
-                }
+            self.dependants(slot, counts, &mut found);
+        }
+    }
+
+    /// Adds to `found` a living slot's dependants through the components that `counts` accepts.
+    #[inline]
+    pub(crate) fn dependants(
+        &self,
+        slot: Slot,
+        counts: impl Fn(&EntryInfo<W>) -> bool,
+        found: &mut Vec<Entity>,
+    ) {
+        let mut from = 0;
+        while let Some((column, hooks)) = self.next_hooked(slot, from) {
+            if counts(&W::ENTRIES[column]) {
+                (hooks.dependants)(self, self.entities.id(slot), found);
             }
+            from = column + 1;
         }
     }
 
@@ -115,12 +128,23 @@ impl<W: Schema> State<W> {
 
     /// Despawns an entity, if it is alive, and its dependants. `salvage` may take the components of
     /// each once its hooks have run.
-    ///
-    /// It walks the dependants depth first, with a stack on the heap. `doomed` holds the entities that
-    /// have had to wait on that stack for their dependants, which ends a cycle among them.
     pub(crate) fn despawn_salvaging(
         &mut self,
         root: Entity,
+        salvage: impl FnMut(&mut Self, Entity, Slot),
+    ) {
+        let find = |state: &Self, slot, found: &mut _| state.dependants(slot, |_| true, found);
+        self.despawn_walking(root, find, salvage);
+    }
+
+    /// The same, where `find` gives the dependants of a slot.
+    ///
+    /// It walks them depth first, with a stack on the heap. `doomed` holds the entities that have had
+    /// to wait on that stack for their dependants, which ends a cycle among them.
+    pub(crate) fn despawn_walking(
+        &mut self,
+        root: Entity,
+        find: impl Fn(&Self, Slot, &mut Vec<Entity>),
         mut salvage: impl FnMut(&mut Self, Entity, Slot),
     ) {
         enum Step {
@@ -137,9 +161,7 @@ impl<W: Schema> State<W> {
                     let Some(slot) = slot.filter(|slot| !doomed.contains(slot.number())) else {
                         continue;
                     };
-                    self.for_each_hooked(slot, |state, hooks| {
-                        (hooks.dependants)(state, entity, &mut dependants);
-                    });
+                    find(self, slot, &mut dependants);
                     if dependants.is_empty() {
                         next = Some(Step::Finish(entity, slot));
                     } else {

@@ -2,7 +2,7 @@
 
 #[macro_use]
 mod storages;
-mod ledger;
+pub mod ledger;
 mod ways;
 
 mod batches;

@@ -14,7 +14,10 @@ pub const READERS: usize = 3;
 pub enum Verb {
     Spawn(Shape, u32),
     Insert(Shape, u32),
+    /// Gives a builder both bundles, which may have components in common.
+    Build([Shape; 2], u32),
     Remove(Kind),
+    RemoveBundle(Shape),
     Despawn,
     Attach(Which, Place),
     Detach(Which),
@@ -139,7 +142,9 @@ fn verb() -> impl Strategy<Value = Verb> {
     prop_oneof![
         5 => (shape(), value()).prop_map(|(shape, v)| Verb::Spawn(shape, v)),
         8 => (shape(), value()).prop_map(|(shape, v)| Verb::Insert(shape, v)),
+        2 => ([shape(), shape()], value()).prop_map(|(shapes, v)| Verb::Build(shapes, v)),
         6 => select(KINDS).prop_map(Verb::Remove),
+        1 => shape().prop_map(Verb::RemoveBundle),
         3 => Just(Verb::Despawn),
         12 => (select(TREES), place).prop_map(|(tree, place)| Verb::Attach(tree, place)),
         1 => select(TREES).prop_map(Verb::Detach),

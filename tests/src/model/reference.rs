@@ -224,17 +224,29 @@ impl Model {
         match verb {
             Verb::Spawn(shape, value) => {
                 self.admit(target);
-                self.insert(target, shape, value);
+                self.insert(target, &[shape], value);
             }
             Verb::Insert(shape, value) => {
                 self.check(target)?;
-                self.insert(target, shape, value);
+                self.insert(target, &[shape], value);
             }
             Verb::Remove(kind) => {
                 if kind == Kind::Hooked {
                     self.hook(Hook::Remove, target);
                 }
                 return Ok(self.take(target, kind));
+            }
+            Verb::Build(shapes, value) => {
+                self.admit(target);
+                self.insert(target, &shapes, value);
+            }
+            Verb::RemoveBundle(shape) => {
+                self.check(target)?;
+                let kinds = with_shape!(shape, B => B::kinds());
+                if kinds.contains(&Kind::Hooked) {
+                    self.hook(Hook::Remove, target);
+                }
+                kinds.into_iter().for_each(|kind| _ = self.take(target, kind));
             }
             Verb::Despawn => {
                 self.check(target)?;
@@ -262,8 +274,9 @@ impl Model {
         self.groups.retain(|group| group.len() > 1);
     }
 
-    fn insert(&mut self, entity: Entity, shape: Shape, value: u32) {
-        let mut inserted = with_shape!(shape, B => B::kinds());
+    fn insert(&mut self, entity: Entity, shapes: &[Shape], value: u32) {
+        let kinds = shapes.iter().flat_map(|&shape| with_shape!(shape, B => B::kinds()));
+        let mut inserted = Vec::from_iter(kinds);
         if inserted.contains(&Kind::Hooked) {
             self.hook(Hook::Replace, entity);
         }

@@ -88,7 +88,9 @@ impl Run {
                 let mut change = Change { verb, target, other };
                 let result = make(&mut now.world, &mut change);
                 assert_eq!(result, now.follow().apply(change));
-                known.extend(matches!(verb, Verb::Spawn(..)).then_some(change.target));
+                known.extend(
+                    matches!(verb, Verb::Spawn(..) | Verb::Build(..)).then_some(change.target),
+                );
             }
             Op::Commands(ref verbs) => commands(now, known, verbs),
             Op::Batch { shape, first, count } => {
@@ -189,6 +191,8 @@ fn make(world: &mut Game, change: &mut Change) -> Result<Option<u32>, TreeError>
         Verb::Remove(kind) => {
             return Ok(with_kind!(kind, T => world.remove::<T>(target).map(|part| part.value())));
         }
+        Verb::Build(shapes, v) => change.target = build(world.build(), shapes, v),
+        Verb::RemoveBundle(shape) => with_shape!(shape, B => world.remove_bundle::<B>(target))?,
         Verb::Despawn => world.despawn(target)?,
         Verb::Attach(tree, place) => with_tree!(tree, M => {
             let mut tree = world.tree_mut::<M>();
@@ -213,7 +217,7 @@ fn commands(pair: &mut Pair, known: &mut Vec<Entity>, verbs: &[(Verb, Picks)]) {
         for &(verb, picks) in verbs {
             let [target, other] = pick(known, picks);
             let change = queue(&mut commands, Change { verb, target, other });
-            if let Verb::Spawn(..) = verb {
+            if let Verb::Spawn(..) | Verb::Build(..) = verb {
                 // It goes among the likely picks, so that later commands use it.
                 known.push(change.target);
                 let last = known.len() - 1;

@@ -199,6 +199,13 @@ macro_rules! with_tree {
 
 pub(super) use {with_kind, with_shape, with_tree};
 
+pub fn build(mut builder: ecs::EntityBuilder<Game>, shapes: [Shape; 2], value: u32) -> Entity {
+    for shape in shapes {
+        builder = with_shape!(shape, B => builder.with(Some(B::new(value))));
+    }
+    builder.spawn()
+}
+
 /// Queues a change, and returns it with the id of the entity if it spawns one.
 pub fn queue(commands: &mut Commands<Game>, mut change: Change) -> Change {
     let Change { verb, target, other } = change;
@@ -206,6 +213,8 @@ pub fn queue(commands: &mut Commands<Game>, mut change: Change) -> Change {
         Verb::Spawn(shape, v) => change.target = with_shape!(shape, B => commands.spawn(B::new(v))),
         Verb::Insert(shape, v) => with_shape!(shape, B => commands.insert(target, B::new(v))),
         Verb::Remove(kind) => with_kind!(kind, T => commands.remove::<T>(target)),
+        Verb::Build(shapes, v) => change.target = build(commands.build(), shapes, v),
+        Verb::RemoveBundle(shape) => with_shape!(shape, B => commands.remove_bundle::<B>(target)),
         Verb::Despawn => commands.despawn(target),
         Verb::Attach(tree, place) => with_tree!(tree, M => match place {
             Place::Last => commands.append::<M>(other, target),

@@ -1,6 +1,7 @@
 //! Awkward programs that the macros must accept.
 
 mod crates;
+mod fields;
 mod gates;
 mod generic_derives;
 mod generics;

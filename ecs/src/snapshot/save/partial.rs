@@ -11,7 +11,8 @@ use serde::{Serialize, Serializer};
 /// What serialises as the world would if these entities had been despawned, with their dependants.
 /// It loads as any save does, and they are dead in the world that it gives. It needs the feature `serde`.
 ///
-/// The world is not changed and no hook runs. So what hooks keep in resources is saved as it is.
+/// The world is not changed and no hook runs. So what hooks keep in resources is saved as it is. What
+/// is left of a sparse column stays in order, where a despawn would move its last value.
 ///
 /// ```
 /// use ecs::prelude::*;
@@ -69,10 +70,10 @@ fn rest_of<W: HasLinks>(
             removals.copy_from(state.store.directory(column).removals().expect("a tracked column"));
         }
     }
-    let ids = state.with_dependants(entities, |info| !info.transient);
-    for &entity in ids.as_slice() {
-        // The only hooks that it finds are those of the links.
-        rest.despawn_salvaging(entity, |rest, entity, slot| {
+    let find = |_: &_, slot, found: &mut _| state.dependants(slot, |info| !info.transient, found);
+    for entity in entities {
+        // The only hooks that it runs are those of the links, as `rest` has no other components.
+        rest.despawn_walking(entity, find, |rest, entity, slot| {
             for column in state.columns_of(slot).filter(|&c| !W::ENTRIES[c].behaviour.is_link()) {
                 if let Some(removals) = rest.store.any_column(column).into_removals() {
                     removals.push(entity);
