@@ -1,10 +1,13 @@
 //! Benchmarks that need no other ECS: each compares `ecs` with itself, or with plain Rust.
 
 mod churn;
+mod compaction;
 mod loops;
 mod rollback;
 mod scaling;
+mod schedules;
 mod selective;
+mod shrunk;
 mod systems;
 mod width;
 
@@ -13,9 +16,12 @@ pub fn rows() -> Vec<harness::Row> {
     let groups = [
         loops::rows,
         selective::rows,
+        compaction::rows,
+        shrunk::rows,
         width::rows,
         churn::rows,
         systems::rows,
+        schedules::rows,
         rollback::rows,
         scaling::rows,
     ];

@@ -57,6 +57,10 @@ impl Ecs for Bevy {
         ids.for_each(|id| _ = self.world.entity_mut(id).remove::<SparseBurning>());
     }
 
+    fn prepare_integrate(&mut self) {
+        _ = query!(self.moving);
+    }
+
     fn integrate(&mut self) {
         for (mut p, v) in query!(self.moving).contiguous_iter_inner().unwrap() {
             integrate_columns(p.bypass_change_detection(), v);

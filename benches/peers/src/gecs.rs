@@ -19,7 +19,7 @@ pub fn case(scenario: Scenario) -> Option<Box<dyn Fn() -> Case>> {
         Scenario::GetRandom => Box::new(bodies::get_random),
         Scenario::Despawn => Box::new(bodies::despawn),
         Scenario::Memory => Box::new(memory::case),
-        Scenario::IterScattered(_) | Scenario::AddRemove | Scenario::Frame => return None,
+        Scenario::AddRemove | Scenario::Frame => return None,
     })
 }
 

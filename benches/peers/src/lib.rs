@@ -2,18 +2,38 @@
 
 #[cfg(feature = "all-peers")]
 mod bevy;
+mod footprint;
 mod for_loop;
 mod gecs;
 mod hecs;
+mod lived;
 #[cfg(feature = "all-peers")]
 mod shipyard;
 mod sky;
 mod sparsey;
 mod specs;
+mod tracked;
 
 use harness::{Contender, Measure, Row};
 use scenarios::ours::Ours;
 use scenarios::{Ecs, LARGE, SMALL, Scenario, Scenario::*};
+
+/// Makes an array of `$contender::<Adapter>(name, $work)`, for each other crate that has an adapter.
+macro_rules! each_peer {
+    ($contender:ident, $work:expr) => {
+        [
+            $contender::<crate::hecs::Hecs>("hecs", $work),
+            #[cfg(feature = "all-peers")]
+            $contender::<crate::bevy::Bevy>("bevy_ecs", $work),
+            $contender::<crate::sky::Sky>("sky_ecs", $work),
+            #[cfg(feature = "all-peers")]
+            $contender::<crate::shipyard::Shipyard>("shipyard", $work),
+            $contender::<crate::sparsey::Sparsey>("sparsey", $work),
+            $contender::<crate::specs::Specs>("specs", $work),
+        ]
+    };
+}
+use each_peer;
 
 const FRAME: &str = "100,000 entities: replace 1%, insert on 1%, remove from 1%, run three \
                      queries, look up 2%";
@@ -25,8 +45,6 @@ pub fn rows() -> Vec<Row> {
     let row = |name: &str, scenario, limit, about: &str| {
         Row::new(format!("scenarios/{name}"), about, contenders(scenario)).at_most(limit)
     };
-    let scattered =
-        |percent| format!("Move the random {percent}% of 100,000 given a velocity later");
     let mut rows = vec![
         row("frame", Frame, 0.5, FRAME).warm_up(FRAME_WARM_UP),
         row("iter_10k", Iter(SMALL), 0.5, "Move 10,000 bodies").batch(10),
@@ -35,8 +53,6 @@ pub fn rows() -> Vec<Row> {
             .batch(2),
         row("iter_fragmented", IterFragmented, 1.5, "Update a float on 26 kinds of 20 entities")
             .batch(200),
-        row("iter_scattered_50", IterScattered(50), 2.0, &scattered(50)).batch(2),
-        row("iter_scattered_1", IterScattered(1), 3.5, &scattered(1)).batch(20),
         row("spawn_batch", SpawnBatch, 0.9, "Spawn 10,000 bodies at once, in a new world"),
         row("spawn_each", SpawnEach, 0.6, "Spawn 10,000 bodies one by one, in a new world"),
         row("despawn", Despawn, 0.65, "Despawn 10,000 bodies in random order"),
@@ -45,7 +61,10 @@ pub fn rows() -> Vec<Row> {
         row("memory", Memory, 31.0, "Heap per entity: 1,000,000 with 24 bytes of components")
             .measuring(Measure::Heap),
     ];
+    rows.extend(lived::rows());
+    rows.extend(footprint::rows());
     rows.extend(for_loop::rows());
+    rows.extend(tracked::rows());
     if cfg!(debug_assertions) {
         let pair = [contender::<Ours>("ecs", Frame), contender::<hecs::Hecs>("hecs", Frame)];
         rows.push(Row::new("unoptimised/frame", FRAME, pair).at_most(1.0).warm_up(FRAME_WARM_UP));
@@ -61,20 +80,11 @@ fn contenders(scenario: Scenario) -> impl Iterator<Item = Contender> {
     // gecs wins these by fixing each entity's components for life, which no other crate here does.
     let fixed_shapes_win = matches!(scenario, SpawnEach | Despawn);
     let gecs = gecs::case(scenario).map(|make| Contender::new("gecs", make));
-    let all = [
-        contender::<Ours>("ecs", scenario),
-        contender::<hecs::Hecs>("hecs", scenario),
-        #[cfg(feature = "all-peers")]
-        contender::<bevy::Bevy>("bevy_ecs", scenario),
-        contender::<sky::Sky>("sky_ecs", scenario),
-        #[cfg(feature = "all-peers")]
-        contender::<shipyard::Shipyard>("shipyard", scenario),
-        contender::<sparsey::Sparsey>("sparsey", scenario),
-        contender::<specs::Specs>("specs", scenario),
-    ];
     let gecs = gecs.map(|gecs| if fixed_shapes_win { gecs.aside() } else { gecs });
     // The target for memory is a number of bytes, not a ratio.
-    all.into_iter()
+    [contender::<Ours>("ecs", scenario)]
+        .into_iter()
+        .chain(each_peer!(contender, scenario))
         .chain(gecs)
         .map(move |c| if scenario == Memory { c.per(LARGE).aside() } else { c })
 }

@@ -50,6 +50,10 @@ impl Ecs for Sky {
         ids.for_each(|id| _ = self.world.remove::<Burning>(id));
     }
 
+    fn prepare_integrate(&mut self) {
+        self.moving.for_each_chunk(&mut self.world, |_, _| {});
+    }
+
     fn integrate(&mut self) {
         self.moving.for_each_chunk(&mut self.world, integrate_columns);
     }

@@ -48,7 +48,7 @@ impl Ecs for Specs {
         }
         for_each_type!(register: Transform Position Velocity);
         match scenario {
-            Scenario::Frame | Scenario::IterScattered(_) | Scenario::Memory => register!(Health),
+            Scenario::Frame | Scenario::Memory => register!(Health),
             _ => register!(Rotation),
         }
         Self(world)

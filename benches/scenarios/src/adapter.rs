@@ -27,6 +27,11 @@ pub trait Ecs: Sized + 'static {
     fn insert_burning(&mut self, ids: impl Iterator<Item = (usize, Self::Id)>);
     fn remove_burning(&mut self, ids: impl Iterator<Item = Self::Id>);
 
+    /// What the library asks to have called once in each frame. Only `ecs` has such a call.
+    fn compact(&mut self) {}
+
+    /// Builds whatever `integrate` keeps from one call to the next, and visits no entity.
+    fn prepare_integrate(&mut self) {}
     /// position += velocity
     fn integrate(&mut self);
     /// data = data * 0.5 + 1

@@ -2,14 +2,18 @@
 
 mod adapter;
 mod frame;
+mod lived;
 mod random;
 mod scenario;
 mod values;
+mod waves;
 
 pub mod ours;
 
 pub use adapter::Ecs;
 pub use frame::{Frames, REGEN};
-pub use random::{Rng, interleaved_kinds, scattered, shuffled};
-pub use scenario::{LARGE, MEDIUM, PER_FRAGMENT, SMALL, Scenario};
+pub use lived::{History, Lived, SETTLING_CALLS, Upkeep};
+pub use random::{Rng, interleaved_kinds, shuffled};
+pub use scenario::{LARGE, MEDIUM, PER_FRAGMENT, SMALL, Scenario, populate};
 pub use values::{Value, Vec3};
+pub use waves::WAVE_FRAMES;

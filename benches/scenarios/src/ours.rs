@@ -45,6 +45,10 @@ impl Ecs for Ours {
         ids.for_each(|id| _ = self.remove::<Burning>(id).unwrap());
     }
 
+    fn compact(&mut self) {
+        World::compact(self);
+    }
+
     fn integrate(&mut self) {
         self.query_mut::<(&mut Position, &Velocity)>().for_each(|(p, v)| p.0 += v.0);
     }

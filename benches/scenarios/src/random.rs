@@ -17,6 +17,11 @@ impl Rng {
     pub fn below(&mut self, n: usize) -> usize {
         (((self.draw() >> 32) * n as u64) >> 32) as usize
     }
+
+    /// Takes `count` random items out of `items`, in random order.
+    pub fn take<T>(&mut self, items: &mut Vec<T>, count: usize) -> Vec<T> {
+        (0..count).map(|_| items.swap_remove(self.below(items.len()))).collect()
+    }
 }
 
 /// `items` in a random order that depends only on their number.
@@ -33,11 +38,4 @@ pub fn shuffled<T>(mut items: Vec<T>) -> Vec<T> {
 pub fn interleaved_kinds() -> Vec<u8> {
     let mut rng = Rng(2);
     (0..MEDIUM).map(|_| rng.below(8) as u8).collect()
-}
-
-/// `iter_scattered_*`: the entities that get a Velocity, in insertion order.
-pub fn scattered(percent: usize) -> Vec<usize> {
-    let mut picks = shuffled((0..MEDIUM).collect());
-    picks.truncate(MEDIUM * percent / 100);
-    picks
 }

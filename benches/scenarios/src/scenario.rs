@@ -1,4 +1,4 @@
-use crate::{Ecs, Frames, Value, Vec3, interleaved_kinds, scattered, shuffled};
+use crate::{Ecs, Frames, Value, Vec3, interleaved_kinds, shuffled};
 use harness::{Case, building, consuming, steady, with_reset};
 
 pub const SMALL: usize = 10_000;
@@ -16,8 +16,6 @@ pub enum Scenario {
     Iter(usize),
     IterFragmented,
     IterInterleaved,
-    /// Moves the given percentage of entities, which got their Velocity after they were spawned.
-    IterScattered(usize),
     AddRemove,
     GetRandom,
     Despawn,
@@ -30,7 +28,7 @@ impl Scenario {
     /// Whether the measured work includes a loop over a query.
     pub fn iterates(self) -> bool {
         use Scenario::*;
-        matches!(self, Iter(_) | IterFragmented | IterInterleaved | IterScattered(_) | Frame)
+        matches!(self, Iter(_) | IterFragmented | IterInterleaved | Frame)
     }
 
     /// The scenario as the library `E` runs it.
@@ -46,15 +44,8 @@ impl Scenario {
             Self::Iter(count) => movement(self.world(|w: &mut E| w.spawn_body_batch(count))),
             Self::IterFragmented => steady(self.world(E::spawn_fragments), E::relax, E::marks),
             Self::IterInterleaved => movement(self.world(interleave)),
-            Self::IterScattered(percent) => movement(self.world(|w| scatter(w, percent))),
             Self::AddRemove => add_remove::<E>(self.bodies(SMALL)),
-            Self::GetRandom => steady(
-                (self.shuffled_bodies::<E>(MEDIUM), Vec3::default()),
-                |((world, ids), sum)| {
-                    *sum = world.sum_positions(ids.iter().copied(), Vec3::default());
-                },
-                |(_, sum)| sum.mark(),
-            ),
+            Self::GetRandom => look_up::<E>(self.shuffled_bodies(MEDIUM)),
             Self::Despawn => consuming(
                 move || self.shuffled_bodies::<E>(SMALL),
                 |(world, ids)| world.despawn_each(ids.iter().copied()),
@@ -82,7 +73,7 @@ impl Scenario {
         (self.world(|w: &mut E| w.spawn_bodies(count, |id| ids.push(id))), ids)
     }
 
-    fn shuffled_bodies<E: Ecs>(self, count: usize) -> (E, Vec<E::Id>) {
+    pub(crate) fn shuffled_bodies<E: Ecs>(self, count: usize) -> (E, Vec<E::Id>) {
         let (world, ids) = self.bodies(count);
         (world, shuffled(ids))
     }
@@ -101,9 +92,13 @@ fn interleave<E: Ecs>(world: &mut E) {
     }
 }
 
-fn scatter<E: Ecs>(world: &mut E, percent: usize) {
-    let ids = populate(world, (0..MEDIUM).map(|_| 0));
-    scattered(percent).into_iter().for_each(|i| world.insert_velocity(ids[i], i));
+/// Adds up the positions of these entities.
+pub(crate) fn look_up<E: Ecs>(state: (E, Vec<E::Id>)) -> Case {
+    steady(
+        (state, Vec3::default()),
+        |((world, ids), sum)| *sum = world.sum_positions(ids.iter().copied(), Vec3::default()),
+        |(_, sum)| sum.mark(),
+    )
 }
 
 fn add_remove<E: Ecs>(state: (E, Vec<E::Id>)) -> Case {

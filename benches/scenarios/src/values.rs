@@ -118,7 +118,7 @@ macro_rules! components {
         /// columns do not overlap.
         #[allow(dead_code)]
         #[inline(never)]
-        fn integrate_columns(positions: &mut [Position], velocities: &[Velocity]) {
+        pub fn integrate_columns(positions: &mut [Position], velocities: &[Velocity]) {
             positions.iter_mut().zip(velocities).for_each(|(p, v)| p.0 += v.0);
         }
     };
