@@ -1,6 +1,6 @@
-"""Measures, and rewrites the tables and the chart of docs/performance.md.
+"""Measures, and rewrites the tables and the charts of docs/performance.md.
 
-usage: python3 scripts/performance [SECTION..] [--only ROW,..] [--quick]
+usage: python3 scripts/performance [SECTION..] [--only ROW,..] [--quick] [--prepare]
 """
 
 import sys
@@ -13,87 +13,13 @@ import platform
 import re
 import subprocess
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
-import builds
-import chart
-import tables
-from rows import BENCHES, ROOT, Row, measure
+from rows import BENCHES, ROOT
+from sections import SECTIONS, Request
 
 PAGE = ROOT / "docs/performance.md"
-CHART = ROOT / "docs/images/performance.svg"
-
-
-@dataclass
-class Request:
-    # The starts of the names of the rows to measure.
-    only: list[str]
-    quick: bool
-
-    def filters(self, group: str) -> list[str]:
-        return [f"{group}/{start}" for start in self.only]
-
-    def peers(self) -> list[str]:
-        return [] if self.quick else ["--features", "all-peers"]
-
-
-@dataclass
-class Section:
-    measure: Callable[[Request], list[Row]]
-    format: Callable[[list[Row]], str] = tables.by_contender
-
-
-def library(group: str) -> Callable[[Request], list[Row]]:
-    return lambda request: measure("library", request.filters(group), "--release")
-
-
-def peers(group: str) -> Callable[[Request], list[Row]]:
-    return lambda request: measure("peers", request.filters(group), "--release", *request.peers())
-
-
-def v3(request: Request) -> list[Row]:
-    options = ["--release", *request.peers()]
-    rows = measure("peers", request.filters("scenarios"), *options, cpu="x86-64-v3")
-    for row in rows:
-        # The targets are for default flags.
-        row.limit = None
-    return rows
-
-
-def default_release(request: Request) -> list[Row]:
-    options = ["--profile", "default-release", *request.peers()]
-    rows = measure("peers", request.filters("scenarios"), *options)
-    for row in rows:
-        # Here a row that is meant to lead has only to keep the lead.
-        row.limit = max(row.limit, 1.0)
-    return rows
-
-
-def build_times(request: Request) -> list[Row]:
-    rows = [row() for row in builds.ROWS if row.__name__.startswith(tuple(request.only))]
-    return rows or sys.exit(f"the rows of builds are {', '.join(r.__name__ for r in builds.ROWS)}")
-
-
-SECTIONS = {
-    "scenarios": Section(peers("scenarios"), partial(tables.against_peers, explain=True)),
-    "v3": Section(v3, tables.against_peers),
-    "default_release": Section(default_release, tables.against_peers),
-    "unoptimised": Section(lambda request: measure("peers", request.filters("unoptimised"))),
-    "for_loop": Section(peers("for_loop")),
-    "loops": Section(library("loops")),
-    "selective": Section(library("selective"), tables.by_role),
-    "scaling": Section(library("scaling")),
-    "size": Section(library("size")),
-    "width": Section(library("width")),
-    "churn": Section(library("churn")),
-    "systems": Section(library("systems"), tables.by_role),
-    "parallel": Section(library("parallel")),
-    "rollback": Section(library("rollback")),
-    "builds": Section(build_times),
-}
+IMAGES = ROOT / "docs/images"
 
 
 def machine() -> str:
@@ -120,6 +46,7 @@ def main() -> None:
     parser.add_argument("sections", nargs="*", help=f"by default all of: {', '.join(SECTIONS)}")
     parser.add_argument("--only", metavar="ROW,..", help="print the rows that start so; write nothing")
     parser.add_argument("--quick", action="store_true", help="leave out bevy_ecs and shipyard")
+    parser.add_argument("--prepare", action="store_true", help="build what is needed; measure nothing")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.sections if name not in SECTIONS]:
         parser.error(f"there is no section `{unknown[0]}`; there are {', '.join(SECTIONS)}")
@@ -127,15 +54,20 @@ def main() -> None:
         parser.error("--only needs a section")
 
     request, missed = Request((arguments.only or "").split(","), arguments.quick), []
-    for name in arguments.sections or SECTIONS:
+    sections = {name: SECTIONS[name] for name in arguments.sections or SECTIONS}
+    if arguments.prepare:
+        for section in sections.values():
+            section.prepare(request)
+        return
+    for name, section in sections.items():
         start = time.perf_counter()
-        rows = SECTIONS[name].measure(request)
+        rows = section.measure(request)
         missed += [f"{name}/{row.name}" for row in rows if row.missed]
         if arguments.only is None:
-            rewrite(name, SECTIONS[name].format(rows))
-            if name == "scenarios":
-                CHART.parent.mkdir(exist_ok=True)
-                CHART.write_text(chart.draw(rows))
+            rewrite(name, section.text(rows))
+            if section.chart:
+                IMAGES.mkdir(exist_ok=True)
+                (IMAGES / section.chart.file).write_text(section.chart.draw(rows))
         print(f"== {name} took {time.perf_counter() - start:.0f} s", file=sys.stderr)
     print(f"missed: {', '.join(missed)}" if missed else "every target met")
 

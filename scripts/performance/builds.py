@@ -12,6 +12,21 @@ import programs
 from rows import BENCHES, ROOT, Figure, Row, cargo
 
 ROUNDS = 2
+FOLDER = BENCHES / "target/builds"
+
+
+@dataclass
+class Seconds:
+    wall: float
+    cpu: float
+
+
+def timed(command: str, folder: Path) -> Seconds:
+    cpu_before, start = cpu_seconds(), time.perf_counter()
+    cargo(command, "--quiet", "--offline", folder=folder)
+    wall, cpu = time.perf_counter() - start, cpu_seconds() - cpu_before
+    print(f"{folder.name}: {command} {wall:.1f} s, {cpu:.1f} s of CPU", file=sys.stderr)
+    return Seconds(wall, cpu)
 
 
 @dataclass
@@ -21,14 +36,11 @@ class Build:
     # Whether the dependencies are built again too.
     clean: bool = False
 
-    def seconds(self, command: str) -> float:
+    def afresh(self, command: str) -> Seconds:
+        """Times the command with no incremental cache."""
         scope = [] if self.clean else ["--package", self.folder.name]
         cargo("clean", "--quiet", *scope, folder=self.folder)
-        cpu_before, start = cpu_seconds(), time.perf_counter()
-        cargo(command, "--quiet", "--offline", folder=self.folder)
-        elapsed, cpu = time.perf_counter() - start, cpu_seconds() - cpu_before
-        print(f"{self.folder.name}: {command} {elapsed:.1f} s, {cpu:.1f} s of CPU", file=sys.stderr)
-        return elapsed
+        return timed(command, self.folder)
 
     def output(self) -> str:
         return cargo("run", "--quiet", folder=self.folder)
@@ -49,13 +61,13 @@ def dependency(library: str) -> str:
     return f'{{ version = "{version["version"]}", default-features = false, features = {features} }}'
 
 
-def crate(name: str, library: str, source: str) -> Path:
-    folder = BENCHES / "target/builds" / f"{name}-{library}"
+def crate(name: str, dependencies: str, source: str) -> Path:
+    folder = FOLDER / name
     (folder / "src").mkdir(parents=True, exist_ok=True)
     (folder / "src/main.rs").write_text(source)
     (folder / "Cargo.toml").write_text(
         f'[package]\nname = "{folder.name}"\nedition = "2024"\n\n[workspace]\n\n'
-        f"[dependencies]\n{library} = {dependency(library)}\n"
+        f"[dependencies]\n{dependencies}"
     )
     if (BENCHES / "Cargo.lock").exists():
         shutil.copy(BENCHES / "Cargo.lock", folder)
@@ -63,13 +75,18 @@ def crate(name: str, library: str, source: str) -> Path:
     return folder
 
 
-def fastest(command: str, builds: list[Build]) -> list[Figure]:
-    rounds = [[build.seconds(command) for build in builds] for _ in range(ROUNDS)]
+def on_library(name: str, library: str, source: str, clean: bool = False) -> Build:
+    dependencies = f"{library} = {dependency(library)}\n"
+    return Build(library, crate(f"{name}-{library}", dependencies, source), clean)
+
+
+def least(builds: list[Build], rounds: list[list[float]]) -> list[Figure]:
+    """The least time of each build. A round has the seconds of one turn of each."""
     return [Figure(build.library, min(times) * 1e9) for build, *times in zip(builds, *rounds)]
 
 
-def large(library: str) -> Build:
-    return Build(library, crate("large", library, programs.large(library)))
+def fastest(builds: list[Build]) -> list[Figure]:
+    return least(builds, [[build.afresh("build").wall for build in builds] for _ in range(ROUNDS)])
 
 
 def quickstart() -> Row:
@@ -77,28 +94,31 @@ def quickstart() -> Row:
         "ecs": (ROOT / "examples/quickstart/src/main.rs").read_text(),
         "gecs": programs.GECS_QUICKSTART,
     }
-    builds = [Build(name, crate("quickstart", name, text), True) for name, text in sources.items()]
+    builds = [on_library("quickstart", name, text, clean=True) for name, text in sources.items()]
     about = "Debug build of the quickstart and all its dependencies"
-    return Row("quickstart", about, "ns", 1.0, fastest("build", builds))
+    return Row("quickstart", about, "ns", 1.0, fastest(builds))
 
 
-def large_check() -> Row:
-    build = large("ecs")
-    # A change to `ecs` itself must not be timed.
-    cargo("check", "--quiet", "--package", "ecs", folder=build.folder)
-    about = f"`cargo check` of {programs.COMPONENTS} components and {programs.SYSTEMS} systems"
-    return Row("large_check", about, "ns", 10e9, fastest("check", [build]))
+def large_programs() -> list[Build]:
+    """The large program on each library, with the library already built."""
+    builds = [on_library("large", name, programs.large(name)) for name in ("ecs", "bevy_ecs")]
+    for build in builds:
+        cargo("build", "--quiet", "--package", build.library, folder=build.folder)
+    return builds
 
 
 def large_build() -> Row:
-    builds = [large("ecs"), large("bevy_ecs")]
-    for build in builds:
-        cargo("build", "--quiet", "--package", build.library, folder=build.folder)
-    figures = fastest("build", builds)
+    builds = large_programs()
+    figures = fastest(builds)
     outputs = {build.library: build.output() for build in builds}
     if len(set(outputs.values())) != 1:
         sys.exit(f"the generated programs disagree: {outputs}")
-    return Row("large_build", "Debug build of the same program", "ns", 1.0, figures)
+    about = f"Debug build of {programs.COMPONENTS} components and {programs.SYSTEMS} systems"
+    return Row("large_build", about, "ns", 1.0, figures)
 
 
-ROWS = [quickstart, large_check, large_build]
+def prepare() -> None:
+    large_programs()
+
+
+ROWS = [quickstart, large_build]

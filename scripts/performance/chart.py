@@ -20,7 +20,7 @@ def upright(x: float, top: float, bottom: float, colour: str, width: int = 1) ->
 def draw(rows: list[Row]) -> str:
     """Bars grow from 1 on a logarithmic axis, so that half and double are equally long."""
     rows = [row for row in rows if row.reference]
-    exponents = [math.log2(value) for row in rows for value in (row.ratio, row.limit)]
+    exponents = [math.log2(value) for row in rows for value in (row.ratio, row.limit or 1)]
     low, high = math.floor(min(*exponents, -1)), math.ceil(max(*exponents, 1))
     bottom = TOP + LINE * len(rows)
 
@@ -47,7 +47,13 @@ def draw(rows: list[Row]) -> str:
             text(LEFT - 12, top + 17, row.name, "end"),
             f'<rect x="{start:.1f}" y="{top + 5}" width="{end - start:.1f}" height="16"'
             f' fill="{AHEAD if row.ratio <= 1 else BEHIND}"/>',
-            upright(x(row.limit), top + 2, top + LINE - 2, INK, width=2),
             text(WIDTH - RIGHT + 12, top + 17, f"{ratio(row.ratio)} {row.reference.name}{note}"),
         ]
+        if row.limit:
+            parts.append(upright(x(row.limit), top + 2, top + LINE - 2, INK, width=2))
     return "\n".join([*parts, "</svg>\n"])
+
+
+def draw_with_and_without_compact(rows: list[Row]) -> str:
+    """Two bars for each row."""
+    return draw([half for row in rows for half in row.with_and_without_compact()])

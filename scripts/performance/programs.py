@@ -1,4 +1,4 @@
-"""The sources of the programs whose builds are timed."""
+"""The sources of the programs that are built both on `ecs` and on another crate."""
 
 import random
 

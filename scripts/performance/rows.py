@@ -2,11 +2,13 @@
 
 import os
 import subprocess
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BENCHES = ROOT / "benches"
+# The contender that is `ecs` in a program that never calls `compact`.
+UNCOMPACTED = "no `compact`"
 
 
 @dataclass
@@ -48,6 +50,15 @@ class Row:
     def winner(self) -> Figure:
         return min(self.figures, key=lambda figure: figure.value)
 
+    def with_and_without_compact(self) -> tuple["Row", "Row"]:
+        """Splits a row that has `ecs` both ways. The target is for the first."""
+        others = [figure for figure in self.figures[1:] if figure.name != UNCOMPACTED]
+        uncompacted = next(figure for figure in self.figures if figure.name == UNCOMPACTED)
+        return (
+            replace(self, figures=[self.subject, *others]),
+            replace(self, name="without compact", limit=None, figures=[uncompacted, *others]),
+        )
+
 
 def cargo(*arguments: str, folder: Path, rustflags: str = "") -> str:
     """Runs cargo with only the given flags, and returns what the command prints."""
@@ -60,13 +71,22 @@ def cargo(*arguments: str, folder: Path, rustflags: str = "") -> str:
     ).stdout
 
 
-def measure(package: str, selection: list[str], *options: str, cpu: str | None = None) -> list[Row]:
-    """Builds a package of `benches/` with cargo's `options`, and measures the selected rows."""
-    if cpu:
-        options += ("--target-dir", f"target/{cpu}")
-    flags = f"-Ctarget-cpu={cpu}" if cpu else ""
-    command = ["run", "--quiet", "--package", package, *options, "--", "--tsv", *selection]
-    return [parse(line) for line in cargo(*command, folder=BENCHES, rustflags=flags).splitlines()]
+@dataclass
+class Program:
+    """A package of `benches/`, and how to build it."""
+
+    package: str
+    options: list[str]
+    cpu: str | None = None
+
+    def cargo(self, command: str, *arguments: str) -> str:
+        apart = ["--target-dir", f"target/{self.cpu}"] if self.cpu else []
+        flags = f"-Ctarget-cpu={self.cpu}" if self.cpu else ""
+        words = [command, "--quiet", "--package", self.package, *self.options, *apart, *arguments]
+        return cargo(*words, folder=BENCHES, rustflags=flags)
+
+    def measure(self, selection: list[str]) -> list[Row]:
+        return [parse(line) for line in self.cargo("run", "--", "--tsv", *selection).splitlines()]
 
 
 def parse(line: str) -> Row:

@@ -1,5 +1,6 @@
 """Rows as Markdown."""
 
+import math
 from collections.abc import Iterable
 
 from rows import Figure, Row
@@ -21,13 +22,14 @@ def quantity(value: float, unit: str) -> str:
 
 
 def ratio(value: float) -> str:
-    return f"{value:.2f}" if value >= 0.1 else f"{value:.2g}"
+    """Two decimals, or as many as it takes to show two significant digits."""
+    return f"{value:.{max(2, 1 - math.floor(math.log10(value)))}f}"
 
 
 def target(row: Row) -> str:
     if row.limit is None:
         return ""
-    limit = f"{row.limit:.2g}" if row.reference else quantity(row.limit, row.unit)
+    limit = f"{round(row.limit, 2):g}" if row.reference else quantity(row.limit, row.unit)
     return f"{limit}, **missed**" if row.missed else limit
 
 
@@ -73,15 +75,29 @@ def by_role(rows: list[Row]) -> str:
     return table(["Row", "Work", "Measured", "Against", "Ratio", "At most"], map(line, rows), words=2)
 
 
-def against_peers(rows: list[Row], explain: bool = False) -> str:
+def lost_to(row: Row) -> str:
+    return "" if row.winner is row.subject else f"**{row.winner.name}**"
+
+
+def work(rows: list[Row]) -> str:
+    return table(["Row", "Work"], ([f"`{row.name}`", row.about] for row in rows), words=2)
+
+
+def against_peers(rows: list[Row]) -> str:
     """Every crate's figure, and who is ahead of us."""
+    names = contenders(rows)
+    lines = ([f"`{r.name}`", lost_to(r), *verdict(r), *(cell(r, n) for n in names)] for r in rows)
+    return table(["Row", "Lost to", "Ratio", "At most", *names], lines, words=2)
+
+
+def with_and_without_compact(rows: list[Row]) -> str:
+    """As `against_peers`, with a second ratio for a world that is never compacted."""
     names = contenders(rows)
 
     def line(row: Row) -> list[str]:
-        winner = "" if row.winner is row.subject else f"**{row.winner.name}**"
-        return [f"`{row.name}`", winner, *verdict(row), *(cell(row, name) for name in names)]
+        compacted, uncompacted = row.with_and_without_compact()
+        ratios = [*verdict(compacted), ratio(uncompacted.ratio)]
+        return [f"`{row.name}`", lost_to(compacted), *ratios, *(cell(row, name) for name in names)]
 
-    text = table(["Row", "Lost to", "Ratio", "At most", *names], map(line, rows), words=2)
-    if explain:
-        text += "\n\n" + table(["Row", "Work"], ([f"`{r.name}`", r.about] for r in rows), words=2)
-    return text
+    headings = ["Row", "Lost to", "Ratio", "At most", "Ratio, no `compact`", *names]
+    return table(headings, map(line, rows), words=2)
