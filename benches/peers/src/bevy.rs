@@ -57,13 +57,15 @@ impl Ecs for Bevy {
         ids.for_each(|id| _ = self.world.entity_mut(id).remove::<SparseBurning>());
     }
 
-    fn prepare_integrate(&mut self) {
-        _ = query!(self.moving);
-    }
-
     fn integrate(&mut self) {
         for (mut p, v) in query!(self.moving).contiguous_iter_inner().unwrap() {
             integrate_columns(p.bypass_change_detection(), v);
+        }
+    }
+
+    fn nudge(&mut self) {
+        for (mut p, v) in query!(self.moving).contiguous_iter_inner().unwrap() {
+            p.bypass_change_detection().iter_mut().zip(v).for_each(|(p, v)| p.0.nudge(v.0));
         }
     }
 

@@ -53,12 +53,12 @@ impl Ecs for Hecs {
         ids.for_each(|id| _ = self.world.remove_one::<Burning>(id).unwrap());
     }
 
-    fn prepare_integrate(&mut self) {
-        _ = self.moving.query_mut(&mut self.world);
-    }
-
     fn integrate(&mut self) {
         self.moving.query_mut(&mut self.world).for_each(|(p, v)| p.0 += v.0);
+    }
+
+    fn nudge(&mut self) {
+        self.moving.query_mut(&mut self.world).for_each(|(p, v)| p.0.nudge(v.0));
     }
 
     fn relax(&mut self) {

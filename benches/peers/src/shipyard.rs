@@ -102,6 +102,11 @@ impl Ecs for Shipyard {
         (&mut p, &v).iter().for_each(|(p, v)| p.0 += v.0);
     }
 
+    fn nudge(&mut self) {
+        let (mut p, v) = (view_mut::<Position>(&self.0), view::<Velocity>(&self.0));
+        (&mut p, &v).iter().for_each(|(p, v)| p.0.nudge(v.0));
+    }
+
     fn relax(&mut self) {
         (&mut view_mut::<Data>(&self.0)).iter().for_each(|d| d.0 = d.0 * 0.5 + 1.0);
     }

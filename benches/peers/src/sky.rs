@@ -50,12 +50,12 @@ impl Ecs for Sky {
         ids.for_each(|id| _ = self.world.remove::<Burning>(id));
     }
 
-    fn prepare_integrate(&mut self) {
-        self.moving.for_each_chunk(&mut self.world, |_, _| {});
-    }
-
     fn integrate(&mut self) {
         self.moving.for_each_chunk(&mut self.world, integrate_columns);
+    }
+
+    fn nudge(&mut self) {
+        self.moving.for_each(&mut self.world, |p, v| p.0.nudge(v.0));
     }
 
     fn relax(&mut self) {

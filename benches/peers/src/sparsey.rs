@@ -68,6 +68,10 @@ impl Ecs for Sparsey {
         integrate_columns(p, v);
     }
 
+    fn nudge(&mut self) {
+        self.0.for_each::<(&mut Position, &Velocity)>(|(p, v)| p.0.nudge(v.0));
+    }
+
     fn relax(&mut self) {
         self.0.borrow_mut::<Data>().as_mut_slice().iter_mut().for_each(|d| d.0 = d.0 * 0.5 + 1.0);
     }

@@ -152,6 +152,11 @@ impl Ecs for Specs {
         (&mut p, &v).join().for_each(|(p, v)| p.0 += v.0);
     }
 
+    fn nudge(&mut self) {
+        let (mut p, v) = (self.0.write_storage::<Position>(), self.0.read_storage::<Velocity>());
+        (&mut p, &v).join().for_each(|(p, v)| p.0.nudge(v.0));
+    }
+
     fn relax(&mut self) {
         let mut data = self.0.write_storage::<Data>();
         data.as_mut_slice().iter_mut().for_each(|d| d.0 = d.0 * 0.5 + 1.0);

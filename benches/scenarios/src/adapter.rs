@@ -30,10 +30,10 @@ pub trait Ecs: Sized + 'static {
     /// What the library asks to have called once in each frame. Only `ecs` has such a call.
     fn compact(&mut self) {}
 
-    /// Builds whatever `integrate` keeps from one call to the next, and visits no entity.
-    fn prepare_integrate(&mut self) {}
     /// position += velocity
     fn integrate(&mut self);
+    /// Calls [`Vec3::nudge`] over the query of `integrate`, in a loop that is compiled apart from it.
+    fn nudge(&mut self);
     /// data = data * 0.5 + 1
     fn relax(&mut self);
     /// health -= burning, then health += `REGEN` where not Burning

@@ -116,13 +116,13 @@ fn first_pass<E: Ecs>(history: History, population: usize, upkeep: Upkeep) -> Ca
         upkeep.settle(&mut world);
         world
     };
-    let mut rehearsal = build(population / 20);
+    let mut rehearsal = build(population / 50);
     let reset = move |world: &mut E| {
         *world = build(population);
-        // Other loops bring the values into the caches, and another world brings in the loop's code.
-        std::hint::black_box(world.marks());
+        // Another loop brings this world's values into the caches, and another world brings in the
+        // code of the timed loop. Neither shows that loop's branches these holes.
+        (0..3).for_each(|_| world.nudge());
         rehearsal.integrate();
-        world.prepare_integrate();
     };
     with_reset(E::empty(Scenario::Frame), reset, E::integrate, E::marks)
 }

@@ -53,6 +53,10 @@ impl Ecs for Ours {
         self.query_mut::<(&mut Position, &Velocity)>().for_each(|(p, v)| p.0 += v.0);
     }
 
+    fn nudge(&mut self) {
+        self.query_mut::<(&mut Position, &Velocity)>().for_each(|(p, v)| p.0.nudge(v.0));
+    }
+
     fn relax(&mut self) {
         self.query_mut::<&mut Data>().for_each(|d| d.0 = d.0 * 0.5 + 1.0);
     }

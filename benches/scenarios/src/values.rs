@@ -14,6 +14,14 @@ pub struct Vec3 {
     pub z: f32,
 }
 
+impl Vec3 {
+    /// Adds only one of the other's coordinates.
+    #[inline(always)]
+    pub fn nudge(&mut self, other: Self) {
+        self.y += other.z;
+    }
+}
+
 impl AddAssign for Vec3 {
     #[inline(always)]
     fn add_assign(&mut self, other: Self) {
