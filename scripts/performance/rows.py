@@ -54,6 +54,7 @@ class Row:
         """Splits a row that has `ecs` both ways. The target is for the first."""
         others = [figure for figure in self.figures[1:] if figure.name != UNCOMPACTED]
         uncompacted = next(figure for figure in self.figures if figure.name == UNCOMPACTED)
+        uncompacted = replace(uncompacted, aside=False)
         return (
             replace(self, figures=[self.subject, *others]),
             replace(self, name="without compact", limit=None, figures=[uncompacted, *others]),

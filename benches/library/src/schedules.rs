@@ -1,7 +1,7 @@
 //! Whether the cost of each system stays flat as a schedule grows.
 
 use ecs::prelude::*;
-use harness::{Case, Contender, Row, building, with_reset};
+use harness::{Case, Contender, Measure, Row, building, with_reset};
 use rayon::ThreadPoolBuilder;
 
 struct Alarm;
@@ -27,9 +27,15 @@ pub fn rows() -> Vec<Row> {
         });
         Row::new(format!("schedules/{name}"), about, sizes).at_most(1.5).rounds(10)
     };
+    // Time for these grows with the memory that they allocate, which would hide how the work grows.
+    let counted = |row: Row| row.measuring(Measure::Instructions);
     vec![
-        row("add", "`add`", adding),
-        row("first_run", "`add`, and the first `run` in a new world", starting),
+        counted(row("add", "`add`; instructions", adding)),
+        counted(row(
+            "first_run",
+            "`add`, and the first `run` in a new world; instructions",
+            starting,
+        )),
         row("run", "`run`", |systems| {
             running(systems, |schedule, world| schedule.run(world).unwrap())
         }),

@@ -46,11 +46,12 @@ pub fn rows() -> Vec<Row> {
                 [("shrunk", shrunk), ("fresh", || fresh(SMALL))].map(|(name, world)| {
                     Contender::new(name, move || operation(world())).expecting(SMALL)
                 });
-            rows.push(Row::new(format!("shrunk/{history}_{name}"), about, contenders).rounds(10));
+            let row = Row::new(format!("shrunk/{history}_{name}"), about, contenders);
+            rows.push(row.at_most(LIMIT).rounds(10));
         }
     }
-    rows.extend([batch_memory(), unread_removals()]);
-    rows.into_iter().map(|row| row.at_most(LIMIT)).collect()
+    rows.extend([batch_memory().at_most(1.05), unread_removals().at_most(LIMIT)]);
+    rows
 }
 
 fn load(world: &mut Fleet, count: usize) {
