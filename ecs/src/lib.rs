@@ -26,7 +26,7 @@
 //! | declare | [`Component`], [`Bundle`], [`world!`], [`library!`] |
 //! | query | [`Query`], [`QueryData`], [`QueryFilter`] |
 //! | write systems | [`SystemParam`], [`Schedule`], [`Hooks`] |
-//! | relate entities | [`Tree`], [`Group`] |
+//! | relate entities | [`Tree`], [`Group`], [`Relation`], [`IndexRef`] |
 //! | copy and move entities | [`EntityBuilder`], [`Prefabs`], [`MapEntities`] |
 //! | be generic over the world | [`HasComponent`], [`HasResource`], [`HasEvent`], [`Accepts`], [`Allows`], [`bounds`] |
 //!
@@ -105,11 +105,14 @@ pub use entity::{Entity, NoSuchEntity};
 pub use mapping::MapEntities;
 pub use prefab::{EntityMap, Prefab};
 pub use query::{
-    Added, Changed, LookupError, Or, Others, Query, QueryData, QueryFilter, QueryIter,
-    ReadOnlyQuery, SingleError, With, Without,
+    Added, AlsoDisabled, Changed, LookupError, OnlyDisabled, Or, Others, Query, QueryData,
+    QueryFilter, QueryIter, ReadOnlyQuery, SingleError, With, Without,
 };
 pub use raw::{EntityRun, EntryKind, HasComponent, HasEvent, HasResource};
-pub use relation::{Group, GroupsMut, GroupsRef, Tree, TreeError, TreeMut, TreeRef};
+pub use relation::{
+    Group, GroupsMut, GroupsRef, IndexRef, Relation, RelationMut, RelationRef, RelationRules, Tree,
+    TreeError, TreeMut, TreeRef,
+};
 pub use schedule::{AddedSystem, Schedule, ScheduleError};
 pub use snapshot::Difference;
 #[cfg(feature = "serde")]
@@ -125,8 +128,8 @@ pub mod prelude {
         Accepts, Added, Allows, Bundle, Changed, Commands, Component, Edit, Entity, EntityMap,
         EntityMut, EntityRef, EventReader, EventWriter, Group, GroupsRef, HasComponent, HasEvent,
         HasResource, HookContext, Hooks, MapEntities, Mut, NoSuchEntity, Or, Prefab, Query,
-        QueryData, Removed, Res, ResMut, Schedule, SystemParam, Tree, TreeRef, With, Without,
-        World, library, world,
+        QueryData, Relation, RelationRef, Removed, Res, ResMut, Schedule, SystemParam, Tree,
+        TreeRef, With, Without, World, library, world,
     };
     // These keep the methods in scope for a user who has a `World` of their own.
     #[cfg(feature = "serde")]
@@ -138,7 +141,7 @@ pub mod prelude {
 /// implemented by hand.
 pub mod bounds {
     pub use crate::api::{VisitColumns, VisitResources};
-    pub use crate::component::{Editable, Hooked, Mutable, Sparse, Tracked};
+    pub use crate::component::{Editable, Hooked, Indexed, Key, Mutable, Sparse, Tracked};
     pub use crate::prefab::{Cloneable, Movable};
     pub use crate::query::ReadOnly;
     pub use crate::schedule::SystemOutput;
@@ -155,13 +158,16 @@ pub mod __private {
     pub use crate::access::number::{
         D0, D1, D2, D3, D4, D5, D6, D7, D8, D9, DA, DB, DC, DD, DE, DF, Hex,
     };
+    pub use crate::access::sets::{DeclaresSets, InSet, Set, Sets};
     pub use crate::api::LibraryEntry;
-    pub use crate::component::{Behaviour, Options, Packed, Paged, Requirement, Track, Untracked};
+    pub use crate::component::{
+        Behaviour, ByKey, HasKey, NoIndex, Options, Packed, Paged, Requirement, Track, Untracked,
+    };
     pub use crate::mapping::{Insist, Plan, Search};
     pub use crate::query::{Choose, Unguarded};
     pub use crate::raw::{
         ComponentEntry, ComponentOf, EntryInfo, EventEntry, EventOf, Fetch, Lifecycle, Part,
-        PrintFn, Probe, ResourceEntry, ResourceOf, Schema, State,
+        PrintFn, Probe, ResourceEntry, ResourceOf, Schema, SetRules, State,
     };
     pub use crate::snapshot::{Cloned, Compared, Printed, clone, clone_from, debug, diff};
     #[cfg(feature = "serde")]

@@ -4,6 +4,9 @@
 #[path = "../../tests/src/data/sample.rs"]
 mod prefabs;
 #[allow(dead_code)]
+#[path = "../../tests/src/relating/sample.rs"]
+mod relating;
+#[allow(dead_code)]
 #[path = "../../tests/src/saving/sample.rs"]
 mod sample;
 #[path = "../../tests/src/saving/workout.rs"]
@@ -14,6 +17,13 @@ pub fn load<'de>(save: impl serde::Deserializer<'de>) {
     match ecs::Loader::new().skip_unknown(true).load(save) {
         Ok(world) => workout::work_out(world),
         Err(error) => assert!(!error.to_string().is_empty()),
+    }
+}
+
+/// The same for the world that has relations, indexes and an exclusive set.
+pub fn load_related<'de>(save: impl serde::Deserializer<'de>) {
+    if let Ok(world) = ecs::Loader::new().skip_unknown(true).load(save) {
+        relating::work_out(world);
     }
 }
 

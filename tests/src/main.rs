@@ -8,6 +8,7 @@ mod data;
 mod docs;
 mod layers;
 mod model;
+mod relating;
 mod saving;
 mod soundness;
 mod structure;

@@ -27,6 +27,7 @@ pages! {
     performance: "docs/performance.md",
     prefabs: "docs/prefabs.md",
     recipes: "docs/recipes.md",
+    relations: "docs/relations.md",
     safety: "docs/safety.md",
     snapshots: "docs/snapshots.md",
     storage: "docs/storage.md",

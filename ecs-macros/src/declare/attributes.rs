@@ -56,6 +56,13 @@ pub fn read(declaration: &mut Declaration, kind: Macro, errors: &mut Errors) {
             errors.add(attribute, format!("`{path}` has an unknown attribute; use only `cfg(..)`"));
         }
     }
+    for set in &mut declaration.sets {
+        let members = set.members.iter_mut().flat_map(|member| member.conditional.take());
+        for attribute in members.chain(set.conditional.take()).filter(|a| !a.path().is_ident("doc"))
+        {
+            errors.add(attribute, "`exclusive` has an unknown attribute; use only `cfg(..)`");
+        }
+    }
     for entry in &mut declaration.entries {
         for attribute in entry.conditional.take() {
             entry_attribute(&attribute.meta, entry, errors);

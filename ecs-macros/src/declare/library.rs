@@ -2,7 +2,7 @@
 //! that tells `world!` how many there are and what they are called. Neither holds a path, so the
 //! library's types resolve in the library.
 
-use super::model::{Conditional, Declaration, Entry, Kind};
+use super::model::{Conditional, Declaration, Entry, Kind, Member, Set};
 use crate::list::all;
 use crate::spans::{adopt, located_at};
 use proc_macro2::{Ident, Literal, TokenStream};
@@ -13,11 +13,20 @@ use syn::parse::{ParseStream, Parser};
 use syn::{LitBool, LitStr, Path, Visibility, bracketed};
 
 pub fn expand(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
-    let Declaration { attributes, visibility, name, entries, .. } = declaration;
-    let numbers: Vec<_> = (0..entries.len()).map(Literal::usize_unsuffixed).collect();
-    let types = entries.iter().map(|entry| &entry.ty);
+    let Declaration { attributes, visibility, name, entries, sets, .. } = declaration;
+    // The members of sets are numbered on from the entries.
+    let members = sets.iter().flat_map(|set| &set.members).map(|member| &member.ty);
+    let types: Vec<_> = entries.iter().map(|entry| &entry.ty).chain(members).collect();
+    let numbers: Vec<_> = (0..types.len()).map(Literal::usize_unsuffixed).collect();
+    let mut free = numbers[entries.len()..].iter();
+    let sets = sets.iter().map(|set| {
+        let members =
+            set.members.iter().zip(&mut free).map(|(Member { name, .. }, n)| quote!(#n #name));
+        quote!([#(#members)*])
+    });
+    let sets: Vec<_> = sets.collect();
     let descriptions = entries.iter().zip(&numbers).map(|(entry, n)| describe(name, entry, n));
-    let descriptions = quote!(#(#descriptions)*);
+    let descriptions = quote!([#(#sets)*] #(#descriptions)*);
 
     // Exported macros share the crate's root, so the name must differ from any other library's.
     let mut hasher = DefaultHasher::new();
@@ -65,14 +74,30 @@ fn describe(library: &Ident, entry: &Entry, number: &Literal) -> TokenStream {
     quote!(#section #number #name #transient [#(#aliases)*])
 }
 
-/// Reads what [`describe`] wrote, for a `world` that includes the library as `path`.
-pub fn entries(
+/// Reads what a library has said of itself, for a `world` that includes it as `path`: its sets, as
+/// `[[2 "Idle" 3 "Dead"]]`, and then each entry as [`describe`] writes it.
+pub fn read(
     world: &Ident,
     path: &Path,
     described: TokenStream,
     ecs: &TokenStream,
-) -> syn::Result<Vec<Entry>> {
+) -> syn::Result<(Vec<Entry>, Vec<Set>)> {
     let string = |input: ParseStream| Ok(input.parse::<LitStr>()?.value());
+    let ty = |number: Literal| quote_spanned!(located_at(path)=> <#path as #ecs::__private::LibraryEntry<#world, #number>>::Type);
+    let member = |input: ParseStream| {
+        let (ty, name) = (ty(input.parse()?), string(input)?);
+        Ok(Member {
+            conditional: Conditional::default(),
+            name,
+            ty,
+            written: path.to_token_stream(),
+        })
+    };
+    let set = |input: ParseStream| {
+        let members;
+        bracketed!(members in input);
+        Ok(Set { conditional: Conditional::default(), members: all(&members, member)? })
+    };
     let entry = |input: ParseStream| {
         let kind = Kind::of_section(&input.parse()?).ok_or_else(|| input.error("not a section"))?;
         let number: Literal = input.parse()?;
@@ -85,11 +110,14 @@ pub fn entries(
             name,
             aliases: all(&aliases, string)?,
             transient,
-            ty: quote_spanned! {located_at(path)=>
-                <#path as #ecs::__private::LibraryEntry<#world, #number>>::Type
-            },
+            ty: ty(number),
             written: path.to_token_stream(),
         })
     };
-    (|input: ParseStream| all(input, entry)).parse2(described)
+    let library = |input: ParseStream| {
+        let sets;
+        bracketed!(sets in input);
+        Ok((all(input, entry)?, all(&sets, set)?))
+    };
+    library.parse2(described)
 }

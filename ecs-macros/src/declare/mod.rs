@@ -11,6 +11,7 @@ mod attributes;
 mod library;
 mod model;
 mod parse;
+mod sets;
 mod spelling;
 mod traits;
 mod validate;
@@ -85,8 +86,10 @@ pub fn run(input: TokenStream) -> syn::Result<TokenStream> {
         return Ok(quote!(#library! { #next }));
     }
     for (include, entries) in declaration.includes.iter().zip(&progress.libraries) {
-        let entries = library::entries(&declaration.name, &include.path, entries.stream(), ecs)?;
+        let (entries, sets) =
+            library::read(&declaration.name, &include.path, entries.stream(), ecs)?;
         declaration.entries.extend(entries);
+        declaration.sets.extend(sets);
     }
 
     validate::entries(&mut declaration, &mut errors);

@@ -78,6 +78,22 @@ pub struct Declaration {
     pub name: Ident,
     pub includes: Vec<Include>,
     pub entries: Vec<Entry>,
+    pub sets: Vec<Set>,
+}
+
+/// An exclusive set.
+pub struct Set {
+    pub conditional: Conditional,
+    pub members: Vec<Member>,
+}
+
+pub struct Member {
+    pub conditional: Conditional,
+    /// What errors call it.
+    pub name: String,
+    pub ty: TokenStream,
+    /// What the user wrote for it, which errors point to.
+    pub written: TokenStream,
 }
 
 pub struct Include {
@@ -108,7 +124,10 @@ impl Declaration {
     pub fn conditions(&self) -> Vec<TokenStream> {
         let includes = self.includes.iter().map(|include| &include.conditional);
         let entries = self.entries.iter().map(|entry| &entry.conditional);
-        let all = [&self.conditional].into_iter().chain(includes).chain(entries);
+        let sets = self.sets.iter().flat_map(|set| {
+            set.members.iter().map(|member| &member.conditional).chain([&set.conditional])
+        });
+        let all = [&self.conditional].into_iter().chain(includes).chain(entries).chain(sets);
         let (all, mut seen) = (all.flat_map(Conditional::conditions), HashSet::new());
         all.filter(|gate| seen.insert(gate.to_string())).cloned().collect()
     }
@@ -120,6 +139,10 @@ impl Declaration {
         let off: Vec<_> = conditions.filter(|(_, on)| !**on).map(|(c, _)| c.to_string()).collect();
         self.includes.retain_mut(|include| include.conditional.apply(&off));
         self.entries.retain_mut(|entry| entry.conditional.apply(&off));
+        self.sets.retain_mut(|set| {
+            set.members.retain_mut(|member| member.conditional.apply(&off));
+            set.conditional.apply(&off)
+        });
         self.conditional.apply(&off)
     }
 

@@ -3,6 +3,7 @@
 
 use super::attributes::gather;
 use super::model::{Declaration, Entry, Include, Kind, Macro, Traits};
+use super::sets;
 use super::spelling::{default_name, spelling};
 use crate::errors::Errors;
 use crate::list::until_comma;
@@ -41,6 +42,7 @@ pub fn declaration(
         name,
         includes: Vec::new(),
         entries: Vec::new(),
+        sets: Vec::new(),
     };
     if let Some(body) = body {
         let parser = |input: ParseStream| sections(input, kind, &mut declaration, errors);
@@ -79,6 +81,7 @@ fn sections(
         }
         match Kind::of_section(&section) {
             Some(kind) => into.entries.extend(items(list, name, errors, |i, e| entry(i, kind, e))?),
+            None if section == "exclusive" => into.sets.extend(sets::parse(list, errors)?),
             None if section == "include" && kind == Macro::World => {
                 into.includes.extend(items(list, name, errors, include)?);
             }
@@ -87,7 +90,7 @@ fn sections(
                 errors.add(&section, format!("the library `{name}` cannot include another; {fix}"));
             }
             None => {
-                let fix = "use `components`, `resources`, `events` or `include`";
+                let fix = "use `components`, `resources`, `events`, `exclusive` or `include`";
                 errors.add(&section, format!("`{name}` has no section `{section}`; {fix}"));
             }
         }

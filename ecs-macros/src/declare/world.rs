@@ -2,7 +2,7 @@
 //! list of their types.
 
 use super::model::{Declaration, Entry, Kind};
-use super::traits;
+use super::{sets, traits};
 use crate::nest::nest;
 use crate::spans::{adopt, adopt_qualifiers, relocate};
 use proc_macro2::{Ident, TokenStream};
@@ -63,8 +63,11 @@ fn schema(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
     let infos = entries.iter().map(|entry| info(entry, ecs));
     let components: Vec<_> = declaration.entries_of(Kind::Component).map(|e| &e.ty).collect();
     let (count, text) = (components.len(), name.unraw().to_string());
+    let (sets, beside_sets) = sets::expand(declaration, ecs);
     quote! {
         use #ecs::__private::Fallback as _;
+
+        #beside_sets
 
         pub struct __Entries {
             #(#fields: #holders<#types>,)*
@@ -77,6 +80,7 @@ fn schema(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
             const NAME: &'static ::core::primitive::str = #text;
             const ENTRIES: &'static [#ecs::__private::EntryInfo<Self>] = &[#(#infos),*];
             const COMPONENTS: ::core::primitive::usize = #count;
+            #sets
             const PRINTERS: &'static [::core::option::Option<#ecs::__private::PrintFn<Self>>] =
                 &[#(#ecs::__private::Probe::<Self, #components>::PRINTER),*];
 
@@ -92,7 +96,7 @@ fn info(entry: &Entry, ecs: &TokenStream) -> TokenStream {
     let (Entry { name, aliases, ty, .. }, ecs) = (entry, relocate(ecs, entry.span()));
     let probe = quote!(#ecs::__private::Probe::<Self, #ty>);
     let make = match entry.kind {
-        Kind::Component => quote!(component::<#ty>(#name, #probe::COPY)),
+        Kind::Component => quote!(component::<#ty>(#name, #probe::COPY, #probe::RULES)),
         Kind::Resource if entry.transient => quote!(transient_resource::<#ty>(#name)),
         Kind::Resource => quote!(resource::<#ty>(#name, #probe::DEFAULT)),
         Kind::Event => quote!(event::<#ty>(#name, #probe::COPY)),
@@ -102,6 +106,12 @@ fn info(entry: &Entry, ecs: &TokenStream) -> TokenStream {
     quote_spanned!(entry.span()=> #ecs::__private::EntryInfo::<Self>::#make #transient #aliases)
 }
 
+/// A number as a type.
+pub fn number(number: usize, ecs: &TokenStream) -> TokenStream {
+    let digits = [8, 4, 0].map(|shift| format_ident!("D{:X}", number >> shift & 0xF));
+    quote!(#ecs::__private::Hex<#(#ecs::__private::#digits),*>)
+}
+
 /// Implements the trait from which `HasComponent`, `HasResource` or `HasEvent` follows.
 fn declares(world: &Ident, number: usize, entry: &Entry, ecs: &TokenStream) -> TokenStream {
     let bound = match entry.kind {
@@ -109,12 +119,11 @@ fn declares(world: &Ident, number: usize, entry: &Entry, ecs: &TokenStream) -> T
         Kind::Resource => quote!(ResourceOf),
         Kind::Event => quote!(EventOf),
     };
-    let digits = [8, 4, 0].map(|shift| format_ident!("D{:X}", number >> shift & 0xF));
-    let (ty, field) = (&entry.ty, field(number));
+    let (ty, field, number) = (&entry.ty, field(number), self::number(number, ecs));
     quote_spanned! {entry.span()=>
         // SAFETY: the offset is that of the entry's own field, and the number is its place.
         unsafe impl #ecs::__private::#bound<#world> for #ty {
-            type Number = #ecs::__private::Hex<#(#ecs::__private::#digits),*>;
+            type Number = #number;
             const OFFSET: ::core::primitive::usize =
                 #ecs::__private::offset_of!(__Entries, #field);
         }

@@ -1,9 +1,10 @@
 use super::{header, map_entities, options};
 use crate::errors::Errors;
+use crate::spans::located_at;
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::parse::{Parse, ParseStream, Parser};
-use syn::{DeriveInput, Token, Type, parenthesized};
+use syn::{Data, DeriveInput, Member, Token, Type, parenthesized};
 
 #[derive(Default)]
 struct Options {
@@ -12,6 +13,8 @@ struct Options {
     hooks: bool,
     immutable: bool,
     require: Vec<Type>,
+    /// The field that is the key, if that is not the whole value.
+    index: Option<Option<Member>>,
 }
 
 impl Options {
@@ -21,6 +24,13 @@ impl Options {
             "track" => &mut self.track,
             "hooks" => &mut self.hooks,
             "immutable" => &mut self.immutable,
+            "index" => {
+                let field = (!rest.is_empty()).then(|| key_field.parse2(rest)).transpose();
+                self.index = Some(field.map_err(|_| {
+                    format!("`index` on `{name}` is malformed; write `index` or `index = field`")
+                })?);
+                return Ok(());
+            }
             "require" => {
                 let more = required.parse2(rest).map_err(|_| {
                     format!("`{name}` does not say what it requires; write `require(A, B)`")
@@ -31,7 +41,7 @@ impl Options {
             _ => {
                 return Err(format!(
                     "`{name}` has the unknown option `{key}`; use `sparse`, `track`, `hooks`, \
-                     `immutable`, `require(..)` or `crate = ..`"
+                     `immutable`, `index`, `require(..)` or `crate = ..`"
                 ));
             }
         };
@@ -49,6 +59,11 @@ fn required(input: ParseStream) -> syn::Result<Vec<Type>> {
     Ok(list.parse_terminated(Type::parse, Token![,])?.into_iter().collect())
 }
 
+fn key_field(input: ParseStream) -> syn::Result<Member> {
+    input.parse::<Token![=]>()?;
+    input.parse()
+}
+
 pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     let (name, mut chosen) = (&input.ident, Options::default());
     let ecs = options::read(input, "component", errors, |key, rest| chosen.set(name, key, rest));
@@ -58,21 +73,64 @@ pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     let header = header(input, &[], quote!(#ecs::Component), &is_static);
     let (hooks, storage) =
         (chosen.hooks, if chosen.sparse { quote!(Packed) } else { quote!(Paged) });
-    let (mutable, inert) = (!chosen.immutable, !chosen.hooks && chosen.require.is_empty());
+    let (mutable, inert) =
+        (!chosen.immutable && chosen.index.is_none(), !chosen.hooks && chosen.require.is_empty());
     let tracking = if chosen.track { quote!(Track) } else { quote!(Untracked) };
     let lifecycle = if inert { quote!(#ecs::__private::Inert) } else { quote!(Self) };
+    let key = chosen.index.as_ref().and_then(|field| key(input, field, &is_static, &ecs, errors));
+    let index = if key.is_some() { quote!(ByKey<Self>) } else { quote!(NoIndex) };
     let behaviour = (!inert).then(|| behaviour(input, &chosen, is_static, &ecs));
     let map_entities = map_entities::for_component(input, &ecs, errors);
     quote! {
         #header {
             type Storage = #ecs::__private::#storage;
             type Tracking = #ecs::__private::#tracking;
+            type Index = #ecs::__private::#index;
             type Lifecycle = #lifecycle;
             type Options = #ecs::__private::Options<#mutable, #hooks, #inert>;
             #map_entities
         }
+        #key
         #behaviour
     }
+}
+
+/// Implements `HasKey`, unless the type has no such field.
+fn key(
+    input: &DeriveInput,
+    field: &Option<Member>,
+    bounds: &[TokenStream],
+    ecs: &TokenStream,
+    errors: &mut Errors,
+) -> Option<TokenStream> {
+    let name = &input.ident;
+    let (ty, value) = match (field, &input.data) {
+        (None, _) => (quote_spanned!(located_at(name)=> Self), quote!(self)),
+        (Some(wanted), Data::Struct(data)) => {
+            let mut fields = data.fields.members().zip(&data.fields);
+            let Some((_, field)) = fields.find(|(member, _)| member == wanted) else {
+                let text = wanted.to_token_stream();
+                errors.add(wanted, format!("`{name}` has no field `{text}`; name one that it has"));
+                return None;
+            };
+            (field.ty.to_token_stream(), quote!(&self.#wanted))
+        }
+        (Some(wanted), _) => {
+            errors.add(wanted, format!("`{name}` is not a struct; write `index` without a field"));
+            return None;
+        }
+    };
+    let header = header(input, &[], quote!(#ecs::__private::HasKey), bounds);
+    Some(quote! {
+        #header {
+            type Key = #ty;
+
+            #[inline]
+            fn key(&self) -> &Self::Key {
+                #value
+            }
+        }
+    })
 }
 
 /// Implements `Lifecycle` for each world that has what the hooks and requirements need.

@@ -10,7 +10,7 @@
 //! Good results are `Copy` and bad ones are not, and every trait here needs `Copy`. So no code can
 //! make a bad result pass by implementing one of them.
 
-use super::types::{Aliased, Edited, Fine, Found, Nothing, Taken};
+use super::types::{Aliased, Apart, Edited, Fine, Found, Nothing, Taken};
 
 /// `T`, once `Earlier` is known. If working that out fails, a bound on this is never tried, and so
 /// adds no second error.
@@ -91,6 +91,15 @@ check! {
         note = "remove one of them; nested bundles count too"
     }
 }
+
+#[diagnostic::on_unimplemented(
+    message = "`{B}` holds two components that exclude each other",
+    label = "two members of one exclusive set",
+    note = "remove one of them, or make them `Option`s, of which the last that is there wins"
+)]
+pub trait NoRivals<B> {}
+
+impl<W, B> Distinct<W, B> for Apart where (): NoRivals<B> {}
 
 check! {
     /// The first component that the terms `D` write.

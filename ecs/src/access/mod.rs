@@ -6,6 +6,7 @@
 
 pub(crate) mod errors;
 pub(crate) mod number;
+pub(crate) mod sets;
 pub(crate) mod types;
 mod values;
 

@@ -1,14 +1,18 @@
 //! Numbers as types. `world!` gives one to each entry, and equal numbers mean the same entry,
 //! however its type was spelt.
 
-use super::types::{Fine, Meet, ModeType, NeedType, Verdict};
+use super::sets::{MaybeSet, NoSet};
+use super::types::{Apart, Fine, Meet, ModeType, NeedType, Verdict};
 use core::marker::PhantomData;
 
 pub trait Bool {
     /// `Self && A == B`. The digits are compared only if need be.
     type AndSame<A: Digit, B: Digit>: Bool;
-    /// The verdict on two uses, if `Self` says that they are of the same entry `T`.
+    /// The verdict on two uses, where `Self` says whether they are of the same entry `T`.
     type Judge<M1: ModeType, N1: NeedType, M2: ModeType, N2: NeedType, T>: Verdict;
+    type Or<B: Bool>: Bool;
+    type Then<S: MaybeSet>: MaybeSet;
+    type ThenApart: Verdict;
 }
 
 pub enum True {}
@@ -17,11 +21,17 @@ pub enum False {}
 impl Bool for True {
     type AndSame<A: Digit, B: Digit> = A::Is<B>;
     type Judge<M1: ModeType, N1: NeedType, M2: ModeType, N2: NeedType, T> = Meet<M1, N1, M2, N2, T>;
+    type Or<B: Bool> = True;
+    type Then<S: MaybeSet> = S;
+    type ThenApart = Apart;
 }
 
 impl Bool for False {
     type AndSame<A: Digit, B: Digit> = False;
-    type Judge<M1: ModeType, N1: NeedType, M2: ModeType, N2: NeedType, T> = Fine;
+    type Judge<M1: ModeType, N1: NeedType, M2: ModeType, N2: NeedType, T> = N1::Beside<N2>;
+    type Or<B: Bool> = B;
+    type Then<S: MaybeSet> = NoSet;
+    type ThenApart = Fine;
 }
 
 macro_rules! digits {

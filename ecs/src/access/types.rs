@@ -51,6 +51,7 @@ pub enum Fine {}
 /// One query writes values that the other uses, which is fine only if they are apart.
 pub struct Aliased<T>(PhantomData<T>);
 /// The queries cannot match the same entity.
+#[derive(Clone, Copy)]
 pub enum Apart {}
 /// A column gains and loses values while something else looks at it.
 pub struct Edited<T>(PhantomData<T>);
@@ -112,6 +113,9 @@ pub trait NeedType {
     type Against<N: NeedType>: Verdict;
     type AgainstPresent: Verdict;
     type AgainstAbsent: Verdict;
+    /// The verdict on this and a need of another component.
+    type Beside<N: NeedType>: Verdict;
+    type BesideMember<Id: Number>: Verdict;
 }
 
 macro_rules! need {
@@ -123,6 +127,8 @@ macro_rules! need {
             type Against<N: NeedType> = $against;
             type AgainstPresent = $present;
             type AgainstAbsent = $absent;
+            type Beside<N: NeedType> = Fine;
+            type BesideMember<Id: Number> = Fine;
         }
     };
 }
@@ -130,6 +136,18 @@ macro_rules! need {
 need!(Any, Fine, [Fine, Fine]);
 need!(Present, N::AgainstPresent, [Fine, Apart]);
 need!(Absent, N::AgainstAbsent, [Apart, Fine]);
+
+/// [`Present`], for a member of the exclusive set numbered `Id`.
+pub struct Member<Id>(PhantomData<Id>);
+
+impl<Id: Number> NeedType for Member<Id> {
+    const VALUE: Need = Need::Member(Id::VALUE);
+    type Against<N: NeedType> = N::AgainstPresent;
+    type AgainstPresent = Fine;
+    type AgainstAbsent = Apart;
+    type Beside<N: NeedType> = N::BesideMember<Id>;
+    type BesideMember<Other: Number> = <Same<Id, Other> as Bool>::ThenApart;
+}
 
 /// The verdict on two uses of the entry `T`.
 pub type Meet<M1, N1, M2, N2, T> =
@@ -204,7 +222,7 @@ impl<D: Uses, F: Uses> Claims for Claim<D, F> {
     type Against<C: Claims> = C::AgainstOne<(D, F)>;
     type AgainstOne<U: Uses> = <U::Against<(D, F)> as Verdict>::Settled;
     type AgainstWhole<W> = Taken<W>;
-    type Within = D::Within;
+    type Within = <D::Within as Verdict>::Settled;
 }
 
 impl<W> Claims for Whole<W> {

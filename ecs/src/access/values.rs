@@ -21,6 +21,8 @@ pub enum Need {
     Any,
     Present,
     Absent,
+    /// Present, and so the other members of the exclusive set with this number are absent.
+    Member(usize),
 }
 
 /// What a list of parameters touches. Its upper levels pair up claims, and each claim holds trees
@@ -67,7 +69,7 @@ impl Access {
     pub const fn is_sound(&self) -> bool {
         match *self {
             Self::Both(a, b) => a.is_sound() && b.is_sound() && a.clash(b).is_none(),
-            Self::Claim(data, _) => data.is_unaliased(),
+            Self::Claim(data, _) => matches!(data.within(), Verdict::Fine | Verdict::Apart),
             Self::None | Self::Whole | Self::Use(..) => true,
         }
     }
@@ -88,12 +90,11 @@ impl Access {
         }
     }
 
-    const fn is_unaliased(&self) -> bool {
+    /// The verdict on some uses among themselves. If it is `Apart`, they match no entity.
+    const fn within(&self) -> Verdict {
         match *self {
-            Self::Both(a, b) => {
-                a.is_unaliased() && b.is_unaliased() && matches!(a.meet(b), Verdict::Fine)
-            }
-            _ => true,
+            Self::Both(a, b) => a.within().join(b.within()).join(a.meet(b)),
+            _ => Verdict::Fine,
         }
     }
 
@@ -105,10 +106,15 @@ impl Access {
             (&Self::Use(entry, m1, n1), &Self::Use(second, m2, n2)) if entry == second => {
                 match (m1, m2, n1, n2) {
                     (Edits | Owns, ..) | (_, Edits | Owns, ..) => Verdict::Exclusive(entry),
-                    (.., Present, Absent) | (.., Absent, Present) => Verdict::Apart,
+                    (.., Present | Member(_), Absent) | (.., Absent, Present | Member(_)) => {
+                        Verdict::Apart
+                    }
                     (Writes, Reads | Writes, ..) | (Reads, Writes, ..) => Verdict::Aliased(entry),
                     _ => Verdict::Fine,
                 }
+            }
+            (&Self::Use(.., Member(set)), &Self::Use(.., Member(other))) if set == other => {
+                Verdict::Apart
             }
             _ => Verdict::Fine,
         }

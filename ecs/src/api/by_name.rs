@@ -67,7 +67,7 @@ pub trait ByName: World {
     /// Reads a component and [inserts](World::insert) it, which runs hooks and marks it as changed.
     ///
     /// # Errors
-    /// If the name is unknown, transient or that of a tree or a grouping, the entity is dead, or the
+    /// If the name is unknown, transient or that of a component that links, the entity is dead, or the
     /// value cannot be read. Nothing is changed.
     fn insert_by_name<'de>(
         &mut self,
@@ -248,7 +248,7 @@ pub enum ByNameError {
     },
     /// The entry is transient, so it need not have serde's traits.
     Transient(&'static str),
-    /// The entry is a tree or a grouping, whose links only its own methods may set.
+    /// The entry is a tree, a grouping or a relation, whose links only its own methods may set.
     Links(&'static str),
     /// The entity does not have the component.
     Absent {

@@ -190,6 +190,22 @@ impl<'w, W: Schema> EntityMut<'w, W> {
         state_mut(self.world).remove_parts::<W::Parts>(self.id)
     }
 
+    /// As [`World::disable`](crate::World::disable).
+    ///
+    /// # Errors
+    /// If the entity is no longer alive.
+    pub fn disable(&mut self) -> Result<(), NoSuchEntity> {
+        state_mut(self.world).set_disabled(self.id, true)
+    }
+
+    /// As [`World::enable`](crate::World::enable).
+    ///
+    /// # Errors
+    /// If the entity is no longer alive.
+    pub fn enable(&mut self) -> Result<(), NoSuchEntity> {
+        state_mut(self.world).set_disabled(self.id, false)
+    }
+
     /// As [`World::despawn`](crate::World::despawn).
     ///
     /// # Errors

@@ -38,6 +38,7 @@
 /// | `components` | types that derive [`Component`](crate::Component) |
 /// | `resources` | any types; the world holds one value of each |
 /// | `events` | any types |
+/// | `exclusive` | sets of components, such as `(Idle, Walking, Dead)`, of which an entity has at most one |
 ///
 /// A world can have 4,095 entries.
 ///
@@ -75,7 +76,7 @@ macro_rules! world {
 
 /// Declares the entries of a library under one name, for worlds to `include`.
 ///
-/// It takes the `components`, `resources` and `events` of [`world!`](crate::world). Their `cfg`
+/// It takes the `components`, `resources`, `events` and `exclusive` of [`world!`](crate::world). Their `cfg`
 /// conditions are decided in the library's crate, and their names get the library's as a prefix,
 /// such as `Physics::Mass`. Their types must be as visible as the library is.
 ///

@@ -9,11 +9,11 @@ use crate::raw::{state, state_mut};
 /// takes time in proportion to the entities concerned, however large the world is.
 ///
 /// New entities get new ids, and the [ids inside their components](crate::MapEntities) are replaced
-/// to match. They are all in place, with their trees and groups, before the first hook runs. If a
+/// to match. They are all in place, with their links, before the first hook runs. If a
 /// `Clone` panics, none of them is left.
 pub trait Prefabs: World {
     /// Copies these entities, and all that is below them in any tree. Dead ids and repeats are passed
-    /// over. Their links to a parent or to members of a group that are not copied are left out.
+    /// over. Their links to entities that are not copied are left out.
     ///
     /// [`Prefab`] has an example.
     #[must_use]
@@ -66,7 +66,7 @@ pub trait Prefabs: World {
     /// Copies an entity and all that is below it in any tree, and returns the id of its twin.
     ///
     /// References to the outside are kept: the twin comes just after the original among the children
-    /// of its parent, and joins its groups.
+    /// of its parent, joins its groups, and is linked to its targets.
     ///
     /// ```
     /// use ecs::prelude::*;

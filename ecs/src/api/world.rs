@@ -3,11 +3,14 @@
 use super::handle::{EntityMut, EntityRef};
 use super::inspect::{self, EntryReport, MemoryReport};
 use super::visit::{VisitColumns, VisitResources};
-use crate::component::{Component, ComponentMut, Mutable, Sparse};
+use crate::component::{Component, ComponentMut, Indexed, Mutable, Sparse};
 use crate::entity::{Entity, NoSuchEntity};
 use crate::query::{Query, QueryData, QueryFilter, ReadOnly};
 use crate::raw::{HasComponent, HasEvent, HasResource, Schema, state, state_mut};
-use crate::relation::{Group, GroupsMut, GroupsRef, Tree, TreeMut, TreeRef};
+use crate::relation::{
+    Group, GroupsMut, GroupsRef, IndexRef, Relation, RelationMut, RelationRef, Tree, TreeMut,
+    TreeRef,
+};
 use crate::snapshot::{self, Comparable, Difference};
 use crate::system::{Allows, Cursorless, Immediate, SystemOnce, SystemParam};
 use crate::world::{Accepts, EntityBuilder, SpawnedBatch};
@@ -82,7 +85,31 @@ pub trait World: Schema + InferenceGuard {
         state(self).entities.contains(entity)
     }
 
-    /// The number of entities.
+    /// Hides an entity from queries, until it is enabled. It keeps its id, components and links, and
+    /// calls that are given its id still reach them. No hook runs, and no component counts as changed.
+    ///
+    /// # Errors
+    /// If the entity is not alive.
+    fn disable(&mut self, entity: Entity) -> Result<(), NoSuchEntity> {
+        state_mut(self).set_disabled(entity, true)
+    }
+
+    /// Undoes [`disable`](Self::disable), if the entity is disabled.
+    ///
+    /// # Errors
+    /// If the entity is not alive.
+    fn enable(&mut self, entity: Entity) -> Result<(), NoSuchEntity> {
+        state_mut(self).set_disabled(entity, false)
+    }
+
+    /// Whether the entity is alive and disabled.
+    #[must_use]
+    fn is_disabled(&self, entity: Entity) -> bool {
+        let entities = &state(self).entities;
+        entities.find(entity).is_some_and(|slot| entities.is_disabled(slot))
+    }
+
+    /// The number of entities, disabled ones included.
     #[inline]
     #[must_use]
     fn len(&self) -> usize {
@@ -475,6 +502,36 @@ pub trait World: Schema + InferenceGuard {
         Self: HasComponent<Group<M>>,
     {
         GroupsMut::new(state_mut(self))
+    }
+
+    /// The relation marked `M`.
+    #[inline]
+    #[must_use]
+    fn relation<M: 'static>(&self) -> RelationRef<'_, M>
+    where
+        Self: HasComponent<Relation<M>>,
+    {
+        RelationRef::new(state(self))
+    }
+
+    /// The relation marked `M`, to change it.
+    #[inline]
+    #[must_use]
+    fn relation_mut<M: 'static>(&mut self) -> RelationMut<'_, M>
+    where
+        Self: HasComponent<Relation<M>>,
+    {
+        RelationMut::new(state_mut(self))
+    }
+
+    /// The index of a `#[component(index)]` component.
+    #[inline]
+    #[must_use]
+    fn index<T: Indexed>(&self) -> IndexRef<'_, T>
+    where
+        Self: HasComponent<T>,
+    {
+        IndexRef { column: state(self).column() }
     }
 
     /// Where this world differs from another. It is empty exactly if the two are equal, and needs

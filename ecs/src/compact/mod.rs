@@ -61,7 +61,9 @@ impl<W: Schema> State<W> {
                 let mask = self.store.directory(column).mask(block);
                 W::ENTRIES[column].groups_entities() && mask != 0 && mask != alive
             };
-            let is_even = is_prefix(alive) && !self.entities.used(block, Self::STRIDE).any(divides);
+            let is_even = is_prefix(alive)
+                && [0, alive].contains(&self.entities.disabled().mask(block))
+                && !self.entities.used(block, Self::STRIDE).any(divides);
             if is_even { 0 } else { alive.count_ones() as usize }
         };
         self.entities.blocks_in_use().map(scattered).sum()

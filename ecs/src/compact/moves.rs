@@ -11,7 +11,7 @@ impl<W: Schema> Pass<'_, W> {
         let State { entities, allocator, store, .. } = self.state;
         entities.cover(allocator.blocks());
         for column in entities.used(block, State::<W>::STRIDE) {
-            store.any_column(column).relocate(moves, entities);
+            store.relocate(column, moves, entities);
         }
 
         // An entity whose components have changed lately is still to be looked at where it goes.

@@ -122,17 +122,9 @@ impl<W: Schema> Pass<'_, W> {
                 hidden |= usual != mask;
                 mask = usual;
             }
-            let part = W::ENTRIES[column].shape_part;
-            for i in 0..classes.len() {
-                let (lanes, sum) = classes[i];
-                if lanes & mask == lanes {
-                    classes[i].1 = sum.wrapping_add(part);
-                } else if lanes & mask != 0 {
-                    classes[i].0 &= !mask;
-                    classes.push((lanes & mask, sum.wrapping_add(part)));
-                }
-            }
+            divide(classes, mask, W::ENTRIES[column].shape_part);
         }
+        divide(classes, entities.disabled().mask(block), Shape::DISABLED_PART);
         hidden
     }
 
@@ -174,5 +166,19 @@ impl<W: Schema> Pass<'_, W> {
         }
         self.make_moves();
         leaving.next().is_none()
+    }
+}
+
+/// Adds `part` to the lanes of `mask`, and splits each class that has only some of those.
+#[inline]
+fn divide(classes: &mut Vec<Class>, mask: u64, part: u32) {
+    for i in 0..classes.len() {
+        let (lanes, sum) = classes[i];
+        if lanes & mask == lanes {
+            classes[i].1 = sum.wrapping_add(part);
+        } else if lanes & mask != 0 {
+            classes[i].0 &= !mask;
+            classes.push((lanes & mask, sum.wrapping_add(part)));
+        }
     }
 }

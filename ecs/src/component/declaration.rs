@@ -1,4 +1,4 @@
-use super::{Packed, Paged, Storage, Track, Tracking, Untracked};
+use super::{ByKey, Indexing, NoIndex, Packed, Paged, Storage, Track, Tracking, Untracked};
 use crate::entity::Entity;
 
 /// A type that entities can hold. Derive it, and list the type in [`world!`](crate::world).
@@ -11,6 +11,7 @@ use crate::entity::Entity;
 /// | `hooks` | The world calls the type's [`Hooks`](crate::Hooks). |
 /// | `require(A, B)` | Inserting it also inserts `A::default()` and `B::default()` where absent, and what those require. |
 /// | `immutable` | No `&mut` access: a value changes only by being replaced, so hooks see every change. |
+/// | `index`, `index = field` | Entities can be [found](crate::IndexRef) by the value, or by that field. It implies `immutable`. |
 /// | `crate = path` | Where to find this crate, if it is not `::ecs`. |
 ///
 /// The derive also [finds the ids](crate::MapEntities) in the type's fields, so that a copy of an
@@ -43,6 +44,8 @@ pub trait Component: Sized + 'static {
     type Storage: Storage;
     #[doc(hidden)]
     type Tracking: Tracking;
+    #[doc(hidden)]
+    type Index: Indexing<Self>;
     /// The type that implements `Lifecycle` for this one.
     #[doc(hidden)]
     type Lifecycle;
@@ -95,7 +98,7 @@ macro_rules! kinds {
 }
 
 kinds! {
-    /// A component that is not `#[component(immutable)]`.
+    /// A component that is not `#[component(immutable)]`, and has no index.
     Mutable: Options is [H I] Options<true, H, I>, not Options<false, H, I>;
     KnownMutable {
         message = "`{T}` is generic, so it may be immutable",
@@ -105,8 +108,8 @@ kinds! {
     IsMutable {
         message = "`{T}` cannot be borrowed mutably",
         label = "not a mutable component",
-        note = "insert a new value to change a component that is `#[component(immutable)]`",
-        note = "a `Tree` changes through `tree_mut`, and a `Group` through `groups_mut`"
+        note = "insert a new value to change a component that is `#[component(immutable)]` or has an `index`",
+        note = "a `Tree` changes through `tree_mut`, a `Group` through `groups_mut`, and a `Relation` through `relation_mut`"
     }
 
     /// A `#[component(track)]` component.
@@ -136,6 +139,19 @@ kinds! {
         note = "add `#[component(sparse)]` to the type, if your crate defines it, or sort a query with `sorted_by_key`"
     }
 
+    /// A `#[component(index)]` component.
+    Indexed: Index is [] ByKey<T>, not NoIndex;
+    KnownIndexed {
+        message = "`{T}` is generic, so it may have no index",
+        label = "needs an indexed component",
+        note = "add the bound `{T}: ecs::bounds::Indexed`"
+    }
+    IsIndexed {
+        message = "`{T}` has no index",
+        label = "needs an indexed component",
+        note = "add `#[component(index)]` or `#[component(index = field)]` to the type, if your crate defines it"
+    }
+
     /// A `#[component(hooks)]` component.
     Hooked: Options is [M I] Options<M, true, I>, not Options<M, false, I>;
     KnownHooked {
@@ -163,5 +179,5 @@ kinds! {
     }
 }
 
-/// The options of the link components of trees and groups, which only their own hooks may write.
+/// The options of the link components of trees, groups and relations, which only their own hooks may write.
 pub type LinkOptions = Options<false, true, false>;

@@ -11,12 +11,25 @@ pub enum LinkKind {
     Children,
     /// From one member of each group to the others, in order.
     Groups,
+    /// From each source to its targets, in order.
+    Targets,
+}
+
+/// What the marker of a relation asks for.
+#[derive(Clone, Copy)]
+#[doc(hidden)]
+pub struct LinkRules {
+    pub(crate) one_target: bool,
+    pub(crate) despawn_sources: bool,
+}
+
+impl LinkRules {
+    pub(crate) const NONE: Self = Self { one_target: false, despawn_sources: false };
 }
 
 /// `S` is the state of the world, which a later module defines.
 #[doc(hidden)]
 pub struct LinkTable<S> {
-    #[cfg_attr(not(feature = "serde"), allow(dead_code))]
     pub(crate) kind: LinkKind,
     /// The links that have both ends among these entities, as pairs of their rows, in the order in
     /// which to make them. Its cost follows those entities.

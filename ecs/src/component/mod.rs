@@ -3,15 +3,17 @@
 mod behaviour;
 mod declaration;
 mod guard;
+mod index;
 mod links;
 mod storage;
 
 pub use behaviour::{Behaviour, HookTable, Layer, Requirement};
 pub use declaration::{
-    Component, Editable, Hooked, LinkOptions, Mutable, Options, Sparse, Tracked,
+    Component, Editable, Hooked, Indexed, LinkOptions, Mutable, Options, Sparse, Tracked,
 };
 pub use guard::{ComponentMut, Mut, Track, Tracking, Untracked};
-pub use links::{LinkKind, LinkTable};
+pub use index::{AnyIndex, ByKey, HasKey, Holders, Indexing, Key, KeyIndex, NoIndex};
+pub use links::{LinkKind, LinkRules, LinkTable};
 pub use storage::{Packed, Paged, Storage};
 
 use sealed::Sealed;

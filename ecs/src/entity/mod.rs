@@ -4,6 +4,7 @@
 //! goes. They are apart so that `Commands::spawn` can reserve an id while queries run.
 
 mod allocator;
+mod disabled;
 mod id;
 #[cfg(feature = "serde")]
 mod id_serde;
@@ -14,6 +15,7 @@ mod slot;
 mod table;
 
 pub(crate) use allocator::{Allocator, Demand, MAX_BLOCKS, Sweep};
+pub(crate) use disabled::Disabled;
 pub use id::{Entity, NoSuchEntity};
 #[cfg(feature = "serde")]
 pub(crate) use id_serde::{ID_MARK, is_buffer};

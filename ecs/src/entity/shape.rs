@@ -10,6 +10,9 @@ impl Shape {
     /// The shape of blocks for entities whose own shapes are too rare to get any.
     pub const MIXED: Self = Self::new(Self::part("(mixed)"));
 
+    /// What being disabled adds to a shape.
+    pub const DISABLED_PART: u32 = Self::part("(disabled)");
+
     /// The shape whose components' [`part`](Self::part)s add up to `sum`.
     pub const fn new(sum: u32) -> Self {
         Self(sum | 1 << 31)

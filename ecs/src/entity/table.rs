@@ -1,5 +1,5 @@
 use super::ids::{BlockIds, Ids};
-use super::{Entity, NoSuchEntity, Slot};
+use super::{Disabled, Entity, NoSuchEntity, Slot};
 use crate::bits::{BLOCK, Ones, bit, heap_bytes, ones};
 use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
@@ -18,6 +18,7 @@ pub struct EntityTable {
     /// since it was last empty. Atomic because two `Edit`s may write one word from two threads.
     used: Vec<AtomicUsize>,
     stride: usize,
+    disabled: Disabled,
     len: usize,
 }
 
@@ -34,6 +35,7 @@ impl EntityTable {
             summary: Vec::new(),
             used: Vec::new(),
             stride: Self::stride(columns),
+            disabled: Disabled::EMPTY,
             len: 0,
         }
     }
@@ -82,6 +84,25 @@ impl EntityTable {
     #[inline(always)]
     pub fn is_alive(&self, slot: Slot) -> bool {
         self.alive(slot.block()) & slot.bit() != 0
+    }
+
+    #[inline(always)]
+    pub fn disabled(&self) -> &Disabled {
+        &self.disabled
+    }
+
+    #[inline]
+    pub fn is_disabled(&self, slot: Slot) -> bool {
+        self.disabled.mask(slot.block()) & slot.bit() != 0
+    }
+
+    /// The slot is alive.
+    pub fn set_disabled(&mut self, slot: Slot, disabled: bool) {
+        if disabled {
+            self.disabled.insert(slot.block(), slot.bit());
+        } else {
+            self.disabled.remove(slot.block(), slot.bit());
+        }
     }
 
     /// The slot of a living entity.
@@ -164,6 +185,7 @@ impl EntityTable {
     fn vacate(&mut self, block: usize, mask: u64, count: usize) {
         self.alive[block] &= !mask;
         self.len -= count;
+        self.disabled.remove(block, mask);
         if self.alive[block] == 0 {
             self.end_block(block);
         }
@@ -179,6 +201,9 @@ impl EntityTable {
     #[inline]
     pub fn relocate(&mut self, from: Slot, to: Slot) {
         self.activate(to);
+        if self.is_disabled(from) {
+            self.set_disabled(to, true);
+        }
         self.vacate(from.block(), from.bit(), 1);
         self.ids.swap(from, to);
     }
@@ -236,6 +261,7 @@ impl EntityTable {
     pub fn shrink_to_fit(&mut self) {
         self.ids.shrink_to_fit();
         self.used.shrink_to_fit();
+        self.disabled.shrink_to_fit();
         self.summary.shrink_to_fit();
         self.alive.shrink_to_fit();
     }
@@ -246,6 +272,7 @@ impl EntityTable {
         self.summary.clone_from(&source.summary);
         self.used.clear();
         self.used.extend(source.used.iter().map(|word| AtomicUsize::new(word.load(Relaxed))));
+        self.disabled.copy_from(&source.disabled);
         self.len = source.len;
     }
 
@@ -256,6 +283,6 @@ impl EntityTable {
 
     pub fn heap_bytes(&self) -> usize {
         let masks = heap_bytes(&self.alive) + heap_bytes(&self.summary);
-        self.ids.heap_bytes() + masks + heap_bytes(&self.used)
+        self.ids.heap_bytes() + masks + heap_bytes(&self.used) + self.disabled.heap_bytes()
     }
 }

@@ -2,6 +2,7 @@
 
 use super::visitors::{CopyOut, MoveOut};
 use super::{Cloneable, Links, Movable, Prefab};
+use crate::component::LinkKind;
 use crate::entity::{Entity, IdList};
 use crate::raw::{Lists, Schema, State};
 use crate::world::{AllComponents, HasLinks, LastingComponents, link_table};
@@ -14,7 +15,10 @@ impl<W: Schema> State<W> {
     where
         W: Cloneable,
     {
-        let ids = self.with_dependants(roots, |info| info.behaviour.is_link() && !info.transient);
+        let ids = self.with_dependants(roots, |column| {
+            !W::ENTRIES[column].transient
+                && link_table::<W>(column).is_some_and(|table| table.kind == LinkKind::Children)
+        });
         let mut columns = self.rows_by_column(&ids);
         columns.retain(|&column, _| !W::ENTRIES[column].transient);
         let (links, mut values) = (self.take_links(&ids, &mut columns), Lists::EMPTY);
@@ -22,7 +26,8 @@ impl<W: Schema> State<W> {
             let copy = CopyOut { state: self, ids: ids.as_slice(), rows: &rows, to: &mut values };
             LastingComponents::visit_one::<W>(column, copy);
         }
-        Prefab::new(Arc::new(ids), links, values)
+        let disabled = self.disabled_rows(&ids);
+        Prefab::new(Arc::new(ids), disabled, links, values)
     }
 
     pub(crate) fn move_out(&mut self, roots: &mut dyn Iterator<Item = Entity>) -> Prefab<W>
@@ -31,6 +36,7 @@ impl<W: Schema> State<W> {
     {
         let mut ids = self.with_dependants(roots, |_| true);
         let links = self.take_links(&ids, &mut self.rows_by_column(&ids));
+        let disabled = self.disabled_rows(&ids);
         let (mut values, mut columns) = (Lists::EMPTY, Vec::new());
         self.run_then_flush(|state| {
             for row in 0..ids.as_slice().len() {
@@ -46,7 +52,13 @@ impl<W: Schema> State<W> {
                 });
             }
         });
-        Prefab::new(Arc::new(ids), links, values)
+        Prefab::new(Arc::new(ids), disabled, links, values)
+    }
+
+    fn disabled_rows(&self, ids: &IdList) -> Vec<u32> {
+        let is_disabled = |id| self.entities.find(id).is_some_and(|s| self.entities.is_disabled(s));
+        let rows = ids.as_slice().iter().zip(0..);
+        rows.filter_map(|(&id, row)| is_disabled(id).then_some(row)).collect()
     }
 
     /// For each component that any of these living entities has, the rows of those that do.

@@ -138,6 +138,7 @@ impl<W: Schema> State<W> {
         fill(Arrival { state: undo.0, map: undo.1, outside });
         mem::forget(undo);
 
+        outline.disabled.iter().for_each(|&row| _ = self.set_disabled(map.new[row as usize], true));
         if !outline.links.is_empty() {
             self.link_arrivals(outline, way, &map);
         }

@@ -19,7 +19,7 @@ use crate::world::Tally;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-/// Entities of the world `W`, with their components and the trees and groups among them, outside any
+/// Entities of the world `W`, with their components and the links among them, outside any
 /// world. [`Prefabs`](crate::Prefabs) has the methods that make and use one.
 ///
 /// It is `Clone` and `PartialEq` if the world is. With `#[world(serde)]` it is `Serialize` and
@@ -53,6 +53,8 @@ pub struct Prefab<W: Schema> {
 struct Outline {
     /// The id that each entity had, by which the values refer to it. Each map from the prefab shares it.
     ids: Arc<IdList>,
+    /// The rows that are disabled, in ascending order.
+    disabled: Vec<u32>,
     /// By ascending column.
     links: Vec<Links>,
 
@@ -62,7 +64,7 @@ struct Outline {
     lively: Vec<Cell>,
 }
 
-/// What a prefab has of one tree or grouping.
+/// What a prefab has of one tree, grouping or relation.
 #[derive(Clone, PartialEq)]
 struct Links {
     column: usize,
@@ -92,9 +94,9 @@ struct Cell {
 }
 
 impl<W: Schema> Prefab<W> {
-    fn new(ids: Arc<IdList>, links: Vec<Links>, mut values: Lists<W>) -> Self {
+    fn new(ids: Arc<IdList>, disabled: Vec<u32>, links: Vec<Links>, mut values: Lists<W>) -> Self {
         values.sort();
-        let outline = Outline { ids, links, shapes: Vec::new(), lively: Vec::new() };
+        let outline = Outline { ids, disabled, links, shapes: Vec::new(), lively: Vec::new() };
         let mut prefab = Self { outline, values };
         let (cells, mut columns) = (prefab.cells(), Vec::new());
         for of_one in by_row(&cells, prefab.len()) {

@@ -21,7 +21,7 @@ impl<W: Schema> Prefab<W> {
 /// A prefab without entities.
 impl<W: Schema> Default for Prefab<W> {
     fn default() -> Self {
-        Self::new(Default::default(), Vec::new(), Lists::EMPTY)
+        Self::new(Default::default(), Vec::new(), Vec::new(), Lists::EMPTY)
     }
 }
 
@@ -32,7 +32,8 @@ impl<W: Cloneable> Clone for Prefab<W> {
             let copy = CopyList { from: &self.values, to: &mut values };
             LastingComponents::visit_one::<W>(column, copy);
         }
-        Self::new(self.outline.ids.clone(), self.lasting_links().cloned().collect(), values)
+        let links = self.lasting_links().cloned().collect();
+        Self::new(self.outline.ids.clone(), self.outline.disabled.clone(), links, values)
     }
 }
 
@@ -58,6 +59,7 @@ where
 {
     fn eq(&self, other: &Self) -> bool {
         let mut same = self.entities() == other.entities()
+            && self.outline.disabled == other.outline.disabled
             && self.lasting_links().eq(other.lasting_links())
             && self.lasting_columns().eq(other.lasting_columns());
         for (column, _) in self.lasting_columns() {

@@ -1,9 +1,9 @@
-use crate::raw::{Either, Except, Having, Never, Newer, Select};
+use crate::raw::{Either, Except, Having, Never, Newer, Select, Showing};
 use core::fmt;
 use core::marker::PhantomData;
 
 /// Narrows a [`Query`](crate::Query) without adding to its items: [`With`], [`Without`], [`Added`],
-/// [`Changed`], [`Or`], or a tuple of up to 16 filters, all of which must match. It is not for
+/// [`Changed`], [`OnlyDisabled`], [`AlsoDisabled`], [`Or`], or a tuple of up to 16 filters, all of which must match. It is not for
 /// other types to implement.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a query filter",
@@ -48,6 +48,24 @@ filters! {
     /// Matches what the filter `T` does, but for one entity. See
     /// [`get_mut_and_others`](crate::Query::get_mut_and_others).
     Others
+}
+
+/// Matches the entities that are [disabled](crate::World::disable), which queries otherwise skip.
+///
+/// Wherever this or [`AlsoDisabled`] stands in a filter, the whole filter is shown disabled entities.
+#[derive(Debug)]
+pub struct OnlyDisabled(());
+
+/// Matches every entity, even if it is [disabled](crate::World::disable).
+#[derive(Debug)]
+pub struct AlsoDisabled(());
+
+impl QueryFilter for OnlyDisabled {
+    type Terms = Showing<true>;
+}
+
+impl QueryFilter for AlsoDisabled {
+    type Terms = Showing<false>;
 }
 
 // These have no bounds. `T` is checked with the world, where it is one error and not one at each use.

@@ -16,7 +16,9 @@ mod slices;
 
 pub use data::{Choose, QueryData, ReadOnly, Unguarded};
 pub use error::{LookupError, SingleError};
-pub use filter::{Added, Changed, Or, Others, QueryFilter, With, Without};
+pub use filter::{
+    Added, AlsoDisabled, Changed, OnlyDisabled, Or, Others, QueryFilter, With, Without,
+};
 pub use iter::QueryIter;
 pub use query::Query;
 pub use read_only::ReadOnlyQuery;

@@ -183,6 +183,10 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         }
     }
 
+    pub(crate) fn skipping_disabled(self) -> Self {
+        Self { matches: self.matches.skipping_disabled() }
+    }
+
     /// The slot that has this id. If that is a free one, the query does not match it.
     #[inline(always)]
     fn slot(&self, entity: Entity) -> Option<Slot> {

@@ -1,11 +1,12 @@
 //! Writing the components of many new entities in one loop, and setting their masks afterwards.
 
 use super::column::Values;
+use super::exclusive::set_of;
 use super::schema::{HasComponent, Schema};
 use super::sealed::Sealed;
 use super::store::Store;
 use crate::bits::BLOCK;
-use crate::component::{Component, Storage, Tracking};
+use crate::component::{Component, Indexing, Storage, Tracking};
 use crate::entity::Slot;
 use core::marker::PhantomData;
 
@@ -45,7 +46,10 @@ impl<W: Schema> Batched<W> for () {
 }
 
 impl<W: HasComponent<T>, T: Component> Batched<W> for One<T> {
-    const DENSE_UNTRACKED: bool = !T::Storage::SPARSE && !T::Tracking::ON;
+    const DENSE_UNTRACKED: bool = !T::Storage::SPARSE
+        && !T::Tracking::ON
+        && !T::Index::ON
+        && set_of::<W>(W::INDEX).is_empty();
     type Pages = Values<T>;
 
     #[inline(always)]
@@ -115,7 +119,7 @@ impl<W: Schema, A: Batched<W>, B: Batched<W>> Batched<W> for (A, B) {
 /// Returns `false` if `next` has run out.
 ///
 /// # Panics
-/// If a component is sparse or tracked, or the slots are not all in one block.
+/// If a component is sparse, tracked, indexed or in an exclusive set, or the slots are not all in one block.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn fill_block<W: Schema, P: Batched<W>>(
     store: &mut Store<W>,

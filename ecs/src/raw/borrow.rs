@@ -7,6 +7,7 @@
 
 use super::column::{Column, ColumnMut};
 use super::entry::{ComponentEntry, EventEntry, ResourceEntry};
+use super::exclusive::{Rivals, SetOf, rival_has_hooks};
 use super::query::{Fetch, Matches, Select, Terms};
 use super::schema::{HasComponent, HasEvent, HasResource, Schema};
 use super::sealed::Sealed;
@@ -14,6 +15,7 @@ use super::store::{State, Store};
 use crate::access::Access;
 use crate::access::errors::LeavesItsThread;
 use crate::access::number::QueueNumber;
+use crate::access::sets::MaybeSet;
 use crate::access::types::{
     Any, Claim, Claims, Edits, First, Follows, Found, Maybe, Nothing, Owns, Sees, Taken, Use, Whole,
 };
@@ -272,14 +274,30 @@ impl<W: Schema, D: Fetch + Terms<W>, F: Terms<W>> Bind<W> for Matches<'static, D
 part!([T: Component] ColumnMut<'static, T> => ColumnMut<'w, T>, Nothing, Nothing);
 
 impl<W: HasComponent<T>, T: Editable> Bind<W> for ColumnMut<'static, T> {
-    type Claims = Only<W::Number, Edits, T>;
+    /// An insert removes the other members of an exclusive set.
+    type Claims = Claim<Use<W::Number, Edits, Any, T>, <SetOf<W, T> as MaybeSet>::Edits>;
 
     #[inline(always)]
     unsafe fn bind<'w>(context: &mut Context<'w, W>) -> Self::Borrowed<'w> {
+        const {
+            assert!(
+                !rival_has_hooks::<W>(W::INDEX),
+                "`Edit` cannot run the hooks of the other members of an exclusive set; use `Commands`"
+            );
+        }
         let source = context.source;
-        // SAFETY: `Edits` clashes with the whole world, and with any other use of the column.
+        let rivals = Rivals::of::<W, T>(source.field(0));
+        // SAFETY: `Edits` clashes with the whole world, and with any other use of the column or of
+        // its rivals.
         let (column, entities) = unsafe { (&mut *source.column(), source.entities()) };
-        ColumnMut { column, entities, now: source.now::<T>(), journaled: true, alone: false }
+        ColumnMut {
+            column,
+            entities,
+            now: source.now::<T>(),
+            journaled: true,
+            alone: false,
+            rivals,
+        }
     }
 }
 

@@ -10,6 +10,7 @@
 //! |---|---|
 //! | [`column`] | values in memory that is partly uninitialised |
 //! | [`schema`], [`entry`], [`store`] | finding an entry by its offset |
+//! | [`exclusive`] | taking queries for different members of a set to be disjoint |
 //! | [`lists`] | keeping values outside a world by their entry's number |
 //! | [`batch`] | writing a block's values before their masks |
 //! | [`query`] | handing out many references into columns at once |
@@ -21,6 +22,7 @@ mod batch;
 mod borrow;
 mod column;
 mod entry;
+mod exclusive;
 mod job;
 mod lists;
 mod query;
@@ -38,11 +40,12 @@ pub use borrow::{
 pub use column::Directory;
 pub use column::{ColumnMut, ColumnRef};
 pub use entry::{ComponentEntry, EventEntry, ResourceEntry};
+pub use exclusive::{Has, SetRules, rival_has_hooks, set_of};
 pub use job::{Job, Outcome};
 pub use lists::Lists;
 pub use query::{
     Either, EntityRun, Except, Fetch, FetchSlices, Having, Id, Items, Matches, Never, Newer,
-    Optional, Ordered, Read, Select, Write,
+    Optional, Ordered, Read, Select, Showing, Write,
 };
 pub use schema::{
     ComponentOf, EntryInfo, EntryKind, EventOf, HasComponent, HasEvent, HasResource, Lifecycle,

@@ -1,10 +1,12 @@
 //! What `world!` tells this crate about a world.
 
+use super::column::{Column, ColumnMut, Directory};
 use super::entry::{AnyEntry, ComponentEntry, EventEntry, ResourceEntry};
 use super::store::{State, Store};
 use crate::access::errors::After;
 use crate::access::number::Number;
-use crate::component::{Behaviour, Component, LinkTable, Storage, Tracking};
+use crate::access::sets::Sets;
+use crate::component::{Behaviour, Component, Indexing, LinkRules, LinkTable, Storage, Tracking};
 use crate::entity::{Entity, EntityTable, Shape, Slot};
 use core::marker::PhantomData;
 use core::{fmt, mem};
@@ -17,6 +19,7 @@ use core::{fmt, mem};
 /// - An entry is said to be `bitwise` only if its type is `Copy`.
 /// - `Entries` has a field for each entry, of the type that its `EntryInfo` was made for.
 /// - The first `COMPONENTS` entries are the components.
+/// - `SETS` has the numbers of the members of `Sets`, set by set, and no number twice.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a world",
     label = "not a world",
@@ -30,6 +33,9 @@ pub unsafe trait Schema: Sized + 'static {
     const NAME: &'static str;
     const ENTRIES: &'static [EntryInfo<Self>];
     const COMPONENTS: usize;
+    /// The exclusive sets, as types and as numbers.
+    type Sets: Sets;
+    const SETS: &'static [&'static [usize]];
     /// For each component that is `Debug`, a way to print it. They are apart from `ENTRIES` so
     /// that a program which prints nothing compiles none of them.
     const PRINTERS: &'static [Option<PrintFn<Self>>];
@@ -155,6 +161,7 @@ pub struct EntryInfo<W: Schema> {
     /// What a component adds to a [`Shape`].
     pub(crate) shape_part: u32,
     pub(crate) behaviour: Behaviour<State<W>>,
+    pub(crate) rules: LinkRules,
     /// Gives a resource its default, if it has one.
     pub(crate) default: Option<fn(&mut Store<W>)>,
 
@@ -167,16 +174,21 @@ pub struct EntryInfo<W: Schema> {
     /// Turns the address of the entry's field into a pointer to it.
     pub(super) erase: fn(*mut u8) -> *mut dyn AnyEntry,
     /// Drops a slot's component. `None` if the column is dense, and clearing a bit is all it takes.
-    pub(super) remove: Option<fn(&mut Store<W>, &EntityTable, Slot)>,
+    pub(super) remove: Option<unsafe fn(*mut u8, &EntityTable, Slot)>,
 }
 
 fn erase<Field: AnyEntry + 'static>(field: *mut u8) -> *mut dyn AnyEntry {
     field as *mut Field
 }
 
-fn remove<W: HasComponent<T>, T: Component>(store: &mut Store<W>, table: &EntityTable, slot: Slot) {
-    // A removal stamps no tick.
-    store.column_mut::<T>(table, 0).journaled(false).remove(slot);
+/// # Safety
+/// `column` points to a `Column<T>`, which is the caller's alone.
+unsafe fn remove<T: Component>(column: *mut u8, entities: &EntityTable, slot: Slot) {
+    // SAFETY: that is what the caller says.
+    let column = unsafe { &mut *column.cast::<Column<T>>() };
+    // A removal stamps no tick, and has no rival to evict.
+    ColumnMut { column, entities, now: 0, journaled: false, alone: false, rivals: None }
+        .remove(slot);
 }
 
 impl<W: Schema> EntryInfo<W> {
@@ -191,6 +203,7 @@ impl<W: Schema> EntryInfo<W> {
             transient: false,
             shape_part: 0,
             behaviour: Behaviour::NONE,
+            rules: LinkRules::NONE,
             default: None,
             kind,
             tracked: false,
@@ -201,7 +214,11 @@ impl<W: Schema> EntryInfo<W> {
         }
     }
 
-    pub const fn component<T: ComponentOf<W>>(name: &'static str, bitwise: bool) -> Self {
+    pub const fn component<T: ComponentOf<W>>(
+        name: &'static str,
+        bitwise: bool,
+        rules: LinkRules,
+    ) -> Self {
         let kind = match (T::Storage::SPARSE, size_of::<T>()) {
             (true, _) => EntryKind::Sparse,
             (false, 0) => EntryKind::Tag,
@@ -210,10 +227,11 @@ impl<W: Schema> EntryInfo<W> {
         let mut info = Self::new::<ComponentEntry<T>>(name, kind, T::OFFSET);
         info.tracked = T::Tracking::ON;
         info.bitwise = bitwise;
+        info.rules = rules;
         info.shape_part = Shape::part(name);
         info.behaviour = <T::Lifecycle as Lifecycle<W>>::BEHAVIOUR;
-        if T::Storage::SPARSE || T::Tracking::ON || mem::needs_drop::<T>() {
-            info.remove = Some(remove::<W, T>);
+        if T::Storage::SPARSE || T::Tracking::ON || T::Index::ON || mem::needs_drop::<T>() {
+            info.remove = Some(remove::<T>);
         }
         info
     }
@@ -259,6 +277,22 @@ impl<W: Schema> EntryInfo<W> {
     #[inline(always)]
     pub(crate) const fn is_trivial_to_remove(&self) -> bool {
         self.remove.is_none()
+    }
+
+    /// Drops a slot's component, if it has one.
+    ///
+    /// # Safety
+    /// This is a component, `column` points to its column, and that is the caller's alone.
+    #[inline]
+    pub(super) unsafe fn drop_component(&self, column: *mut u8, table: &EntityTable, slot: Slot) {
+        // SAFETY: `remove` was made for this column. One without it is dense, and starts with its
+        // directory.
+        unsafe {
+            match self.remove {
+                Some(remove) => remove(column, table, slot),
+                None => (*column.cast::<Directory>()).forget(slot.block(), slot.bit()),
+            }
+        }
     }
 
     pub(crate) const fn is_copy(&self) -> bool {

@@ -2,6 +2,7 @@
 
 use super::column::{AnyColumn, ColumnMut, ColumnRef, Directory};
 use super::entry::{AnyEntry, ComponentEntry, EntryMut, EventEntry, ResourceEntry};
+use super::exclusive::{Rivals, set_of};
 use super::schema::{EntryKind, HasComponent, HasEvent, HasResource, Schema};
 use crate::component::Component;
 use crate::entity::{Allocator, EntityTable, Slot};
@@ -132,13 +133,12 @@ impl<W: Schema> Store<W> {
     where
         W: HasComponent<T>,
     {
-        ColumnMut {
-            column: &mut self.component_mut().column,
-            entities,
-            now,
-            journaled: true,
-            alone: true,
-        }
+        let store: *mut Self = self;
+        // SAFETY: `HasComponent` promises the entry, which starts with its column. That and its rivals
+        // are different fields of the store, which is borrowed for `'w`.
+        let column = unsafe { &mut *store.byte_add(W::OFFSET).cast() };
+        let rivals = Rivals::of::<W, T>(store);
+        ColumnMut { column, entities, now, journaled: true, alone: true, rivals }
     }
 
     #[inline(always)]
@@ -190,6 +190,9 @@ impl<W: Schema> Store<W> {
     where
         W: HasComponent<T>,
     {
+        if const { !set_of::<W>(W::INDEX).is_empty() } {
+            self.make_way_for(W::INDEX, source.directory(W::INDEX));
+        }
         // SAFETY: `HasComponent` promises the field, and `Schema` that `bitwise` is true only of a
         // `Copy` type. Nothing writes to a store that is shared.
         unsafe {
@@ -268,9 +271,10 @@ impl<W: Schema> Store<W> {
     /// Drops a slot's component, if it has one.
     #[inline]
     pub(crate) fn drop_component(&mut self, column: usize, entities: &EntityTable, slot: Slot) {
-        match W::ENTRIES[column].remove {
-            Some(remove) => remove(self, entities, slot),
-            None => _ = self.try_forget(column, slot.block(), slot.bit()),
+        let info = &W::ENTRIES[..W::COMPONENTS][column];
+        // SAFETY: a component's entry starts with its column, which is borrowed as `self` is.
+        unsafe {
+            info.drop_component((self as *mut Self).cast::<u8>().add(info.offset), entities, slot)
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What trees and groups share: a column of links, which only this crate can write.
+//! What trees, groups and relations share: a column of links, which only this crate can write.
 
 use crate::component::{Component, ComponentMut};
 use crate::entity::{Entity, Slot};
@@ -10,7 +10,14 @@ pub fn links_of<'a, T: Component + Default>(
     column: &'a mut ColumnMut<'_, T>,
     entity: Entity,
 ) -> ComponentMut<'a, T> {
-    let slot = column.entities.slot(entity).expect("a link names only living entities");
+    links_at(column, column.entities.slot(entity).expect("a link names only living entities"))
+}
+
+#[inline]
+pub fn links_at<'a, T: Component + Default>(
+    column: &'a mut ColumnMut<'_, T>,
+    slot: Slot,
+) -> ComponentMut<'a, T> {
     if !column.shared().directory().contains(slot) {
         column.insert(slot, T::default());
     }

@@ -2,7 +2,7 @@ use super::Printed;
 use crate::entity::Entity;
 use crate::raw::{HasEvent, HasResource, Schema, State, state};
 use crate::world::{AsComponent, AsEvent, AsResource, Declared, Entry, Transient, Visitor, Visits};
-use alloc::string::ToString;
+use alloc::format;
 use alloc::vec::Vec;
 use core::fmt::{self, Debug};
 
@@ -44,7 +44,10 @@ impl<'w, W: Schema> Described<'w, W> {
 
 impl<W: Schema> Debug for Described<'_, W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut fields = f.debug_struct(&self.1.to_string());
+        let Self(State { entities, .. }, entity) = *self;
+        let is_disabled = entities.find(entity).is_some_and(|slot| entities.is_disabled(slot));
+        let note = if is_disabled { " (disabled)" } else { "" };
+        let mut fields = f.debug_struct(&format!("{entity}{note}"));
         self.components().for_each(|(name, value)| _ = fields.field(name, &value));
         fields.finish()
     }

@@ -14,6 +14,8 @@ use core::fmt;
 pub enum Difference {
     /// The entity is alive in only one of them.
     Entity(Entity),
+    /// The entity is alive in both, and disabled in only one.
+    Disabled(Entity),
     /// The entity has the component in only one of them, or the values differ.
     Component {
         /// The entity, which is alive in both.
@@ -50,6 +52,7 @@ pub enum Difference {
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Disabled(entity) => write!(f, "entity {entity} is disabled in only one world"),
             Self::Entity(entity) => write!(f, "entity {entity} is alive in only one world"),
             Self::Component { entity, name } => write!(f, "`{name}` of entity {entity} differs"),
             Self::Ticks { entity, name } => {
@@ -86,6 +89,14 @@ pub fn diff<W: Comparable>(a: &W, b: &W, limit: usize) -> Vec<Difference> {
         a.entities.iter().filter(|&e| !b.entities.contains(e)).take(limit).collect()
     };
     comparer.report(only_in(a, b).into_iter().chain(only_in(b, a)).map(Difference::Entity));
+    if !a.entities.disabled().is_empty() || !b.entities.disabled().is_empty() {
+        let differs = |&slot: &Slot| {
+            let other = b.entities.slot(a.entities.id(slot));
+            other.is_ok_and(|other| a.entities.is_disabled(slot) != b.entities.is_disabled(other))
+        };
+        let slots = a.entities.slots().filter(differs);
+        comparer.report(slots.map(|slot| Difference::Disabled(a.entities.id(slot))));
+    }
     W::List::visit(&mut comparer);
     let same_ids = a.allocator == b.allocator && a.entities.same_ids(&b.entities);
     comparer.report((!same_ids).then_some(Difference::FutureIds));

@@ -8,6 +8,10 @@ use core::fmt;
 /// A system's sole access to the column of `T`, in which it can insert and remove at once, while
 /// it iterates over other components.
 ///
+/// Like a query it passes over disabled entities, except in the methods that are given an id. If `T`
+/// is in an exclusive set, an insert removes the member that the entity had, and no other parameter
+/// may use any member.
+///
 /// ```
 /// use ecs::prelude::*;
 ///
@@ -27,7 +31,7 @@ use core::fmt;
 /// assert!(!world.has::<Frozen>(e));
 /// ```
 pub struct Edit<'w, T: Component> {
-    pub(super) column: ColumnMut<'w, T>,
+    pub(crate) column: ColumnMut<'w, T>,
 }
 
 impl<T: Component> Edit<'_, T> {
@@ -93,19 +97,19 @@ impl<T: Component> Edit<'_, T> {
     /// How many entities have the component.
     #[must_use]
     pub fn len(&self) -> usize {
-        self.column.shared().directory().len()
+        self.iter().count()
     }
 
     /// Whether no entity has the component.
     #[must_use]
     pub fn is_empty(&self) -> bool {
-        self.column.shared().directory().is_empty()
+        self.iter().next().is_none()
     }
 
     /// Iterates over the entities that have the component.
     #[inline]
     pub fn iter(&self) -> QueryIter<'_, (Entity, &'static T)> {
-        Query::of_column(self.column.shared()).into_iter()
+        Query::of_column(self.column.shared()).skipping_disabled().into_iter()
     }
 
     /// Iterates over the entities that have the component, mutably.
@@ -114,7 +118,7 @@ impl<T: Component> Edit<'_, T> {
     where
         T: Mutable,
     {
-        Query::of_column_mut(self.column.reborrow()).into_iter()
+        Query::of_column_mut(self.column.reborrow()).skipping_disabled().into_iter()
     }
 
     /// Removes the components for which `keep` returns `false`. It may change those that it sees.
@@ -158,9 +162,13 @@ impl<T: Component> Edit<'_, T> {
     /// The first entity with the component from slot `from` on, which is moved past it.
     #[inline]
     fn next_from(&self, from: &mut Slot) -> Option<(Slot, Entity)> {
-        let slot = self.column.shared().directory().next_from(*from)?;
-        *from = Slot::nth(slot.number() + 1);
-        Some((slot, self.column.entities.id(slot)))
+        loop {
+            let slot = self.column.shared().directory().next_from(*from)?;
+            *from = Slot::nth(slot.number() + 1);
+            if !self.column.entities.is_disabled(slot) {
+                return Some((slot, self.column.entities.id(slot)));
+            }
+        }
     }
 }
 

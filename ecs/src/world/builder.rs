@@ -10,7 +10,7 @@ use crate::bits::bit;
 use crate::component::Component;
 use crate::entity::{Entity, Slot};
 use crate::queue::{BoxError, Operands, Origin, Step, Steps};
-use crate::raw::{HasComponent, One, Schema, State};
+use crate::raw::{HasComponent, Schema, State, set_of};
 use core::{fmt, mem};
 
 /// An entity that is being put together, from [`World::build`](crate::World::build) or
@@ -87,10 +87,9 @@ impl<W: Schema> State<W> {
         // Hooks may add steps of their own, so the columns are noted first, in a list that is reused.
         let mut columns = mem::take(&mut self.queue.columns);
         columns.clear();
-        let steps = self.queue.steps(origin).first_builder();
-        columns.extend(steps.filter(|&column| W::ENTRIES[column].behaviour.has_lifecycle()));
+        columns.extend(self.queue.steps(origin).first_builder());
         self.place_built(origin, Some(slot));
-        if !columns.is_empty() {
+        if columns.iter().any(|&column| W::ENTRIES[column].behaviour.has_lifecycle()) {
             self.after_insert(self.entities.id(slot), slot, &columns, true);
         }
         self.queue.columns = columns;
@@ -118,7 +117,8 @@ fn build<W: Schema>(state: &mut State<W>, operands: Operands) -> Result<(), BoxE
 }
 
 impl<W: Schema> EntityBuilder<'_, W> {
-    /// Adds the components of a bundle. Each replaces any of its type that was given before.
+    /// Adds the components of a bundle. Each replaces any of its type, or of its exclusive set, that
+    /// was given before.
     #[inline(always)]
     pub fn with<B>(mut self, bundle: B) -> Self
     where
@@ -141,13 +141,18 @@ impl<W: Schema> EntityBuilder<'_, W> {
                 (recorder.pending.of(), recorder.queue.steps(*origin), *origin)
             }
         };
-        if self.seen & bit(W::INDEX) != 0 && steps.last_builder().any(|c| c == W::INDEX) {
+        let is_repeat =
+            self.seen & bit(W::INDEX) != 0 && steps.last_builder().any(|c| c == W::INDEX);
+        // A member of a set takes a new step, as it must come after any rival that was given since.
+        if is_repeat && const { set_of::<W>(W::INDEX).is_empty() } {
             return pending.replace_last(origin, value);
         }
         pending.push(origin, value);
         steps.push(Step { column: W::INDEX, place: place::<W, T> });
         self.seen |= bit(W::INDEX);
-        self.tally.add::<W>(W::INDEX);
+        if !is_repeat {
+            self.tally.add::<W>(W::INDEX);
+        }
     }
 
     /// Spawns the entity, and returns its id.
@@ -179,9 +184,9 @@ impl<W: Schema> EntityBuilder<'_, W> {
 }
 
 fn place<W: HasComponent<T>, T: Component>(state: &mut State<W>, slot: Option<Slot>, from: Origin) {
-    let value = One::<T>::dequeue(state, from);
+    let value = state.store.pending::<T>().pop(from);
     if let Some(slot) = slot {
-        value.spawn(state, slot);
+        state.column_mut().journaled(false).insert(slot, value);
     }
 }
 

@@ -3,10 +3,10 @@
 use crate::access::Access;
 use crate::bits::{BLOCK, bit};
 use crate::entity::{BundleShapes, Shape};
-use crate::raw::Schema;
+use crate::raw::{Schema, set_of};
 use alloc::vec::Vec;
 
-/// The numbers of some components, in order and each once: those of a type of bundle, or some that
+/// The numbers of some components, in order, and each once unless it is in a set: those of a type of bundle, or some that
 /// are known only at run time.
 pub trait Columns {
     fn for_each(&self, visit: &mut dyn FnMut(usize));
@@ -51,6 +51,28 @@ impl<A: Columns, B: Columns> Columns for (A, B) {
         self.0.for_each(visit);
         self.1.for_each(visit);
     }
+}
+
+/// Calls `visit` with each of `columns` that no later one of its exclusive set displaces.
+#[inline]
+pub fn for_each_winner<W: Schema>(columns: &dyn Columns, visit: &mut dyn FnMut(usize)) {
+    if W::SETS.is_empty() {
+        return columns.for_each(visit);
+    }
+    let mut seen = 0;
+    columns.for_each(&mut |column| {
+        seen += 1;
+        let (set, mut place, mut displaced) = (set_of::<W>(column), 0, false);
+        if !set.is_empty() {
+            columns.for_each(&mut |other| {
+                place += 1;
+                displaced |= place > seen && set.contains(&other);
+            });
+        }
+        if !displaced {
+            visit(column);
+        }
+    });
 }
 
 /// A bit for each entry that a world can have.

@@ -3,7 +3,7 @@
 use crate::bits::{BLOCK, Ones};
 use crate::component::{HookTable, Layer};
 use crate::entity::{Entity, IdList, NoSuchEntity, Slot};
-use crate::raw::{EntryInfo, Schema, State};
+use crate::raw::{Schema, State};
 use crate::scratch::ScratchSet;
 use alloc::vec::Vec;
 use core::mem;
@@ -93,7 +93,7 @@ impl<W: Schema> State<W> {
     pub(crate) fn with_dependants(
         &self,
         roots: &mut dyn Iterator<Item = Entity>,
-        counts: fn(&EntryInfo<W>) -> bool,
+        counts: fn(usize) -> bool,
     ) -> IdList {
         let (mut ids, mut found, mut next) = (IdList::default(), Vec::from_iter(roots), 0);
         loop {
@@ -110,12 +110,12 @@ impl<W: Schema> State<W> {
     pub(crate) fn dependants(
         &self,
         slot: Slot,
-        counts: impl Fn(&EntryInfo<W>) -> bool,
+        counts: impl Fn(usize) -> bool,
         found: &mut Vec<Entity>,
     ) {
         let mut from = 0;
         while let Some((column, hooks)) = self.next_hooked(slot, from) {
-            if counts(&W::ENTRIES[column]) {
+            if counts(column) {
                 (hooks.dependants)(self, self.entities.id(slot), found);
             }
             from = column + 1;

@@ -3,7 +3,7 @@
 //! The methods whose names end in `_now` leave what hooks have queued to their caller. Those that
 //! run hooks take their columns as [`Columns`], which need not be known at compile time.
 
-use super::columns::Columns;
+use super::columns::{Columns, for_each_winner};
 use super::parts::BundleParts;
 use crate::component::{Component, ComponentMut, HookTable, Layer};
 use crate::entity::{Entity, NoSuchEntity, Slot};
@@ -82,11 +82,15 @@ impl<W: Schema> State<W> {
 
     fn before_insert(&mut self, entity: Entity, slot: Slot, columns: &dyn Columns) {
         for layer in [Layer::User, Layer::Links] {
-            columns.for_each(&mut |column| {
+            for_each_winner::<W>(columns, &mut |column| {
                 if let Some(hooks) = Self::hooks(column, layer)
                     && self.store.directory(column).contains(slot)
                 {
                     (hooks.on_replace)(self, entity);
+                }
+                let rival = self.store.rival_at(column, slot);
+                if let Some(hooks) = rival.and_then(|rival| Self::hooks(rival, layer)) {
+                    (hooks.on_remove)(self, entity);
                 }
             });
         }
@@ -101,7 +105,7 @@ impl<W: Schema> State<W> {
     ) {
         self.on_insert(entity, columns, Layer::Links);
         let mut required = Vec::new();
-        columns.for_each(&mut |column| {
+        for_each_winner::<W>(columns, &mut |column| {
             self.insert_requirements(column, slot, spawning, &mut required)
         });
         self.on_insert(entity, &required, Layer::User);
@@ -119,7 +123,10 @@ impl<W: Schema> State<W> {
         hooked: &mut Vec<usize>,
     ) {
         for required in W::ENTRIES[column].behaviour.requirements {
-            if !self.store.directory(required.column).contains(slot) {
+            // Any member of its exclusive set will do.
+            if !self.store.directory(required.column).contains(slot)
+                && self.store.rival_at(required.column, slot).is_none()
+            {
                 (required.insert)(self, slot, spawning);
                 self.insert_requirements(required.column, slot, spawning, hooked);
                 if W::ENTRIES[required.column].behaviour.hooks.is_some() {
@@ -135,7 +142,7 @@ impl<W: Schema> State<W> {
     }
 
     fn on_insert(&mut self, entity: Entity, columns: &dyn Columns, layer: Layer) {
-        columns.for_each(&mut |column| {
+        for_each_winner::<W>(columns, &mut |column| {
             if let Some(hooks) = Self::hooks(column, layer) {
                 (hooks.on_insert)(self, entity);
             }

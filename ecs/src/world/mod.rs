@@ -9,6 +9,7 @@ mod columns;
 mod commands;
 mod cursors;
 mod despawn;
+mod disable;
 mod flush;
 mod hooks;
 mod insert;

@@ -3,11 +3,11 @@
 use super::builder::EntityBuilder;
 use super::columns::{Columns, Tally, constant_shapes};
 use crate::access::Access;
-use crate::access::types::{Any, Use, Uses, Writes};
+use crate::access::types::{Use, Uses, Writes};
 use crate::component::Component;
 use crate::entity::{Allocator, BundleShapes, Slot};
 use crate::queue::Origin;
-use crate::raw::{Batched, HasComponent, One, Recorder, Schema, State};
+use crate::raw::{Batched, Has, HasComponent, One, Recorder, Schema, State, rival_has_hooks};
 use core::mem;
 
 /// Components of the world `W`: none, [`One`], an option of parts, or a pair of parts.
@@ -21,7 +21,7 @@ pub trait BundleParts<W: Schema>: Batched<W> {
     /// All the components that a value may have.
     const COLUMNS: &'static Access = <Self::Uses as Uses>::ACCESS;
     const SHAPES: BundleShapes = constant_shapes::<W>(Self::COLUMNS);
-    /// Whether any has hooks or requirements.
+    /// Whether any has hooks or requirements, or displaces a component that has hooks.
     const HAS_LIFECYCLE: bool;
     /// Whether any may be absent.
     const OPTIONAL: bool;
@@ -74,10 +74,11 @@ impl<W: Schema> BundleParts<W> for () {
 }
 
 impl<W: HasComponent<T>, T: Component> BundleParts<W> for One<T> {
-    type Uses = Use<W::Number, Writes, Any, T>;
+    type Uses = Use<W::Number, Writes, Has<W, T>, T>;
     type Replaced = Option<T>;
     type Given = usize;
-    const HAS_LIFECYCLE: bool = W::ENTRIES[W::INDEX].behaviour.has_lifecycle();
+    const HAS_LIFECYCLE: bool =
+        W::ENTRIES[W::INDEX].behaviour.has_lifecycle() || rival_has_hooks::<W>(W::INDEX);
     const OPTIONAL: bool = false;
 
     #[inline(always)]
@@ -128,7 +129,7 @@ impl<W: HasComponent<T>, T: Component> BundleParts<W> for One<T> {
 }
 
 impl<W: Schema, P: BundleParts<W>> BundleParts<W> for Option<P> {
-    type Uses = P::Uses;
+    type Uses = <P::Uses as Uses>::Optional;
     type Replaced = P::Replaced;
     type Given = Option<P::Given>;
     const HAS_LIFECYCLE: bool = P::HAS_LIFECYCLE;

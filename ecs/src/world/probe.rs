@@ -1,6 +1,6 @@
 //! Finding out, where `world!` names a concrete type, which optional traits it has.
 
-use crate::component::Component;
+use crate::component::{Component, LinkRules};
 use crate::raw::{EntryInfo, HasComponent, HasResource, PrintFn, Probe, Schema, Store};
 use core::fmt;
 
@@ -19,6 +19,7 @@ impl<W: HasComponent<T>, T: Component + fmt::Debug> Probe<W, T> {
 pub trait Fallback<W: Schema> {
     /// To say so of a type that is `Copy` only makes its clones slower.
     const COPY: bool = false;
+    const RULES: LinkRules = LinkRules::NONE;
     const DEFAULT: Option<fn(&mut Store<W>)> = None;
     const PRINTER: Option<PrintFn<W>> = None;
 }

@@ -133,7 +133,7 @@ fn a_huge_id_or_count_costs_no_memory() {
     let text = r#"{"version": 1, "entities": [{"id": "4000000000v4000000000"}]}"#;
     let (_, usage) = measure(|| Game::new().move_in(serde_json::from_str(text).unwrap()));
     assert!(usage.peak < 1 << 14, "{usage:?}");
-    let bytes = [1, 0xff, 0xff, 0xff, 0xff, 0x0f, 0, 1, 0, 0, 0];
+    let bytes = [1, 0xff, 0xff, 0xff, 0xff, 0x0f, 0, 1, 0, 0, 0, 0, 0];
     let (result, usage) = measure(|| postcard::from_bytes::<Prefab<Game>>(&bytes));
     assert!(result.is_err() && usage.peak < 1 << 10, "{usage:?}");
 }

@@ -8,6 +8,7 @@ mod ledger;
 mod ops;
 mod parallel;
 mod reference;
+mod relating;
 mod run;
 mod world;
 

@@ -1,6 +1,6 @@
 //! Implementations by hand that disagree with themselves.
 
-use ecs::__private::{Inert, Options, Packed, Paged, Resources, State, Track, Untracked};
+use ecs::__private::{Inert, NoIndex, Options, Packed, Paged, Resources, State, Track, Untracked};
 use ecs::QueryFilter;
 use ecs::prelude::*;
 use std::cmp::Ordering;
@@ -21,6 +21,7 @@ fn a_component_whose_options_are_false_keeps_its_values() {
     impl Component for Dense {
         type Storage = Paged;
         type Tracking = Track;
+        type Index = NoIndex;
         type Lifecycle = Inert;
         type Options = Options<true, true, false>;
     }
@@ -28,6 +29,7 @@ fn a_component_whose_options_are_false_keeps_its_values() {
     impl Component for Sparse {
         type Storage = Packed;
         type Tracking = Untracked;
+        type Index = NoIndex;
         type Lifecycle = Inert;
         type Options = Options<true, true, true>;
     }

@@ -16,6 +16,7 @@ use core::fmt;
 pub struct Draft<W: Schema> {
     /// By row.
     pub ids: Vec<Option<Entity>>,
+    pub disabled: Vec<u32>,
     pub values: Lists<W>,
     /// For each column of links, the rows that list it, each with the ids that it lists.
     pub links: BTreeMap<usize, Vec<(u32, Vec<Entity>)>>,
@@ -33,7 +34,7 @@ impl fmt::Display for Label {
 
 impl<W: HasLinks> Draft<W> {
     pub fn new() -> Self {
-        Self { ids: Vec::new(), values: Lists::EMPTY, links: BTreeMap::new() }
+        Self { ids: Vec::new(), disabled: Vec::new(), values: Lists::EMPTY, links: BTreeMap::new() }
     }
 
     pub fn last_row(&self) -> u32 {
@@ -62,7 +63,7 @@ impl<W: HasLinks> Draft<W> {
             })
         });
         let links = links.collect::<Result<_, _>>()?;
-        Ok(Prefab::new(Arc::new(ids), links, self.values))
+        Ok(Prefab::new(Arc::new(ids), self.disabled, links, self.values))
     }
 
     /// An error comes with the row to blame.
@@ -74,6 +75,9 @@ impl<W: HasLinks> Draft<W> {
     ) -> Result<Links, (u32, String)> {
         let mut links = Links { column, rows: Vec::new(), pairs: Vec::new() };
         for &(row, ref targets) in lists {
+            if targets.len() > 1 && W::ENTRIES[column].rules.one_target {
+                return Err((row, "it has several targets, and may have only one".into()));
+            }
             links.rows.push(row);
             for &id in targets {
                 let missing = || (row, format!("it lists {id}, and no entity has that id"));

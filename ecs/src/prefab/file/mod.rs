@@ -4,6 +4,7 @@ mod check;
 mod read;
 mod write;
 
+use crate::component::LinkKind;
 use crate::entity::Entity;
 use crate::snapshot::save::Outline;
 use core::num::NonZeroU32;
@@ -11,8 +12,19 @@ use core::num::NonZeroU32;
 const VERSION: u32 = 1;
 
 const PREFAB: Outline = Outline { name: "Prefab", fields: &["version", "entities"] };
-const ENTITY: Outline =
-    Outline { name: "Entity", fields: &["id", "components", "children", "groups"] };
+const ENTITY: Outline = Outline {
+    name: "Entity",
+    fields: &["id", "components", "children", "groups", "targets", "disabled"],
+};
+
+/// The field of an entity that holds links of this kind.
+fn field_for(kind: LinkKind) -> &'static str {
+    match kind {
+        LinkKind::Children => "children",
+        LinkKind::Groups => "groups",
+        LinkKind::Targets => "targets",
+    }
+}
 
 /// The id of an entity for which the file gives none. No world has so high an index.
 fn unnamed(row: u32) -> Entity {

@@ -1,12 +1,12 @@
 //! From a deserialiser to a [`Draft`], in which ids have yet to be matched with entities.
 
 use super::check::{Draft, Label};
-use super::{ENTITY, PREFAB, VERSION};
+use super::{ENTITY, PREFAB, VERSION, field_for};
 use crate::bits::BitSet;
-use crate::component::{Component, LinkKind};
+use crate::component::Component;
 use crate::entity::Entity;
 use crate::prefab::Prefab;
-use crate::raw::{HasComponent, Lists, Schema};
+use crate::raw::{HasComponent, Lists, Schema, set_of};
 use crate::snapshot::save::{
     AnyValue, Kind, List, Named, Notes, Outline, Record, Serde, Stored, StoredVisitor, find_entry,
     nearest_name,
@@ -96,15 +96,16 @@ impl<W: Persistent> Reading<W> {
             let world = W::NAME;
             return Err(self.refuse(format_args!("`{world}` has no component `{name}`{hint}")));
         };
-        let home = match link_table::<W>(column).map(|table| table.kind) {
-            None => "components",
-            Some(LinkKind::Children) => "children",
-            Some(LinkKind::Groups) => "groups",
-        };
+        let home = link_table::<W>(column).map_or("components", |table| field_for(table.kind));
         if home != field {
             return Err(self.refuse(format_args!("`{name}` goes under `{home}`, not `{field}`")));
         } else if !listed.insert(column) {
             return Err(self.refuse(format_args!("the component `{name}` is listed twice")));
+        } else if let Some(&rival) =
+            set_of::<W>(column).iter().find(|&&c| c != column && listed.contains(c))
+        {
+            let rival = W::ENTRIES[rival].name;
+            return Err(self.refuse(format_args!("`{rival}` and `{name}` exclude each other")));
         }
         Ok(Some(column))
     }
@@ -174,6 +175,9 @@ impl<'de, W: Persistent> Record<'de> for One<'_, W> {
         match name {
             "id" => self.reading.draft.ids[row as usize] = Some(Entity::deserialize(from)?),
             "components" => from.deserialize_map(&mut *self)?,
+            "disabled" => {
+                self.reading.draft.disabled.extend(bool::deserialize(from)?.then_some(row))
+            }
             _ => {
                 let mut listed = BitSet::EMPTY;
                 for (entry, List(targets)) in Named::deserialize(from)?.0 {

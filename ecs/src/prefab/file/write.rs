@@ -1,5 +1,5 @@
 use super::{ENTITY, PREFAB, VERSION, unnamed};
-use crate::component::{Component, LinkKind};
+use crate::component::Component;
 use crate::entity::Entity;
 use crate::prefab::{Cell, Prefab, by_row};
 use crate::raw::{HasComponent, Lists, Schema};
@@ -36,12 +36,13 @@ impl<W: Persistent> Serialize for Entities<'_, W> {
             row: row as u32,
             components: Components { values: &prefab.values, cells },
             links,
+            disabled: prefab.outline.disabled.binary_search(&(row as u32)).is_ok(),
         }))
     }
 }
 
-/// The fields `children` and `groups` of one entity.
-type LinkFields = [Named<Vec<Entity>>; 2];
+/// The fields of one entity that hold links, in the order of `LinkKind`.
+type LinkFields = [Named<Vec<Entity>>; 3];
 
 /// An entity that is listed by another has the component by that, and need not say so itself.
 fn written_links<W: Persistent>(prefab: &Prefab<W>) -> Vec<LinkFields> {
@@ -55,7 +56,7 @@ fn written_links<W: Persistent>(prefab: &Prefab<W>) -> Vec<LinkFields> {
             let targets =
                 Vec::from_iter(links.targets(row).map(|to| prefab.entities()[to as usize]));
             if !targets.is_empty() || !listed[row as usize] {
-                let field = &mut fields[row as usize][usize::from(kind == LinkKind::Groups)];
+                let field = &mut fields[row as usize][kind as usize];
                 field.0.push((W::ENTRIES[links.column].name.into(), targets));
             }
         }
@@ -68,18 +69,21 @@ struct Written<'a, W: Schema> {
     row: u32,
     components: Components<'a, W>,
     links: &'a LinkFields,
+    disabled: bool,
 }
 
 impl<W: Persistent> Serialize for Written<'_, W> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         // A text leaves out what says nothing. A format without names for fields could not.
         let all = !to.is_human_readable();
-        let [children, groups] = self.links;
+        let [children, groups, targets] = self.links;
         let given = [
             all || self.id != unnamed(self.row),
             true,
             all || !children.0.is_empty(),
             all || !groups.0.is_empty(),
+            all || !targets.0.is_empty(),
+            all || self.disabled,
         ];
         let mut entity = to.serialize_struct(ENTITY.name, given.iter().filter(|&&g| g).count())?;
         for (&name, given) in ENTITY.fields.iter().zip(given) {
@@ -88,7 +92,9 @@ impl<W: Persistent> Serialize for Written<'_, W> {
                 "id" => entity.serialize_field(name, &self.id),
                 "components" => entity.serialize_field(name, &self.components),
                 "children" => entity.serialize_field(name, children),
-                _ => entity.serialize_field(name, groups),
+                "groups" => entity.serialize_field(name, groups),
+                "targets" => entity.serialize_field(name, targets),
+                _ => entity.serialize_field(name, &self.disabled),
             }?;
         }
         entity.end()

@@ -8,7 +8,7 @@ use super::erased::AnyColumn;
 use super::presence::Presence;
 use super::typed::Column;
 use crate::bits::{BLOCK, Ones, Runs};
-use crate::component::Component;
+use crate::component::{Component, Indexing};
 use core::mem::{self, MaybeUninit};
 use core::{ptr, slice};
 
@@ -38,6 +38,9 @@ impl<T: Component + Clone> Column<T> {
         let (directory, first) = (&source.directory, source.first() as *mut u8);
         // SAFETY: the two columns and the two functions are all for `T`.
         unsafe { self.erased().copy_from(&Source { directory, first, write, assign }) };
+        if const { T::Index::ON } {
+            self.copy_index(source);
+        }
     }
 }
 

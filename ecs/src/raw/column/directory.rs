@@ -2,7 +2,7 @@ use super::presence::Presence;
 use super::sparse::SparseIndex;
 use super::ticks::Changes;
 use crate::bits::Runs;
-use crate::component::Storage;
+use crate::component::{AnyIndex, Storage};
 use crate::entity::{Entity, Slot};
 use crate::history::{Journal, Log};
 use alloc::boxed::Box;
@@ -17,6 +17,8 @@ pub struct Directory {
     pub(super) changes: Option<Box<Changes>>,
     /// `None` unless the world has been compacted, and groups its entities by this column.
     pub(in crate::raw) journal: Option<Box<Journal>>,
+    /// `None` unless the component is indexed and the column has had a value.
+    pub(super) index: Option<Box<dyn AnyIndex>>,
     pub(super) value: &'static ValueType,
     /// The column's number in its world.
     pub(super) number: usize,
@@ -49,6 +51,7 @@ impl Directory {
             sparse: None,
             changes: None,
             journal: None,
+            index: None,
             value,
             number: 0,
         }
@@ -218,6 +221,8 @@ impl Directory {
     /// `first` is the start of the column's memory, and the caller has the sole access to that.
     pub(super) unsafe fn drop_values(&mut self, first: *mut u8) {
         let mut presence = mem::replace(&mut self.presence, Presence::EMPTY);
+        // Its keys are dropped last, as a destructor may panic.
+        let _index = self.index.take();
         if let Some(changes) = &mut self.changes {
             changes.cover(0);
             // A bound that stayed could put a block in a query's summary that the world, once
@@ -245,6 +250,7 @@ impl Directory {
         self.presence.heap_bytes()
             + sparse
             + journal
+            + self.index.as_ref().map_or(0, |index| index.heap_bytes(self.len()))
             + self.changes().map_or(0, Changes::heap_bytes)
     }
 }

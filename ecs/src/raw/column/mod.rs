@@ -15,6 +15,7 @@
 mod copy;
 mod directory;
 mod erased;
+mod index;
 mod presence;
 mod relocate;
 mod sparse;

@@ -13,7 +13,7 @@ impl AnyColumn<'_> {
     ///
     /// # Panics
     /// If a second slot has a value already.
-    pub fn relocate(&mut self, moves: &[(Slot, Slot)], entities: &EntityTable) {
+    pub(in crate::raw) fn relocate(&mut self, moves: &[(Slot, Slot)], entities: &EntityTable) {
         // A copy of a known size is a few instructions, and one of any other is a call.
         match self.directory.value.size {
             4 => self.relocate_sized(4, moves, entities),

@@ -4,9 +4,10 @@ use super::directory::{Directory, ValueType};
 use super::erased::{AnyColumn, Memory};
 use super::ticks::Ticks;
 use crate::bits::{BLOCK, heap_bytes};
-use crate::component::{Component, ComponentMut, Storage, Tracking};
+use crate::component::{Component, ComponentMut, Indexing, Storage, Tracking};
 use crate::cpu;
 use crate::entity::{Entity, EntityTable, Slot};
+use crate::raw::exclusive::Rivals;
 use alloc::vec::Vec;
 use core::cell::UnsafeCell;
 use core::cmp::Ordering;
@@ -160,6 +161,8 @@ pub struct ColumnMut<'w, T> {
     pub(in crate::raw) journaled: bool,
     /// Whether no other column of the world can be in use.
     pub(in crate::raw) alone: bool,
+    /// The other columns of its exclusive set, to which this has the sole access too.
+    pub(in crate::raw) rivals: Option<Rivals>,
 }
 
 impl<'w, T: Component> ColumnMut<'w, T> {
@@ -199,10 +202,16 @@ impl<'w, T: Component> ColumnMut<'w, T> {
         self.into_at(slot)
     }
 
-    /// Gives a living slot a value, and returns the one that it had.
+    /// Gives a living slot a value, and returns the one that it had. Any other member of its exclusive
+    /// set is dropped.
     #[inline(always)]
     pub fn insert(&mut self, slot: Slot, value: T) -> Option<T> {
         let column = &mut *self.column;
+        let key = if const { T::Index::ON } { Some(T::Index::key(&value).clone()) } else { None };
+        if let Some(rivals) = self.rivals {
+            // SAFETY: they were made for this column, and are ours alone.
+            unsafe { rivals.evict(column.directory.number, self.entities, slot) };
+        }
         // The slot must not be left present without its value, so whatever can fail comes before it
         // is added or after the value is written.
         if T::Storage::SPARSE && column.directory.sparse_index().owners.len() == column.packed.len()
@@ -235,6 +244,9 @@ impl<'w, T: Component> ColumnMut<'w, T> {
         {
             journal.note(slot, true);
         }
+        if const { T::Index::ON } {
+            column.reindex(self.entities.id(slot), old.as_ref(), key);
+        }
         old
     }
 
@@ -246,21 +258,25 @@ impl<'w, T: Component> ColumnMut<'w, T> {
             directory.changes.as_mut()?.removed.push(self.entities.id(slot));
         }
         let place = directory.release::<T::Storage>(slot)?;
-        if self.journaled
-            && let Some(journal) = &mut directory.journal
-        {
-            journal.note(slot, false);
-        }
         // SAFETY: the place held the slot's value, which the directory no longer names. In a sparse
         // column it now names the last value there, which is moved to match.
-        unsafe {
+        let value = unsafe {
             let value = offset(first, place).read();
             if T::Storage::SPARSE {
                 let last = directory.sparse_index().owners.len();
                 ptr::copy(offset(first, last), offset(first, place), 1);
             }
-            Some(value)
+            value
+        };
+        if self.journaled
+            && let Some(journal) = &mut directory.journal
+        {
+            journal.note(slot, false);
         }
+        if const { T::Index::ON } {
+            self.column.reindex(self.entities.id(slot), Some(&value), None);
+        }
+        Some(value)
     }
 
     /// Sorts a sparse column, keeping equal values in order. If `compare` panics nothing moves.

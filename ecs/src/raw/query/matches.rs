@@ -4,7 +4,7 @@ use super::select::{ColumnPtr, Except, Ref, Select};
 use super::terms::Terms;
 use super::walk::Selection;
 use crate::component::Component;
-use crate::entity::{EntityTable, Slot};
+use crate::entity::{Disabled, EntityTable, Slot};
 use crate::raw::borrow::Source;
 use crate::raw::column::{ColumnMut, ColumnRef};
 use crate::raw::schema::Schema;
@@ -51,14 +51,29 @@ impl<'w, D: Fetch, F: Select> Matches<'w, D, F> {
         // SAFETY: the result carries `'w`, so the terms end with the borrow. Nothing clashes with
         // them, so no other item of their slots exists.
         unsafe {
-            let entities = Ref::new(source.entities());
-            Self::new(Selection { entities, data: D::bind(source), filter: F::bind(source) })
+            let entities = source.entities();
+            let hidden = if F::SHOWS_DISABLED { Disabled::none() } else { entities.disabled() };
+            let (entities, hidden) = (Ref::new(entities), Ref::new(hidden));
+            Self::new(Selection {
+                entities,
+                hidden,
+                data: D::bind(source),
+                filter: F::bind(source),
+            })
         }
     }
 
     #[inline(always)]
     pub fn entities(&self) -> &'w EntityTable {
         self.selection.entities.get()
+    }
+
+    /// Gives up the slots that are disabled.
+    #[inline(always)]
+    pub fn skipping_disabled(mut self) -> Self {
+        // SAFETY: the table is borrowed for `'w`.
+        self.selection.hidden = unsafe { Ref::new(self.entities().disabled()) };
+        self
     }
 
     #[inline(always)]
@@ -121,8 +136,8 @@ impl<'w, D: Fetch, F: Select> Matches<'w, D, F> {
         self,
         slot: Slot,
     ) -> Option<(D::Item<'w>, Matches<'w, D::ReadOnly, (F, Except)>)> {
-        let Selection { entities, data, filter } = self.selection.read_only();
-        let others = Selection { entities, data, filter: (filter, Except(slot)) };
+        let Selection { entities, hidden, data, filter } = self.selection.read_only();
+        let others = Selection { entities, hidden, data, filter: (filter, Except(slot)) };
         // SAFETY: `self` is consumed, and the filter keeps out the one slot whose item is given.
         Some((self.into_item(slot)?, unsafe { Matches::new(others) }))
     }
@@ -140,12 +155,13 @@ impl<'w, D: Fetch, F: Select> Matches<'w, D, F> {
 }
 
 impl<'w, T: Component> Matches<'w, (Id, Read<T>), ()> {
+    /// Every value of a column, also those of disabled entities.
     pub fn of_column(of: ColumnRef<'w, T>) -> Self {
         // SAFETY: both are borrowed for `'w`, and nothing writes to the column of a `ColumnRef`.
         unsafe {
-            let entities = Ref::new(of.entities);
+            let (entities, hidden) = (Ref::new(of.entities), Ref::new(Disabled::none()));
             let data = (Id(entities), Read(ColumnPtr::new(of.column)));
-            Self::new(Selection { entities, data, filter: () })
+            Self::new(Selection { entities, hidden, data, filter: () })
         }
     }
 }
@@ -154,9 +170,9 @@ impl<'w, T: Component> Matches<'w, (Id, Write<T>), ()> {
     pub fn of_column_mut(of: ColumnMut<'w, T>) -> Self {
         // SAFETY: both are borrowed for `'w`, and the column is ours alone.
         unsafe {
-            let entities = Ref::new(of.entities);
+            let (entities, hidden) = (Ref::new(of.entities), Ref::new(Disabled::none()));
             let data = (Id(entities), Write { of: ColumnPtr::new(of.column), now: of.now });
-            Self::new(Selection { entities, data, filter: () })
+            Self::new(Selection { entities, hidden, data, filter: () })
         }
     }
 }

@@ -18,6 +18,6 @@ pub use fetch::{Fetch, Id, Optional, Read, Write};
 pub use items::Items;
 pub use matches::Matches;
 pub use order::Ordered;
-pub use select::{Either, Except, Having, Never, Newer, Select};
+pub use select::{Either, Except, Having, Never, Newer, Select, Showing};
 pub use slices::{EntityRun, FetchSlices};
 pub(super) use terms::Terms;

@@ -2,7 +2,7 @@
 
 use crate::access::types::{First, Found, Maybe, Nothing};
 use crate::bits::{BLOCK, Ones};
-use crate::entity::Slot;
+use crate::entity::{Disabled, Slot};
 use crate::raw::column::{Column, Row};
 use crate::raw::sealed::Sealed;
 use core::marker::PhantomData;
@@ -94,6 +94,8 @@ pub trait Select: Copy + Sealed {
     const IMPLIES_ALIVE: bool;
     /// Whether [`refine`](Self::refine) does anything.
     const REFINES: bool = false;
+    /// Whether a query that has it is shown disabled entities.
+    const SHOWS_DISABLED: bool = false;
     /// The first filter that needs a cursor.
     type Reader: Maybe;
 
@@ -137,6 +139,7 @@ impl Select for () {
 impl<A: Select, B: Select> Select for (A, B) {
     const IMPLIES_ALIVE: bool = A::IMPLIES_ALIVE || B::IMPLIES_ALIVE;
     const REFINES: bool = A::REFINES || B::REFINES;
+    const SHOWS_DISABLED: bool = A::SHOWS_DISABLED || B::SHOWS_DISABLED;
     type Reader = First<A::Reader, B::Reader>;
 
     #[inline(always)]
@@ -171,6 +174,7 @@ impl<A, B> Sealed for Either<A, B> {}
 impl<A: Select, B: Select> Select for Either<A, B> {
     const IMPLIES_ALIVE: bool = A::IMPLIES_ALIVE && B::IMPLIES_ALIVE;
     const REFINES: bool = A::REFINES || B::REFINES;
+    const SHOWS_DISABLED: bool = A::SHOWS_DISABLED || B::SHOWS_DISABLED;
     type Reader = First<A::Reader, B::Reader>;
 
     #[inline(always)]
@@ -240,6 +244,28 @@ impl<T, const PRESENT: bool> Select for Having<T, PRESENT> {
     fn mask(&self, block: usize) -> u64 {
         let mask = self.0.rows.get(block).mask;
         if PRESENT { mask } else { !mask }
+    }
+}
+
+/// Lets a query match disabled entities, and if `ONLY` no others.
+#[derive(Clone, Copy)]
+pub struct Showing<const ONLY: bool>(pub(super) Ref<Disabled>);
+
+impl<const ONLY: bool> Sealed for Showing<ONLY> {}
+
+impl<const ONLY: bool> Select for Showing<ONLY> {
+    const IMPLIES_ALIVE: bool = false;
+    const SHOWS_DISABLED: bool = true;
+    type Reader = Nothing;
+
+    #[inline(always)]
+    fn summary(&self, word: usize) -> u64 {
+        if ONLY { self.0.get().any(word) } else { !0 }
+    }
+
+    #[inline(always)]
+    fn mask(&self, block: usize) -> u64 {
+        if ONLY { self.0.get().mask(block) } else { !0 }
     }
 }
 

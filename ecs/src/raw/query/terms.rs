@@ -1,11 +1,12 @@
 //! How each term is bound to a world, and what it claims there.
 
 use super::fetch::{Id, Optional, Read, Write};
-use super::select::{ColumnPtr, Either, Having, Never, Newer, Ref, Select};
+use super::select::{ColumnPtr, Either, Having, Never, Newer, Ref, Select, Showing};
 use crate::access::Access;
-use crate::access::types::{Absent, Any, Present, Reads, Sees, Use, Uses, Writes};
+use crate::access::types::{Absent, Any, Reads, Sees, Use, Uses, Writes};
 use crate::component::{Mutable, Tracked};
 use crate::raw::borrow::Source;
+use crate::raw::exclusive::Has;
 use crate::raw::schema::{HasComponent, Schema};
 use core::marker::PhantomData;
 
@@ -57,8 +58,18 @@ impl<W: Schema> Terms<W> for Id {
     }
 }
 
+impl<W: Schema, const ONLY: bool> Terms<W> for Showing<ONLY> {
+    type Uses = ();
+
+    #[inline(always)]
+    unsafe fn bind(source: Source<'_, W>) -> Self {
+        // SAFETY: the whole world clashes with any query, and the term ends with the borrow.
+        Showing(unsafe { Ref::new(source.entities().disabled()) })
+    }
+}
+
 impl<W: HasComponent<T>, T> Terms<W> for Read<T> {
-    type Uses = Use<W::Number, Reads, Present, T>;
+    type Uses = Use<W::Number, Reads, Has<W, T>, T>;
 
     #[inline(always)]
     unsafe fn bind(source: Source<'_, W>) -> Self {
@@ -68,7 +79,7 @@ impl<W: HasComponent<T>, T> Terms<W> for Read<T> {
 }
 
 impl<W: HasComponent<T>, T: Mutable> Terms<W> for Write<T> {
-    type Uses = Use<W::Number, Writes, Present, T>;
+    type Uses = Use<W::Number, Writes, Has<W, T>, T>;
 
     #[inline(always)]
     unsafe fn bind(source: Source<'_, W>) -> Self {
@@ -78,7 +89,7 @@ impl<W: HasComponent<T>, T: Mutable> Terms<W> for Write<T> {
 }
 
 impl<W: HasComponent<T>, T> Terms<W> for Having<T, true> {
-    type Uses = Use<W::Number, Sees, Present, T>;
+    type Uses = Use<W::Number, Sees, Has<W, T>, T>;
 
     #[inline(always)]
     unsafe fn bind(source: Source<'_, W>) -> Self {

@@ -4,12 +4,14 @@ use super::fetch::Fetch;
 use super::select::{Ref, Select};
 use crate::bits::{BLOCK, Ones, bit};
 use crate::cpu;
-use crate::entity::{EntityTable, Slot};
+use crate::entity::{Disabled, EntityTable, Slot};
 use alloc::vec::Vec;
 
 #[derive(Clone, Copy)]
 pub(super) struct Selection<D, F> {
     pub entities: Ref<EntityTable>,
+    /// The slots that it skips.
+    pub hidden: Ref<Disabled>,
     pub data: D,
     pub filter: F,
 }
@@ -17,25 +19,28 @@ pub(super) struct Selection<D, F> {
 impl<D: Fetch, F: Select> Selection<D, F> {
     #[inline(always)]
     pub fn read_only(self) -> Selection<D::ReadOnly, F> {
-        Selection { entities: self.entities, data: self.data.read_only(), filter: self.filter }
+        let Self { entities, hidden, data, filter } = self;
+        Selection { entities, hidden, data: data.read_only(), filter }
     }
 
     /// A bit for each of the 64 blocks from `word * 64` that may have a match.
     #[inline(always)]
     fn summary(&self, word: usize) -> u64 {
-        let summary = self.data.summary(word) & self.filter.summary(word);
+        let summary =
+            self.data.summary(word) & self.filter.summary(word) & !self.hidden.get().all(word);
         if const { D::IMPLIES_ALIVE || F::IMPLIES_ALIVE } {
             return summary;
         }
         summary & self.entities.get().summary(word)
     }
 
-    /// Those lanes of `mask` that are alive and have the right ticks.
+    /// Those lanes of `mask` that are alive, are not hidden and have the right ticks.
     ///
     /// # Safety
     /// `mask` has passed the masks of both the data and the filter.
     #[inline(always)]
-    unsafe fn refine(&self, block: usize, mut mask: u64) -> u64 {
+    unsafe fn refine(&self, block: usize, mask: u64) -> u64 {
+        let mut mask = self.hidden.get().exclude(block, mask);
         if const { !D::IMPLIES_ALIVE && !F::IMPLIES_ALIVE } {
             mask &= self.entities.get().alive(block);
         }

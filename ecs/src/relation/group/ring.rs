@@ -1,5 +1,5 @@
 use super::{GroupsMut, GroupsRef};
-use crate::component::{Behaviour, Component, LinkOptions, LinkTable, Paged, Untracked};
+use crate::component::{Behaviour, Component, LinkOptions, LinkTable, NoIndex, Paged, Untracked};
 use crate::entity::Entity;
 use crate::raw::{HasComponent, Lifecycle, State};
 use crate::world::{HookContext, Hooks};
@@ -91,6 +91,7 @@ impl<M> fmt::Debug for Group<M> {
 impl<M: 'static> Component for Group<M> {
     type Storage = Paged;
     type Tracking = Untracked;
+    type Index = NoIndex;
     type Lifecycle = Self;
     type Options = LinkOptions;
 }

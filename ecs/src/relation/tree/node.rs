@@ -1,5 +1,5 @@
 use super::{TreeMut, TreeRef};
-use crate::component::{Behaviour, Component, LinkOptions, LinkTable, Paged, Track};
+use crate::component::{Behaviour, Component, LinkOptions, LinkTable, NoIndex, Paged, Track};
 use crate::entity::Entity;
 use crate::raw::{HasComponent, Lifecycle, State, state};
 use crate::world::{HookContext, Hooks};
@@ -108,6 +108,7 @@ impl<M> fmt::Debug for Tree<M> {
 impl<M: 'static> Component for Tree<M> {
     type Storage = Paged;
     type Tracking = Track;
+    type Index = NoIndex;
     type Lifecycle = Self;
     type Options = LinkOptions;
 }

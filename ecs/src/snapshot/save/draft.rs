@@ -190,6 +190,10 @@ fn restore_rows<W: Schema>(
         if state.store.directory(column).contains(slot) {
             return Err(format!("entity {entity} has it twice"));
         }
+        if let Some(rival) = state.store.rival_at(column, slot) {
+            let rival = W::ENTRIES[rival].name;
+            return Err(format!("entity {entity} has it and `{rival}`, which exclude each other"));
+        }
         place(state, slot);
     }
     state.store.discard_pending(column);

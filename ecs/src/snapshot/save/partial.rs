@@ -70,7 +70,8 @@ fn rest_of<W: HasLinks>(
             removals.copy_from(state.store.directory(column).removals().expect("a tracked column"));
         }
     }
-    let find = |_: &_, slot, found: &mut _| state.dependants(slot, |info| !info.transient, found);
+    let find =
+        |_: &_, slot, found: &mut _| state.dependants(slot, |c| !W::ENTRIES[c].transient, found);
     for entity in entities {
         // The only hooks that it runs are those of the links, as `rest` has no other components.
         rest.despawn_walking(entity, find, |rest, entity, slot| {

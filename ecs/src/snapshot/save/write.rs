@@ -49,7 +49,7 @@ impl<W: Persistent> Serialize for Save<'_, W> {
             cursors: cursors(self.state),
         };
         let mut save = to.serialize_struct(WORLD.name, WORLD.fields.len())?;
-        save.serialize_field("version", &layout::version_of(self.state))?;
+        save.serialize_field("version", &layout::version_of(self.structure))?;
         save.serialize_field("entities", &layout::Entities(*self))?;
         save.serialize_field("components", &entries(Section::Values(Kind::Component)))?;
         save.serialize_field("resources", &entries(Section::Values(Kind::Resource)))?;

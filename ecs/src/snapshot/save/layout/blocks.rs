@@ -21,11 +21,15 @@ pub enum Status {
     Free,
     /// Its index has used up its generations.
     Retired,
+    /// Alive, and hidden from queries. Only version 2 has it.
+    Disabled,
 }
 
 impl Status {
     pub fn of(slot: Slot, entities: &EntityTable, allocator: &Allocator) -> Self {
-        if entities.alive(slot.block()) & slot.bit() != 0 {
+        if entities.is_disabled(slot) {
+            Self::Disabled
+        } else if entities.is_alive(slot) {
             Self::Alive
         } else if allocator.retired(slot.block()) & slot.bit() != 0 {
             Self::Retired
@@ -35,7 +39,7 @@ impl Status {
     }
 
     pub fn word(self) -> &'static str {
-        ["alive", "free", "retired"][self as usize]
+        ["alive", "free", "retired", "disabled"][self as usize]
     }
 }
 
@@ -84,7 +88,10 @@ impl<'a> Blocks<'a> {
 
     /// Gives a slot its status, and an id whose index no other slot is given.
     pub fn set(&mut self, slot: Slot, id: Entity, status: Status) {
+        let is_disabled = status == Status::Disabled;
+        let status = if is_disabled { Status::Alive } else { status };
         self.masks[slot.block()][status as usize] |= slot.bit();
+        self.entities.set_disabled(slot, is_disabled);
         self.entities.restore_id(slot, id);
     }
 

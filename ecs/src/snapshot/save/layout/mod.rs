@@ -1,7 +1,7 @@
 //! The section `entities` of a save: the ids, and all that decides which come next.
 //!
 //! This is the only section in which the format's versions differ. A world that has never been
-//! compacted is saved in version 1, and any other in version 2.
+//! compacted, and has no disabled entity, is saved in version 1, and any other in version 2.
 
 mod blocks;
 mod compaction;
@@ -21,7 +21,7 @@ use version2::{Run, Version2};
 
 /// The version in which a world is saved.
 pub fn version_of<W: Schema>(state: &State<W>) -> u32 {
-    if state.allocator.sweep.is_some() { 2 } else { 1 }
+    if state.allocator.sweep.is_some() || !state.entities.disabled().is_empty() { 2 } else { 1 }
 }
 
 /// Writes the section.
@@ -36,10 +36,15 @@ impl<W: Schema> Serialize for Entities<'_, W> {
             state.copy_entities(&mut copies.0, &mut copies.1);
             (entities, allocator) = (&copies.0, &copies.1);
         }
-        match SavedCompaction::of(allocator, &self.0.state.store) {
-            None => version1::write(entities, allocator, to),
-            Some(compaction) => version2::write(entities, allocator, compaction, to),
+        if version_of(state) == 1 {
+            return version1::write(entities, allocator, to);
         }
+        version2::write(
+            entities,
+            allocator,
+            SavedCompaction::of(allocator, &self.0.state.store),
+            to,
+        )
     }
 }
 
@@ -54,7 +59,7 @@ pub struct Layout {
     shapes: Field<List<u32>>,
     open: Field<List<u32>>,
     slots: Field<List<Run>>,
-    compaction: Field<SavedCompaction>,
+    compaction: Field<Option<SavedCompaction>>,
 }
 
 impl Layout {
@@ -105,7 +110,7 @@ impl Layout {
             version2::restore(&slots.items(), &mut blocks)?;
         }
         blocks.finish(&open.items(), &mut state.allocator)?;
-        Ok(compaction.0)
+        Ok(compaction.0.flatten())
     }
 }
 

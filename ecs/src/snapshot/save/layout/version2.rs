@@ -1,4 +1,4 @@
-//! The entities of a world that has been compacted: every slot's id, in runs.
+//! The entities of a world that has been compacted or has disabled entities: every slot's id, in runs.
 
 use super::blocks::{self, Blocks, Status};
 use super::compaction::SavedCompaction;
@@ -25,12 +25,12 @@ pub struct Fields<R, S, O, C> {
 
 type Numbers = Field<List<u32>>;
 
-pub type Version2 = Fields<Field<List<Run>>, Numbers, Numbers, Field<SavedCompaction>>;
+pub type Version2 = Fields<Field<List<Run>>, Numbers, Numbers, Field<Option<SavedCompaction>>>;
 
 pub fn write<S: Serializer>(
     entities: &EntityTable,
     allocator: &Allocator,
-    compaction: SavedCompaction,
+    compaction: Option<SavedCompaction>,
     to: S,
 ) -> Result<S::Ok, S::Error> {
     let slots = Streamed(|| runs(entities, allocator));
@@ -42,7 +42,8 @@ pub fn write<S: Serializer>(
 fn runs(entities: &EntityTable, allocator: &Allocator) -> impl Iterator<Item = Run> {
     // A block that is all one run, as most are after a mass death, is not gone through slot by slot.
     let pieces = (0..allocator.blocks()).flat_map(move |block| {
-        let one_status = entities.alive(block) == !0 || allocator.free(block) == !0;
+        let all_alive = entities.alive(block) == !0 && entities.disabled().mask(block) == 0;
+        let one_status = all_alive || allocator.free(block) == !0;
         let whole = one_status && entities.ids(block).are_consecutive();
         let (lanes, count) = if whole { (1, BLOCK as u32) } else { (!0, 1) };
         Slot::each(block, lanes)

@@ -1,0 +1,45 @@
+//! Copying the links among some entities.
+
+use super::{Relation, RelationMut, RelationRef};
+use crate::component::{LinkKind, LinkTable};
+use crate::entity::{Entity, IdList};
+use crate::raw::{HasComponent, State};
+use crate::relation::links::{copy_column, insert_unlinked};
+use alloc::vec::Vec;
+
+pub const fn table<W: HasComponent<Relation<M>>, M: 'static>() -> LinkTable<State<W>> {
+    LinkTable {
+        kind: LinkKind::Targets,
+        record: |state, ids| RelationRef::<M>::new(state).record(ids),
+        insert: insert_unlinked::<W, Relation<M>>,
+        link: link::<W, M>,
+        link_outside: |state, original, twin, ids| {
+            let targets = RelationRef::<M>::new(state).targets(original);
+            let outside = Vec::from_iter(targets.filter(|&target| ids.row(target).is_none()));
+            outside.into_iter().for_each(|target| link::<W, M>(state, twin, target));
+        },
+        copy_column: copy_column::<W, Relation<M>>,
+    }
+}
+
+fn link<W: HasComponent<Relation<M>>, M: 'static>(state: &mut State<W>, from: Entity, to: Entity) {
+    RelationMut::<M>::new(state).link(from, to).expect("both are alive");
+}
+
+impl<M: 'static> RelationRef<'_, M> {
+    fn record(self, ids: &IdList) -> Vec<(u32, u32)> {
+        let (mut pairs, all) = (Vec::new(), || ids.as_slice().iter().copied().zip(0..));
+        for (source, row) in all() {
+            if self.targets(source).len() <= ids.as_slice().len() {
+                pairs.extend(self.targets(source).filter_map(|to| Some((row, ids.row(to)?))));
+                continue;
+            }
+            // A hub has more targets than there are entities to copy, so those are looked for.
+            let found = all().filter_map(|(target, to)| Some((self.stamp(source, target)?, to)));
+            let mut found = Vec::from_iter(found);
+            found.sort_unstable();
+            pairs.extend(found.into_iter().map(|(_, to)| (row, to)));
+        }
+        pairs
+    }
+}

@@ -1,0 +1,109 @@
+use super::node::{Node, rules};
+use super::{Relation, RelationRef};
+use crate::entity::{Entity, NoSuchEntity};
+use crate::queue::Apply;
+use crate::raw::{ColumnMut, HasComponent, Schema, State};
+use crate::relation::links::{links_at, links_of};
+use crate::world::Commands;
+use core::{fmt, mem};
+
+/// Changes the relation marked `M`, at once. It comes from
+/// [`World::relation_mut`](crate::World::relation_mut), and [`Relation`] has an example.
+///
+/// To link or unlink takes at most logarithmic time, however many links either entity has.
+pub struct RelationMut<'w, M> {
+    links: ColumnMut<'w, Relation<M>>,
+    one_target: bool,
+}
+
+impl<'w, M: 'static> RelationMut<'w, M> {
+    #[inline]
+    pub(crate) fn new<W: HasComponent<Relation<M>>>(state: &'w mut State<W>) -> Self {
+        Self { links: state.column_mut(), one_target: const { rules::<W, M>().one_target } }
+    }
+
+    /// The same relation, to read it.
+    #[inline]
+    #[must_use]
+    pub fn as_read_only(&self) -> RelationRef<'_, M> {
+        RelationRef { links: self.links.shared() }
+    }
+
+    /// Links `source` to `target`, which may be itself. If they are linked already, nothing changes.
+    ///
+    /// # Errors
+    /// If either is dead.
+    #[inline]
+    pub fn link(&mut self, source: Entity, target: Entity) -> Result<(), NoSuchEntity> {
+        let (from, to) = (self.links.entities.slot(source)?, self.links.entities.slot(target)?);
+        let targets = &mut links_at(&mut self.links, from).node.targets;
+        if targets.find(target).is_some() {
+            return Ok(());
+        }
+        let mut last = targets.last_stamp();
+        if self.one_target
+            && let Some(old) = targets.ids().next()
+        {
+            targets.remove(last);
+            self.node(old).sources.remove(mem::take(&mut last));
+        }
+        let sources = &mut links_at(&mut self.links, to).node.sources;
+        let stamp = last.max(sources.last_stamp()) + 1;
+        sources.push(source, stamp);
+        links_at(&mut self.links, from).node.targets.push(target, stamp);
+        Ok(())
+    }
+
+    /// Removes the link from `source` to `target`, and returns whether there was one.
+    pub fn unlink(&mut self, source: Entity, target: Entity) -> bool {
+        let Some(stamp) = self.as_read_only().stamp(source, target) else { return false };
+        self.node(source).targets.remove(stamp);
+        self.node(target).sources.remove(stamp);
+        true
+    }
+
+    /// Removes every link to or from a living entity.
+    pub(super) fn isolate(&mut self, entity: Entity) {
+        let Node { targets, sources } = mem::take(self.node(entity));
+        targets.iter().for_each(|(target, stamp)| self.node(target).sources.remove(stamp));
+        sources.iter().for_each(|(source, stamp)| self.node(source).targets.remove(stamp));
+    }
+
+    #[inline]
+    pub(super) fn node(&mut self, entity: Entity) -> &mut Node {
+        &mut links_of(&mut self.links, entity).node
+    }
+}
+
+impl<M> fmt::Debug for RelationMut<'_, M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("RelationMut").finish_non_exhaustive()
+    }
+}
+
+impl<W: Schema> Commands<'_, W> {
+    /// Queues [`RelationMut::link`] in the relation marked `M`.
+    pub fn link<M: 'static>(&mut self, source: Entity, target: Entity)
+    where
+        W: HasComponent<Relation<M>>,
+    {
+        let apply: Apply<State<W>> = |state, ids| {
+            // A dead id skips the command, as it does any other.
+            _ = RelationMut::<M>::new(state).link(ids.other, ids.target);
+            Ok(())
+        };
+        self.push(apply, target, source);
+    }
+
+    /// Queues [`RelationMut::unlink`] in the relation marked `M`.
+    pub fn unlink<M: 'static>(&mut self, source: Entity, target: Entity)
+    where
+        W: HasComponent<Relation<M>>,
+    {
+        let apply: Apply<State<W>> = |state, ids| {
+            RelationMut::<M>::new(state).unlink(ids.other, ids.target);
+            Ok(())
+        };
+        self.push(apply, target, source);
+    }
+}

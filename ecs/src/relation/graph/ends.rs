@@ -1,0 +1,257 @@
+//! The links at one entity that go in one direction.
+//!
+//! Each link has a stamp, which is the same at both its ends and is higher than those of the links
+//! that either end had when it was made. So a list is in the order linked and also in the order of
+//! its stamps, and one end finds the link at the other by a binary search.
+
+use crate::entity::Entity;
+use alloc::boxed::Box;
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+use core::fmt;
+use core::iter::FusedIterator;
+
+/// Stands where a link has been removed, until there are enough such gaps to close them all.
+const GAP: Entity = Entity::PLACEHOLDER;
+/// The longest list in which it is quicker to look for an entity than to look it up.
+const SHORT: usize = 32;
+
+/// The entities at the other ends, in the order linked. If `FINDS`, they can be found by id.
+#[derive(Clone, Default)]
+pub enum Ends<const FINDS: bool> {
+    #[default]
+    None,
+    One(Entity, u64),
+    /// It is never empty.
+    Many(Box<Many>),
+}
+
+#[derive(Clone, Default)]
+pub struct Many {
+    /// Neither the one at `first` nor the last is a gap.
+    ids: Vec<Entity>,
+    stamps: Vec<u64>,
+    /// All before this are gaps.
+    first: usize,
+    /// How many are not gaps.
+    len: usize,
+    /// The stamp of each id. It is empty until a list that `FINDS` grows long.
+    lookup: BTreeMap<Entity, u64>,
+}
+
+impl<const FINDS: bool> Ends<FINDS> {
+    /// The ids and their stamps, with gaps.
+    #[inline]
+    fn slices(&self) -> (&[Entity], &[u64]) {
+        match self {
+            Self::None => (&[], &[]),
+            Self::One(id, stamp) => (core::slice::from_ref(id), core::slice::from_ref(stamp)),
+            Self::Many(many) => (&many.ids[many.first..], &many.stamps[many.first..]),
+        }
+    }
+
+    #[inline]
+    pub fn ids(&self) -> Ids<'_> {
+        match self {
+            Self::None => Ids::default(),
+            Self::One(id, _) => Ids { ids: core::slice::from_ref(id).iter(), len: 1 },
+            Self::Many(many) => Ids { ids: many.ids[many.first..].iter(), len: many.len },
+        }
+    }
+
+    /// Each id with its stamp.
+    pub fn iter(&self) -> impl Iterator<Item = (Entity, u64)> {
+        let (ids, stamps) = self.slices();
+        ids.iter().copied().zip(stamps.iter().copied()).filter(|&(id, _)| id != GAP)
+    }
+
+    /// The highest stamp, or 0.
+    #[inline]
+    pub fn last_stamp(&self) -> u64 {
+        self.slices().1.last().copied().unwrap_or(0)
+    }
+
+    /// The entity whose link has this stamp.
+    pub fn id_at(&self, stamp: u64) -> Option<Entity> {
+        let (ids, stamps) = self.slices();
+        Some(ids[stamps.binary_search(&stamp).ok()?]).filter(|&id| id != GAP)
+    }
+
+    /// Adds a link, whose stamp is above all the others.
+    #[inline]
+    pub fn push(&mut self, id: Entity, stamp: u64) {
+        match self {
+            Self::None => *self = Self::One(id, stamp),
+            Self::One(first, first_stamp) => {
+                let mut many = Box::<Many>::default();
+                many.push::<FINDS>(*first, *first_stamp);
+                many.push::<FINDS>(id, stamp);
+                *self = Self::Many(many);
+            }
+            Self::Many(many) => many.push::<FINDS>(id, stamp),
+        }
+    }
+
+    /// Removes the link that has this stamp, if it is there.
+    #[inline]
+    pub fn remove(&mut self, stamp: u64) {
+        let is_empty = match self {
+            Self::None => false,
+            Self::One(_, only) => *only == stamp,
+            Self::Many(many) => many.remove(stamp),
+        };
+        if is_empty {
+            *self = Self::None;
+        }
+    }
+}
+
+impl Ends<true> {
+    /// The stamp of the link to an entity.
+    #[inline]
+    pub fn find(&self, wanted: Entity) -> Option<u64> {
+        match self {
+            Self::Many(many) if !many.lookup.is_empty() => many.lookup.get(&wanted).copied(),
+            _ => self.iter().find(|&(id, _)| id == wanted).map(|(_, stamp)| stamp),
+        }
+    }
+}
+
+impl Many {
+    #[inline]
+    fn push<const FINDS: bool>(&mut self, id: Entity, stamp: u64) {
+        self.ids.push(id);
+        self.stamps.push(stamp);
+        self.len += 1;
+        if FINDS && !self.lookup.is_empty() {
+            self.lookup.insert(id, stamp);
+        } else if FINDS && self.len > SHORT {
+            let links = self.ids.iter().copied().zip(self.stamps.iter().copied());
+            self.lookup.extend(links.filter(|&(id, _)| id != GAP));
+        }
+    }
+
+    /// Returns whether that was the last.
+    fn remove(&mut self, stamp: u64) -> bool {
+        // Links most often go in the order in which they came.
+        let stamps = &self.stamps[self.first..];
+        let found = if stamps[0] == stamp { Ok(0) } else { stamps.binary_search(&stamp) };
+        let Some(place) = found.ok().map(|i| self.first + i).filter(|&i| self.ids[i] != GAP) else {
+            return false;
+        };
+        self.lookup.remove(&core::mem::replace(&mut self.ids[place], GAP));
+        self.len -= 1;
+        if self.len == 0 {
+            return true;
+        }
+        while self.ids.pop_if(|id| *id == GAP).is_some() {}
+        self.stamps.truncate(self.ids.len());
+        self.first += self.ids[self.first..].iter().take_while(|&&id| id == GAP).count();
+        if self.ids.len() > 2 * self.len + SHORT {
+            self.close_gaps();
+        }
+        false
+    }
+
+    fn close_gaps(&mut self) {
+        let mut ids = self.ids.iter();
+        self.stamps.retain(|_| ids.next() != Some(&GAP));
+        self.ids.retain(|&id| id != GAP);
+        self.first = 0;
+        self.ids.shrink_to(4 * self.len);
+        self.stamps.shrink_to(4 * self.len);
+    }
+}
+
+impl<const FINDS: bool> PartialEq for Ends<FINDS> {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
+    }
+}
+
+impl<const FINDS: bool> fmt::Debug for Ends<FINDS> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.ids()).finish()
+    }
+}
+
+/// The ids of some [`Ends`], without the gaps.
+#[derive(Clone, Default)]
+pub struct Ids<'a> {
+    ids: core::slice::Iter<'a, Entity>,
+    len: usize,
+}
+
+impl Iterator for Ids<'_> {
+    type Item = Entity;
+
+    #[inline]
+    fn next(&mut self) -> Option<Entity> {
+        let id = *self.ids.find(|&&id| id != GAP)?;
+        self.len -= 1;
+        Some(id)
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.len, Some(self.len))
+    }
+
+    #[inline]
+    fn fold<B, F: FnMut(B, Entity) -> B>(self, init: B, f: F) -> B {
+        // Without gaps it is a plain loop over a slice, which can be vectorised.
+        if self.len == self.ids.len() {
+            self.ids.copied().fold(init, f)
+        } else {
+            self.ids.copied().filter(|&id| id != GAP).fold(init, f)
+        }
+    }
+}
+
+impl DoubleEndedIterator for Ids<'_> {
+    #[inline]
+    fn next_back(&mut self) -> Option<Entity> {
+        let id = *self.ids.rfind(|&&id| id != GAP)?;
+        self.len -= 1;
+        Some(id)
+    }
+}
+
+impl ExactSizeIterator for Ids<'_> {}
+
+impl FusedIterator for Ids<'_> {}
+
+/// A sequence of each id with its stamp.
+#[cfg(feature = "serde")]
+mod saved {
+    use super::*;
+    use alloc::format;
+    use serde::de::Error;
+    use serde::ser::SerializeSeq;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    /// No program lives long enough to count from here to the end of a `u64`.
+    const MAX_STAMP: u64 = 1 << 62;
+
+    impl<const FINDS: bool> Serialize for Ends<FINDS> {
+        fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+            let mut links = to.serialize_seq(Some(self.ids().len()))?;
+            self.iter().try_for_each(|link| links.serialize_element(&link))?;
+            links.end()
+        }
+    }
+
+    impl<'de, const FINDS: bool> Deserialize<'de> for Ends<FINDS> {
+        fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+            let mut ends = Self::None;
+            for (id, stamp) in Vec::<(Entity, u64)>::deserialize(from)? {
+                if id == GAP || stamp <= ends.last_stamp() || stamp > MAX_STAMP {
+                    let rule = "each must be to a living entity, with a stamp above the last";
+                    return Err(Error::custom(format!("the link with {id} is wrong: {rule}")));
+                }
+                ends.push(id, stamp);
+            }
+            Ok(ends)
+        }
+    }
+}

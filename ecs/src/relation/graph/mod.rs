@@ -1,0 +1,11 @@
+//! Directed links from any entities to any others.
+
+mod copy;
+mod edit;
+mod ends;
+mod node;
+mod view;
+
+pub use edit::RelationMut;
+pub use node::{Relation, RelationRules};
+pub use view::RelationRef;
