@@ -28,6 +28,7 @@
 //! | write systems | [`SystemParam`], [`Schedule`], [`Hooks`] |
 //! | relate entities | [`Tree`], [`Group`], [`Relation`], [`IndexRef`] |
 //! | copy and move entities | [`EntityBuilder`], [`Prefabs`], [`MapEntities`] |
+//! | replicate, mirror and undo | [`Deltas`] |
 //! | be generic over the world | [`HasComponent`], [`HasResource`], [`HasEvent`], [`Accepts`], [`Allows`], [`bounds`] |
 //!
 //! The guide is in the repository's `docs` folder.
@@ -92,14 +93,18 @@ mod snapshot;
 
 mod prefab;
 
+mod delta;
+
 mod api;
 
 #[cfg(feature = "serde")]
 pub use api::{ByName, ByNameError, NamedValue};
 pub use api::{
-    ColumnVisitor, EntityMut, EntityRef, EntryReport, MemoryReport, Prefabs, ResourceVisitor, World,
+    ColumnVisitor, Deltas, EntityMut, EntityRef, EntryReport, MemoryReport, Prefabs,
+    ResourceVisitor, World,
 };
 pub use component::{Component, ComponentMut, Mut};
+pub use delta::{Delta, DeltaError};
 pub use ecs_macros::{Bundle, Component, MapEntities, QueryData, SystemParam};
 pub use entity::{Entity, NoSuchEntity};
 pub use mapping::MapEntities;
@@ -125,16 +130,16 @@ pub use world::{Accepts, Bundle, Commands, EntityBuilder, HookContext, Hooks, Sp
 /// The names that most programs use: `use ecs::prelude::*`.
 pub mod prelude {
     pub use crate::{
-        Accepts, Added, Allows, Bundle, Changed, Commands, Component, Edit, Entity, EntityMap,
-        EntityMut, EntityRef, EventReader, EventWriter, Group, GroupsRef, HasComponent, HasEvent,
-        HasResource, HookContext, Hooks, MapEntities, Mut, NoSuchEntity, Or, Prefab, Query,
-        QueryData, Relation, RelationRef, Removed, Res, ResMut, Schedule, SystemParam, Tree,
+        Accepts, Added, Allows, Bundle, Changed, Commands, Component, Delta, Edit, Entity,
+        EntityMap, EntityMut, EntityRef, EventReader, EventWriter, Group, GroupsRef, HasComponent,
+        HasEvent, HasResource, HookContext, Hooks, MapEntities, Mut, NoSuchEntity, Or, Prefab,
+        Query, QueryData, Relation, RelationRef, Removed, Res, ResMut, Schedule, SystemParam, Tree,
         TreeRef, With, Without, World, library, world,
     };
     // These keep the methods in scope for a user who has a `World` of their own.
     #[cfg(feature = "serde")]
     pub use crate::ByName as _;
-    pub use crate::{Prefabs as _, ReadOnlyQuery as _, World as _};
+    pub use crate::{Deltas as _, Prefabs as _, ReadOnlyQuery as _, World as _};
 }
 
 /// Bounds that only generic code has to name. Each follows from a declaration, and none is
@@ -142,6 +147,7 @@ pub mod prelude {
 pub mod bounds {
     pub use crate::api::{VisitColumns, VisitResources};
     pub use crate::component::{Editable, Hooked, Indexed, Key, Mutable, Sparse, Tracked};
+    pub use crate::delta::DeltaList;
     pub use crate::prefab::{Cloneable, Movable};
     pub use crate::query::ReadOnly;
     pub use crate::schedule::SystemOutput;
@@ -166,7 +172,7 @@ pub mod __private {
     pub use crate::mapping::{Insist, Plan, Search};
     pub use crate::query::{Choose, Unguarded};
     pub use crate::raw::{
-        ComponentEntry, ComponentOf, EntryInfo, EventEntry, EventOf, Fetch, Lifecycle, Part,
+        ComponentEntry, ComponentOf, EntryInfo, EventEntry, EventOf, Fetch, Lifecycle, MapFn, Part,
         PrintFn, Probe, ResourceEntry, ResourceOf, Schema, SetRules, State,
     };
     pub use crate::snapshot::{Cloned, Compared, Printed, clone, clone_from, debug, diff};

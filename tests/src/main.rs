@@ -5,6 +5,7 @@ mod heap;
 mod basics;
 mod compaction;
 mod data;
+mod deltas;
 mod docs;
 mod layers;
 mod model;

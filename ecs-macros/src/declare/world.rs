@@ -120,12 +120,17 @@ fn declares(world: &Ident, number: usize, entry: &Entry, ecs: &TokenStream) -> T
         Kind::Event => quote!(EventOf),
     };
     let (ty, field, number) = (&entry.ty, field(number), self::number(number, ecs));
+    let map = (entry.kind == Kind::Resource).then(|| {
+        let private = quote!(#ecs::__private);
+        quote!(const MAP: ::core::option::Option<#private::MapFn<Self>> = #private::Probe::<#world, Self>::MAP;)
+    });
     quote_spanned! {entry.span()=>
         // SAFETY: the offset is that of the entry's own field, and the number is its place.
         unsafe impl #ecs::__private::#bound<#world> for #ty {
             type Number = #number;
             const OFFSET: ::core::primitive::usize =
                 #ecs::__private::offset_of!(__Entries, #field);
+            #map
         }
     }
 }

@@ -29,7 +29,8 @@ pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     }
     let header = header(input, &[], quote!(#ecs::MapEntities), &[]);
     let body = search_fields(input, &ecs, errors);
-    let method = method(quote!(map_entities), body, &ecs);
+    let body = (!body.is_empty()).then(|| quote!(let _ = #body;));
+    let method = method(quote!(map_entities), quote!({ #body }), &ecs);
     quote!(#header { #method })
 }
 
@@ -40,16 +41,15 @@ pub fn for_component(input: &DeriveInput, ecs: &TokenStream, errors: &mut Errors
         return TokenStream::new();
     }
     let own = quote!(#ecs::__private::Search::of(self).by_own_trait(self, __map));
-    let body = if fields.is_empty() { quote!(#own;) } else { quote!(if !#own { #fields }) };
-    method(quote!(__map_entities), body, ecs)
+    let body = if fields.is_empty() { own } else { quote!(#own || #fields) };
+    method(quote!(__map_entities), quote!(-> ::core::primitive::bool { #body }), ecs)
 }
 
-fn method(name: TokenStream, body: TokenStream, ecs: &TokenStream) -> TokenStream {
+/// `rest` is what follows the parameters.
+fn method(name: TokenStream, rest: TokenStream, ecs: &TokenStream) -> TokenStream {
     quote! {
         #[inline]
-        fn #name(&mut self, __map: &mut dyn ::core::ops::FnMut(#ecs::Entity) -> #ecs::Entity) {
-            #body
-        }
+        fn #name(&mut self, __map: &mut dyn ::core::ops::FnMut(#ecs::Entity) -> #ecs::Entity) #rest
     }
 }
 
@@ -81,7 +81,8 @@ fn variants(input: &DeriveInput) -> Vec<(TokenStream, &Fields)> {
     }
 }
 
-/// A `match` that maps each field that might hold ids, or nothing if none might.
+/// A `match` that maps each field that might hold ids, or nothing if none might. Its value says
+/// whether the type can hold any.
 fn search_fields(input: &DeriveInput, ecs: &TokenStream, errors: &mut Errors) -> TokenStream {
     let mut arms = Vec::new();
     for (path, fields) in variants(input) {
@@ -104,7 +105,9 @@ fn search_fields(input: &DeriveInput, ecs: &TokenStream, errors: &mut Errors) ->
     if arms.iter().all(|(_, steps)| steps.is_empty()) {
         return TokenStream::new();
     }
-    let arms = arms.iter().map(|(pattern, steps)| quote!(#pattern => { #(#steps)* }));
+    // One variant cannot tell what the others hold.
+    let others = arms.len() > 1;
+    let arms = arms.iter().map(|(pattern, steps)| quote!(#pattern => #((#steps) |)* #others,));
     quote!(match self { #(#arms)* })
 }
 
@@ -149,12 +152,12 @@ fn step(ty: &Type, value: &Ident, choice: Choice, ecs: &TokenStream) -> TokenStr
     let insist = (choice == Choice::Insist).then(
         || quote_spanned!(located_at(ty)=> let __plan = #private::Insist::on(&__search, __plan);),
     );
-    quote! {
+    quote!({
         let __search = #private::Search::of(#value);
         let __plan = #plan;
         #insist
-        #private::Plan::run(__plan, #value, __map);
-    }
+        #private::Plan::finds(__plan, #value, __map)
+    })
 }
 
 /// An expression that plans the search of `__search`, whose type is written as `ty`.

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "serde")]
 mod by_name;
+mod deltas;
 mod handle;
 mod inspect;
 mod macros;
@@ -11,6 +12,7 @@ mod world;
 
 #[cfg(feature = "serde")]
 pub use by_name::{ByName, ByNameError, NamedValue};
+pub use deltas::Deltas;
 pub use handle::{EntityMut, EntityRef};
 pub use inspect::{EntryReport, MemoryReport};
 pub use macros::LibraryEntry;

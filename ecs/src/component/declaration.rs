@@ -53,10 +53,13 @@ pub trait Component: Sized + 'static {
     #[doc(hidden)]
     type Options;
 
-    /// Replaces the ids in the value. Its name keeps it apart from the method of `MapEntities`.
+    /// Replaces the ids in the value, and returns whether the type can hold any. Its name keeps it
+    /// apart from the method of `MapEntities`.
     #[doc(hidden)]
     #[inline]
-    fn __map_entities(&mut self, _map: &mut dyn FnMut(Entity) -> Entity) {}
+    fn __map_entities(&mut self, _map: &mut dyn FnMut(Entity) -> Entity) -> bool {
+        false
+    }
 }
 
 /// The rest of what a component's declaration says, as a type.

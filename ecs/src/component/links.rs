@@ -1,6 +1,7 @@
-//! How a component that links entities is copied. Its values name their neighbours, so they are not
+//! How a component that links entities is copied and compared. Its values name their neighbours, so they are not
 //! cloned: the links are noted, and made anew between the copies.
 
+use super::{Relink, View};
 use crate::entity::{Entity, IdList, Slot};
 use alloc::vec::Vec;
 
@@ -39,6 +40,11 @@ pub struct LinkTable<S> {
     pub(crate) link: fn(&mut S, Entity, Entity),
     /// Gives a twin the links that its original has to entities which were not copied.
     pub(crate) link_outside: fn(&mut S, Entity, Entity, &IdList),
+    /// The changes that lead from the links in the second view to those in the first.
+    pub(crate) compare: fn(View<'_, S>, View<'_, S>) -> Vec<Relink>,
+    /// Whether such changes can be made. Their ids need not be alive yet.
+    pub(crate) allows: fn(&S, &[Relink]) -> bool,
+    pub(crate) relink: fn(&mut S, &[Relink]),
     /// Makes the column a copy of that in another state.
     #[cfg_attr(not(feature = "serde"), allow(dead_code))]
     pub(crate) copy_column: fn(&mut S, &S),

@@ -5,6 +5,7 @@ mod declaration;
 mod guard;
 mod index;
 mod links;
+mod relink;
 mod storage;
 
 pub use behaviour::{Behaviour, HookTable, Layer, Requirement};
@@ -14,6 +15,7 @@ pub use declaration::{
 pub use guard::{ComponentMut, Mut, Track, Tracking, Untracked};
 pub use index::{AnyIndex, ByKey, HasKey, Holders, Indexing, Key, KeyIndex, NoIndex};
 pub use links::{LinkKind, LinkRules, LinkTable};
+pub use relink::{Relink, View};
 pub use storage::{Packed, Paged, Storage};
 
 use sealed::Sealed;

@@ -224,6 +224,17 @@ impl BlockIds<'_> {
         }
     }
 
+    /// The lanes that have the same id in both. They are the ids of one block, in two worlds.
+    pub fn same_lanes(self, other: BlockIds<'_>) -> u64 {
+        if let (Self::InPlace { generations, .. }, BlockIds::InPlace { generations: theirs, .. }) =
+            (self, other)
+            && generations == theirs
+        {
+            return !0;
+        }
+        (0..BLOCK).fold(0, |same, lane| same | u64::from(self.get(lane) == other.get(lane)) << lane)
+    }
+
     /// Whether the ids have consecutive indices and one generation, as those of a new
     /// block do.
     #[inline(always)]

@@ -15,7 +15,7 @@ type Map<'a> = &'a mut dyn FnMut(Entity) -> Entity;
 /// A type that holds ids, which are replaced when its entity is [copied or moved](crate::Prefabs).
 ///
 /// A component needs no derive for this: `#[derive(Component)]` finds the ids in its fields. Derive
-/// `MapEntities` for a type that is a part of a component.
+/// `MapEntities` for a type that is a part of a component, or for a resource that a delta lists.
 ///
 /// ```
 /// use ecs::prelude::*;

@@ -146,6 +146,16 @@ pub struct AsComponent<R>(PhantomData<R>);
 pub trait Plan<F: ?Sized> {
     type Finds: Maybe;
     fn run(self, field: &mut F, map: Map<'_>);
+
+    /// Runs the plan, and returns whether it is one that finds ids.
+    #[inline]
+    fn finds(self, field: &mut F, map: Map<'_>) -> bool
+    where
+        Self: Sized,
+    {
+        self.run(field, map);
+        Self::Finds::FOUND
+    }
 }
 
 impl<F: ?Sized> Plan<F> for () {
@@ -167,7 +177,7 @@ impl<F: ?Sized, R: Route<F, Item: Component>> Plan<F> for AsComponent<R> {
     type Finds = Found<()>;
 
     fn run(self, field: &mut F, map: Map<'_>) {
-        R::each(field, map, Component::__map_entities);
+        R::each(field, map, |component, map| _ = component.__map_entities(map));
     }
 }
 

@@ -127,8 +127,7 @@ impl<W: Schema> State<W> {
             }
         }
 
-        let new = Vec::with_capacity(outline.shapes.len());
-        let mut map = EntityMap { old: outline.ids.clone(), new };
+        let mut map = EntityMap::from_ids(outline.ids.clone());
         let undo = Undo(self, &mut map);
         for &shapes in &outline.shapes {
             let slot = undo.0.allocator.take_chosen(shapes);
@@ -174,7 +173,9 @@ impl<W: Schema> State<W> {
             let slot = self.entities.find(entity).expect("a new entity");
             let given = cells.iter().map(|cell| cell.column).filter(|&c| way.brings::<W>(c));
             columns.clear();
-            given.clone().for_each(|c| self.insert_requirements(c, slot, true, &mut columns));
+            given
+                .clone()
+                .for_each(|c| self.insert_requirements(c, slot, true, &|_| true, &mut columns));
             hooked.extend(columns.iter().copied().chain(given).map(|column| (entity, column)));
         }
         self.queue.columns = columns;

@@ -1,12 +1,14 @@
+use crate::bits::BitSet;
 use crate::entity::{Entity, IdList};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 use core::ops::Index;
 
-/// Which new entity each entity of a [`Prefab`](crate::Prefab) has become.
+/// Which entity of one world stands for each id from elsewhere: from a [`Prefab`](crate::Prefab), or
+/// from the world that [deltas](crate::Deltas) come from.
 ///
-/// `map[id]` is [`get`](Self::get) for an id that must be there, and panics on any other.
+/// `map[id]` gives the new id of one that has been put in the map, and panics on any other.
 ///
 /// ```
 /// use ecs::prelude::*;
@@ -19,22 +21,89 @@ use core::ops::Index;
 /// assert!(world.contains(new[ship]) && new[ship] != ship);
 /// assert_eq!(new.get(stranger), None);
 /// ```
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Default)]
 pub struct EntityMap {
     pub(super) old: Arc<IdList>,
     /// By the row of the old id.
     pub(super) new: Vec<Entity>,
+    /// Whether an id that is not listed stands for itself.
+    identity: bool,
+    /// The indices of the new ids, once that has been asked.
+    images: Option<BitSet>,
 }
 
 impl EntityMap {
+    /// An empty map, for a world that has yet to get its first delta.
+    #[must_use]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A map in which each id stands for itself, to apply a world's deltas to that same world. An
+    /// entity that a delta brings back gets a new id, and the map then leads to that from all its
+    /// earlier ones.
+    #[must_use]
+    pub fn identity() -> Self {
+        Self { identity: true, ..Self::default() }
+    }
+
+    /// A map from these ids, whose new ones are yet to be pushed.
+    #[inline]
+    pub(super) fn from_ids(old: Arc<IdList>) -> Self {
+        let new = Vec::with_capacity(old.as_slice().len());
+        Self { old, new, identity: false, images: None }
+    }
+
     /// The new id for an old one.
     #[inline]
     #[must_use]
     pub fn get(&self, old: Entity) -> Option<Entity> {
+        if self.identity { Some(self.follow(old)) } else { self.listed(old) }
+    }
+
+    #[inline]
+    fn listed(&self, old: Entity) -> Option<Entity> {
         Some(self.new[self.old.row(old)? as usize])
     }
 
-    /// The new ids, in the order of the [prefab's](crate::Prefab::entities).
+    /// The last of the ids that an entity has had. The bound ends a cycle, which a rollback can make.
+    fn follow(&self, id: Entity) -> Entity {
+        let later = core::iter::successors(self.listed(id), |&id| self.listed(id));
+        later.take(self.len()).last().unwrap_or(id)
+    }
+
+    /// Says which entity stands for `old`, such as a part of a level that both sides have loaded.
+    pub fn insert(&mut self, old: Entity, new: Entity) {
+        let old = if self.identity { self.follow(old) } else { old };
+        let row = Arc::make_mut(&mut self.old).add(old) as usize;
+        match self.new.get_mut(row) {
+            Some(place) => (*place, self.images) = (new, None),
+            None => self.new.push(new),
+        }
+        self.images.iter_mut().for_each(|images| _ = images.insert(new.index() as usize));
+    }
+
+    /// Forgets an entity that has been despawned. An identity keeps the way to it, as it may come back.
+    pub(crate) fn forget(&mut self, old: Entity) {
+        if !self.identity
+            && let Some(row) = Arc::make_mut(&mut self.old).swap_remove(old)
+        {
+            let new = self.new.swap_remove(row as usize);
+            self.images.iter_mut().for_each(|images| images.remove(new.index() as usize));
+        }
+    }
+
+    /// Whether a living entity stands for some id. After the first call it takes constant time.
+    pub(crate) fn has_image(&mut self, entity: Entity) -> bool {
+        let all = || {
+            let mut images = BitSet::EMPTY;
+            self.new.iter().for_each(|new| _ = images.insert(new.index() as usize));
+            images
+        };
+        self.identity || self.images.get_or_insert_with(all).contains(entity.index() as usize)
+    }
+
+    /// The new ids. Those of an instance are in the order of its [prefab's](crate::Prefab::entities).
     #[must_use]
     pub fn entities(&self) -> &[Entity] {
         &self.new
@@ -45,16 +114,23 @@ impl EntityMap {
         self.old.as_slice().iter().copied().zip(self.new.iter().copied())
     }
 
-    /// The number of entities.
+    /// The number of ids that have been put in the map.
     #[must_use]
     pub fn len(&self) -> usize {
         self.new.len()
     }
 
-    /// Whether there is no entity.
+    /// Whether there is none.
     #[must_use]
     pub fn is_empty(&self) -> bool {
         self.new.is_empty()
+    }
+}
+
+impl PartialEq for EntityMap {
+    fn eq(&self, other: &Self) -> bool {
+        (self.identity, self.len()) == (other.identity, other.len())
+            && self.iter().all(|(old, new)| other.listed(old) == Some(new))
     }
 }
 

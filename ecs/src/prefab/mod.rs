@@ -10,8 +10,10 @@ mod map;
 mod traits;
 mod visitors;
 
+#[cfg(feature = "serde")]
+pub use file::ReadValue;
 pub use map::EntityMap;
-pub use visitors::{Cloneable, Movable};
+pub use visitors::{Cloneable, CopyList, Movable};
 
 use crate::entity::{BundleShapes, Entity, IdList};
 use crate::raw::{Lists, Schema};

@@ -3,10 +3,10 @@
 
 use super::instantiate::Arrival;
 use crate::entity::{Entity, Slot};
-use crate::raw::{ComponentOf, Lists, Schema, State};
+use crate::raw::{ComponentOf, HasResource, Lists, Schema, State};
 use crate::snapshot::Cloned;
 use crate::world::{
-    AllComponents, AsComponent, Entry, HasLinks, LastingComponents, Visitor, Visits,
+    AllComponents, AsComponent, AsResource, Entry, HasLinks, LastingComponents, Visitor, Visits,
 };
 use core::mem;
 
@@ -134,7 +134,7 @@ where
     }
 }
 
-/// Clones a prefab's values into another.
+/// Clones one list of a prefab or a delta into another.
 pub struct CopyList<'a, W: Schema> {
     pub from: &'a Lists<W>,
     pub to: &'a mut Lists<W>,
@@ -148,5 +148,14 @@ where
         let ((rows, values), (to_rows, to_values)) = (self.from.get::<T>(), self.to.open());
         to_values.extend_from_slice(values);
         to_rows.extend_from_slice(rows);
+    }
+}
+
+impl<W: HasResource<T>, T, const N: usize> Visitor<Entry<AsResource, T, N>> for CopyList<'_, W>
+where
+    T: Cloned<W, N> + 'static,
+{
+    fn visit(&mut self) {
+        self.to.open_resource().extend(self.from.resource::<T>().cloned());
     }
 }

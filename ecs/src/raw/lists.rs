@@ -1,16 +1,16 @@
-//! Values of a world's components that are kept outside it.
+//! Values of a world's components and resources that are kept outside it.
 
-use super::schema::{HasComponent, Schema};
+use super::schema::{HasComponent, HasResource, Schema};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 
-/// A list of values for each of some components of the world `W`.
+/// A list of values for each of some entries of the world `W`.
 ///
-/// Only the lists that are in use take room. Each is known by the number of its component, which no
-/// other type has in that world.
+/// Only the lists that are in use take room. Each is known by the number of its entry, which no other
+/// type has in that world.
 pub struct Lists<W: Schema> {
-    /// By ascending number. The values of the component `T` are in a `Vec<T>`.
+    /// By ascending number. The values of an entry whose type is `T` are in a `Vec<T>`.
     lists: Vec<List>,
     world: PhantomData<fn() -> W>,
 }
@@ -32,7 +32,7 @@ impl<T> AnyVec for Vec<T> {
     }
 }
 
-// SAFETY: it owns only values of components, and `W::Entries` is `Send` only if those all are.
+// SAFETY: it owns only values of entries, and `W::Entries` is `Send` only if those all are.
 unsafe impl<W: Schema<Entries: Send>> Send for Lists<W> {}
 
 // SAFETY: through `&self` it gives only `&T`, and `W::Entries` is `Sync` only if each `T` is.
@@ -59,7 +59,7 @@ impl<W: Schema> Lists<W> {
     {
         let Ok(index) = self.find(W::INDEX) else { return (&[], &[]) };
         let List { rows, values, .. } = &self.lists[index];
-        // SAFETY: only `open` makes a list, and the one with the number of `T` is a `Vec<T>`.
+        // SAFETY: each list is made as a `Vec` of the type of the entry that has its number.
         (rows, unsafe { &*(&raw const **values).cast::<Vec<T>>() })
     }
 
@@ -71,6 +71,26 @@ impl<W: Schema> Lists<W> {
         let List { rows, values, .. } = self.open_list(W::INDEX, || Box::new(Vec::<T>::new()));
         // SAFETY: as in `get`.
         (rows, unsafe { &mut *(&raw mut **values).cast::<Vec<T>>() })
+    }
+
+    /// The first value in the list of the resource `T`.
+    pub fn resource<T>(&self) -> Option<&T>
+    where
+        W: HasResource<T>,
+    {
+        let values = &self.lists[self.find(W::INDEX).ok()?].values;
+        // SAFETY: as in `get`.
+        unsafe { &*(&raw const **values).cast::<Vec<T>>() }.first()
+    }
+
+    /// The list of the resource `T`, which is made if there is none.
+    pub fn open_resource<T: 'static>(&mut self) -> &mut Vec<T>
+    where
+        W: HasResource<T>,
+    {
+        let List { values, .. } = self.open_list(W::INDEX, || Box::new(Vec::<T>::new()));
+        // SAFETY: as in `get`.
+        unsafe { &mut *(&raw mut **values).cast::<Vec<T>>() }
     }
 
     fn open_list(&mut self, column: usize, new: fn() -> Box<dyn AnyVec>) -> &mut List {

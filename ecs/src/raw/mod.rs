@@ -40,6 +40,8 @@ pub use borrow::{
 pub use column::Directory;
 pub use column::{ColumnMut, ColumnRef};
 pub use entry::{ComponentEntry, EventEntry, ResourceEntry};
+#[cfg(feature = "serde")]
+pub use exclusive::rivals;
 pub use exclusive::{Has, SetRules, rival_has_hooks, set_of};
 pub use job::{Job, Outcome};
 pub use lists::Lists;
@@ -49,7 +51,7 @@ pub use query::{
 };
 pub use schema::{
     ComponentOf, EntryInfo, EntryKind, EventOf, HasComponent, HasEvent, HasResource, Lifecycle,
-    PrintFn, Probe, ResourceOf, Schema,
+    MapFn, PrintFn, Probe, ResourceOf, Schema,
 };
 pub use store::{State, Store, state, state_mut};
 #[cfg(feature = "parallel")]

@@ -69,6 +69,8 @@ macro_rules! declares {
         pub unsafe trait $listed<W: Schema>: $($needs)* {
             type Number: Number;
             const OFFSET: usize;
+            /// For a resource that implements `MapEntities`, that trait's method.
+            const MAP: Option<MapFn<Self>> = None;
         }
 
         // SAFETY: the offset and the number are those that `$listed` promises.
@@ -138,6 +140,9 @@ pub enum EntryKind {
     /// A kind of event.
     Event,
 }
+
+#[doc(hidden)]
+pub type MapFn<T> = fn(&mut T, &mut dyn FnMut(Entity) -> Entity);
 
 #[doc(hidden)]
 pub type PrintFn<W> = fn(&State<W>, Entity, &mut fmt::Formatter<'_>) -> fmt::Result;

@@ -1,8 +1,8 @@
 //! What trees, groups and relations share: a column of links, which only this crate can write.
 
-use crate::component::{Component, ComponentMut};
+use crate::component::{Component, ComponentMut, View};
 use crate::entity::{Entity, Slot};
-use crate::raw::{ColumnMut, HasComponent, State};
+use crate::raw::{ColumnMut, HasComponent, Schema, State};
 
 /// The links of a living entity, which gets the default if it has none. That runs no hook.
 #[inline]
@@ -30,6 +30,19 @@ pub fn insert_unlinked<W: HasComponent<T>, T: Component + Default>(state: &mut S
 
 pub fn copy_column<W: HasComponent<T>, T: Component + Clone>(to: &mut State<W>, from: &State<W>) {
     to.store.copy_column::<T>(&from.store);
+}
+
+impl<W: Schema> View<'_, State<W>> {
+    /// The slot of an entity, if it is shown.
+    #[inline]
+    pub(crate) fn slot(self, entity: Entity) -> Option<Slot> {
+        self.state.entities.find(entity).filter(|slot| self.mask(slot.block()) & slot.bit() != 0)
+    }
+
+    #[inline]
+    pub(super) fn shows(self, entity: Entity) -> bool {
+        self.slot(entity).is_some()
+    }
 }
 
 /// Makes a view of a column of links a system parameter, which claims what `Query<&Link>` does.

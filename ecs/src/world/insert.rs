@@ -80,7 +80,8 @@ impl<W: Schema> State<W> {
         }
     }
 
-    fn before_insert(&mut self, entity: Entity, slot: Slot, columns: &dyn Columns) {
+    /// Runs the hooks of what an insert of these columns will replace or displace.
+    pub(crate) fn before_insert(&mut self, entity: Entity, slot: Slot, columns: &dyn Columns) {
         for layer in [Layer::User, Layer::Links] {
             for_each_winner::<W>(columns, &mut |column| {
                 if let Some(hooks) = Self::hooks(column, layer)
@@ -106,13 +107,13 @@ impl<W: Schema> State<W> {
         self.on_insert(entity, columns, Layer::Links);
         let mut required = Vec::new();
         for_each_winner::<W>(columns, &mut |column| {
-            self.insert_requirements(column, slot, spawning, &mut required)
+            self.insert_requirements(column, slot, spawning, &|_| true, &mut required)
         });
         self.on_insert(entity, &required, Layer::User);
         self.on_insert(entity, columns, Layer::User);
     }
 
-    /// Inserts what a component requires and the slot lacks, and what those require in turn. A cycle
+    /// Inserts what a component requires, is `wanted` and the slot lacks, and what those require in turn. A cycle
     /// ends at the first component that is present. Those with hooks are added to `hooked`, each
     /// after what it requires.
     pub(crate) fn insert_requirements(
@@ -120,15 +121,17 @@ impl<W: Schema> State<W> {
         column: usize,
         slot: Slot,
         spawning: bool,
+        wanted: &dyn Fn(usize) -> bool,
         hooked: &mut Vec<usize>,
     ) {
         for required in W::ENTRIES[column].behaviour.requirements {
             // Any member of its exclusive set will do.
             if !self.store.directory(required.column).contains(slot)
+                && wanted(required.column)
                 && self.store.rival_at(required.column, slot).is_none()
             {
                 (required.insert)(self, slot, spawning);
-                self.insert_requirements(required.column, slot, spawning, hooked);
+                self.insert_requirements(required.column, slot, spawning, wanted, hooked);
                 if W::ENTRIES[required.column].behaviour.hooks.is_some() {
                     hooked.push(required.column);
                 }

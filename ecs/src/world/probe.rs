@@ -1,12 +1,17 @@
 //! Finding out, where `world!` names a concrete type, which optional traits it has.
 
 use crate::component::{Component, LinkRules};
-use crate::raw::{EntryInfo, HasComponent, HasResource, PrintFn, Probe, Schema, Store};
+use crate::mapping::MapEntities;
+use crate::raw::{EntryInfo, HasComponent, HasResource, MapFn, PrintFn, Probe, Schema, Store};
 use core::fmt;
 
 impl<W: HasResource<T>, T: Default> Probe<W, T> {
     pub const DEFAULT: Option<fn(&mut Store<W>)> =
         Some(|store| store.resource_mut::<T>().0 = Some(T::default()));
+}
+
+impl<W, T: MapEntities> Probe<W, T> {
+    pub const MAP: Option<MapFn<T>> = Some(T::map_entities);
 }
 
 impl<W: HasComponent<T>, T: Component + fmt::Debug> Probe<W, T> {
@@ -16,15 +21,16 @@ impl<W: HasComponent<T>, T: Component + fmt::Debug> Probe<W, T> {
 }
 
 #[doc(hidden)]
-pub trait Fallback<W: Schema> {
+pub trait Fallback<W: Schema, T> {
     /// To say so of a type that is `Copy` only makes its clones slower.
     const COPY: bool = false;
     const RULES: LinkRules = LinkRules::NONE;
     const DEFAULT: Option<fn(&mut Store<W>)> = None;
+    const MAP: Option<MapFn<T>> = None;
     const PRINTER: Option<PrintFn<W>> = None;
 }
 
-impl<W: Schema, T> Fallback<W> for Probe<W, T> {}
+impl<W: Schema, T> Fallback<W, T> for Probe<W, T> {}
 
 impl<W: Schema> EntryInfo<W> {
     /// A clone or a loaded world makes its own transient resources, so these must have a default.

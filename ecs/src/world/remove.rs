@@ -72,7 +72,7 @@ impl<W: Schema> State<W> {
     }
 
     /// Runs the hooks of those of the columns that the slot has, while it still has them all.
-    fn before_remove(&mut self, entity: Entity, slot: Slot, columns: &dyn Columns) {
+    pub(crate) fn before_remove(&mut self, entity: Entity, slot: Slot, columns: &dyn Columns) {
         for layer in [Layer::User, Layer::Links] {
             columns.for_each(&mut |column| {
                 if let Some(hooks) = Self::hooks(column, layer)

@@ -73,6 +73,13 @@ impl<W: Schema> State<W> {
         used.filter(move |&column| self.store.directory(column).contains(slot))
     }
 
+    /// Tells a column's journal of a change to a living entity that was made without that.
+    pub(crate) fn note_change(&mut self, column: usize, slot: Slot, gained: bool) {
+        if let Some(journal) = self.store.journal_mut(column) {
+            journal.note(slot, gained);
+        }
+    }
+
     /// Makes room for `additional` entities spawned with the parts `P`. Says whether it could.
     pub(crate) fn try_reserve<P: BundleParts<W>>(&mut self, additional: usize) -> bool {
         self.try_reserve_columns(additional, P::SHAPES, P::COLUMNS)

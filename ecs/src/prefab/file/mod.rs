@@ -2,7 +2,10 @@
 
 mod check;
 mod read;
+mod value;
 mod write;
+
+pub use value::ReadValue;
 
 use crate::component::LinkKind;
 use crate::entity::Entity;

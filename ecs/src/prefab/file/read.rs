@@ -1,23 +1,18 @@
 //! From a deserialiser to a [`Draft`], in which ids have yet to be matched with entities.
 
 use super::check::{Draft, Label};
-use super::{ENTITY, PREFAB, VERSION, field_for};
+use super::{ENTITY, PREFAB, ReadValue, VERSION, field_for};
 use crate::bits::BitSet;
-use crate::component::Component;
 use crate::entity::Entity;
 use crate::prefab::Prefab;
-use crate::raw::{HasComponent, Lists, Schema, set_of};
-use crate::snapshot::save::{
-    AnyValue, Kind, List, Named, Notes, Outline, Record, Serde, Stored, StoredVisitor, find_entry,
-    nearest_name,
-};
+use crate::raw::{Schema, set_of};
+use crate::snapshot::save::{Kind, List, Named, Notes, Outline, Record, find_entry, unknown_name};
 use crate::snapshot::{LoadError, Loader, Persistent};
 use crate::world::link_table;
 use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 use core::fmt;
-use core::marker::PhantomData;
 use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
@@ -88,13 +83,8 @@ impl<W: Persistent> Reading<W> {
             if let Some(skipped) = &mut self.skipped {
                 skipped.insert(name.into());
                 return Ok(None);
-            } else if found.is_some() {
-                return Err(self.refuse(format_args!("the component `{name}` is transient")));
             }
-            let nearest = nearest_name::<W>(Kind::Component, name);
-            let hint = nearest.map_or(String::new(), |name| format!("; the nearest is `{name}`"));
-            let world = W::NAME;
-            return Err(self.refuse(format_args!("`{world}` has no component `{name}`{hint}")));
+            return Err(self.refuse(format_args!("{}", unknown_name::<W>(Kind::Component, name))));
         };
         let home = link_table::<W>(column).map_or("components", |table| field_for(table.kind));
         if home != field {
@@ -209,45 +199,13 @@ impl<'de, W: Persistent> Visitor<'de> for &mut One<'_, W> {
                 continue;
             };
             self.at = Some(W::ENTRIES[column].name);
-            map.next_value_seed(Value { values: &mut self.reading.draft.values, row, column })?;
+            map.next_value_seed(ReadValue {
+                values: &mut self.reading.draft.values,
+                entry: column,
+                row,
+            })?;
             self.at = Some("components");
         }
-        Ok(())
-    }
-}
-
-/// Reads one component into its list.
-struct Value<'a, W: Schema> {
-    values: &'a mut Lists<W>,
-    row: u32,
-    column: usize,
-}
-
-impl<'de, W: Persistent> DeserializeSeed<'de> for Value<'_, W> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
-        W::List::visit(self.column, Typed { value: self, from, input: PhantomData })
-    }
-}
-
-struct Typed<'a, 'de, W: Schema, D> {
-    value: Value<'a, W>,
-    from: D,
-    input: PhantomData<&'de ()>,
-}
-
-impl<'de, W: Schema, D: Deserializer<'de>> StoredVisitor<W> for Typed<'_, 'de, W, D> {
-    type Output = Result<(), D::Error>;
-
-    fn component<T: Component + Serde>(self) -> Self::Output
-    where
-        W: HasComponent<T>,
-    {
-        let value = AnyValue::<T>::SEED.deserialize(self.from)?;
-        let (rows, values) = self.value.values.open();
-        values.push(value);
-        rows.push(self.value.row);
         Ok(())
     }
 }

@@ -145,6 +145,17 @@ impl<'w, T: Component> ColumnRef<'w, T> {
         Some(unsafe { &*offset(self.column.first(), place) })
     }
 
+    /// The values of a block, if the column is dense and has all 64.
+    #[inline]
+    pub fn page(self, block: usize) -> Option<&'w [T; BLOCK]> {
+        let row = self.column.directory.presence.row(block);
+        if T::Storage::SPARSE || row.mask != !0 {
+            return None;
+        }
+        // SAFETY: the directory names every place of the page, which nothing writes for `'w`.
+        Some(unsafe { &*self.column.first().add(row.start).cast() })
+    }
+
     #[inline(always)]
     pub fn get(self, entity: Entity) -> Option<&'w T> {
         self.at(self.entities.find(entity)?)

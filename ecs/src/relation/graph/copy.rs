@@ -18,6 +18,9 @@ pub const fn table<W: HasComponent<Relation<M>>, M: 'static>() -> LinkTable<Stat
             let outside = Vec::from_iter(targets.filter(|&target| ids.row(target).is_none()));
             outside.into_iter().for_each(|target| link::<W, M>(state, twin, target));
         },
+        compare: super::delta::compare::<W, M>,
+        allows: |_, _| true,
+        relink: super::delta::relink::<W, M>,
         copy_column: copy_column::<W, Relation<M>>,
     }
 }

@@ -54,6 +54,25 @@ impl<'w, M: 'static> RelationMut<'w, M> {
         Ok(())
     }
 
+    /// As [`link`](Self::link), but with the stamp that the link has in another world, unless one of
+    /// this world's own links is in the way. A dead id changes nothing.
+    pub(super) fn link_at(&mut self, source: Entity, target: Entity, stamp: u64) {
+        let links = self.as_read_only();
+        let (from, to) = (links.node(source), links.node(target));
+        let is_free = from.zip(to).is_some_and(|(from, to)| {
+            from.targets.is_free(stamp)
+                && to.sources.is_free(stamp)
+                && from.targets.find(target).is_none()
+                && !(self.one_target && from.targets.ids().len() != 0)
+        });
+        if is_free {
+            self.node(source).targets.insert(target, stamp);
+            self.node(target).sources.insert(source, stamp);
+        } else {
+            _ = self.link(source, target);
+        }
+    }
+
     /// Removes the link from `source` to `target`, and returns whether there was one.
     pub fn unlink(&mut self, source: Entity, target: Entity) -> bool {
         let Some(stamp) = self.as_read_only().stamp(source, target) else { return false };

@@ -8,11 +8,13 @@ use crate::entity::Entity;
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
-use core::fmt;
 use core::iter::FusedIterator;
+use core::{fmt, mem};
 
 /// Stands where a link has been removed, until there are enough such gaps to close them all.
 const GAP: Entity = Entity::PLACEHOLDER;
+/// The highest stamp that a file may have. No program lives long enough to count on to 2^64.
+const MAX_STAMP: u64 = 1 << 62;
 /// The longest list in which it is quicker to look for an entity than to look it up.
 const SHORT: usize = 32;
 
@@ -77,6 +79,26 @@ impl<const FINDS: bool> Ends<FINDS> {
         Some(ids[stamps.binary_search(&stamp).ok()?]).filter(|&id| id != GAP)
     }
 
+    /// Whether a link may be given this stamp.
+    pub fn is_free(&self, stamp: u64) -> bool {
+        (1..=MAX_STAMP).contains(&stamp) && self.id_at(stamp).is_none()
+    }
+
+    /// Adds a link in the place that a free stamp gives it. Unless that is at the end, or where a link
+    /// was, it moves all the later ones.
+    pub fn insert(&mut self, id: Entity, stamp: u64) {
+        match self {
+            Self::One(only, only_stamp) if stamp < *only_stamp => {
+                let later = (mem::replace(only, id), mem::replace(only_stamp, stamp));
+                self.push(later.0, later.1);
+            }
+            Self::Many(many) if Some(&stamp) < many.stamps.last() => {
+                many.insert::<FINDS>(id, stamp)
+            }
+            _ => self.push(id, stamp),
+        }
+    }
+
     /// Adds a link, whose stamp is above all the others.
     #[inline]
     pub fn push(&mut self, id: Entity, stamp: u64) {
@@ -122,6 +144,24 @@ impl Many {
     fn push<const FINDS: bool>(&mut self, id: Entity, stamp: u64) {
         self.ids.push(id);
         self.stamps.push(stamp);
+        self.count::<FINDS>(id, stamp);
+    }
+
+    fn insert<const FINDS: bool>(&mut self, id: Entity, stamp: u64) {
+        let place = self.stamps.partition_point(|&other| other < stamp);
+        if self.ids[place] == GAP {
+            (self.ids[place], self.stamps[place]) = (id, stamp);
+        } else {
+            self.ids.insert(place, id);
+            self.stamps.insert(place, stamp);
+        }
+        self.first = self.first.min(place);
+        self.count::<FINDS>(id, stamp);
+    }
+
+    /// Takes note of a link that has been added to the lists.
+    #[inline]
+    fn count<const FINDS: bool>(&mut self, id: Entity, stamp: u64) {
         self.len += 1;
         if FINDS && !self.lookup.is_empty() {
             self.lookup.insert(id, stamp);
@@ -139,7 +179,7 @@ impl Many {
         let Some(place) = found.ok().map(|i| self.first + i).filter(|&i| self.ids[i] != GAP) else {
             return false;
         };
-        self.lookup.remove(&core::mem::replace(&mut self.ids[place], GAP));
+        self.lookup.remove(&mem::replace(&mut self.ids[place], GAP));
         self.len -= 1;
         if self.len == 0 {
             return true;
@@ -229,9 +269,6 @@ mod saved {
     use serde::de::Error;
     use serde::ser::SerializeSeq;
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-    /// No program lives long enough to count from here to the end of a `u64`.
-    const MAX_STAMP: u64 = 1 << 62;
 
     impl<const FINDS: bool> Serialize for Ends<FINDS> {
         fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {

@@ -1,6 +1,7 @@
 //! Directed links from any entities to any others.
 
 mod copy;
+mod delta;
 mod edit;
 mod ends;
 mod node;

@@ -21,6 +21,9 @@ pub const fn table<W: HasComponent<Group<M>>, M: 'static>() -> LinkTable<State<W
                 merge::<W, M>(state, original, twin);
             }
         },
+        compare: super::delta::compare::<W, M>,
+        allows: |_, _| true,
+        relink: super::delta::relink::<W, M>,
         copy_column: copy_column::<W, Group<M>>,
     }
 }

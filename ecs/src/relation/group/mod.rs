@@ -1,6 +1,7 @@
 //! Mergeable groups of entities, built in safe code as a component with hooks.
 
 mod copy;
+mod delta;
 mod edit;
 mod ring;
 mod view;

@@ -18,6 +18,9 @@ pub const fn table<W: HasComponent<Tree<M>>, M: 'static>() -> LinkTable<State<W>
         link_outside: |state, original, twin, ids| {
             TreeMut::<M>::new(state).put_beside(original, twin, ids);
         },
+        compare: super::delta::compare::<W, M>,
+        allows: super::delta::allows::<W, M>,
+        relink: super::delta::relink::<W, M>,
         copy_column: copy_column::<W, Tree<M>>,
     }
 }

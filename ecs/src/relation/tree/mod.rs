@@ -2,6 +2,7 @@
 
 mod commands;
 mod copy;
+mod delta;
 mod edit;
 mod node;
 mod propagate;

@@ -91,7 +91,7 @@ impl Loader {
     }
 }
 
-/// Why a [`Loader`] refused a save or a prefab. Its text names the cause.
+/// Why a [`Loader`] refused a save, a prefab or a delta. Its text names the cause.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct LoadError(pub(crate) String);
 

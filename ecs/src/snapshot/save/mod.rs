@@ -24,7 +24,7 @@ pub use write::serialize;
 // What the other formats, and editing by name, share with saves.
 pub use containers::{List, Named, Record};
 pub use format::{Kind, Outline};
-pub use names::{find_entry, nearest_name};
+pub use names::{find_entry, nearest_name, unknown_name};
 pub use persistent::{Serde, Stored, StoredVisitor};
 pub use read::Notes;
 pub use units::AnyValue;

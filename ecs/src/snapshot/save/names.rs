@@ -2,6 +2,8 @@
 
 use super::format::Kind;
 use crate::raw::Schema;
+use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 
 /// The number of the entry that has this name or alias.
@@ -9,6 +11,15 @@ pub fn find_entry<W: Schema>(kind: Kind, name: &str) -> Option<usize> {
     W::ENTRIES.iter().position(|entry| {
         Kind::of(entry) == kind && (entry.name == name || entry.aliases.contains(&name))
     })
+}
+
+/// Says why a file may not have this name: the entry is transient, or there is none.
+pub fn unknown_name<W: Schema>(kind: Kind, name: &str) -> String {
+    if find_entry::<W>(kind, name).is_some() {
+        return format!("the {kind} `{name}` is transient");
+    }
+    let hint = nearest_name::<W>(kind, name).map(|name| format!("; the nearest is `{name}`"));
+    format!("`{}` has no {kind} `{name}`{}", W::NAME, hint.unwrap_or_default())
 }
 
 /// The name of that kind which is most like `name`, if the world has any.

@@ -1,0 +1,121 @@
+use super::World;
+use crate::delta::{Applies, Delta, DeltaError, DeltaList};
+use crate::entity::{Entity, Slot};
+use crate::prefab::EntityMap;
+use crate::query::{Query, QueryFilter};
+use crate::raw::{Schema, State, state, state_mut};
+use crate::system::{Allows, Cursorless};
+use alloc::vec;
+use alloc::vec::Vec;
+
+/// The methods with which every world finds what has changed since a copy of it was made, and takes on
+/// such changes from another. Code that is generic over the world asks for `W: Deltas`.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component, Clone, PartialEq)] struct Health(u32);
+/// #[derive(Component, Clone)] struct Plan(&'static str);
+/// world! { #[derive(Clone)] struct Game { components { Health, Plan } } }
+///
+/// let (mut server, mut replica, mut ids) = (Game::new(), Game::new(), EntityMap::new());
+/// let earlier = server.clone();
+/// let orc = server.spawn((Health(7), Plan("ambush")));
+///
+/// replica.apply(server.delta::<Health>(&earlier), &mut ids)?;
+/// assert!(replica.has::<Health>(ids[orc]) && !replica.has::<Plan>(ids[orc]));
+/// # Ok::<(), ecs::DeltaError>(())
+/// ```
+pub trait Deltas: World + Applies {
+    /// What would turn `earlier` into this world, as far as the entities and the entries of `L` go.
+    ///
+    /// `L` is a [list](crate::bounds::DeltaList) such as `(Position, Tree<Scene>, Res<Score>)`. No other
+    /// entry is in the delta, but every spawn and despawn is, and whether each entity is disabled.
+    /// The worlds are compared by id and by value, so either may have been compacted or rolled back,
+    /// and `earlier` may just as well be the later of the two.
+    #[must_use]
+    fn delta<L: DeltaList<Self>>(&self, earlier: &Self) -> Delta<Self> {
+        let mut alive = |state: &State<Self>| {
+            (0..state.entities.reach()).map(|block| state.entities.alive(block)).collect()
+        };
+        Delta::between([state(self), state(earlier)], &mut alive, L::compare)
+    }
+
+    /// The same for only the entities that match the filter `F`, such as those that one client may see.
+    /// One that comes to match counts as spawned, and one that ceases to as despawned. A link counts
+    /// only if both its ends match.
+    ///
+    /// ```
+    /// use ecs::prelude::*;
+    ///
+    /// #[derive(Component, Clone)] struct Hidden;
+    /// world! { #[derive(Clone)] struct Game { components { Hidden } } }
+    ///
+    /// let mut world = Game::new();
+    /// let thief = world.spawn(());
+    /// let earlier = world.clone();
+    /// world.insert(thief, Hidden)?;
+    /// assert!(world.delta_filtered::<(), Without<Hidden>>(&earlier).despawned().eq([thief]));
+    /// # Ok::<(), ecs::NoSuchEntity>(())
+    /// ```
+    #[must_use]
+    fn delta_filtered<L: DeltaList<Self>, F: QueryFilter>(&self, earlier: &Self) -> Delta<Self>
+    where
+        Self: Allows<Query<'static, (), F>>,
+        Query<'static, (), F>: Cursorless,
+    {
+        let mut matching = |state: &State<Self>| {
+            masks(state, &mut state.as_world().query_filtered::<(), F>().matches.slots())
+        };
+        Delta::between([state(self), state(earlier)], &mut matching, L::compare)
+    }
+
+    /// The same for only the entities for which `shows` is true. It is asked about each entity of each of
+    /// the two worlds, and must give for `earlier` what it did when that was the later one.
+    ///
+    /// ```
+    /// use ecs::prelude::*;
+    ///
+    /// #[derive(Component, Clone, PartialEq)] struct X(f32);
+    /// world! { struct Game { components { X } } }
+    ///
+    /// let mut world = Game::new();
+    /// let [near, _] = [1.0, 90.0].map(|x| world.spawn(X(x)));
+    /// let in_range = |world: &Game, e| world.get::<X>(e).is_some_and(|x| x.0 < 10.0);
+    /// assert!(world.delta_where::<X>(&Game::new(), in_range).spawned().eq([near]));
+    /// ```
+    #[must_use]
+    fn delta_where<L: DeltaList<Self>>(
+        &self,
+        earlier: &Self,
+        mut shows: impl FnMut(&Self, Entity) -> bool,
+    ) -> Delta<Self> {
+        let mut shown = |state: &State<Self>| {
+            let is_shown = |&slot: &Slot| shows(state.as_world(), state.entities.id(slot));
+            masks(state, &mut state.entities.slots().filter(is_shown))
+        };
+        Delta::between([state(self), state(earlier)], &mut shown, L::compare)
+    }
+
+    /// Makes the changes of a delta. `ids` says which of this world's entities stands for each of the
+    /// delta's, and is brought up to date. This world must be as the earlier one was, through that map.
+    ///
+    /// The [ids in values](crate::MapEntities) are replaced, and one that the map lacks becomes
+    /// [`Entity::PLACEHOLDER`] until a later delta brings its entity. Hooks run and changes are marked as
+    /// for any despawn, removal and insert, and `on_insert` finds all of the delta in place.
+    ///
+    /// # Errors
+    /// If the delta does not fit this world and the map. Nothing is changed.
+    fn apply(&mut self, delta: Delta<Self>, ids: &mut EntityMap) -> Result<(), DeltaError> {
+        delta.apply_to(state_mut(self), ids)
+    }
+}
+
+impl<W: World + Applies> Deltas for W {}
+
+/// A mask for each block, with the bits of these living slots.
+fn masks<W: Schema>(state: &State<W>, slots: &mut dyn Iterator<Item = Slot>) -> Vec<u64> {
+    let mut masks = vec![0; state.entities.reach()];
+    slots.for_each(|slot| masks[slot.block()] |= slot.bit());
+    masks
+}
