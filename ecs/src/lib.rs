@@ -113,12 +113,12 @@ pub use relation::{
     Group, GroupsMut, GroupsRef, IndexRef, Relation, RelationMut, RelationRef, RelationRules, Tree,
     TreeError, TreeMut, TreeRef,
 };
-pub use schedule::{AddedSystem, Schedule, ScheduleError};
+pub use schedule::{AddedSystem, FixedStep, Phase, Schedule, ScheduleError, Section, State, conditions};
 pub use snapshot::Difference;
 #[cfg(feature = "serde")]
 pub use snapshot::{ChecksumError, LoadError, Loader, checksum, save_without};
 pub use system::{
-    Allows, Edit, EventReader, EventWriter, Removed, Res, ResMut, System, SystemOnce, SystemParam,
+    Allows, Edit, EventReader, EventWriter, Removed, Res, ResMut, System, SystemOnce, SystemParam, Watch, Watched,
 };
 pub use world::{Accepts, Bundle, Commands, EntityBuilder, HookContext, Hooks, SpawnedBatch};
 
@@ -127,7 +127,7 @@ pub mod prelude {
     pub use crate::{
         Accepts, Added, Allows, Bundle, Changed, Commands, Component, Edit, Entity, EntityMap,
         EntityMut, EntityRef, EventReader, EventWriter, Group, GroupsRef, HasComponent, HasEvent,
-        HasResource, HookContext, Hooks, MapEntities, Mut, NoSuchEntity, Or, Prefab, Query,
+        HasResource, HookContext, Hooks, MapEntities, Mut, NoSuchEntity, Or, Phase, Prefab, Query,
         QueryData, Relation, RelationRef, Removed, Res, ResMut, Schedule, SystemParam, Tree,
         TreeRef, With, Without, World, library, world,
     };

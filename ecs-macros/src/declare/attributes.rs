@@ -1,6 +1,6 @@
 //! The attributes on a declaration, on its entries and on its includes.
 
-use super::model::{Conditional, Declaration, Entry, Macro};
+use super::model::{Conditional, Declaration, Entry, Kind, Macro};
 use super::spelling::spelling;
 use crate::errors::Errors;
 use crate::list::until_comma;
@@ -74,6 +74,11 @@ fn entry_attribute(meta: &Meta, entry: &mut Entry, errors: &mut Errors) {
     match (meta.path().to_token_stream().to_string().as_str(), meta) {
         ("doc", _) => {}
         ("transient", Meta::Path(_)) => entry.transient = true,
+        ("expires", Meta::Path(_)) if entry.kind == Kind::Event => entry.expires = true,
+        ("expires", Meta::Path(_)) => {
+            let fix = "remove `#[expires]`, or list it under `events`";
+            errors.add(meta, format!("`{}` is not an event, so it cannot expire; {fix}", entry.name));
+        }
         ("alias", _) => match alias(meta) {
             Some(alias) => entry.aliases.push(alias),
             None => {
@@ -83,7 +88,7 @@ fn entry_attribute(meta: &Meta, entry: &mut Entry, errors: &mut Errors) {
         },
         _ => {
             let (name, key) = (&entry.name, spelling(meta.to_token_stream()));
-            let fix = "use `cfg(..)`, `transient` or `alias = \"Old\"`";
+            let fix = "use `cfg(..)`, `transient`, `expires` or `alias = \"Old\"`";
             errors.add(meta, format!("`{name}` has the unknown attribute `{key}`; {fix}"));
         }
     }

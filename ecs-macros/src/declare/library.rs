@@ -61,7 +61,8 @@ pub fn expand(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
     }
 }
 
-/// Writes an entry as `components 0 "Physics::Mass" false ["Physics::Weight"]`.
+/// Writes an entry as `components 0 "Physics::Mass" false false ["Physics::Weight"]`. The flags
+/// say whether it is transient, and whether it expires.
 fn describe(library: &Ident, entry: &Entry, number: &Literal) -> TokenStream {
     // An alias with a prefix of its own follows an entry that has moved between libraries.
     let prefixed = |name: &String| match name.split_once("::") {
@@ -71,7 +72,8 @@ fn describe(library: &Ident, entry: &Entry, number: &Literal) -> TokenStream {
     };
     let (section, name) = (format_ident!("{}", entry.kind.section()), prefixed(&entry.name));
     let (transient, aliases) = (entry.transient, entry.aliases.iter().map(prefixed));
-    quote!(#section #number #name #transient [#(#aliases)*])
+    let expires = entry.expires;
+    quote!(#section #number #name #transient #expires [#(#aliases)*])
 }
 
 /// Reads what a library has said of itself, for a `world` that includes it as `path`: its sets, as
@@ -102,6 +104,7 @@ pub fn read(
         let kind = Kind::of_section(&input.parse()?).ok_or_else(|| input.error("not a section"))?;
         let number: Literal = input.parse()?;
         let (name, transient) = (string(input)?, input.parse::<LitBool>()?.value);
+        let expires = input.parse::<LitBool>()?.value;
         let aliases;
         bracketed!(aliases in input);
         Ok(Entry {
@@ -110,6 +113,7 @@ pub fn read(
             name,
             aliases: all(&aliases, string)?,
             transient,
+            expires,
             ty: ty(number),
             written: path.to_token_stream(),
         })

@@ -107,6 +107,7 @@ pub struct Entry {
     pub name: String,
     pub aliases: Vec<String>,
     pub transient: bool,
+    pub expires: bool,
     pub ty: TokenStream,
     /// What the user wrote for it, which errors point to.
     pub written: TokenStream,

@@ -178,6 +178,7 @@ fn entry(input: ParseStream, kind: Kind, errors: &mut Errors) -> syn::Result<Ent
         name: name.unwrap_or_else(|| default_name(ty.clone())),
         aliases: Vec::new(),
         transient: false,
+        expires: false,
         written: ty.clone(),
         ty,
     })

@@ -102,8 +102,9 @@ fn info(entry: &Entry, ecs: &TokenStream) -> TokenStream {
         Kind::Event => quote!(event::<#ty>(#name, #probe::COPY)),
     };
     let transient = entry.transient.then(|| quote!(.transient()));
+    let expires = entry.expires.then(|| quote!(.expires()));
     let aliases = (!aliases.is_empty()).then(|| quote!(.aliases(&[#(#aliases),*])));
-    quote_spanned!(entry.span()=> #ecs::__private::EntryInfo::<Self>::#make #transient #aliases)
+    quote_spanned!(entry.span()=> #ecs::__private::EntryInfo::<Self>::#make #transient #expires #aliases)
 }
 
 /// A number as a type.

@@ -52,6 +52,7 @@
 /// | `#[cfg(..)]` | The entry exists only if the condition holds. |
 /// | `#[cfg_attr(.., ..)]` | The attributes in it count only if the condition holds. |
 /// | `#[alias = "Old"]` | A save may use this name for it. |
+/// | `#[expires]` | On an event: each reader gets [one turn](crate::EventReader#events-that-expire) at it. |
 /// | `#[transient]` | Snapshots leave it out, so it needs none of the world's traits. |
 ///
 /// After a clone, a rollback or a load, a transient component is on no entity and a transient event

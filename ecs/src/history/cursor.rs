@@ -62,6 +62,12 @@ impl Cursor {
         (since, &mut self.bookmarks)
     }
 
+    /// Moves the bookmark at this place in its list forward to `next`, unless it is further on.
+    pub fn skip_to(&mut self, place: usize, next: u64) {
+        let bookmark = &mut self.bookmarks[place];
+        bookmark.next = bookmark.next.max(next);
+    }
+
     /// The lowest of its positions in an entry's log.
     pub(super) fn position(&self, entry: usize) -> Option<u64> {
         self.bookmarks.iter().filter(|b| b.entry == entry).map(|b| b.next).min()

@@ -12,7 +12,7 @@ use super::query::{Fetch, Matches, Select, Terms};
 use super::schema::{HasComponent, HasEvent, HasResource, Schema};
 use super::sealed::Sealed;
 use super::store::{State, Store};
-use crate::access::Access;
+use crate::access::{Access, Mode, Need};
 use crate::access::errors::LeavesItsThread;
 use crate::access::number::QueueNumber;
 use crate::access::sets::MaybeSet;
@@ -326,6 +326,24 @@ impl<W: HasResource<T>, T: 'static> Bind<W> for WriteResource<T> {
     unsafe fn bind<'w>(context: &mut Context<'w, W>) -> Self::Borrowed<'w> {
         // SAFETY: `HasResource` promises the field, and `Owns` clashes with any other use of it.
         unsafe { &mut *context.source.field::<ResourceEntry<T>>(W::OFFSET) }.get_mut()
+    }
+}
+
+/// A resource, with the ticks of the system's last run and of this one, on that resource's clock.
+pub struct WatchResource<T, Name>(PhantomData<(T, Name)>);
+
+part!([T: 'static, N] WatchResource<T, N> => (&'w mut T, u64, u64), Found<N>, Nothing);
+
+impl<W: HasResource<T>, T: 'static, N> Bind<W> for WatchResource<T, N> {
+    type Claims = <WriteResource<T> as Bind<W>>::Claims;
+    const WATCHED: &'static Access = &Access::Use(W::INDEX, Mode::Reads, Need::Any);
+
+    #[inline(always)]
+    unsafe fn bind<'w>(context: &mut Context<'w, W>) -> Self::Borrowed<'w> {
+        let Source { since, now, .. } = context.source;
+        let transient = const { W::ENTRIES[W::INDEX].transient };
+        // SAFETY: the claims are those of `WriteResource`.
+        (unsafe { WriteResource::<T>::bind(context) }, since.tick(transient), now.tick(transient))
     }
 }
 

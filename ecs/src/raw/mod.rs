@@ -34,7 +34,7 @@ mod threads;
 pub use batch::{Batched, One, fill_block};
 pub use borrow::{
     Bind, Part, PendingValues, ReadEvents, ReadRemovals, ReadResource, Record, Recorder,
-    WriteEvents, WriteResource, any_lasting, borrow, borrow_shared,
+    WatchResource, WriteEvents, WriteResource, any_lasting, borrow, borrow_shared,
 };
 #[cfg(feature = "serde")]
 pub use column::Directory;

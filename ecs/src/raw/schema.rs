@@ -158,6 +158,8 @@ pub struct EntryInfo<W: Schema> {
     #[cfg_attr(not(feature = "serde"), allow(dead_code))]
     pub(crate) aliases: &'static [&'static str],
     pub(crate) transient: bool,
+    /// Whether a reader of these events gets only one turn at each.
+    pub(crate) expires: bool,
     /// What a component adds to a [`Shape`].
     pub(crate) shape_part: u32,
     pub(crate) behaviour: Behaviour<State<W>>,
@@ -201,6 +203,7 @@ impl<W: Schema> EntryInfo<W> {
             name,
             aliases: &[],
             transient: false,
+            expires: false,
             shape_part: 0,
             behaviour: Behaviour::NONE,
             rules: LinkRules::NONE,
@@ -257,6 +260,11 @@ impl<W: Schema> EntryInfo<W> {
     pub const fn transient(self) -> Self {
         // Which entities share a block decides their ids, and what is transient must not.
         Self { transient: true, shape_part: 0, ..self }
+    }
+
+    #[must_use]
+    pub const fn expires(self) -> Self {
+        Self { expires: true, ..self }
     }
 
     #[must_use]

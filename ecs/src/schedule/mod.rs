@@ -1,16 +1,29 @@
 //! Systems in order.
 
+mod added;
+pub mod conditions;
+mod describe;
+mod fixed;
 mod names;
+mod order;
 mod output;
 #[cfg(feature = "parallel")]
 mod parallel;
 mod plan;
+mod run;
 #[allow(clippy::module_inception)]
 mod schedule;
+mod section;
+mod state;
 mod step;
 mod task;
 #[cfg(all(feature = "parallel", feature = "tracing"))]
 mod trace;
+mod transitions;
 
+pub use added::AddedSystem;
+pub use fixed::FixedStep;
 pub use output::{ScheduleError, SystemOutput};
-pub use schedule::{AddedSystem, Schedule};
+pub use schedule::Schedule;
+pub use section::{Phase, Section};
+pub use state::State;

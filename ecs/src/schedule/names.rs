@@ -40,3 +40,9 @@ pub fn default_name<W: Schema>(path: &str, access: &Access) -> String {
     access.for_each_entry(&mut |entry| entries.extend(W::ENTRIES.get(entry).map(|info| info.name)));
     format!("{path}({})", entries.join(", "))
 }
+
+/// Whether `end` is the last segments of a function's path, with or without its generic arguments.
+pub fn ends_path(path: &str, end: &str) -> bool {
+    let ends = |path: &str| path.strip_suffix(end).is_some_and(|start| start.ends_with("::"));
+    ends(path) || path.ends_with('>') && path.split_once('<').is_some_and(|(plain, _)| ends(plain))
+}

@@ -72,18 +72,25 @@ impl Answer for bool {
     }
 }
 
-/// A system has failed, or one of its commands has, and its schedule has stopped there.
+/// A system has failed, or one of its commands has, and its schedule has stopped there. Or a system
+/// cannot be put where it asks to be, and nothing has run.
 #[derive(Debug)]
 pub struct ScheduleError {
     schedule: String,
     system: String,
     source: BoxError,
+    misplaced: bool,
 }
 
 impl ScheduleError {
     #[cold]
     pub(super) fn new(schedule: &str, system: &str, source: BoxError) -> Self {
-        Self { schedule: schedule.into(), system: system.into(), source }
+        Self { schedule: schedule.into(), system: system.into(), source, misplaced: false }
+    }
+
+    #[cold]
+    pub(super) fn misplaced(schedule: &str, system: &str, why: String) -> Self {
+        Self { misplaced: true, ..Self::new(schedule, system, why.into()) }
     }
 
     /// The name of the schedule.
@@ -107,8 +114,9 @@ impl ScheduleError {
 
 impl fmt::Display for ScheduleError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { schedule, system, source } = self;
-        write!(f, "system `{system}` of schedule `{schedule}` failed: {source}")
+        let Self { schedule, system, source, misplaced } = self;
+        let fault = if *misplaced { "cannot be placed" } else { "failed" };
+        write!(f, "system `{system}` of schedule `{schedule}` {fault}: {source}")
     }
 }
 

@@ -1,6 +1,6 @@
 //! Running the systems of a stage at once.
 
-use super::schedule::run_and_flush;
+use super::run::{Prepared, run_and_flush};
 use super::task::Task;
 #[cfg(feature = "tracing")]
 use super::trace::Trace;
@@ -12,19 +12,24 @@ use alloc::vec::Vec;
 
 /// Tasks that run at once.
 pub struct Stage {
-    /// Their indices, in the order added. Only the last can have commands or fail.
+    /// Their indices, ascending.
     tasks: Vec<usize>,
+    /// The place, in the order of a serial run, of the last of them. Only it can have commands or fail.
+    last: usize,
     /// `None` if there is only one task, which then runs as in a serial schedule.
     overlap: Option<Overlap>,
 }
 
-fn stages<W: Schema>(tasks: &[Task<W>]) -> Vec<Stage> {
+fn plan_stages<W: Schema>(tasks: &[Task<W>], order: &[usize]) -> Vec<Stage> {
     let accesses = |&task: &usize| tasks[task].steps.iter().map(|step| step.job.access()).collect();
-    let stage = |tasks: Vec<usize>| Stage {
-        overlap: (tasks.len() > 1).then(|| Overlap::new(tasks.iter().map(accesses).collect())),
-        tasks,
+    let stage = |places: Vec<usize>| {
+        let mut tasks: Vec<_> = places.iter().map(|&place| order[place]).collect();
+        tasks.sort_unstable();
+        let overlap = (tasks.len() > 1).then(|| Overlap::new(tasks.iter().map(accesses).collect()));
+        Stage { tasks, last: places[places.len() - 1], overlap }
     };
-    plan::plan(tasks).into_iter().map(stage).collect()
+    let in_order: Vec<_> = order.iter().map(|&index| &tasks[index]).collect();
+    plan::plan(&in_order).into_iter().map(stage).collect()
 }
 
 impl<W: Schema> Schedule<W> {
@@ -35,7 +40,8 @@ impl<W: Schema> Schedule<W> {
     /// A system must hold no lock across `par_for_each` or another call into rayon. A thread that
     /// waits there may start another system, and deadlocks if that takes the same lock.
     ///
-    /// A system that has commands or can fail overlaps no later system.
+    /// A system that has commands or can fail overlaps no later system. The systems of a nested
+    /// schedule overlap only each other.
     /// [`describe`](Self::describe) shows what does overlap.
     ///
     /// # Errors
@@ -44,43 +50,51 @@ impl<W: Schema> Schedule<W> {
     where
         W: Send + Sync,
     {
+        self.start(state_mut(world), Self::parallel_pass)
+    }
+
+    fn parallel_pass(&mut self, state: &mut State<W>) -> Result<(), ScheduleError>
+    where
+        W: Send + Sync,
+    {
         #[cfg(feature = "tracing")]
         let span = tracing::info_span!("schedule", name = self.name.as_str()).entered();
         #[cfg(feature = "tracing")]
         let trace = Trace::new(&span);
-        let state = state_mut(world);
-        self.register_readers(state);
-        let stages = self.stages.get_or_insert_with(|| stages(&self.tasks));
+        let Prepared { order, stages, .. } = self.prepared.as_mut().expect("the schedule is prepared");
+        let stages = stages.get_or_insert_with(|| plan_stages(&self.tasks, order));
         // Each task must get the tick that it would have in a serial run, although tasks start out
         // of order. So before a stage runs, ticks are handed out, in order, to every task up to its
         // last. That is safe to do early, because only a task with commands or the whole world can
         // move the clock otherwise, and no later task starts before such a one has ended.
         let mut handed = 0;
         for stage in stages {
-            let last = stage.tasks[stage.tasks.len() - 1];
+            let last = order[stage.last];
             // A task that is alone, and next in order, can take its ticks as it goes. One with the
             // whole world must, and always is.
-            let in_turn = stage.overlap.is_none() && last == handed;
+            let in_turn = stage.overlap.is_none() && stage.last == handed;
             if !in_turn {
-                for task in self.tasks.get_mut(handed..=last).unwrap_or_default() {
-                    hand_ticks(task, state);
+                for &task in order.get(handed..=stage.last).unwrap_or_default() {
+                    hand_ticks(&mut self.tasks[task], state);
                 }
             }
-            handed = handed.max(last + 1);
+            handed = handed.max(stage.last + 1);
             let has_commands = self.tasks[last].has_commands;
             let result = run_and_flush(has_commands, state, |state| match &stage.overlap {
                 Some(overlap) => run_stage(
                     state,
                     overlap,
-                    pick(&mut self.tasks, &stage.tasks),
+                    &mut self.tasks,
+                    &stage.tasks,
                     #[cfg(feature = "tracing")]
                     &trace,
-                ),
+                ).map(|()| true),
                 None if in_turn => self.tasks[last].run(state),
                 None => self.tasks[last].run_at(state, |step, _, _| step.now),
             });
-            result
-                .map_err(|error| ScheduleError::new(&self.name, &self.tasks[last].name, error))?;
+            let task = &mut self.tasks[last];
+            let allowed = result.map_err(|error| ScheduleError::new(&self.name, &task.name, error))?;
+            task.run_nested(state, allowed, Self::parallel_pass)?;
         }
         Ok(())
     }
@@ -104,25 +118,28 @@ fn pick<'a, T>(items: &'a mut [T], indices: &[usize]) -> impl Iterator<Item = &'
     })
 }
 
-fn run_stage<'a, W: Schema + Send + Sync>(
+fn run_stage<W: Schema + Send + Sync>(
     state: &mut State<W>,
     overlap: &Overlap,
-    tasks: impl Iterator<Item = &'a mut Task<W>>,
+    tasks: &mut [Task<W>],
+    indices: &[usize],
     #[cfg(feature = "tracing")] trace: &Trace,
 ) -> Result<(), BoxError> {
     let (mut names, mut sequences) = (Vec::new(), Vec::new());
-    for task in tasks {
+    for task in pick(tasks, indices) {
         let calls = task.steps.iter_mut().map(|step| {
-            let cursor = step.cursor(state);
+            let cursor = step.arrive(state);
             Call { job: &mut step.job, now: step.now, cursor }
         });
         sequences.push(calls.collect());
         names.push(task.name.as_str());
     }
-    overlap.run(state, sequences, |_task, run| {
+    let result = overlap.run(state, sequences, |_task, run| {
         #[cfg(feature = "tracing")]
         trace.system(names[_task], run);
         #[cfg(not(feature = "tracing"))]
         run();
-    })
+    });
+    indices.iter().flat_map(|&task| &tasks[task].steps).for_each(|step| step.leave(state));
+    result
 }

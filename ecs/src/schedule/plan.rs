@@ -12,7 +12,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::ptr;
 
-/// The tasks of each stage, in the order added.
+/// The tasks of each stage, by their places in the order of a serial run.
 pub type Plan = Vec<Vec<usize>>;
 
 struct Placement {
@@ -36,8 +36,9 @@ impl<W: Schema> Task<W> {
         self.has_commands || self.can_fail || self.takes_world()
     }
 
+    /// Whether it has to run alone.
     pub fn takes_world(&self) -> bool {
-        self.steps.iter().any(|step| step.job.access().takes_world())
+        self.steps.iter().any(|step| step.job.access().takes_world()) || self.sends_itself_expiring()
     }
 
     fn clash(&self, other: &Self) -> Option<Clash> {
@@ -81,13 +82,13 @@ impl Deciders {
     }
 }
 
-fn place<W: Schema>(tasks: &[Task<W>]) -> Vec<Placement> {
+fn place<W: Schema>(tasks: &[&Task<W>]) -> Vec<Placement> {
     let mut placements: Vec<Placement> = Vec::new();
     let mut deciders = Deciders::default();
     for task in tasks {
         let mut place = Placement { stage: 0, waits_for: None };
         for index in deciders.in_order() {
-            let (earlier, at) = (&tasks[index], &placements[index]);
+            let (earlier, at) = (tasks[index], &placements[index]);
             let (stage, reason) = match earlier.clash(task) {
                 _ if earlier.has_commands || earlier.can_fail => (at.stage + 1, Reason::Barrier),
                 Some(clash) => (at.stage + 1, Reason::Clash(clash)),
@@ -104,7 +105,7 @@ fn place<W: Schema>(tasks: &[Task<W>]) -> Vec<Placement> {
     placements
 }
 
-pub fn plan<W: Schema>(tasks: &[Task<W>]) -> Plan {
+pub fn plan<W: Schema>(tasks: &[&Task<W>]) -> Plan {
     let mut plan = Plan::new();
     for (task, Placement { stage, .. }) in place(tasks).into_iter().enumerate() {
         plan.resize_with(plan.len().max(stage + 1), Vec::new);
@@ -113,13 +114,13 @@ pub fn plan<W: Schema>(tasks: &[Task<W>]) -> Plan {
     plan
 }
 
-pub fn describe<W: Schema>(name: &str, tasks: &[Task<W>]) -> String {
+pub fn describe<W: Schema>(tasks: &[&Task<W>]) -> String {
     let placements = place(tasks);
-    let mut text = format!("schedule `{name}`\n");
+    let mut text = String::new();
     for (number, stage) in (1..).zip(plan(tasks)) {
         text += &format!("stage {number}\n");
         for task in stage {
-            let why = placements[task].waits_for.map(|(other, why)| explain(&tasks[other], why));
+            let why = placements[task].waits_for.map(|(other, why)| explain(tasks[other], why));
             text += &format!("  {}{}\n", tasks[task].name, why.unwrap_or_default());
         }
     }

@@ -1,19 +1,20 @@
 use super::names::{Names, default_name};
-use super::output::{Answer, Sealed};
-use super::plan;
-use super::step::Step;
+use super::output::Answer;
+use super::run::Prepared;
+use super::section::{Place, Rank};
+use super::step::CursorKey;
 use super::task::Task;
-use super::{ScheduleError, SystemOutput};
-use crate::queue::BoxError;
-use crate::raw::{Schema, State, state_mut};
+use super::transitions::StateType;
+use super::{AddedSystem, Phase, ScheduleError, Section, SystemOutput};
+use crate::raw::{Schema, state_mut};
 use crate::system::{Allows, Immediate, System};
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::ops::{Deref, DerefMut};
-use core::{any, fmt};
+use core::fmt;
 
-/// Systems that run in the order in which they were added, each one's commands applied when it
-/// returns.
+/// Systems that run one after another, each one's commands applied when it returns. They run by
+/// [`Phase`], and within a phase in the order added, unless [`before`](AddedSystem::before) or
+/// [`after`](AddedSystem::after) moves one.
 ///
 /// A schedule holds no state of the simulation. Its readers' positions are in the world, under the
 /// names of the schedule and the system, so it goes on correctly with a world that has been rolled
@@ -41,16 +42,15 @@ use core::{any, fmt};
 /// ```
 pub struct Schedule<W: Schema> {
     pub(super) name: String,
+    /// In the order added.
     pub(super) tasks: Vec<Task<W>>,
-    /// Whether any task has a cursor.
-    reads: bool,
-    /// The entries whose logs any task follows, in ascending order.
-    logs: Vec<usize>,
     /// Those of all tasks but the last, which may yet be renamed.
-    names: Names,
-    /// Made when first needed, and dropped when a task changes.
-    #[cfg(feature = "parallel")]
-    pub(super) stages: Option<Vec<super::parallel::Stage>>,
+    pub(super) names: Names,
+    pub(super) states: Vec<StateType<W>>,
+    /// The condition that is asked before each pass, if the schedule repeats.
+    pub(super) repeat: Option<Task<W>>,
+    /// Dropped when a task changes.
+    pub(super) prepared: Option<Prepared>,
 }
 
 impl<W: Schema> Schedule<W> {
@@ -60,11 +60,10 @@ impl<W: Schema> Schedule<W> {
         Self {
             name: name.into(),
             tasks: Vec::new(),
-            reads: false,
-            logs: Vec::new(),
             names: Names::default(),
-            #[cfg(feature = "parallel")]
-            stages: None,
+            states: Vec::new(),
+            repeat: None,
+            prepared: None,
         }
     }
 
@@ -74,26 +73,63 @@ impl<W: Schema> Schedule<W> {
         &self.name
     }
 
-    /// Adds a system after the others. What it returns can give that system a name or a run
-    /// condition, and dereferences to the schedule, so calls can be chained.
+    /// Adds a system after the others of [`Phase::Update`]. What it returns can give that system a
+    /// name, a place or a run condition, and dereferences to the schedule, so calls can be chained.
     #[allow(clippy::should_implement_trait)]
     pub fn add<M, O, S>(&mut self, system: S) -> AddedSystem<'_, W>
     where
         S: System<M, Output: SystemOutput<O>> + Send + 'static,
         W: Allows<S::Param>,
     {
-        let can_fail = <S::Output as Sealed<O>>::CAN_FAIL;
-        let task = Task::new(system, can_fail, |output| output.into_result().map(|()| true));
-        self.add_task(task, any::type_name::<S>())
+        self.phase(Phase::Update).add(system)
     }
 
-    fn add_task(&mut self, task: Task<W>, path: &str) -> AddedSystem<'_, W> {
-        let name = default_name::<W>(path, task.steps[0].job.access());
-        if let Some(last) = self.tasks.last() {
-            self.names.take(&last.name);
-        }
-        self.tasks.push(task);
-        AddedSystem(self).named(&name)
+    /// The section of a [`Phase`], which has an example.
+    pub fn phase(&mut self, phase: Phase) -> Section<'_, W> {
+        Section { schedule: self, place: Place::at(Rank::Phase(phase)) }
+    }
+
+    /// Nests a schedule in this one, as if it were one system with that schedule's name. So one
+    /// condition, or one `before` or `after`, governs all its systems. Its phases are its own, and
+    /// its name goes on keying its readers' positions.
+    ///
+    /// ```
+    /// use ecs::prelude::*;
+    ///
+    /// #[derive(Default)] struct Paused(bool);
+    /// world! { struct Game { resources { Paused, String } } }
+    ///
+    /// let mut combat = Schedule::new("combat");
+    /// combat.add(|mut log: ResMut<String>| log.push_str("aim, "));
+    /// combat.add(|mut log: ResMut<String>| log.push_str("fire"));
+    /// let mut tick = Schedule::new("tick");
+    /// tick.add_schedule(combat).run_if(|paused: Res<Paused>| !paused.0);
+    ///
+    /// let mut world = Game::new();
+    /// tick.run(&mut world)?;
+    /// world.resource_mut::<Paused>().0 = true;
+    /// tick.run(&mut world)?;
+    /// assert_eq!(world.resource::<String>(), "aim, fire");
+    /// # Ok::<(), ecs::ScheduleError>(())
+    /// ```
+    pub fn add_schedule(&mut self, schedule: Self) -> AddedSystem<'_, W> {
+        self.phase(Phase::Update).add_schedule(schedule)
+    }
+
+    /// Has each run go through the systems again and again, for as long as `condition` says so
+    /// beforehand, which may be not at all. It replaces any earlier such condition.
+    /// [`FixedStep`](crate::FixedStep) has an example.
+    ///
+    /// A run without a pass skips no system, so even events that expire wait for the next pass.
+    pub fn repeat_while<M, C>(&mut self, condition: C) -> &mut Self
+    where
+        C: System<M, Output: Answer, Param: Immediate> + Send + 'static,
+        W: Allows<C::Param>,
+    {
+        let task = Task::new(condition, false, |answer| Ok(answer.is_yes()));
+        self.repeat = Some(Task { name: "(repeat)".into(), ..task });
+        self.prepared = None;
+        self
     }
 
     /// Runs each system in turn.
@@ -102,136 +138,32 @@ impl<W: Schema> Schedule<W> {
     /// Stops after the first system that returns an error, or one of whose commands is refused.
     /// That system's commands are applied, and the error names it. For a system that takes the whole
     /// world, those are all the commands that its calls and their hooks have queued.
-    pub fn run(&mut self, world: &mut W) -> Result<(), ScheduleError> {
-        #[cfg(feature = "tracing")]
-        let _span = tracing::info_span!("schedule", name = self.name.as_str()).entered();
-        let state = state_mut(world);
-        self.register_readers(state);
-        for task in &mut self.tasks {
-            if let Err(source) = run_and_flush(task.has_commands, state, |state| task.run(state)) {
-                return Err(ScheduleError::new(&self.name, &task.name, source));
-            }
-        }
-        Ok(())
-    }
-
-    /// Describes which systems `run_parallel` overlaps, and what keeps each
-    /// of the others waiting.
     ///
-    /// ```text
-    /// schedule `tick`
-    /// stage 1
-    ///   game::steer
-    ///   game::heal
-    /// stage 2
-    ///   game::fly: after game::steer, over `Velocity`
-    /// ```
-    #[must_use]
-    pub fn describe(&self) -> String {
-        plan::describe(&self.name, &self.tasks)
+    /// Fails before any system runs if a `before` or `after` cannot be met, or if two of the
+    /// schedules that are nested here have one name.
+    pub fn run(&mut self, world: &mut W) -> Result<(), ScheduleError> {
+        self.start(state_mut(world), Self::serial_pass)
     }
 
-    /// Makes every reader known to the world before any system runs, so that events wait for those
-    /// whose conditions do not hold yet.
-    pub(super) fn register_readers(&mut self, state: &mut State<W>) {
-        if self.reads {
-            let steps = self.tasks.iter_mut().filter(|task| task.reads).flat_map(|t| &mut t.steps);
-            steps.filter_map(|step| step.key.as_mut()).for_each(|key| key.register(state));
-            state.trim_logs(&self.logs);
+    /// Adds a task, and names it after `path`.
+    pub(super) fn push(&mut self, task: Task<W>, path: &str) -> AddedSystem<'_, W> {
+        let name = default_name::<W>(path, task.steps[task.steps.len() - 1].job.access());
+        if let Some(last) = self.tasks.last() {
+            self.names.take(&last.name);
         }
+        self.tasks.push(task);
+        AddedSystem(self).named(&name)
     }
-}
 
-/// Runs `systems`, and then applies their commands if they have any.
-#[inline(always)]
-pub(super) fn run_and_flush<W: Schema>(
-    has_commands: bool,
-    state: &mut State<W>,
-    systems: impl FnOnce(&mut State<W>) -> Result<(), BoxError>,
-) -> Result<(), BoxError> {
-    if !has_commands {
-        return systems(state);
+    /// Visits the key of each cursor, in nested schedules too.
+    pub(super) fn for_each_key(&mut self, visit: &mut dyn FnMut(&mut CursorKey)) {
+        self.tasks.iter_mut().chain(&mut self.repeat).for_each(|task| task.for_each_key(visit));
     }
-    let (result, refused) = state.try_run_then_flush(systems);
-    result.and(refused.map_or(Ok(()), Err))
 }
 
 impl<W: Schema> fmt::Debug for Schedule<W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let systems: Vec<&str> = self.tasks.iter().map(|task| task.name.as_str()).collect();
         f.debug_struct("Schedule").field("name", &self.name).field("systems", &systems).finish()
-    }
-}
-
-/// A [`Schedule`], and the system that has just been added to it.
-pub struct AddedSystem<'a, W: Schema>(&'a mut Schedule<W>);
-
-impl<W: Schema> AddedSystem<'_, W> {
-    /// As [`Schedule::add`].
-    #[allow(clippy::should_implement_trait)]
-    pub fn add<M, O, S>(self, system: S) -> Self
-    where
-        S: System<M, Output: SystemOutput<O>> + Send + 'static,
-        W: Allows<S::Param>,
-    {
-        self.0.add(system)
-    }
-
-    /// Runs the system only when `condition`, which is a system that returns `bool`, says so.
-    /// Several conditions are asked in order, until one says no. A condition that reads changes
-    /// sees those that the system made when it last ran.
-    pub fn run_if<M, C>(self, condition: C) -> Self
-    where
-        C: System<M, Output: Answer, Param: Immediate> + Send + 'static,
-        W: Allows<C::Param>,
-    {
-        let step = Step::new(condition, |answer| Ok(answer.is_yes()));
-        self.change(|task, _| task.steps.insert(task.steps.len() - 1, step))
-    }
-
-    /// Names the system, in place of its function's path. The name shows in errors and traces and
-    /// keys the system's cursor, so name a reader whose place must survive a rename, or that is one
-    /// of several closures over the same entries. A name that an earlier system has gets `#2`, `#3`
-    /// and so on after it.
-    pub fn named(self, name: &str) -> Self {
-        self.change(|task, names| task.name = names.free(name))
-    }
-
-    fn change(self, change: impl FnOnce(&mut Task<W>, &mut Names)) -> Self {
-        let Schedule { name, tasks, reads, logs, names, .. } = self.0;
-        if let Some(task) = tasks.last_mut() {
-            change(task, names);
-            task.name_cursors(name);
-            task.share_ticks();
-            *reads |= task.reads;
-            for &entry in task.steps.iter().flat_map(|s| &s.key).flat_map(|key| &key.reader.logs) {
-                if let Err(place) = logs.binary_search(&entry) {
-                    logs.insert(place, entry);
-                }
-            }
-        }
-        #[cfg(feature = "parallel")]
-        self.0.stages.take();
-        self
-    }
-}
-
-impl<W: Schema> Deref for AddedSystem<'_, W> {
-    type Target = Schedule<W>;
-
-    fn deref(&self) -> &Schedule<W> {
-        self.0
-    }
-}
-
-impl<W: Schema> DerefMut for AddedSystem<'_, W> {
-    fn deref_mut(&mut self) -> &mut Schedule<W> {
-        self.0
-    }
-}
-
-impl<W: Schema> fmt::Debug for AddedSystem<'_, W> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
     }
 }

@@ -2,14 +2,15 @@
 
 use crate::access::Access;
 use crate::history::{LINGER, Moment};
-use crate::raw::{Bind, Job, Outcome, Schema, State};
+use crate::raw::{Bind, HasResource, Job, Outcome, Schema, State, WriteResource};
 use crate::system::{Allows, System, needs_cursor};
 use crate::world::Reader;
+use alloc::boxed::Box;
 use alloc::string::String;
 
 pub struct Step<W: Schema> {
     pub job: Job<W>,
-    pub key: Option<CursorKey>,
+    pub key: Option<Box<CursorKey>>,
     /// The entries whose changes, removals or events it reads.
     pub watched: &'static Access,
     /// Whether it takes `&mut W`.
@@ -47,6 +48,15 @@ impl CursorKey {
         let index = self.resolve(state);
         state.drop_unused_bookmarks(index, &self.reader, LINGER);
     }
+
+    /// Lets events expire for a step that the schedule skips without coming to it.
+    pub fn pass_over<W: Schema>(&mut self, state: &mut State<W>) {
+        if self.reader.has_expiring() {
+            let index = self.resolve(state);
+            state.note_ends(&mut self.reader);
+            state.expire(index, &self.reader);
+        }
+    }
 }
 
 impl<W: Schema> Step<W> {
@@ -59,12 +69,26 @@ impl<W: Schema> Step<W> {
         Self::of(job, needs_cursor::<S::Param>(), W::Request::WATCHED, W::Request::OWNS_WORLD)
     }
 
+    /// A condition that has one resource to itself.
+    pub fn on_resource<T: 'static>(answer: impl Fn(&mut T) -> bool + Send + 'static) -> Self
+    where
+        W: HasResource<T>,
+    {
+        let job = Job::new::<WriteResource<T>>(move |resource| Ok(answer(resource)));
+        Self::of(job, false, &Access::None, false)
+    }
+
+    /// A step that claims the whole world, and does nothing.
+    pub fn whole_world() -> Self {
+        Self::of(Job::new::<&'static W>(|_| Ok(true)), false, &Access::None, false)
+    }
+
     fn of(job: Job<W>, needs_cursor: bool, watched: &'static Access, owns_world: bool) -> Self {
         let reader = Reader::of::<W>(watched);
         let key = CursorKey { name: String::new(), schedule_len: 0, reader, index: 0 };
         Self {
             job,
-            key: needs_cursor.then_some(key),
+            key: needs_cursor.then(|| Box::new(key)),
             watched,
             owns_world,
             advance: None,
@@ -87,10 +111,21 @@ impl<W: Schema> Step<W> {
         now
     }
 
-    /// The index of its cursor, if it has one.
+    /// To be called when the schedule comes to the step, whether or not it is to run. Returns the
+    /// index of its cursor, if it has one.
     #[inline]
-    pub fn cursor(&mut self, state: &mut State<W>) -> Option<usize> {
-        self.key.as_mut().map(|key| key.resolve(state))
+    pub fn arrive(&mut self, state: &mut State<W>) -> Option<usize> {
+        let key = self.key.as_mut()?;
+        state.note_ends(&mut key.reader);
+        Some(key.resolve(state))
+    }
+
+    /// To be called when the schedule moves on, before any commands are applied.
+    #[inline]
+    pub fn leave(&self, state: &mut State<W>) {
+        if let Some(key) = &self.key {
+            state.expire(key.index, &key.reader);
+        }
     }
 
     #[inline]

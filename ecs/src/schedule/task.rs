@@ -1,23 +1,29 @@
 //! A system with its run conditions.
 
-use super::step::Step;
+use super::order::Side;
+use super::section::{Place, Rank};
+use super::step::{CursorKey, Step};
+use super::{Phase, Schedule};
 use crate::access::{Access, Mode};
 use crate::history::{Moment, condition_name, portable};
-use crate::queue::BoxError;
 use crate::raw::{Outcome, Schema, State};
 use crate::system::{Allows, System, has_commands};
+use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-/// A system in a schedule.
+/// A system or a nested schedule, in a schedule.
 pub struct Task<W: Schema> {
     /// Unique in its schedule.
     pub name: String,
     /// The run conditions, and last the system.
     pub steps: Vec<Step<W>>,
-    /// Whether any step has a cursor.
-    pub reads: bool,
+    /// The schedule that runs after the steps, if they all say yes.
+    pub nested: Option<Box<Schedule<W>>>,
+    pub place: Place<W>,
+    /// What `before` and `after` have asked for.
+    pub constraints: Vec<(Side, String)>,
     pub has_commands: bool,
     pub can_fail: bool,
 }
@@ -32,17 +38,72 @@ impl<W: Schema> Task<W> {
         S: System<M> + Send + 'static,
         W: Allows<S::Param>,
     {
-        let steps = alloc::vec![Step::new(system, outcome)];
-        let has_commands = has_commands::<S::Param>();
-        Self { name: String::new(), steps, reads: false, has_commands, can_fail }
+        Self { has_commands: has_commands::<S::Param>(), can_fail, ..Self::of(Step::new(system, outcome)) }
     }
 
-    /// Brings `reads` and the cursors' names up to date with the name and the steps.
-    pub fn name_cursors(&mut self, schedule: &str) {
+    /// A task whose step has no commands and cannot fail.
+    pub fn of(step: Step<W>) -> Self {
+        Self {
+            name: String::new(),
+            steps: alloc::vec![step],
+            nested: None,
+            place: Place::at(Rank::Phase(Phase::Update)),
+            constraints: Vec::new(),
+            has_commands: false,
+            can_fail: false,
+        }
+    }
+
+    /// In place of a system it has a step that claims the whole world, so that it runs alone.
+    pub fn nesting(schedule: Schedule<W>) -> Self {
+        Self { nested: Some(Box::new(schedule)), ..Self::of(Step::whole_world()) }
+    }
+
+    pub fn add_condition(&mut self, condition: Step<W>) {
+        self.steps.insert(self.steps.len() - 1, condition);
+    }
+
+    /// Whether a task that is nested in this one, at any depth, passes the test.
+    pub fn holds(&self, test: &dyn Fn(&Self) -> bool) -> bool {
+        self.nested.iter().flat_map(|nested| &nested.tasks).any(|t| test(t) || t.holds(test))
+    }
+
+    /// Visits the key of each cursor, in a nested schedule too.
+    #[inline]
+    pub fn for_each_key(&mut self, visit: &mut dyn FnMut(&mut CursorKey)) {
+        self.steps.iter_mut().filter_map(|step| step.key.as_deref_mut()).for_each(&mut *visit);
+        if let Some(nested) = &mut self.nested {
+            nested.for_each_key(visit);
+        }
+    }
+
+    /// Whether a condition can send an event that expires for a later step. Where the log ends for
+    /// that step is then not known before the task starts, as it must be for one that overlaps others.
+    pub fn sends_itself_expiring(&self) -> bool {
+        let mut found = false;
+        for (i, condition) in self.steps[..self.steps.len() - 1].iter().enumerate() {
+            condition.job.access().for_each(&mut |sent| {
+                if let Access::Use(entry, Mode::Owns, _) = *sent
+                    && W::ENTRIES[entry].expires
+                {
+                    let mut keys = self.steps[i + 1..].iter().flat_map(|step| &step.key);
+                    found |= keys.any(|key| key.reader.logs.contains(&entry));
+                }
+            });
+        }
+        found
+    }
+
+    /// Readies the task to run in the schedule of this name.
+    pub fn prepare(&mut self, schedule: &str) {
+        self.name_cursors(schedule);
+        self.share_ticks();
+    }
+
+    fn name_cursors(&mut self, schedule: &str) {
         let conditions = self.steps.len() - 1;
         for (i, step) in self.steps.iter_mut().enumerate() {
             if let Some(key) = &mut step.key {
-                self.reads = true;
                 let schedule = portable(schedule);
                 let system = format!("{schedule}/{}", portable(&self.name));
                 key.name = if i < conditions { condition_name(&system, i + 1) } else { system };
@@ -54,7 +115,7 @@ impl<W: Schema> Task<W> {
     /// Decides which steps share a tick of the lasting clock. Saves and checksums hold ticks, so a
     /// step takes a new one only where sharing would hide a change: if it writes what a step that
     /// has the tick watches, or if the step before has had the world, and so may have moved the clock.
-    pub fn share_ticks(&mut self) {
+    fn share_ticks(&mut self) {
         let mut first = 0;
         for i in 0..self.steps.len() {
             let access = self.steps[i].job.access();
@@ -70,9 +131,9 @@ impl<W: Schema> Task<W> {
         }
     }
 
-    /// Runs the steps, and leaves any commands in the queue.
+    /// Runs the steps, and leaves any commands in the queue. Returns whether they all said yes.
     #[inline]
-    pub fn run(&mut self, state: &mut State<W>) -> Result<(), BoxError> {
+    pub fn run(&mut self, state: &mut State<W>) -> Outcome {
         self.run_at(state, Step::take_ticks)
     }
 
@@ -83,24 +144,26 @@ impl<W: Schema> Task<W> {
         &mut self,
         state: &mut State<W>,
         ticks: impl Fn(&Step<W>, &mut State<W>, Moment) -> Moment,
-    ) -> Result<(), BoxError> {
+    ) -> Outcome {
         #[cfg(feature = "tracing")]
         let _span = tracing::info_span!("system", name = self.name.as_str()).entered();
         let (mut now, mut go_on) = (Moment::default(), true);
         for step in &mut self.steps {
             now = ticks(step, state, now);
-            let cursor = step.cursor(state);
-            go_on = go_on && step.run(state, now, cursor)?;
+            let cursor = step.arrive(state);
+            let outcome = if go_on { step.run(state, now, cursor) } else { Ok(false) };
+            step.leave(state);
+            go_on = outcome?;
         }
-        Ok(())
+        Ok(go_on)
     }
 }
 
-/// Whether `access` can stamp a lasting column whose ticks are among those `watched`.
+/// Whether `access` can stamp a lasting column or resource whose ticks are among those `watched`.
 fn writes_watched<W: Schema>(access: &Access, watched: &Access) -> bool {
     let mut found = false;
     access.for_each(&mut |written| {
-        if let Access::Use(entry, Mode::Writes | Mode::Edits, _) = *written
+        if let Access::Use(entry, Mode::Writes | Mode::Edits | Mode::Owns, _) = *written
             && !W::ENTRIES[entry].transient
         {
             watched.for_each(&mut |read| {

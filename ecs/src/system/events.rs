@@ -57,6 +57,17 @@ impl<T> fmt::Debug for EventWriter<'_, T> {
 /// assert_eq!(world.resource::<Damage>().0, 3);
 /// # Ok::<(), ecs::ScheduleError>(())
 /// ```
+///
+/// # Events that expire
+///
+/// Waiting is wrong for input. A system that a pause has skipped would get all the clicks of that
+/// pause at once, and a condition that only asks [`is_empty`](Self::is_empty) would stay true for
+/// ever. Declare such an event as `#[expires] Click`. Each time that a schedule passes one of its
+/// readers, the reader then moves past all that had been sent, whether it read them, only peeked
+/// or was skipped.
+///
+/// To read and send one event in a system, put the reader and the writer in a
+/// [`ParamSet`](crate::ParamSet).
 pub struct EventReader<'w, T>(pub(super) LogReader<'w, T>);
 
 impl<'w, T> EventReader<'w, T> {

@@ -7,6 +7,7 @@ mod function;
 mod param;
 mod resource;
 mod run;
+mod watch;
 
 pub use allows::Allows;
 pub use edit::Edit;
@@ -15,3 +16,4 @@ pub use function::{System, SystemOnce};
 pub use param::{Cursorless, Immediate, LowerParam, SystemParam};
 pub(crate) use param::{has_commands, needs_cursor};
 pub use resource::{Res, ResMut};
+pub use watch::{Watch, Watched};

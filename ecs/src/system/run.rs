@@ -18,7 +18,9 @@ impl Reader {
                 logs.push(entry);
             }
         });
-        Self { logs, lasting: any_lasting::<W>(watched) }
+        let expiring = (0..logs.len()).filter(|&place| W::ENTRIES[logs[place]].expires);
+        let expiring = expiring.map(|place| (place, 0)).collect();
+        Self { logs, lasting: any_lasting::<W>(watched), expiring }
     }
 }
 
@@ -46,27 +48,33 @@ impl<W: Schema> State<W> {
         W: Allows<S::Param>,
     {
         let now = self.now();
-        let cursor = if const { needs_cursor::<S::Param>() } {
+        let reading = if const { needs_cursor::<S::Param>() } {
             Some(self.begin_reading(cursor, <W::Request as Bind<W>>::WATCHED))
         } else {
             None
         };
         self.run_then_flush(|state| {
-            system.call_once(W::assemble(borrow::<W, W::Request>(state, now, cursor)))
+            let cursor = reading.as_ref().map(|(cursor, _)| *cursor);
+            let output = system.call_once(W::assemble(borrow::<W, W::Request>(state, now, cursor)));
+            if let Some((cursor, reader)) = &reading {
+                state.expire(*cursor, reader);
+            }
+            output
         })
     }
 
     /// Readies the cursor called `name` for parameters that watch these entries, and returns its
-    /// index.
-    fn begin_reading(&mut self, name: &str, watched: &Access) -> usize {
-        let reader = Reader::of::<W>(watched);
+    /// index and their reader.
+    fn begin_reading(&mut self, name: &str, watched: &Access) -> (usize, Reader) {
+        let mut reader = Reader::of::<W>(watched);
         let cursor = self.cursor(&portable(name), &reader, 0);
         // Systems may take turns under one name, and each then keeps what an unknown reader would.
         self.drop_unused_bookmarks(cursor, &reader, UNFOLLOWED_LIMIT);
         self.trim_logs(&reader.logs);
         self.clock += u64::from(reader.lasting);
         self.transient_clock += 1;
-        cursor
+        self.note_ends(&mut reader);
+        (cursor, reader)
     }
 }
 

@@ -18,6 +18,15 @@ pub struct Reader {
     pub logs: Vec<usize>,
     /// Whether it reads the changes, removals or events of any entry that is not transient.
     pub lasting: bool,
+    /// For each of those logs whose events expire: its place in `logs`, and where it ended when the
+    /// reader's turn came.
+    pub expiring: Vec<(usize, u64)>,
+}
+
+impl Reader {
+    pub fn has_expiring(&self) -> bool {
+        !self.expiring.is_empty()
+    }
 }
 
 impl<W: Schema> State<W> {
@@ -47,6 +56,22 @@ impl<W: Schema> State<W> {
                 self.cursors.remove_bookmark(index, place);
                 self.update_followed(entry);
             }
+        }
+    }
+
+    /// Notes which events will expire with the reader's turn. Those that it sends itself will not.
+    #[inline]
+    pub(crate) fn note_ends(&mut self, reader: &mut Reader) {
+        for (place, end) in &mut reader.expiring {
+            *end = self.store.log(reader.logs[*place]).map_or(0, |log| log.end());
+        }
+    }
+
+    /// Moves a cursor, which is ready for `reader`, past the events that have been noted.
+    #[inline]
+    pub(crate) fn expire(&mut self, index: usize, reader: &Reader) {
+        for &(place, end) in &reader.expiring {
+            self.cursors.as_mut_slice()[index].skip_to(place, end);
         }
     }
 

@@ -1,0 +1,67 @@
+//! A schedule in words.
+
+use super::order::order;
+use super::section::Rank;
+use super::task::Task;
+use super::{Phase, Schedule, plan};
+use crate::raw::Schema;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+impl<W: Schema> Schedule<W> {
+    /// Describes which systems `run_parallel` overlaps, and what keeps each
+    /// of the others waiting.
+    ///
+    /// ```text
+    /// schedule `tick`
+    /// order
+    ///   PreUpdate: game::steer
+    ///   Update: game::heal, game::fly
+    /// stage 1
+    ///   game::steer
+    ///   game::heal
+    /// stage 2
+    ///   game::fly: after game::steer, over `Velocity`
+    /// ```
+    ///
+    /// The order is that of [`run`](Self::run), and is shown if anything but the order of adding has
+    /// a say in it. Each nested schedule follows, indented. If there is no order that the systems
+    /// could run in, the text says why.
+    #[must_use]
+    pub fn describe(&self) -> String {
+        self.describe_as(&self.name)
+    }
+
+    fn describe_as(&self, name: &str) -> String {
+        let tasks: Vec<_> = match order(name, &self.tasks) {
+            Ok(order) => order.into_iter().map(|index| &self.tasks[index]).collect(),
+            Err(error) => return format!("{error}\n"),
+        };
+        let repeated = if self.repeat.is_some() { ", repeated" } else { "" };
+        let mut text = format!("schedule `{name}`{repeated}\n");
+        let is_placed = |task: &&Task<W>| {
+            task.place.rank != Rank::Phase(Phase::Update) || !task.constraints.is_empty()
+        };
+        if tasks.iter().any(is_placed) {
+            text += "order\n";
+            for section in tasks.chunk_by(|a, b| self.heading(a) == self.heading(b)) {
+                let names: Vec<_> = section.iter().map(|task| task.name.as_str()).collect();
+                text += &format!("  {}: {}\n", self.heading(section[0]), names.join(", "));
+            }
+        }
+        text += &plan::describe(&tasks);
+        for task in tasks {
+            let nested = task.nested.as_ref().map(|nested| nested.describe_as(&task.name));
+            nested.unwrap_or_default().lines().for_each(|line| text += &format!("  {line}\n"));
+        }
+        text
+    }
+
+    fn heading(&self, task: &Task<W>) -> String {
+        match task.place.rank {
+            Rank::Transition(state, _) => self.states[state].name().into(),
+            Rank::Phase(phase) => format!("{phase:?}"),
+        }
+    }
+}

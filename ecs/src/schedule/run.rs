@@ -1,0 +1,133 @@
+//! Running a schedule, and those that are nested in it.
+
+use super::order::order;
+use super::task::Task;
+use super::{Schedule, ScheduleError};
+use crate::queue::BoxError;
+use crate::raw::{Schema, State};
+use alloc::collections::BTreeSet;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+/// What is worked out before a schedule's first run, and again once it has changed.
+pub struct Prepared {
+    /// The indices of the tasks, in the order in which they run.
+    pub order: Vec<usize>,
+    /// Whether any step has a cursor, here or in a nested schedule.
+    reads: bool,
+    /// The entries whose logs those steps follow, in ascending order.
+    logs: Vec<usize>,
+    /// Made when first needed.
+    #[cfg(feature = "parallel")]
+    pub stages: Option<Vec<super::parallel::Stage>>,
+}
+
+/// A way to run each task of a prepared schedule once.
+pub type Pass<W> = fn(&mut Schedule<W>, &mut State<W>) -> Result<(), ScheduleError>;
+
+impl<W: Schema> Schedule<W> {
+    /// Runs a schedule that is nested in no other.
+    pub(super) fn start(&mut self, state: &mut State<W>, pass: Pass<W>) -> Result<(), ScheduleError> {
+        if self.prepared.is_none() {
+            self.prepare(&mut BTreeSet::from([self.name.clone()]))?;
+        }
+        // The world learns of every reader before any system runs, so that events wait for those
+        // whose conditions do not hold yet.
+        if let Some(Prepared { reads: true, logs, .. }) = &self.prepared {
+            for task in self.tasks.iter_mut().chain(&mut self.repeat) {
+                task.for_each_key(&mut |key| key.register(state));
+            }
+            state.trim_logs(logs);
+        }
+        self.repeat(state, pass)
+    }
+
+    /// `taken` has the names of the schedules so far, each of which keys the cursors of only one.
+    #[cold]
+    fn prepare(&mut self, taken: &mut BTreeSet<String>) -> Result<(), ScheduleError> {
+        let order = order(&self.name, &self.tasks)?;
+        for task in self.tasks.iter_mut().chain(&mut self.repeat) {
+            if let Some(nested) = &mut task.nested {
+                if !taken.insert(task.name.clone()) {
+                    let why = format!("another schedule is called `{}`", task.name);
+                    return Err(ScheduleError::misplaced(&self.name, &task.name, why));
+                }
+                nested.name.clone_from(&task.name);
+                nested.prepare(taken)?;
+            }
+            task.prepare(&self.name);
+        }
+        let (mut reads, mut logs) = (false, BTreeSet::new());
+        self.for_each_key(&mut |key| {
+            reads = true;
+            logs.extend(&key.reader.logs);
+        });
+        self.prepared = Some(Prepared {
+            order,
+            reads,
+            logs: logs.into_iter().collect(),
+            #[cfg(feature = "parallel")]
+            stages: None,
+        });
+        Ok(())
+    }
+
+    /// Makes one pass, or as many as the condition of `repeat_while` asks for.
+    fn repeat(&mut self, state: &mut State<W>, pass: Pass<W>) -> Result<(), ScheduleError> {
+        while let Some(condition) = &mut self.repeat {
+            match condition.run(state) {
+                Ok(true) => pass(self, state)?,
+                Ok(false) => return Ok(()),
+                Err(source) => return Err(ScheduleError::new(&self.name, &condition.name, source)),
+            }
+        }
+        pass(self, state)
+    }
+
+    pub(super) fn serial_pass(&mut self, state: &mut State<W>) -> Result<(), ScheduleError> {
+        #[cfg(feature = "tracing")]
+        let _span = tracing::info_span!("schedule", name = self.name.as_str()).entered();
+        for &index in &self.prepared.as_ref().expect("the schedule is prepared").order {
+            let task = &mut self.tasks[index];
+            match run_and_flush(task.has_commands, state, |state| task.run(state)) {
+                Ok(allowed) => task.run_nested(state, allowed, Self::serial_pass)?,
+                Err(source) => return Err(ScheduleError::new(&self.name, &task.name, source)),
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<W: Schema> Task<W> {
+    /// Runs the nested schedule, if there is one and the task's conditions have `allowed` it. If
+    /// they have not, its readers are passed over all the same.
+    #[inline(always)]
+    pub fn run_nested(
+        &mut self,
+        state: &mut State<W>,
+        allowed: bool,
+        pass: Pass<W>,
+    ) -> Result<(), ScheduleError> {
+        match &mut self.nested {
+            Some(nested) if allowed => return nested.repeat(state, pass),
+            Some(nested) => nested.for_each_key(&mut |key| key.pass_over(state)),
+            None => {}
+        }
+        Ok(())
+    }
+}
+
+/// Runs `systems`, and then applies their commands if they have any.
+#[inline(always)]
+pub fn run_and_flush<W: Schema, R>(
+    has_commands: bool,
+    state: &mut State<W>,
+    systems: impl FnOnce(&mut State<W>) -> Result<R, BoxError>,
+) -> Result<R, BoxError> {
+    if !has_commands {
+        return systems(state);
+    }
+    let (result, refused) = state.try_run_then_flush(systems);
+    result.and_then(|output| refused.map_or(Ok(output), Err))
+}

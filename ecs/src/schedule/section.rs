@@ -1,0 +1,113 @@
+//! The parts into which a schedule is divided: the changes of its states, and then its phases.
+
+use super::output::Sealed;
+use super::step::Step;
+use super::task::Task;
+use super::transitions::Beat;
+use super::{AddedSystem, Schedule, SystemOutput};
+use crate::raw::Schema;
+use crate::system::{Allows, System};
+use alloc::sync::Arc;
+use core::{any, fmt};
+
+/// A part of a schedule. Phases run in the order listed here, so a library can put one system early
+/// and another late without knowing the others.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// world! { struct Game { resources { String } } }
+///
+/// let mut tick = Schedule::<Game>::new("tick");
+/// tick.phase(Phase::Last).add(|mut log: ResMut<String>| log.push_str("send"));
+/// tick.add(|mut log: ResMut<String>| log.push_str("play, "));
+///
+/// let mut world = Game::new();
+/// tick.run(&mut world)?;
+/// assert_eq!(world.resource::<String>(), "play, send");
+/// # Ok::<(), ecs::ScheduleError>(())
+/// ```
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub enum Phase {
+    /// For what begins a frame, such as reading the clock.
+    First,
+    /// For what a library prepares for the application, such as input.
+    PreUpdate,
+    /// For the application's own logic. It is the phase of [`Schedule::add`].
+    #[default]
+    Update,
+    /// For what a library makes of the application's changes, such as physics.
+    PostUpdate,
+    /// For what ends a frame, such as compaction.
+    Last,
+}
+
+/// Tasks run in the order of their ranks.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rank {
+    /// A beat in the change of the schedule's state that has this index.
+    Transition(usize, Beat),
+    Phase(Phase),
+}
+
+/// What the tasks of one section have in common.
+pub struct Place<W: Schema> {
+    pub rank: Rank,
+    /// Makes the condition that each of them starts with.
+    pub gate: Option<Arc<dyn Fn() -> Step<W> + Send + Sync>>,
+}
+
+impl<W: Schema> Place<W> {
+    pub fn at(rank: Rank) -> Self {
+        Self { rank, gate: None }
+    }
+}
+
+impl<W: Schema> Clone for Place<W> {
+    fn clone(&self) -> Self {
+        Self { rank: self.rank, gate: self.gate.clone() }
+    }
+}
+
+/// A part of a schedule, to add systems to. It comes from [`Schedule::phase`],
+/// [`Schedule::on_enter`] or [`Schedule::on_exit`], which have examples.
+#[must_use = "a section does nothing until a system is added to it"]
+pub struct Section<'a, W: Schema> {
+    pub(super) schedule: &'a mut Schedule<W>,
+    pub(super) place: Place<W>,
+}
+
+impl<'a, W: Schema> Section<'a, W> {
+    /// As [`Schedule::add`], in this section. Calls that are chained to it add to this section too.
+    #[allow(clippy::should_implement_trait)]
+    pub fn add<M, O, S>(self, system: S) -> AddedSystem<'a, W>
+    where
+        S: System<M, Output: SystemOutput<O>> + Send + 'static,
+        W: Allows<S::Param>,
+    {
+        let can_fail = <S::Output as Sealed<O>>::CAN_FAIL;
+        let task = Task::new(system, can_fail, |output| output.into_result().map(|()| true));
+        self.add_task(task, any::type_name::<S>())
+    }
+
+    /// As [`Schedule::add_schedule`], in this section.
+    pub fn add_schedule(self, mut schedule: Schedule<W>) -> AddedSystem<'a, W> {
+        self.schedule.adopt_states(&mut schedule);
+        let name = schedule.name.clone();
+        self.add_task(Task::nesting(schedule), &name)
+    }
+
+    pub(super) fn add_task(self, mut task: Task<W>, path: &str) -> AddedSystem<'a, W> {
+        if let Some(gate) = &self.place.gate {
+            task.add_condition(gate());
+        }
+        task.place = self.place;
+        self.schedule.push(task, path)
+    }
+}
+
+impl<W: Schema> fmt::Debug for Section<'_, W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Section").field("schedule", &self.schedule.name).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,152 @@
+//! The resource that holds a state, and how far its change has come.
+
+/// A resource that says which of the states `S` a game is in, such as its menu or its play.
+///
+/// [`set`](Self::set) only asks for a change. The schedule that [has the
+/// state](crate::Schedule::add_state) makes it at the start of its next run: first the systems of
+/// [`on_exit`](crate::Schedule::on_exit) run, then those of [`on_enter`](crate::Schedule::on_enter),
+/// and only then any other. How far that has come is a part of the value, so it is rolled back and
+/// saved with the world.
+///
+/// ```
+/// use ecs::State;
+/// use ecs::conditions::in_state;
+/// use ecs::prelude::*;
+///
+/// #[derive(Clone, Default, PartialEq, Debug)]
+/// enum Mode { #[default] Menu, Playing }
+/// world! { struct Game { resources { State<Mode> } } }
+///
+/// fn start(mut mode: ResMut<State<Mode>>) { mode.set(Mode::Playing) }
+///
+/// let (mut world, mut tick) = (Game::new(), Schedule::new("tick"));
+/// tick.add_state::<Mode>();
+/// tick.add(start).run_if(in_state(Mode::Menu));
+///
+/// tick.run(&mut world)?;
+/// assert_eq!(world.resource::<State<Mode>>().pending(), Some(&Mode::Playing));
+/// tick.run(&mut world)?;
+/// assert_eq!(world.resource::<State<Mode>>().get(), &Mode::Playing);
+/// # Ok::<(), ecs::ScheduleError>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct State<S> {
+    current: S,
+    pending: Option<S>,
+    change: Change<S>,
+    /// How many systems of this half of the change have had their turn. A run that was cut short
+    /// goes on with the next of them.
+    served: u32,
+    /// How many of them this run has come to.
+    reached: u32,
+}
+
+#[derive(Clone, PartialEq, Eq, Debug)]
+enum Change<S> {
+    None,
+    /// The current state is being left for this one.
+    Leaving(S),
+    Entering,
+}
+
+impl<S> State<S> {
+    /// Starts in `initial`, which the schedule's first run enters.
+    pub const fn new(initial: S) -> Self {
+        Self { current: initial, pending: None, change: Change::Entering, served: 0, reached: 0 }
+    }
+
+    /// The current state.
+    pub const fn get(&self) -> &S {
+        &self.current
+    }
+
+    /// Asks for a change to `next`, in place of any that is pending. If the state is `next` when
+    /// the time comes, nothing is left or entered.
+    pub fn set(&mut self, next: S) {
+        self.pending = Some(next);
+    }
+
+    /// The state that has been asked for, until the change to it begins.
+    pub const fn pending(&self) -> Option<&S> {
+        self.pending.as_ref()
+    }
+}
+
+/// The beats of a change, in their order.
+impl<S: PartialEq> State<S> {
+    /// Begins the pending change, unless an earlier one is yet to end.
+    pub(super) fn begin(&mut self) {
+        self.reached = 0;
+        if self.change == Change::None {
+            let next = self.pending.take().filter(|next| *next != self.current);
+            self.change = next.map_or(Change::None, Change::Leaving);
+        }
+    }
+
+    pub(super) fn admit_exit(&mut self, from: &S) -> bool {
+        matches!(self.change, Change::Leaving(_)) && self.admit(from)
+    }
+
+    pub(super) fn switch(&mut self) {
+        match core::mem::replace(&mut self.change, Change::Entering) {
+            Change::Leaving(next) => (self.current, self.served, self.reached) = (next, 0, 0),
+            other => self.change = other,
+        }
+    }
+
+    pub(super) fn admit_entry(&mut self, to: &S) -> bool {
+        self.change == Change::Entering && self.admit(to)
+    }
+
+    /// Ends the change. One that is still leaving has come with a rollback, and the next run ends it.
+    pub(super) fn finish(&mut self) {
+        if self.change == Change::Entering {
+            (self.change, self.served, self.reached) = (Change::None, 0, 0);
+        }
+    }
+
+    /// Whether the next system, which is one for `state`, is to run.
+    fn admit(&mut self, state: &S) -> bool {
+        if self.current != *state {
+            return false;
+        }
+        self.reached = self.reached.saturating_add(1);
+        let is_due = self.reached > self.served;
+        self.served = self.served.max(self.reached);
+        is_due
+    }
+}
+
+impl<S: Default> Default for State<S> {
+    fn default() -> Self {
+        Self::new(S::default())
+    }
+}
+
+/// A tuple: the current state, the pending one, the one that it is being left for, whether it is
+/// being entered, and the two counts.
+#[cfg(feature = "serde")]
+impl<S: serde::Serialize> serde::Serialize for State<S> {
+    fn serialize<To: serde::Serializer>(&self, to: To) -> Result<To::Ok, To::Error> {
+        let target = if let Change::Leaving(next) = &self.change { Some(next) } else { None };
+        let entering = matches!(self.change, Change::Entering);
+        (&self.current, &self.pending, target, entering, self.served, self.reached).serialize(to)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de, S: serde::Deserialize<'de>> serde::Deserialize<'de> for State<S> {
+    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let (current, pending, target, entering, served, reached) =
+            serde::Deserialize::deserialize(from)?;
+        let change = match (target, entering) {
+            (None, false) => Change::None,
+            (None, true) => Change::Entering,
+            (Some(next), false) => Change::Leaving(next),
+            (Some(_), true) => {
+                return Err(serde::de::Error::custom("a state is being both left and entered"));
+            }
+        };
+        Ok(Self { current, pending, change, served, reached })
+    }
+}

@@ -1,0 +1,135 @@
+//! Resources whose changes are tracked.
+
+use super::SystemParam;
+use crate::raw::{Part, WatchResource};
+use core::fmt;
+use core::ops::{Deref, DerefMut};
+
+/// A resource whose changes are tracked. Declare `Watched<T>` in place of `T`, and ask through
+/// [`Watch<T>`] or [`resource_changed`](crate::conditions::resource_changed).
+///
+/// It dereferences to the value. Writing through it is a change, even of an equal value.
+///
+/// ```
+/// use ecs::prelude::*;
+/// use ecs::{Watch, Watched};
+///
+/// #[derive(Default)] struct Volume(u8);
+/// world! { struct Game { resources { Watched<Volume> } } }
+///
+/// fn news(volume: Watch<Volume>) -> Option<u8> { volume.is_changed().then_some(volume.0) }
+///
+/// let mut world = Game::new();
+/// assert_eq!(world.run_as("news", news), Some(0));
+/// assert_eq!(world.run_as("news", news), None);
+/// world.resource_mut::<Watched<Volume>>().0 = 7;
+/// assert_eq!(world.run_as("news", news), Some(7));
+/// ```
+#[derive(Clone, Default, PartialEq, Eq, Debug)]
+pub struct Watched<T> {
+    value: T,
+    /// The tick of the first reader to look since the last write, or `None` until one has. A writer
+    /// thus needs no clock, and no reader has looked between the write and that tick.
+    noticed: Option<u64>,
+}
+
+impl<T> Watched<T> {
+    /// A value that every reader sees as changed.
+    pub const fn new(value: T) -> Self {
+        Self { value, noticed: None }
+    }
+
+    /// Writes `value` only if it differs, so that an equal value is no change. Returns whether it
+    /// wrote.
+    pub fn set_if_neq(&mut self, value: T) -> bool
+    where
+        T: PartialEq,
+    {
+        let differs = self.value != value;
+        if differs {
+            **self = value;
+        }
+        differs
+    }
+}
+
+impl<T> Deref for Watched<T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        &self.value
+    }
+}
+
+impl<T> DerefMut for Watched<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut T {
+        self.noticed = None;
+        &mut self.value
+    }
+}
+
+/// A tuple: the value, and the tick of its last change.
+#[cfg(feature = "serde")]
+impl<T: serde::Serialize> serde::Serialize for Watched<T> {
+    fn serialize<To: serde::Serializer>(&self, to: To) -> Result<To::Ok, To::Error> {
+        (&self.value, self.noticed).serialize(to)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de, T: serde::Deserialize<'de>> serde::Deserialize<'de> for Watched<T> {
+    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let (value, noticed) = serde::Deserialize::deserialize(from)?;
+        Ok(Self { value, noticed })
+    }
+}
+
+/// Reads the resource [`Watched<T>`], which has an example, and tells whether it has changed.
+///
+/// It needs a cursor. It also notes in the resource when it has looked, so it conflicts with other
+/// parameters as a [`ResMut`](crate::ResMut) does.
+pub struct Watch<'w, T> {
+    value: &'w T,
+    changed: bool,
+}
+
+impl<T> Watch<'_, T> {
+    /// Whether the resource has been written since the system last ran. On its first run it has.
+    #[must_use]
+    pub fn is_changed(&self) -> bool {
+        self.changed
+    }
+}
+
+impl<T> Deref for Watch<'_, T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        self.value
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for Watch<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.value.fmt(f)
+    }
+}
+
+impl<T: 'static> SystemParam for Watch<'_, T> {
+    type Item<'w> = Watch<'w, T>;
+    type Parts = WatchResource<Watched<T>, Watch<'static, T>>;
+
+    fn reborrow(&mut self) -> Watch<'_, T> {
+        Watch { ..*self }
+    }
+
+    fn assemble<'w>((watched, since, now): <Self::Parts as Part>::Borrowed<'w>) -> Watch<'w, T> {
+        // A transient resource outlives a rollback, which may leave its tick ahead of the clock.
+        let noticed = watched.noticed.map_or(now, |noticed| noticed.min(now));
+        watched.noticed = Some(noticed);
+        Watch { value: &watched.value, changed: noticed > since }
+    }
+}
