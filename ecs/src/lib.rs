@@ -25,7 +25,7 @@
 //! |---|---|
 //! | declare | [`Component`], [`Bundle`], [`world!`], [`library!`] |
 //! | query | [`Query`], [`QueryData`], [`QueryFilter`] |
-//! | write systems | [`SystemParam`], [`Schedule`], [`Hooks`] |
+//! | write systems | [`SystemParam`], [`Schedule`], [`conditions`], [`State`], [`Hooks`] |
 //! | relate entities | [`Tree`], [`Group`], [`Relation`], [`IndexRef`] |
 //! | copy and move entities | [`EntityBuilder`], [`Prefabs`], [`MapEntities`] |
 //! | be generic over the world | [`HasComponent`], [`HasResource`], [`HasEvent`], [`Accepts`], [`Allows`], [`bounds`] |
@@ -37,7 +37,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `std` (default) | the AVX2 loop, chosen at run time; without it the crate needs only `alloc` and atomic compare-and-swap |
-//! | `parallel` | `Schedule::run_parallel` and `Query::par_for_each`, on rayon |
+//! | `parallel` | `Schedule::run_parallel`, `Query::par_for_each` and its kin, on rayon |
 //! | `serde` | `#[world(serde)]`, `Loader`, `checksum`, prefab files and `ByName` |
 //! | `tracing` | a span for each schedule and system |
 //!
@@ -105,7 +105,7 @@ pub use entity::{Entity, NoSuchEntity};
 pub use mapping::MapEntities;
 pub use prefab::{EntityMap, Prefab};
 pub use query::{
-    Added, AlsoDisabled, Changed, LookupError, OnlyDisabled, Or, Others, Query, QueryData,
+    Added, AlsoDisabled, Changed, Has, LookupError, OnlyDisabled, Or, Others, Query, QueryData,
     QueryFilter, QueryIter, ReadOnlyQuery, SingleError, With, Without,
 };
 pub use raw::{EntityRun, EntryKind, HasComponent, HasEvent, HasResource};
@@ -113,12 +113,15 @@ pub use relation::{
     Group, GroupsMut, GroupsRef, IndexRef, Relation, RelationMut, RelationRef, RelationRules, Tree,
     TreeError, TreeMut, TreeRef,
 };
-pub use schedule::{AddedSystem, FixedStep, Phase, Schedule, ScheduleError, Section, State, conditions};
+pub use schedule::{
+    AddedSystem, FixedStep, Phase, Schedule, ScheduleError, Section, State, conditions,
+};
 pub use snapshot::Difference;
 #[cfg(feature = "serde")]
 pub use snapshot::{ChecksumError, LoadError, Loader, checksum, save_without};
 pub use system::{
-    Allows, Edit, EventReader, EventWriter, Removed, Res, ResMut, System, SystemOnce, SystemParam, Watch, Watched,
+    Allows, Edit, EventReader, EventWriter, ParamSet, Removed, Res, ResMut, System, SystemOnce,
+    SystemParam, Watch, Watched,
 };
 pub use world::{Accepts, Bundle, Commands, EntityBuilder, HookContext, Hooks, SpawnedBatch};
 
@@ -126,10 +129,10 @@ pub use world::{Accepts, Bundle, Commands, EntityBuilder, HookContext, Hooks, Sp
 pub mod prelude {
     pub use crate::{
         Accepts, Added, Allows, Bundle, Changed, Commands, Component, Edit, Entity, EntityMap,
-        EntityMut, EntityRef, EventReader, EventWriter, Group, GroupsRef, HasComponent, HasEvent,
-        HasResource, HookContext, Hooks, MapEntities, Mut, NoSuchEntity, Or, Phase, Prefab, Query,
-        QueryData, Relation, RelationRef, Removed, Res, ResMut, Schedule, SystemParam, Tree,
-        TreeRef, With, Without, World, library, world,
+        EntityMut, EntityRef, EventReader, EventWriter, Group, GroupsRef, Has, HasComponent,
+        HasEvent, HasResource, HookContext, Hooks, MapEntities, Mut, NoSuchEntity, Or, ParamSet,
+        Phase, Prefab, Query, QueryData, Relation, RelationRef, Removed, Res, ResMut, Schedule,
+        SystemParam, Tree, TreeRef, With, Without, World, library, world,
     };
     // These keep the methods in scope for a user who has a `World` of their own.
     #[cfg(feature = "serde")]

@@ -77,7 +77,8 @@ fn entry_attribute(meta: &Meta, entry: &mut Entry, errors: &mut Errors) {
         ("expires", Meta::Path(_)) if entry.kind == Kind::Event => entry.expires = true,
         ("expires", Meta::Path(_)) => {
             let fix = "remove `#[expires]`, or list it under `events`";
-            errors.add(meta, format!("`{}` is not an event, so it cannot expire; {fix}", entry.name));
+            errors
+                .add(meta, format!("`{}` is not an event, so it cannot expire; {fix}", entry.name));
         }
         ("alias", _) => match alias(meta) {
             Some(alias) => entry.aliases.push(alias),

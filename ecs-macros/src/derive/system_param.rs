@@ -56,7 +56,7 @@ fn borrowing_terms<'a>(field: &'a Type, input: &DeriveInput) -> Vec<&'a Type> {
         is_lifetime && input.generics.lifetimes().any(|own| own.lifetime.ident == *name)
     };
     let inner = match (bare(field), applied(field)) {
-        (_, Some((name, terms))) if name == "Query" => {
+        (_, Some((name, terms))) if name == "Query" || name == "ParamSet" => {
             return terms.into_iter().filter(|term| mentions(term, &is_own)).collect();
         }
         (_, Some((name, arguments))) if name != "PhantomData" => arguments,

@@ -62,7 +62,7 @@ check! {
     Aliased => NotAliased {
         message = "`{T}` is borrowed mutably and borrowed again",
         label = "conflicting access to `{T}`",
-        note = "borrow it once, or keep two queries apart with `With<U>` in one and `Without<U>` in the other"
+        note = "borrow it once, or keep two queries apart with `With<U>` in one and `Without<U>` in the other, or take them in a `ParamSet`"
     }
     Edited => NotEdited {
         message = "`{T}` is changed through `Edit` while another parameter uses it",
@@ -152,6 +152,6 @@ check! {
     message = "`Commands<{W}>` cannot be used on another thread",
     label = "takes `Commands` to another thread",
     note = "use `for_each` in place of `par_for_each`, or queue the commands after the parallel part",
-    note = "to do that, collect the entities in a `Mutex<Vec<Entity>>`, and sort them so that their order does not vary"
+    note = "to do that, have `par_filter_map` return what is to be queued"
 )]
 pub trait LeavesItsThread<W>: Copy {}

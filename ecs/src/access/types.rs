@@ -240,3 +240,15 @@ impl<A: Claims, B: Claims> Claims for (A, B) {
     type AgainstWhole<W> = Join<A::AgainstWhole<W>, B::AgainstWhole<W>>;
     type Within = Join<Join<A::Within, B::Within>, A::Against<B>>;
 }
+
+/// Two lists of claims, of which only one is in use at a time.
+pub struct Alternatives<A, B>(PhantomData<(A, B)>);
+
+impl<A: Claims, B: Claims> Claims for Alternatives<A, B> {
+    const ACCESS: &'static Access = &Access::Either(A::ACCESS, B::ACCESS);
+    type Against<C: Claims> = <(A, B) as Claims>::Against<C>;
+    type AgainstOne<U: Uses> = <(A, B) as Claims>::AgainstOne<U>;
+    type AgainstWhole<W> = <(A, B) as Claims>::AgainstWhole<W>;
+    // Only the whole world conflicts with a parameter that uses nothing.
+    type Within = Join<Join<A::Within, B::Within>, Self::AgainstOne<()>>;
+}

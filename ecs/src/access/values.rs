@@ -31,6 +31,8 @@ pub enum Need {
 pub enum Access {
     None,
     Both(&'static Access, &'static Access),
+    /// Two lists of parameters, of which only one is in use at a time.
+    Either(&'static Access, &'static Access),
     /// The whole world.
     Whole,
     /// One parameter: its data and its filter.
@@ -69,6 +71,7 @@ impl Access {
     pub const fn is_sound(&self) -> bool {
         match *self {
             Self::Both(a, b) => a.is_sound() && b.is_sound() && a.clash(b).is_none(),
+            Self::Either(a, b) => a.is_sound() && b.is_sound() && !self.takes_world(),
             Self::Claim(data, _) => matches!(data.within(), Verdict::Fine | Verdict::Apart),
             Self::None | Self::Whole | Self::Use(..) => true,
         }
@@ -78,7 +81,8 @@ impl Access {
     pub const fn clash(&self, other: &Self) -> Option<Clash> {
         match (self, other) {
             (Self::None, _) | (_, Self::None) => None,
-            (Self::Both(a, b), other) | (other, Self::Both(a, b)) => match a.clash(other) {
+            (Self::Both(a, b) | Self::Either(a, b), other)
+            | (other, Self::Both(a, b) | Self::Either(a, b)) => match a.clash(other) {
                 None => b.clash(other),
                 found => found,
             },
@@ -123,16 +127,25 @@ impl Access {
     /// Whether one of the parameters is the whole world.
     pub const fn takes_world(&self) -> bool {
         match *self {
-            Self::Both(a, b) => a.takes_world() || b.takes_world(),
+            Self::Both(a, b) | Self::Either(a, b) => a.takes_world() || b.takes_world(),
             Self::Whole => true,
             _ => false,
+        }
+    }
+
+    /// How many of the uses follow a log.
+    pub const fn logs(&self) -> usize {
+        match *self {
+            Self::Both(a, b) | Self::Either(a, b) | Self::Claim(a, b) => a.logs() + b.logs(),
+            Self::Use(_, Mode::Follows, _) => 1,
+            Self::None | Self::Whole | Self::Use(..) => 0,
         }
     }
 
     /// Calls `visit` for each leaf, in the order of the parameters.
     pub fn for_each(&self, visit: &mut dyn FnMut(&Self)) {
         match *self {
-            Self::Both(a, b) | Self::Claim(a, b) => {
+            Self::Both(a, b) | Self::Either(a, b) | Self::Claim(a, b) => {
                 a.for_each(visit);
                 b.for_each(visit);
             }

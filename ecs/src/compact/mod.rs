@@ -34,6 +34,10 @@ struct Pass<'a, W: Schema> {
 impl<W: Schema> State<W> {
     /// Moves at most `limit` entities or pages.
     pub(crate) fn compact(&mut self, limit: usize) {
+        // A spawn that waits behind a queued closure has a slot, which is neither free nor alive.
+        if self.queue.reserved().next().is_some() {
+            return;
+        }
         if self.allocator.sweep.is_none() {
             let mut pending = BitSet::EMPTY;
             self.entities.blocks_in_use().for_each(|block| _ = pending.insert(block));

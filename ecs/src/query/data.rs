@@ -13,6 +13,7 @@ use core::marker::PhantomData;
 /// | `&mut T` | entities with a `T` | `&mut T`, or [`Mut<T>`] if `T` is tracked |
 /// | [`Entity`] | all | the id |
 /// | `Option<term>` | all | the term's item, where it matches |
+/// | [`Has<T>`](crate::Has) | all | whether the entity has a `T` |
 /// | `PhantomData<T>` | all | the marker |
 /// | a tuple of up to 16 terms | what all match | a tuple |
 /// | a struct that derives `QueryData` | what all its fields match | the struct |

@@ -6,6 +6,7 @@
 mod data;
 mod error;
 mod filter;
+mod has;
 mod iter;
 #[cfg(feature = "parallel")]
 mod parallel;
@@ -19,6 +20,7 @@ pub use error::{LookupError, SingleError};
 pub use filter::{
     Added, AlsoDisabled, Changed, OnlyDisabled, Or, Others, QueryFilter, With, Without,
 };
+pub use has::Has;
 pub use iter::QueryIter;
 pub use query::Query;
 pub use read_only::ReadOnlyQuery;

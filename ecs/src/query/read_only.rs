@@ -1,5 +1,7 @@
 use super::{Query, QueryData, QueryFilter, QueryIter, ReadOnly, SingleError};
 use crate::entity::Entity;
+#[cfg(feature = "parallel")]
+use alloc::vec::Vec;
 
 /// Looser forms of some [`Query`] methods, for a query that borrows nothing mutably.
 ///
@@ -36,6 +38,26 @@ pub trait ReadOnlyQuery<'w>: Copy + Sealed {
     fn par_for_each(self, f: impl Fn(<Self::Data as QueryData>::Item<'w>) + Sync)
     where
         QueryIter<'w, Self::Data, Self::Filter>: Send;
+
+    /// As [`Query::par_fold`].
+    #[cfg(feature = "parallel")]
+    fn par_fold<B: Send>(
+        self,
+        init: impl Fn() -> B + Sync,
+        fold: impl Fn(B, <Self::Data as QueryData>::Item<'w>) -> B + Sync,
+        merge: impl FnMut(B, B) -> B,
+    ) -> B
+    where
+        QueryIter<'w, Self::Data, Self::Filter>: Send;
+
+    /// As [`Query::par_filter_map`].
+    #[cfg(feature = "parallel")]
+    fn par_filter_map<B: Send>(
+        self,
+        f: impl Fn(<Self::Data as QueryData>::Item<'w>) -> Option<B> + Sync,
+    ) -> Vec<B>
+    where
+        QueryIter<'w, Self::Data, Self::Filter>: Send;
 }
 
 pub trait Sealed {}
@@ -66,5 +88,26 @@ impl<'w, D: ReadOnly, F: QueryFilter> ReadOnlyQuery<'w> for Query<'w, D, F> {
         QueryIter<'w, D, F>: Send,
     {
         self.into_par_for_each(f);
+    }
+
+    #[cfg(feature = "parallel")]
+    fn par_fold<B: Send>(
+        self,
+        init: impl Fn() -> B + Sync,
+        fold: impl Fn(B, D::Item<'w>) -> B + Sync,
+        merge: impl FnMut(B, B) -> B,
+    ) -> B
+    where
+        QueryIter<'w, D, F>: Send,
+    {
+        self.into_par_fold(init, fold, merge)
+    }
+
+    #[cfg(feature = "parallel")]
+    fn par_filter_map<B: Send>(self, f: impl Fn(D::Item<'w>) -> Option<B> + Sync) -> Vec<B>
+    where
+        QueryIter<'w, D, F>: Send,
+    {
+        self.into_par_filter_map(f)
     }
 }

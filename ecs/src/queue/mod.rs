@@ -22,15 +22,37 @@ pub type BoxError = Box<dyn Error + Send + Sync>;
 
 /// Who queued a command. Each origin has queues of its own, so that what hooks ask for during one
 /// command is done before the next, just as it would be between two direct calls.
+///
+/// The number is the queue's [depth](Queue::depth) at the time.
 #[derive(Clone, Copy)]
 pub enum Origin {
-    System,
-    Hook,
+    System(u16),
+    Hook(u16),
     /// A builder on the world, which has values waiting but queues no command.
     Builder,
 }
 
 const ORIGINS: usize = 3;
+
+impl Origin {
+    #[inline(always)]
+    fn index(self) -> usize {
+        match self {
+            Self::System(_) => 0,
+            Self::Hook(_) => 1,
+            Self::Builder => 2,
+        }
+    }
+
+    /// A builder's values never wait while a closure runs, so one depth serves them all.
+    #[inline(always)]
+    fn depth(self) -> u16 {
+        match self {
+            Self::System(depth) | Self::Hook(depth) => depth,
+            Self::Builder => 0,
+        }
+    }
+}
 
 pub type Apply<S> = fn(&mut S, Operands) -> Result<(), BoxError>;
 
@@ -59,6 +81,15 @@ pub struct Queue<S> {
     /// Room for the numbers of a new entity's components.
     pub columns: Vec<usize>,
     pub rejected: Rejected,
+    /// What waits behind each closure that is running, from the outermost in.
+    suspended: Vec<Suspended<S>>,
+}
+
+/// Commands that are kept from the flushes of a closure that is ahead of them. Their values stay
+/// where they are, at a depth that the closure does not use.
+struct Suspended<S> {
+    commands: [VecDeque<(Apply<S>, Operands)>; 2],
+    steps: [Steps<S>; ORIGINS],
 }
 
 impl<S> Queue<S> {
@@ -68,11 +99,36 @@ impl<S> Queue<S> {
         steps: [Steps::EMPTY; ORIGINS],
         columns: Vec::new(),
         rejected: Rejected::NONE,
+        suspended: Vec::new(),
     };
+
+    /// How many queued closures are running, one within another.
+    #[inline]
+    pub fn depth(&self) -> u16 {
+        self.suspended.len() as u16
+    }
+
+    /// Sets aside all that waits, while a closure runs. Returns the depth to give to `resume`.
+    pub fn suspend(&mut self) -> u16 {
+        let depth = self.depth().checked_add(1).expect("closures are nested too deeply");
+        let steps = mem::replace(&mut self.steps, [Steps::EMPTY; ORIGINS]);
+        self.suspended.push(Suspended { commands: mem::take(&mut self.commands), steps });
+        depth
+    }
+
+    /// Undoes the `suspend` that gave `depth`, unless those commands have been discarded, or this
+    /// is now the queue of another world.
+    pub fn resume(&mut self, depth: u16) {
+        if self.depth() == depth
+            && let Some(Suspended { commands, steps }) = self.suspended.pop()
+        {
+            (self.commands, self.steps) = (commands, steps);
+        }
+    }
 
     #[inline]
     pub fn push(&mut self, apply: Apply<S>, operands: Operands) {
-        self.commands[operands.origin as usize].push_back((apply, operands));
+        self.commands[operands.origin.index()].push_back((apply, operands));
     }
 
     #[inline]
@@ -83,13 +139,13 @@ impl<S> Queue<S> {
 
     #[inline(always)]
     pub fn steps(&mut self, origin: Origin) -> &mut Steps<S> {
-        &mut self.steps[origin as usize]
+        &mut self.steps[origin.index()]
     }
 
     /// Makes the last command of `origin` one that spawns in `slot`.
     #[inline]
     pub fn reserve_for_last(&mut self, origin: Origin, slot: Slot) {
-        let (_, operands) = self.commands[origin as usize].back_mut().expect("a builder's command");
+        let (_, operands) = self.commands[origin.index()].back_mut().expect("a builder's command");
         operands.reserved = Some(slot.number() as u32);
     }
 
@@ -101,7 +157,9 @@ impl<S> Queue<S> {
 
     /// The slots that spawns in the queue have reserved.
     pub fn reserved(&self) -> impl Iterator<Item = Slot> {
-        self.commands.iter().rev().flatten().filter_map(|(_, operands)| operands.reserved_slot())
+        let suspended = self.suspended.iter().flat_map(|level| &level.commands);
+        let commands = suspended.chain(&self.commands).rev().flatten();
+        commands.filter_map(|(_, operands)| operands.reserved_slot())
     }
 
     pub fn shrink_to_fit(&mut self) {
@@ -114,6 +172,7 @@ impl<S> Queue<S> {
             + self.options.heap_bytes()
             + self.steps.iter().map(Steps::heap_bytes).sum::<usize>()
             + heap_bytes(&self.columns)
+            + heap_bytes(&self.suspended)
     }
 }
 

@@ -4,7 +4,13 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 /// The values of one component that wait to be inserted, first in and first out for each origin.
-pub struct Pending<T>(Option<Box<[Line<T>; ORIGINS]>>);
+pub struct Pending<T>(Option<Box<Level<T>>>);
+
+/// The values that were queued at one depth.
+struct Level<T> {
+    lines: [Line<T>; ORIGINS],
+    deeper: Pending<T>,
+}
 
 /// A `VecDeque` would serve, but takes far longer to compile for each component.
 struct Line<T> {
@@ -15,21 +21,34 @@ struct Line<T> {
 
 impl<T> Pending<T> {
     pub const EMPTY: Self = Self(None);
-    const LINES: [Line<T>; ORIGINS] = [const { Line { values: Vec::new(), next: 0 } }; ORIGINS];
+    const LEVEL: Level<T> = Level {
+        lines: [const { Line { values: Vec::new(), next: 0 } }; ORIGINS],
+        deeper: Self::EMPTY,
+    };
+
+    #[inline]
+    fn line(&mut self, origin: Origin) -> &mut Line<T> {
+        let (mut pending, mut depth) = (self, origin.depth());
+        loop {
+            let level = match pending {
+                Self(Some(level)) => level,
+                Self(none) => none.insert(Box::new(Self::LEVEL)),
+            };
+            if depth == 0 {
+                return &mut level.lines[origin.index()];
+            }
+            (pending, depth) = (&mut level.deeper, depth - 1);
+        }
+    }
 
     #[inline]
     pub fn push(&mut self, origin: Origin, value: T) {
-        let lines = match &mut self.0 {
-            Some(lines) => lines,
-            None => self.0.insert(Box::new(Self::LINES)),
-        };
-        lines[origin as usize].values.push(Some(value));
+        self.line(origin).values.push(Some(value));
     }
 
     /// Drops the value that was pushed last, and puts another in its place.
     pub fn replace_last(&mut self, origin: Origin, value: T) {
-        let Some(lines) = &mut self.0 else { nothing_waits() };
-        let [.., last] = lines[origin as usize].values.as_mut_slice() else { nothing_waits() };
+        let [.., last] = self.line(origin).values.as_mut_slice() else { nothing_waits() };
         *last = Some(value);
     }
 
@@ -37,8 +56,7 @@ impl<T> Pending<T> {
     /// If no value is waiting.
     #[inline]
     pub fn pop(&mut self, origin: Origin) -> T {
-        let Some(lines) = &mut self.0 else { nothing_waits() };
-        let line = &mut lines[origin as usize];
+        let line = self.line(origin);
         let Some(value) = line.values[line.next].take() else { nothing_waits() };
         line.next += 1;
         if line.next == line.values.len() {
@@ -49,9 +67,10 @@ impl<T> Pending<T> {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        let Some(lines) = &self.0 else { return 0 };
-        let [a, b, c] = &**lines;
-        size_of_val(&**lines)
+        let Some(level) = &self.0 else { return 0 };
+        let [a, b, c] = &level.lines;
+        size_of_val(&**level)
+            + level.deeper.heap_bytes()
             + heap_bytes(&a.values)
             + heap_bytes(&b.values)
             + heap_bytes(&c.values)

@@ -5,6 +5,7 @@
 //! bounds that give users their error messages come to the same verdict, but nothing here relies
 //! on them.
 
+use super::closures::Closures;
 use super::column::{Column, ColumnMut};
 use super::entry::{ComponentEntry, EventEntry, ResourceEntry};
 use super::exclusive::{Rivals, SetOf, rival_has_hooks};
@@ -12,13 +13,13 @@ use super::query::{Fetch, Matches, Select, Terms};
 use super::schema::{HasComponent, HasEvent, HasResource, Schema};
 use super::sealed::Sealed;
 use super::store::{State, Store};
-use crate::access::{Access, Mode, Need};
 use crate::access::errors::LeavesItsThread;
 use crate::access::number::QueueNumber;
 use crate::access::sets::MaybeSet;
 use crate::access::types::{
     Any, Claim, Claims, Edits, First, Follows, Found, Maybe, Nothing, Owns, Sees, Taken, Use, Whole,
 };
+use crate::access::{Access, Mode, Need};
 use crate::component::{Component, Editable, Tracked};
 use crate::entity::{Allocator, Entity, EntityTable};
 use crate::history::{Bookmark, Cursor, Log, Moment};
@@ -50,7 +51,9 @@ pub fn borrow_shared<W: Schema, P: Bind<W>>(state: &State<W>) -> P::Borrowed<'_>
 /// Whether any entry that `access` names is not transient.
 pub const fn any_lasting<W: Schema>(access: &Access) -> bool {
     match *access {
-        Access::Both(a, b) | Access::Claim(a, b) => any_lasting::<W>(a) || any_lasting::<W>(b),
+        Access::Both(a, b) | Access::Either(a, b) | Access::Claim(a, b) => {
+            any_lasting::<W>(a) || any_lasting::<W>(b)
+        }
         Access::Use(entry, ..) => !W::ENTRIES[entry].transient,
         Access::None | Access::Whole => false,
     }
@@ -60,10 +63,10 @@ pub const fn any_lasting<W: Schema>(access: &Access) -> bool {
 ///
 /// It gives pointers to fields, and never makes a reference to more than one.
 pub struct Source<'w, W: Schema> {
-    state: *mut State<W>,
-    now: Moment,
-    since: Moment,
-    world: PhantomData<&'w ()>,
+    pub(super) state: *mut State<W>,
+    pub(super) now: Moment,
+    pub(super) since: Moment,
+    pub(super) world: PhantomData<&'w ()>,
 }
 
 impl<W: Schema> Clone for Source<'_, W> {
@@ -152,8 +155,8 @@ impl<'w, W: Schema> Loan<'w, W> {
 
 /// A [`Source`], and the bookmarks of the system that is about to borrow from it.
 pub struct Context<'w, W: Schema> {
-    source: Source<'w, W>,
-    bookmarks: slice::IterMut<'w, Bookmark>,
+    pub(super) source: Source<'w, W>,
+    pub(super) bookmarks: slice::IterMut<'w, Bookmark>,
 }
 
 impl<'w, W: Schema> Context<'w, W> {
@@ -399,6 +402,7 @@ pub struct Recorder<'w, W: Schema> {
     pub entities: &'w EntityTable,
     pub allocator: &'w mut Allocator,
     pub queue: &'w mut Queue<State<W>>,
+    pub closures: &'w mut Closures<W>,
     pub pending: PendingValues<'w, W>,
 }
 
@@ -445,12 +449,13 @@ where
     unsafe fn bind<'w>(context: &mut Context<'w, W>) -> Self::Borrowed<'w> {
         let state = context.source.state;
         // SAFETY: `Owns` clashes with a second recorder and with the whole world. No other part
-        // uses the allocator, the queue or the pending values, and none writes the table.
+        // uses the allocator, the queue or what waits for it, and none writes the table.
         PhantomData::<O>::same(unsafe {
             Recorder {
                 entities: &(*state).entities,
                 allocator: &mut (*state).allocator,
                 queue: &mut (*state).queue,
+                closures: &mut (*state).closures,
                 pending: PendingValues(&raw mut (*state).store, PhantomData),
             }
         })

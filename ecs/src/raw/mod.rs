@@ -15,11 +15,14 @@
 //! | [`batch`] | writing a block's values before their masks |
 //! | [`query`] | handing out many references into columns at once |
 //! | [`borrow`] | splitting one borrow of a world among a system's parameters |
+//! | [`turns`] | lending parameters that conflict, one at a time |
+//! | [`closures`] | sharing a world that holds closures which are not `Sync` |
 //! | [`job`], `threads` | the same for a boxed system, and for several on different threads |
 #![allow(unsafe_code)]
 
 mod batch;
 mod borrow;
+mod closures;
 mod column;
 mod entry;
 mod exclusive;
@@ -30,12 +33,14 @@ mod schema;
 mod store;
 #[cfg(feature = "parallel")]
 mod threads;
+mod turns;
 
 pub use batch::{Batched, One, fill_block};
 pub use borrow::{
     Bind, Part, PendingValues, ReadEvents, ReadRemovals, ReadResource, Record, Recorder,
     WatchResource, WriteEvents, WriteResource, any_lasting, borrow, borrow_shared,
 };
+pub use closures::Closures;
 #[cfg(feature = "serde")]
 pub use column::Directory;
 pub use column::{ColumnMut, ColumnRef};
@@ -45,7 +50,7 @@ pub use job::{Job, Outcome};
 pub use lists::Lists;
 pub use query::{
     Either, EntityRun, Except, Fetch, FetchSlices, Having, Id, Items, Matches, Never, Newer,
-    Optional, Ordered, Read, Select, Showing, Write,
+    Optional, Ordered, Read, Select, Showing, Whether, Write,
 };
 pub use schema::{
     ComponentOf, EntryInfo, EntryKind, EventOf, HasComponent, HasEvent, HasResource, Lifecycle,
@@ -54,6 +59,7 @@ pub use schema::{
 pub use store::{State, Store, state, state_mut};
 #[cfg(feature = "parallel")]
 pub use threads::{Call, Overlap};
+pub use turns::{OneOf, Turns};
 
 // Columns and queries implement `Send` and `Sync` by hand, and so vouch for these types too.
 const _: () = {

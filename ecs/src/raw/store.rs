@@ -1,5 +1,6 @@
 //! A world's state, and the way to each entry by the offset that `world!` records.
 
+use super::closures::Closures;
 use super::column::{AnyColumn, ColumnMut, ColumnRef, Directory};
 use super::entry::{AnyEntry, ComponentEntry, EntryMut, EventEntry, ResourceEntry};
 use super::exclusive::{Rivals, set_of};
@@ -26,6 +27,7 @@ pub struct State<W: Schema> {
     pub(crate) cursors: Cursors,
     /// Empty between calls.
     pub(crate) queue: Queue<Self>,
+    pub(crate) closures: Closures<W>,
     pub(crate) store: Store<W>,
 }
 
@@ -69,6 +71,12 @@ impl<W: Schema> State<W> {
     pub(crate) fn as_world(&self) -> &W {
         // SAFETY: as in `state`.
         unsafe { &*(self as *const Self as *const W) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn as_world_mut(&mut self) -> &mut W {
+        // SAFETY: as in `state`.
+        unsafe { &mut *(self as *mut Self as *mut W) }
     }
 }
 

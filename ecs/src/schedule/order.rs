@@ -56,7 +56,8 @@ fn followers<W: Schema>(tasks: &[Task<W>]) -> Result<Followers, Fault> {
     for (index, task) in tasks.iter().enumerate() {
         for (side, name) in &task.constraints {
             let other = find(tasks, name).map_err(|why| (index, why))?;
-            let (first, second) = if *side == Side::Before { (index, other) } else { (other, index) };
+            let (first, second) =
+                if *side == Side::Before { (index, other) } else { (other, index) };
             let [early, late] = [&tasks[first], &tasks[second]];
             if early.place.rank > late.place.rank {
                 let (early, late) = (&early.name, &late.name);

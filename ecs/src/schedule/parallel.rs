@@ -61,7 +61,8 @@ impl<W: Schema> Schedule<W> {
         let span = tracing::info_span!("schedule", name = self.name.as_str()).entered();
         #[cfg(feature = "tracing")]
         let trace = Trace::new(&span);
-        let Prepared { order, stages, .. } = self.prepared.as_mut().expect("the schedule is prepared");
+        let Prepared { order, stages, .. } =
+            self.prepared.as_mut().expect("the schedule is prepared");
         let stages = stages.get_or_insert_with(|| plan_stages(&self.tasks, order));
         // Each task must get the tick that it would have in a serial run, although tasks start out
         // of order. So before a stage runs, ticks are handed out, in order, to every task up to its
@@ -88,12 +89,14 @@ impl<W: Schema> Schedule<W> {
                     &stage.tasks,
                     #[cfg(feature = "tracing")]
                     &trace,
-                ).map(|()| true),
+                )
+                .map(|()| true),
                 None if in_turn => self.tasks[last].run(state),
                 None => self.tasks[last].run_at(state, |step, _, _| step.now),
             });
             let task = &mut self.tasks[last];
-            let allowed = result.map_err(|error| ScheduleError::new(&self.name, &task.name, error))?;
+            let allowed =
+                result.map_err(|error| ScheduleError::new(&self.name, &task.name, error))?;
             task.run_nested(state, allowed, Self::parallel_pass)?;
         }
         Ok(())

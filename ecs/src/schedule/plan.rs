@@ -38,7 +38,8 @@ impl<W: Schema> Task<W> {
 
     /// Whether it has to run alone.
     pub fn takes_world(&self) -> bool {
-        self.steps.iter().any(|step| step.job.access().takes_world()) || self.sends_itself_expiring()
+        self.steps.iter().any(|step| step.job.access().takes_world())
+            || self.sends_itself_expiring()
     }
 
     fn clash(&self, other: &Self) -> Option<Clash> {

@@ -28,7 +28,11 @@ pub type Pass<W> = fn(&mut Schedule<W>, &mut State<W>) -> Result<(), ScheduleErr
 
 impl<W: Schema> Schedule<W> {
     /// Runs a schedule that is nested in no other.
-    pub(super) fn start(&mut self, state: &mut State<W>, pass: Pass<W>) -> Result<(), ScheduleError> {
+    pub(super) fn start(
+        &mut self,
+        state: &mut State<W>,
+        pass: Pass<W>,
+    ) -> Result<(), ScheduleError> {
         if self.prepared.is_none() {
             self.prepare(&mut BTreeSet::from([self.name.clone()]))?;
         }

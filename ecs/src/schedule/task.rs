@@ -38,7 +38,11 @@ impl<W: Schema> Task<W> {
         S: System<M> + Send + 'static,
         W: Allows<S::Param>,
     {
-        Self { has_commands: has_commands::<S::Param>(), can_fail, ..Self::of(Step::new(system, outcome)) }
+        Self {
+            has_commands: has_commands::<S::Param>(),
+            can_fail,
+            ..Self::of(Step::new(system, outcome))
+        }
     }
 
     /// A task whose step has no commands and cannot fail.

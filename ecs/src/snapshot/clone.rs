@@ -33,6 +33,10 @@ where
         }
     }
 
+    // Commands that wait behind a queued closure belong to the world that is being replaced.
+    if state.queue.depth() != 0 {
+        state.discard_commands();
+    }
     source.copy_entities(&mut state.entities, &mut state.allocator);
     for column in 0..W::COMPONENTS {
         match (state.store.journal_mut(column), source.store.directory(column).journal()) {

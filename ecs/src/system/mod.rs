@@ -4,9 +4,11 @@ mod allows;
 mod edit;
 mod events;
 mod function;
+mod join;
 mod param;
 mod resource;
 mod run;
+mod set;
 mod watch;
 
 pub use allows::Allows;
@@ -16,4 +18,5 @@ pub use function::{System, SystemOnce};
 pub use param::{Cursorless, Immediate, LowerParam, SystemParam};
 pub(crate) use param::{has_commands, needs_cursor};
 pub use resource::{Res, ResMut};
+pub use set::ParamSet;
 pub use watch::{Watch, Watched};

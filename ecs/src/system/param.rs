@@ -28,6 +28,8 @@ use core::marker::PhantomData;
 /// | [`EventWriter<T>`], [`EventReader<T>`] | events |
 /// | [`Removed<T>`] | the entities that lost a tracked component |
 /// | [`TreeRef<M>`](crate::TreeRef), [`GroupsRef<M>`](crate::GroupsRef) | a tree or a grouping, to read |
+/// | [`Watch<T>`](crate::Watch) | a tracked resource, and whether it has changed |
+/// | [`ParamSet<(A, B)>`](crate::ParamSet) | parameters that conflict, one at a time |
 /// | `&W`, `&mut W` | the whole world, as the only parameter |
 /// | `PhantomData<T>` | nothing |
 /// | a tuple of up to 16 parameters | each of them |
@@ -111,7 +113,7 @@ params! {
     ResMut<T: 'static>: WriteResource<T> = |value| ResMut { value };
     Edit<T: Component>: ColumnMut<'static, T> = |column| Edit { column };
     Commands<W: Schema>: Record<W, Commands<'static, W>> =
-        |recorder| Commands { recorder, origin: Origin::System };
+        |recorder| Commands { origin: Origin::System(recorder.queue.depth()), recorder };
     EventWriter<T: 'static>: WriteEvents<T> = |log| EventWriter(log);
     EventReader<T: 'static>: ReadEvents<T, EventReader<'static, T>> =
         |(log, next)| EventReader(LogReader::new(log, next));

@@ -20,7 +20,7 @@ impl<W: Accepts<I::Item>, I: Iterator> Kernel for Batch<'_, W, I> {
     #[inline(always)]
     fn run<const AVX2: bool>(self) -> SpawnedBatch {
         let Self { state, bundles: mut batch } = self;
-        let mut spawned = SpawnedBatch { runs: VecDeque::new(), len: 0 };
+        let mut spawned = SpawnedBatch::EMPTY;
         // The first of a block takes the usual way, which gives each column a page.
         while let Some((slot, first)) = state.spawn_next(&mut batch) {
             spawned.push(first, 1);
@@ -92,8 +92,10 @@ pub struct SpawnedBatch {
 }
 
 impl SpawnedBatch {
+    pub(super) const EMPTY: Self = Self { runs: VecDeque::new(), len: 0 };
+
     #[inline]
-    fn push(&mut self, first: Entity, count: usize) {
+    pub(super) fn push(&mut self, first: Entity, count: usize) {
         self.len += count;
         match self.runs.back_mut() {
             Some((start, len))

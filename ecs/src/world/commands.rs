@@ -35,8 +35,9 @@ pub struct Commands<'w, W: Schema> {
 
 impl<'w, W: Schema> Commands<'w, W> {
     pub(super) fn new(state: &'w mut State<W>, origin: Origin) -> Self {
-        let State { entities, allocator, queue, store, .. } = state;
-        let recorder = Recorder { entities, allocator, queue, pending: PendingValues::new(store) };
+        let State { entities, allocator, queue, closures, store, .. } = state;
+        let recorder =
+            Recorder { entities, allocator, queue, closures, pending: PendingValues::new(store) };
         Self { recorder, origin }
     }
 
@@ -105,8 +106,9 @@ impl<'w, W: Schema> Commands<'w, W> {
     /// Borrows these commands again, to hand to a helper.
     #[inline]
     pub fn reborrow(&mut self) -> Commands<'_, W> {
-        let Recorder { entities, allocator, queue, pending } = &mut self.recorder;
-        let recorder = Recorder { entities, allocator, queue, pending: pending.reborrow() };
+        let Recorder { entities, allocator, queue, closures, pending } = &mut self.recorder;
+        let recorder =
+            Recorder { entities, allocator, queue, closures, pending: pending.reborrow() };
         Commands { recorder, origin: self.origin }
     }
 

@@ -1,7 +1,7 @@
 //! Applying the commands that have been queued.
 
 use crate::queue::BoxError;
-use crate::raw::{Schema, State};
+use crate::raw::{Closures, Schema, State};
 use core::mem;
 
 impl<W: Schema> State<W> {
@@ -46,21 +46,28 @@ impl<W: Schema> State<W> {
         first_error
     }
 
+    /// Discards every command that waits, also behind the closures that are running.
     #[cold]
-    fn discard_commands(&mut self) {
-        while let Some((_, operands)) = self.queue.pop() {
-            // The id has been handed out, so it must die before its slot is used again.
-            if let Some(slot) = operands.reserved_slot() {
-                self.entities.activate(slot);
-                self.free(slot);
+    pub(crate) fn discard_commands(&mut self) {
+        loop {
+            match (self.queue.pop(), self.queue.depth()) {
+                // The id has been handed out, so it must die before its slot is used again.
+                (Some((_, operands)), _) => {
+                    if let Some(slot) = operands.reserved_slot() {
+                        self.entities.activate(slot);
+                        self.free(slot);
+                    }
+                }
+                (None, 0) => return self.discard_values(),
+                (None, depth) => self.queue.resume(depth),
             }
         }
-        self.discard_values();
     }
 
     /// Drops the values that wait for a command or a builder, and the room for them.
     pub(super) fn discard_values(&mut self) {
         self.queue.forget_values();
+        self.closures = Closures::EMPTY;
         (0..W::COMPONENTS).for_each(|column| self.store.discard_pending(column));
     }
 }

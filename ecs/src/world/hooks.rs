@@ -94,7 +94,8 @@ impl<W: Schema> HookContext<'_, W> {
     /// Queues structural changes. They are made after the operation that ran the hook, and before
     /// the call that began it returns.
     pub fn commands(&mut self) -> Commands<'_, W> {
-        Commands::new(self.state, Origin::Hook)
+        let origin = Origin::Hook(self.state.queue.depth());
+        Commands::new(self.state, origin)
     }
 }
 

@@ -8,6 +8,7 @@ mod bundle;
 mod columns;
 mod commands;
 mod cursors;
+mod custom;
 mod despawn;
 mod disable;
 mod flush;

@@ -7,7 +7,7 @@ use crate::component::Component;
 use crate::entity::{Allocator, BundleShapes, EntityTable, MAX_BLOCKS, Slot};
 use crate::history::Cursors;
 use crate::queue::Queue;
-use crate::raw::{ColumnMut, ColumnRef, EntryKind, HasComponent, Schema, State, Store};
+use crate::raw::{Closures, ColumnMut, ColumnRef, EntryKind, HasComponent, Schema, State, Store};
 
 impl<W: Schema> State<W> {
     pub(crate) const STRIDE: usize = EntityTable::stride(W::COMPONENTS);
@@ -21,6 +21,7 @@ impl<W: Schema> State<W> {
             transient_clock: 1,
             cursors: Cursors::default(),
             queue: Queue::EMPTY,
+            closures: Closures::EMPTY,
             store: Store::new(),
         }
     }
@@ -103,7 +104,10 @@ impl<W: Schema> State<W> {
         self.entities.shrink_to_fit();
         self.allocator.shrink_to_fit();
         self.queue.shrink_to_fit();
-        self.discard_values();
+        // Within a queued closure, the commands behind it still need their values.
+        if self.queue.depth() == 0 {
+            self.discard_values();
+        }
         (0..W::COMPONENTS).for_each(|column| self.store.any_column(column).shrink_to_fit());
         for entry in 0..W::ENTRIES.len() {
             if let Some(log) = self.store.log(entry) {
@@ -117,6 +121,7 @@ impl<W: Schema> State<W> {
         self.entities.heap_bytes()
             + self.allocator.heap_bytes()
             + self.queue.heap_bytes()
+            + self.closures.heap_bytes()
             + self.cursors.heap_bytes()
     }
 }

@@ -111,11 +111,12 @@ impl<'w, D: Fetch, F: Select> Matches<'w, D, F> {
         unsafe { Items::new(self.selection.walk()) }
     }
 
-    /// The items in about `pieces` iterators, which share no block.
+    /// The items in about `pieces` iterators, which share no block. If `exact`, where they are cut
+    /// depends only on which slots match.
     #[cfg(feature = "parallel")]
-    pub fn into_pieces(self, pieces: usize) -> impl Iterator<Item = Items<'w, D, F>> {
+    pub fn into_pieces(self, pieces: usize, exact: bool) -> impl Iterator<Item = Items<'w, D, F>> {
         // SAFETY: `self` is consumed, and each of its slots goes to one piece.
-        self.selection.split(pieces).into_iter().map(|walk| unsafe { Items::new(walk) })
+        self.selection.split(pieces, exact).into_iter().map(|walk| unsafe { Items::new(walk) })
     }
 
     #[inline(always)]

@@ -176,9 +176,20 @@ impl<D: Fetch, F: Select> Walk<D, F> {
 #[cfg(feature = "parallel")]
 impl<D: Fetch, F: Select> Selection<D, F> {
     /// About `pieces` walks, which share no block and together have every match.
-    pub fn split(self, pieces: usize) -> Vec<Walk<D, F>> {
+    ///
+    /// Summaries may name blocks without a match, and which those are is no part of a snapshot. An
+    /// `exact` split looks at the masks first, so that only the matches decide where it cuts.
+    pub fn split(self, pieces: usize, exact: bool) -> Vec<Walk<D, F>> {
         let whole = self.walk();
-        let summaries: Vec<u64> = (0..whole.end.div_ceil(BLOCK)).map(|w| self.summary(w)).collect();
+        let mut summaries = alloc::vec![0_u64; whole.end.div_ceil(BLOCK)];
+        if exact {
+            let mut walk = whole;
+            while walk.advance() {
+                summaries[walk.block / BLOCK] |= bit(walk.block);
+            }
+        } else {
+            (0..).zip(&mut summaries).for_each(|(word, summary)| *summary = self.summary(word));
+        }
         let blocks: usize = summaries.iter().map(|word| word.count_ones() as usize).sum();
         let size = (blocks / pieces).max(1);
         let mut walks = Vec::new();

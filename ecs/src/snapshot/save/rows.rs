@@ -101,12 +101,12 @@ impl<'de, W: Schema, D: Deserializer<'de>> StoredVisitor<W> for Stage<'_, 'de, W
     where
         W: HasComponent<T>,
     {
-        self.store.pending().push(Origin::System, AnyValue::<T>::SEED.deserialize(self.from)?);
+        self.store.pending().push(Origin::System(0), AnyValue::<T>::SEED.deserialize(self.from)?);
         Ok(place::<W, T>)
     }
 }
 
 fn place<W: HasComponent<T>, T: Component>(state: &mut State<W>, slot: Slot) {
-    let value = state.store.pending().pop(Origin::System);
+    let value = state.store.pending().pop(Origin::System(0));
     state.store.column_mut::<T>(&state.entities, UNSTAMPED).insert(slot, value);
 }

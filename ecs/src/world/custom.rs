@@ -1,0 +1,103 @@
+//! Commands that are closures, and batches of commands.
+
+use super::{Accepts, Commands, SpawnedBatch};
+use crate::entity::Entity;
+use crate::queue::{BoxError, Operands};
+use crate::raw::{HasEvent, Schema, State, state_mut};
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+impl<W: Schema> Commands<'_, W> {
+    /// Queues a closure, which gets the world as the commands before it have left it. The commands
+    /// behind it wait until it has returned, whatever it calls.
+    ///
+    /// While a spawn waits behind it, [`compact`](crate::World::compact) does nothing, and in a
+    /// clone or a save that spawn's id is dead. If the closure replaces the world, by assignment or
+    /// `clone_from`, the commands behind it are not applied.
+    ///
+    /// ```
+    /// use ecs::prelude::*;
+    ///
+    /// world! { struct Game { resources { usize } } }
+    ///
+    /// let mut world = Game::new();
+    /// world.run(|mut commands: Commands<Game>| {
+    ///     commands.spawn(());
+    ///     commands.queue(|world: &mut Game| *world.resource_mut::<usize>() = world.len());
+    ///     commands.spawn(());
+    /// });
+    /// assert_eq!((*world.resource::<usize>(), world.len()), (1, 2));
+    /// ```
+    pub fn queue(&mut self, command: impl FnOnce(&mut W) + Send + 'static) {
+        self.recorder.closures.push(self.origin, Box::new(command));
+        self.push(call, Entity::PLACEHOLDER, Entity::PLACEHOLDER);
+    }
+
+    /// Queues a [`spawn`](Self::spawn) for each bundle, and returns the ids.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Spark(u32);
+    /// # world! { struct Game { components { Spark } } }
+    /// # let mut world = Game::new();
+    /// let ids = world.run(|mut commands: Commands<Game>| commands.spawn_batch((0..3).map(Spark)));
+    /// assert!(ids.map(|id| world.get::<Spark>(id).unwrap().0).eq(0..3));
+    /// ```
+    pub fn spawn_batch<I: IntoIterator>(&mut self, bundles: I) -> SpawnedBatch
+    where
+        W: Accepts<I::Item>,
+    {
+        let mut spawned = SpawnedBatch::EMPTY;
+        bundles.into_iter().for_each(|bundle| spawned.push(self.spawn(bundle), 1));
+        spawned
+    }
+
+    /// Queues an [`insert`](Self::insert) for each entity and bundle.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Rank(u32);
+    /// # world! { struct Game { components { Rank } } }
+    /// # let mut world = Game::new();
+    /// let crew = [world.spawn(()), world.spawn(())];
+    /// world.run(|mut commands: Commands<Game>| commands.insert_batch(crew.map(|e| (e, Rank(1)))));
+    /// assert_eq!(world.query::<&Rank>().count(), 2);
+    /// ```
+    pub fn insert_batch<B>(&mut self, bundles: impl IntoIterator<Item = (Entity, B)>)
+    where
+        W: Accepts<B>,
+    {
+        bundles.into_iter().for_each(|(entity, bundle)| self.insert(entity, bundle));
+    }
+
+    /// Queues the sending of some events. An [`EventWriter`](crate::EventWriter) sends at once, and
+    /// so before any that the hooks of earlier commands send.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # struct Hit(u32);
+    /// # world! { struct Game { events { Hit } } }
+    /// # let mut world = Game::new();
+    /// world.run(|mut commands: Commands<Game>| commands.send_batch([Hit(1), Hit(2)]));
+    /// assert_eq!(world.run_as("count", |hits: EventReader<Hit>| hits.len()), 2);
+    /// ```
+    pub fn send_batch<T: Send + 'static>(&mut self, events: impl IntoIterator<Item = T>)
+    where
+        W: HasEvent<T>,
+    {
+        let events: Vec<T> = events.into_iter().collect();
+        self.queue(|world| {
+            let log = state_mut(world).store.events_mut();
+            events.into_iter().for_each(|event| log.push(event));
+        });
+    }
+}
+
+/// Fails if a command that the closure's own calls have queued is refused.
+fn call<W: Schema>(state: &mut State<W>, operands: Operands) -> Result<(), BoxError> {
+    let closure = state.closures.pop(operands.origin);
+    let (depth, mark) = (state.queue.suspend(), state.queue.rejected.set_aside());
+    closure(state.as_world_mut());
+    state.queue.resume(depth);
+    state.queue.rejected.take_since(mark).map_or(Ok(()), Err)
+}
