@@ -10,5 +10,6 @@ mod layers;
 mod model;
 mod relating;
 mod saving;
+mod scheduling;
 mod soundness;
 mod structure;

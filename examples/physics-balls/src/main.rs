@@ -39,7 +39,7 @@ fn court() -> Court {
 fn play(court: &mut Court, steps: u32) -> Result<(), ScheduleError> {
     let mut tick = Schedule::new("tick");
     physics::install(&mut tick);
-    tick.add(count);
+    tick.phase(Phase::Last).add(count);
     (0..steps).try_for_each(|_| tick.run(court))
 }
 

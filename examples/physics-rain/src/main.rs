@@ -42,9 +42,9 @@ fn collect(
 
 fn rain(steps: u32) -> Result<Sky, ScheduleError> {
     let mut tick = Schedule::new("tick");
-    tick.add(condense);
     physics::install(&mut tick);
-    tick.add(collect);
+    tick.add(condense);
+    tick.phase(Phase::Last).add(collect);
 
     let mut sky = Sky::new();
     (0..steps).try_for_each(|_| tick.run(&mut sky))?;

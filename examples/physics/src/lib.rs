@@ -35,12 +35,13 @@ library! {
     }
 }
 
-/// Adds the systems that move the bodies on by one step.
+/// Adds the systems that move the bodies on by one step, in [`Phase::PostUpdate`]. So they follow
+/// the application's own systems, whether it adds those before this call or after it.
 pub fn install<W>(schedule: &mut Schedule<W>)
 where
     W: World + Allows<systems::Fall<'static>> + Allows<systems::Bounce<'static>>,
 {
-    schedule.add(systems::fall).add(systems::bounce);
+    schedule.phase(Phase::PostUpdate).add(systems::fall).add(systems::bounce);
 }
 
 /// Makes an entity fall. It is immutable so that its hooks see every change: insert another to

@@ -105,12 +105,12 @@ pub fn clear_wrecks(
     mut losses: ResMut<Losses>,
     mut commands: Commands<Battle>,
 ) {
-    ships.for_each(|(ship, hull, &fleet)| {
-        if hull.0 == 0 {
-            losses.0[fleet as usize] += 1;
-            commands.despawn(ship);
-        }
-    });
+    let wrecks =
+        ships.par_filter_map(|(ship, hull, &fleet)| (hull.0 == 0).then_some((ship, fleet)));
+    for (ship, fleet) in wrecks {
+        losses.0[fleet as usize] += 1;
+        commands.despawn(ship);
+    }
 }
 
 /// Makes up the population with new ships, which fly in from the edges to join the squadrons.

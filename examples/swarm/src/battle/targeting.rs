@@ -65,13 +65,12 @@ pub fn lock_on(
     frame: Res<Frame>,
 ) -> Result<(), NoSuchEntity> {
     let look_ahead = LOOK_AHEAD[(frame.0 / FRAMES_PER_SWEEP % LOOK_AHEAD.len() as u64) as usize];
-    for (ship, position, velocity, fleet) in &ships {
-        let cell = radar.cell(position.0 + velocity.0 * look_ahead);
-        if let Some(enemy) = radar.cells[cell][fleet.enemy() as usize]
-            && !targets.contains(ship)
-        {
-            targets.insert(ship, Target(enemy))?;
+    let locks = ships.par_filter_map(|(ship, position, velocity, fleet)| {
+        if targets.contains(ship) {
+            return None;
         }
-    }
-    Ok(())
+        let cell = radar.cell(position.0 + velocity.0 * look_ahead);
+        Some((ship, Target(radar.cells[cell][fleet.enemy() as usize]?)))
+    });
+    locks.into_iter().try_for_each(|(ship, target)| targets.insert(ship, target))
 }

@@ -53,20 +53,26 @@ pub fn fire(
     enemies: Query<(&Position, &Velocity)>,
     mut commands: Commands<Battle>,
 ) {
-    ships.for_each(|(ship, &position, gun, &Target(target))| {
+    // The threads decide, and the commands are then queued in the order of a serial loop.
+    let orders = ships.par_filter_map(|(ship, &position, gun, &Target(target))| {
         if gun.ready_in > 0 {
-            return;
+            return None;
         }
-        match enemies.get(target) {
-            Some((enemy, course)) if enemy.0.distance(position.0) < RANGE => {
-                let velocity = course.0 + (enemy.0 - position.0) / f32::from(FLIGHT_TIME);
-                let shot = Shot { target, warhead: gun.warhead, fuse: FLIGHT_TIME };
-                commands.spawn((position, Velocity(velocity), shot));
-                gun.ready_in = RELOAD_TIME;
-            }
-            _ => commands.remove::<Target>(ship),
-        }
+        let in_range =
+            enemies.get(target).filter(|(enemy, _)| enemy.0.distance(position.0) < RANGE);
+        let shot = in_range.map(|(enemy, course)| {
+            gun.ready_in = RELOAD_TIME;
+            let velocity = course.0 + (enemy.0 - position.0) / f32::from(FLIGHT_TIME);
+            (position, Velocity(velocity), Shot { target, warhead: gun.warhead, fuse: FLIGHT_TIME })
+        });
+        Some((ship, shot))
     });
+    for (ship, shot) in orders {
+        match shot {
+            Some(shot) => _ = commands.spawn(shot),
+            None => commands.remove::<Target>(ship),
+        }
+    }
 }
 
 /// Ends each shot whose fuse has run out. It hits unless its target has died or turned away.
@@ -76,15 +82,18 @@ pub fn detonate(
     mut hits: EventWriter<Hit>,
     mut commands: Commands<Battle>,
 ) {
-    shots.for_each(|(entity, blast, shot)| {
+    let spent = shots.par_filter_map(|(entity, blast, shot)| {
         shot.fuse = shot.fuse.saturating_sub(1);
-        if shot.fuse == 0 {
-            if positions.get(shot.target).is_some_and(|at| at.0.distance(blast.0) < BLAST_RADIUS) {
-                hits.send(Hit { ship: shot.target, warhead: shot.warhead });
-            }
-            commands.despawn(entity);
-        }
+        (shot.fuse == 0).then(|| {
+            let near =
+                positions.get(shot.target).filter(|at| at.0.distance(blast.0) < BLAST_RADIUS);
+            (entity, near.map(|_| Hit { ship: shot.target, warhead: shot.warhead }))
+        })
     });
+    for (entity, hit) in spent {
+        hits.extend(hit);
+        commands.despawn(entity);
+    }
 }
 
 pub fn damage(mut hits: EventReader<Hit>, mut hulls: Query<&mut Hull>) {

@@ -3,10 +3,12 @@
 
 use super::pools;
 use crate::model::for_all;
-use ecs::AddedSystem;
+use ecs::conditions::{fixed_step, in_state, not, on_event, resource_changed};
 use ecs::prelude::*;
+use ecs::{AddedSystem, FixedStep, State};
 use proptest::collection::vec;
 use proptest::prelude::*;
+use std::time::Duration;
 
 #[derive(Component, Clone, PartialEq)]
 struct Dense(u64);
@@ -36,6 +38,9 @@ impl Hooks<Game> for Hooked {
 #[derive(Clone, PartialEq)]
 struct Note(u64);
 
+#[derive(Clone, PartialEq)]
+struct Flash(u64);
+
 /// What one kind of system has seen. Each has its own, so that it keeps none of the others waiting.
 #[derive(Clone, Default, PartialEq)]
 struct Seen<const N: usize>(u64);
@@ -53,8 +58,11 @@ world! {
     #[derive(Clone, PartialEq)]
     struct Game {
         components { Dense, Packed, Watched, Tag, Hooked, Tree<Scene>, Group<Squad> }
-        resources { Seen<0>, Seen<1>, Seen<2>, Seen<3>, Seen<4>, Seen<5>, Seen<6>, Seen<7> }
-        events { Note }
+        resources {
+            Seen<0>, Seen<1>, Seen<2>, Seen<3>, Seen<4>, Seen<5>, Seen<6>, Seen<7>, Seen<8>,
+            State<bool>, ecs::Watched<u64>, FixedStep,
+        }
+        events { Note, #[expires] Flash }
     }
 }
 
@@ -174,6 +182,36 @@ fn whole_world(world: &mut Game) {
     world.spawn((Dense(seen), Watched(seen), Tag));
 }
 
+fn flash(dense: Query<(&Dense, Has<Packed>)>, mut flashes: EventWriter<Flash>) {
+    flashes.extend(dense.par_filter_map(|(d, has)| (has && one_in(9, d.0)).then_some(Flash(d.0))));
+}
+
+fn read_flashes(mut flashes: EventReader<Flash>, mut seen: ResMut<Seen<8>>) {
+    seen.fold(flashes.read().take(2).map(|flash| flash.0));
+}
+
+fn echo(mut set: ParamSet<(EventReader<Flash>, EventWriter<Flash>)>) {
+    let last = set.p0().read().last().map_or(0, |flash| flash.0);
+    set.p1().send(Flash(mix(last, 1)));
+}
+
+fn steer(dense: Query<&Dense>, mut state: ResMut<State<bool>>, mut sum: ResMut<ecs::Watched<u64>>) {
+    sum.set_if_neq(dense.par_fold(|| 0, |sum, dense| mix(sum, dense.0), mix) % 3);
+    let next = !state.get();
+    state.set(next);
+}
+
+fn wear(mut packed: Edit<Packed>, mut dense: Query<&mut Dense>) {
+    packed.retain_with(&mut dense, |packed, dense| !one_in(9, mix(packed.0, dense.0)));
+}
+
+fn defer(mut commands: Commands<Game>) {
+    commands.queue(whole_world);
+    commands.run(churn);
+    commands.spawn_batch([Dense(1), Dense(2)]);
+    commands.send_batch([Flash(3)]);
+}
+
 type Newest<'a> = AddedSystem<'a, Game>;
 
 const SYSTEMS: &[fn(&mut Schedule<Game>) -> Newest<'_>] = &[
@@ -198,6 +236,28 @@ const SYSTEMS: &[fn(&mut Schedule<Game>) -> Newest<'_>] = &[
     |s| s.add(invert),
     |s| s.add(fail),
     |s| s.add(whole_world),
+    |s| s.add(flash),
+    |s| s.add(read_flashes),
+    |s| s.add(echo),
+    |s| s.add(steer),
+    |s| s.add(wear),
+    |s| s.add(defer),
+    |s| s.phase(Phase::First).add(write_changed).add(read_flashes),
+    |s| s.phase(Phase::Last).add(read_changed).add(flash),
+    |s| s.add(read_notes).before("anchor"),
+    |s| s.on_enter(true).add(write_dense).add(read_flashes),
+    |s| s.on_exit(true).add(read_changed).add(churn),
+    |s| {
+        let mut set = Schedule::new("set");
+        set.add(read_flashes).add(write_changed).add(read_dense).add(fail);
+        s.add_schedule(set)
+    },
+    |s| {
+        let mut fixed = Schedule::new("fixed");
+        fixed.repeat_while(fixed_step).add(read_changed).add(echo).add(write_packed);
+        let time = |mut time: ResMut<FixedStep>| time.advance(Duration::from_millis(25));
+        s.add(time).add_schedule(fixed)
+    },
 ];
 
 const CONDITIONS: &[fn(Newest<'_>) -> Newest<'_>] = &[
@@ -206,6 +266,16 @@ const CONDITIONS: &[fn(Newest<'_>) -> Newest<'_>] = &[
     |s| s.run_if(|changed: Query<(), Changed<Watched>>| !one_in(3, changed.count() as u64)),
     |s| s.run_if(|mut notes: EventReader<Note>| notes.read().count() > 0),
     |s| s.run_if(|world: &Game| one_in(2, world.len() as u64)),
+    |s| s.run_if(not(in_state(true))),
+    |s| s.run_if(on_event::<Flash>),
+    |s| s.run_if(resource_changed::<u64>),
+    |s| s.run_if(|flashes: EventReader<Flash>| one_in(2, flashes.len() as u64)),
+    |s| {
+        s.run_if(|mut flashes: EventWriter<Flash>| {
+            flashes.send(Flash(0));
+            true
+        })
+    },
 ];
 
 /// For each system, its place in `SYSTEMS` and its conditions' in `CONDITIONS`.
@@ -213,10 +283,18 @@ type Recipe = Vec<(usize, Vec<usize>)>;
 
 fn schedule(recipe: &Recipe) -> Schedule<Game> {
     let mut schedule = Schedule::new("tick");
+    schedule.add(|| {}).named("anchor");
     for (system, conditions) in recipe {
         conditions.iter().fold(SYSTEMS[*system](&mut schedule), |added, &c| CONDITIONS[c](added));
     }
     schedule
+}
+
+/// Whether two systems, not counting the idle one, share a stage of the outer schedule.
+fn overlaps_any(plan: &str) -> bool {
+    let is_system = |line: &&str| line.starts_with("  ") && !line.starts_with("  anchor");
+    let mut stages = plan.split("\n  schedule ").next().unwrap().split("\nstage ").skip(1);
+    stages.any(|stage| stage.lines().filter(is_system).count() > 1)
 }
 
 #[test]
@@ -231,7 +309,7 @@ fn a_random_schedule_gives_the_serial_world_on_any_number_of_threads() {
         serial.spawn_batch((100..170).map(|i| (Dense(mix(seed, i)), Packed(i), Tag)));
         let mut tick = schedule(&recipe);
         let plan = tick.describe();
-        overlaps.set(overlaps.get() + usize::from(plan.matches("stage").count() < recipe.len()));
+        overlaps.set(overlaps.get() + usize::from(overlaps_any(&plan)));
 
         let mut worlds = pools.each_ref().map(|_| serial.clone());
         for _ in 0..TICKS {
