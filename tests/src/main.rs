@@ -11,5 +11,6 @@ mod layers;
 mod model;
 mod relating;
 mod saving;
+mod scheduling;
 mod soundness;
 mod structure;
