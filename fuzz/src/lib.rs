@@ -1,6 +1,9 @@
 //! What the targets share. The worlds are the tests' own, so that a finding can become a test.
 
 #[allow(dead_code)]
+#[path = "../../tests/src/deltas/sample.rs"]
+mod deltas;
+#[allow(dead_code)]
 #[path = "../../tests/src/data/sample.rs"]
 mod prefabs;
 #[allow(dead_code)]
@@ -31,6 +34,14 @@ pub fn load_related<'de>(save: impl serde::Deserializer<'de>) {
 pub fn load_prefab<'de>(file: impl serde::Deserializer<'de>) {
     match ecs::Loader::new().skip_unknown(true).load_prefab(file) {
         Ok(prefab) => prefabs::work_out(prefab),
+        Err(error) => assert!(!error.to_string().is_empty()),
+    }
+}
+
+/// The same for a delta, which is applied.
+pub fn load_delta<'de>(file: impl serde::Deserializer<'de>) {
+    match ecs::Loader::new().skip_unknown(true).load_delta(file) {
+        Ok(delta) => _ = deltas::work_out(delta),
         Err(error) => assert!(!error.to_string().is_empty()),
     }
 }

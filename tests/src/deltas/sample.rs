@@ -156,8 +156,6 @@ pub fn work_out(delta: Delta<Game>) -> bool {
     assert!(ids.len() == world.len() && ids.entities().iter().all(|&e| world.contains(e)));
     // Loading checks every link and every set.
     let loaded = ecs::Loader::new().load::<Game>(serde_json::to_value(&world).unwrap());
-    assert!(
-        loaded.as_ref() == Ok(&world) || loaded.is_err_and(|e| e.to_string().contains("stamp"))
-    );
+    assert_eq!(loaded.unwrap(), world);
     true
 }

@@ -140,8 +140,11 @@ fn each_reader_sees_each_change_of_a_resource_once_also_after_a_load() {
 #[test]
 fn a_condition_sees_what_its_own_system_wrote_to_a_resource() {
     let (mut tick, mut world) = (Schedule::new("tick"), Game::new());
-    tick.add(|mut value: ResMut<Watched<u32>>| _ = value.set_if_neq(3.min(**value + 1)))
-        .run_if(resource_changed::<u32>);
+    tick.add(|mut value: ResMut<Watched<u32>>| {
+        let next = 3.min(**value + 1);
+        value.set_if_neq(next);
+    })
+    .run_if(resource_changed::<u32>);
     (0..5).for_each(|_| tick.run(&mut world).unwrap());
     assert_eq!(**world.resource::<Watched<u32>>(), 3);
 }

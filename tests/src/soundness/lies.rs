@@ -85,6 +85,10 @@ fn a_false_claim_to_accept_a_repeated_component_leaks_at_worst() {
         fn parts(twins: Twins) -> Self::Parts {
             (twins.0, twins.1).into_parts()
         }
+        fn bundle(parts: Self::Parts) -> Twins {
+            let (first, second) = Bundle::from_parts(parts);
+            Twins(first, second)
+        }
     }
 
     world! { struct Game { components { Name } } }

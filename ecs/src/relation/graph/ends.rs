@@ -79,9 +79,10 @@ impl<const FINDS: bool> Ends<FINDS> {
         Some(ids[stamps.binary_search(&stamp).ok()?]).filter(|&id| id != GAP)
     }
 
-    /// Whether a link may be given this stamp.
+    /// Whether a link may be given this stamp, which comes from a delta. Later links count on from it,
+    /// so it must leave them room below the highest that a save may have.
     pub fn is_free(&self, stamp: u64) -> bool {
-        (1..=MAX_STAMP).contains(&stamp) && self.id_at(stamp).is_none()
+        (1..=MAX_STAMP / 2).contains(&stamp) && self.id_at(stamp).is_none()
     }
 
     /// Adds a link in the place that a free stamp gives it. Unless that is at the end, or where a link

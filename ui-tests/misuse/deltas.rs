@@ -1,0 +1,24 @@
+use ecs::prelude::*;
+
+#[derive(Component, Clone, PartialEq)]
+struct Health(u32);
+#[derive(Component, Clone)]
+struct Plan;
+#[derive(Component, Clone, PartialEq)]
+struct Stranger;
+#[derive(Default, Clone, PartialEq)]
+struct Score(u32);
+
+world! { struct Game { components { Health, Plan } resources { Score } } }
+
+fn lists(now: &Game, earlier: &Game) {
+    _ = now.delta::<(Health, Plan)>(earlier); //~ E0277 `Plan` cannot be listed in a delta
+    _ = now.delta::<Stranger>(earlier); //~ E0277 `Stranger` cannot be listed in a delta
+    _ = now.delta::<Score>(earlier); //~ E0277 `Score` cannot be listed in a delta
+}
+
+fn reading(delta: &Delta<Game>) {
+    _ = delta.changed::<Stranger>(); //~ E0277 `Stranger` is not a component of the world `Game`
+}
+
+fn main() {}
