@@ -2,7 +2,10 @@
 
 mod churn;
 mod compaction;
+mod data;
+mod deltas;
 mod loops;
+mod relating;
 mod rollback;
 mod scaling;
 mod schedules;
@@ -22,6 +25,9 @@ pub fn rows() -> Vec<harness::Row> {
         churn::rows,
         systems::rows,
         schedules::rows,
+        data::rows,
+        relating::rows,
+        deltas::rows,
         rollback::rows,
         scaling::rows,
     ];

@@ -61,7 +61,52 @@ pub fn rows() -> Vec<Row> {
                 Ok(())
             },
         ),
+        yielding(
+            "parallel/par_fold",
+            "The same work, summed",
+            |query| query.par_fold(|| 0, |sum, a| sum + ground(a), |a, b| a + b),
+            |query| query.iter().fold(0, |sum, a| sum + ground(a)),
+        ),
+        yielding(
+            "parallel/par_filter_map",
+            "The same work, of whose results half are collected",
+            |query| query.par_filter_map(if_even).into_iter().sum(),
+            |query| {
+                let mut found = Vec::new();
+                query.iter().filter_map(if_even).for_each(|bits| found.push(bits));
+                found.into_iter().sum()
+            },
+        ),
     ]
+}
+
+type Yield = fn(Query<&A>) -> u64;
+
+/// A row for a parallel loop that gives a result, which is the checksum.
+fn yielding(name: &str, about: &str, parallel: Yield, serial: Yield) -> Row {
+    let contenders = [("2 threads", parallel), ("serial", serial)].map(|(name, run)| {
+        Contender::new(name, move || {
+            let pool = ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+            let mut world = Work::new();
+            world.spawn_batch((0..SMALL).map(A::of));
+            steady(
+                (world, 0),
+                move |(world, result)| *result = pool.install(|| run(world.query())),
+                |&mut (_, result)| result as f64,
+            )
+        })
+    });
+    Row::new(name, about, contenders).at_most(1.0 / SPEED_UP)
+}
+
+/// The bits of a ground value, since a sum of integers is the same in any order.
+fn ground(&A(mut value): &A) -> u64 {
+    grind(&mut value);
+    value.to_bits().into()
+}
+
+fn if_even(a: &A) -> Option<u64> {
+    Some(ground(a)).filter(|bits| bits % 2 == 0)
 }
 
 fn idle(add: fn(&mut Schedule<Work>)) -> Contender {

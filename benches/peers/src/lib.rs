@@ -7,6 +7,7 @@ mod for_loop;
 mod gecs;
 mod hecs;
 mod lived;
+mod relations;
 #[cfg(feature = "all-peers")]
 mod shipyard;
 mod sky;
@@ -65,6 +66,7 @@ pub fn rows() -> Vec<Row> {
     rows.extend(footprint::rows());
     rows.extend(for_loop::rows());
     rows.extend(tracked::rows());
+    rows.extend(relations::rows());
     if cfg!(debug_assertions) {
         let pair = [contender::<Ours>("ecs", Frame), contender::<hecs::Hecs>("hecs", Frame)];
         rows.push(Row::new("unoptimised/frame", FRAME, pair).at_most(1.0).warm_up(FRAME_WARM_UP));

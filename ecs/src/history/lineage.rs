@@ -4,6 +4,7 @@
 //! its start. Such a stretch of its life is a branch. Two logs that descend from one branch have the
 //! same items, as far as both followed it.
 
+use alloc::vec::Vec;
 use core::sync::atomic::AtomicUsize;
 use core::sync::atomic::Ordering::Relaxed;
 
@@ -33,14 +34,12 @@ struct Branch {
 pub struct Lineage {
     /// The name of the log's own branch, which it gets once it is long.
     own: usize,
-    /// The first `len` are the branches that it descends from, newest first.
-    ancestors: [Branch; DEPTH],
-    len: usize,
+    /// The branches that it descends from, newest first.
+    ancestors: Vec<Branch>,
 }
 
 impl Lineage {
-    pub const NONE: Self =
-        Self { own: UNNAMED, ancestors: [Branch { name: UNNAMED, end: 0 }; DEPTH], len: 0 };
+    pub const NONE: Self = Self { own: UNNAMED, ancestors: Vec::new() };
 
     /// Gives the log's own branch a name, if it has none, so that its copies can know it.
     #[inline]
@@ -53,13 +52,14 @@ impl Lineage {
     /// Starts a branch that descends from none.
     #[inline]
     pub fn forget(&mut self) {
-        (self.own, self.len) = (UNNAMED, 0);
+        self.own = UNNAMED;
+        self.ancestors.clear();
     }
 
     /// The named branches of a log that ends at `end`, newest first. Its own counts once it has
     /// added an item.
     fn branches(&self, end: u64) -> impl Iterator<Item = Branch> {
-        let ancestors = &self.ancestors[..self.len];
+        let ancestors = &self.ancestors;
         let grown = ancestors.first().is_none_or(|parent| parent.end < end);
         let own = grown.then_some(Branch { name: self.own, end });
         own.into_iter().chain(ancestors.iter().copied()).filter(|branch| branch.name != UNNAMED)
@@ -77,9 +77,14 @@ impl Lineage {
     /// Starts a branch that descends from a log which ends at `end`.
     pub fn descend_from(&mut self, source: &Self, end: u64) {
         self.forget();
-        for (to, from) in self.ancestors.iter_mut().zip(source.branches(end)) {
-            *to = from;
-            self.len += 1;
+        for branch in source.branches(end).take(DEPTH) {
+            // All the room is taken at once, so that later rollbacks allocate nothing.
+            self.ancestors.reserve_exact(DEPTH - self.ancestors.len());
+            self.ancestors.push(branch);
         }
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        self.ancestors.capacity() * size_of::<Branch>()
     }
 }

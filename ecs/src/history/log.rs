@@ -161,6 +161,6 @@ impl<T> Backlog for Log<T> {
     }
 
     fn heap_bytes(&self) -> usize {
-        self.items.capacity() * size_of::<T>()
+        self.items.capacity() * size_of::<T>() + self.lineage.heap_bytes()
     }
 }

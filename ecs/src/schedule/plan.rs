@@ -131,9 +131,10 @@ pub fn describe<W: Schema>(tasks: &[&Task<W>]) -> String {
 fn explain<W: Schema>(earlier: &Task<W>, reason: Reason) -> String {
     let name = &earlier.name;
     match reason {
-        Reason::Clash(Clash::Entry(entry)) => {
-            format!(": after {name}, over `{}`", W::ENTRIES[entry].name)
-        }
+        Reason::Clash(Clash::Entry(entry)) => match W::ENTRIES.get(entry) {
+            Some(info) => format!(": after {name}, over `{}`", info.name),
+            None => format!(": after {name}, which has commands"),
+        },
         Reason::Clash(Clash::Whole) => format!(": after {name}, over the whole world"),
         Reason::Barrier if earlier.has_commands => format!(": after {name}, which has commands"),
         Reason::Barrier => format!(": after {name}, which can fail"),

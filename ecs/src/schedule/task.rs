@@ -88,7 +88,7 @@ impl<W: Schema> Task<W> {
         for (i, condition) in self.steps[..self.steps.len() - 1].iter().enumerate() {
             condition.job.access().for_each(&mut |sent| {
                 if let Access::Use(entry, Mode::Owns, _) = *sent
-                    && W::ENTRIES[entry].expires
+                    && W::ENTRIES.get(entry).is_some_and(|info| info.expires)
                 {
                     let mut keys = self.steps[i + 1..].iter().flat_map(|step| &step.key);
                     found |= keys.any(|key| key.reader.logs.contains(&entry));
@@ -168,7 +168,8 @@ fn writes_watched<W: Schema>(access: &Access, watched: &Access) -> bool {
     let mut found = false;
     access.for_each(&mut |written| {
         if let Access::Use(entry, Mode::Writes | Mode::Edits | Mode::Owns, _) = *written
-            && !W::ENTRIES[entry].transient
+            // The command queue has a number too, which is that of no entry.
+            && W::ENTRIES.get(entry).is_some_and(|info| !info.transient)
         {
             watched.for_each(&mut |read| {
                 found |= matches!(*read, Access::Use(other, Mode::Reads, _) if other == entry);

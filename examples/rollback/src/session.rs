@@ -71,15 +71,15 @@ pub struct Host {
     pub world: Duel,
     rules: Schedule<Duel>,
     /// The latest snapshot of each recent frame.
-    saved: [Duel; HISTORY],
+    saved: Vec<Duel>,
     /// The first snapshot of each, which serves only to explain a desync.
-    originals: [Duel; HISTORY],
+    originals: Vec<Duel>,
     newest: Frame,
 }
 
 impl Host {
     pub fn new(rules: Schedule<Duel>) -> Self {
-        let (saved, originals) = Default::default();
+        let [saved, originals] = [(); 2].map(|()| vec![Duel::new(); HISTORY]);
         Self { world: new_duel(), rules, saved, originals, newest: ggrs::NULL_FRAME }
     }
 

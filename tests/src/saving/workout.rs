@@ -25,7 +25,7 @@ pub fn work_out(mut world: Game) {
 }
 
 fn entities(world: &Game) -> Vec<Entity> {
-    world.query::<Entity>().iter().collect()
+    world.query_filtered::<Entity, ecs::AlsoDisabled>().iter().collect()
 }
 
 fn check(world: &Game) {

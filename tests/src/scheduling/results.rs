@@ -67,3 +67,15 @@ fn a_loop_that_gives_results_can_write_too() {
     let total = query.par_fold(|| 0.0, |sum, mass| sum + mass.0, |a, b| a + b);
     assert_eq!((heavy.len(), total), (2, 857.0));
 }
+
+#[test]
+fn a_system_with_the_whole_world_stays_on_the_calling_thread() {
+    let caller = std::thread::current().id();
+    let check = move |_: &mut Game| assert_eq!(std::thread::current().id(), caller);
+    let mut nested = Schedule::new("nested");
+    nested.add(|| {}).add(check).add(|| {}).add(|| {});
+    let mut tick = Schedule::new("tick");
+    tick.add(|| {}).add(|| {}).add(check).add_schedule(nested).add(|| {});
+    tick.add(move |_: &Game| assert_eq!(std::thread::current().id(), caller)).add(|| {});
+    (0..50).for_each(|_| tick.run_parallel(&mut world(10)).unwrap());
+}

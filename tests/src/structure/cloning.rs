@@ -56,7 +56,7 @@ struct Digest(u64);
 /// These have none of the world's traits.
 #[derive(Component)]
 #[component(track)]
-struct Handle(#[expect(dead_code, reason = "its count shows the drop")] Rc<()>);
+struct Handle(Rc<()>);
 #[derive(Default)]
 struct HookCalls(u32);
 struct Click;
@@ -280,7 +280,7 @@ struct Brittle<const N: usize>(Rc<Cell<usize>>);
 
 #[derive(Component, Clone)]
 #[component(sparse)]
-struct SparseBrittle(#[expect(dead_code, reason = "it is only cloned")] Brittle<0>);
+struct SparseBrittle(Brittle<0>);
 
 impl<const N: usize> Clone for Brittle<N> {
     fn clone(&self) -> Self {

@@ -8,7 +8,7 @@ struct Health(#[expect(dead_code, reason = "it is only printed")] u32);
 
 #[derive(Component, Debug)]
 #[component(sparse)]
-struct Weapon(#[expect(dead_code, reason = "it is only printed")] &'static str);
+struct Weapon(&'static str);
 
 #[derive(Component, Debug)]
 struct Frozen;

@@ -23,11 +23,11 @@ struct Heat(f32);
 struct Odd;
 
 #[derive(Component)]
-struct Left(#[expect(dead_code, reason = "its count shows the drop")] Arc<()>);
+struct Left(Arc<()>);
 
 #[derive(Component)]
 #[component(sparse)]
-struct Right(#[expect(dead_code, reason = "its count shows the drop")] Arc<()>);
+struct Right(Arc<()>);
 
 struct Ping;
 
