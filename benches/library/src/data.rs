@@ -3,6 +3,7 @@
 use ecs::prelude::*;
 use harness::{Contender, Row, with_reset};
 use scenarios::{SMALL, newtypes};
+use std::hint::black_box;
 
 newtypes!(#[derive(Component)] f32: A B C D);
 
@@ -24,6 +25,14 @@ pub fn rows() -> Vec<Row> {
             world.build().with(a).with(b).with(c).with(d).spawn();
         }
     };
+    // The optimiser cannot tell which components these builders get.
+    let choose = |world: &mut Level| {
+        for (a, b, c, d) in (0..SMALL).map(values) {
+            let [has_a, has_b, has_c, has_d] = black_box([true; 4]);
+            let builder = world.build().with(has_a.then_some(a)).with(has_b.then_some(b));
+            builder.with(has_c.then_some(c)).with(has_d.then_some(d)).spawn();
+        }
+    };
     let spawn = |world: &mut Level| (0..SMALL).for_each(|i| _ = world.spawn(values(i)));
     let queue_builds = |world: &mut Level| {
         world.run(|mut commands: Commands<Level>| {
@@ -37,17 +46,22 @@ pub fn rows() -> Vec<Row> {
             (0..SMALL).for_each(|i| _ = commands.spawn(values(i)));
         });
     };
-    let built = |name, about, contenders: [Contender; 2]| Row::new(name, about, contenders);
     vec![
-        built(
+        Row::new(
             "data/build",
             "10,000 entities of 4 components; per entity",
             [filling("builder", build), filling("`spawn`", spawn)],
         )
         .at_most(2.0),
-        built(
+        Row::new(
+            "data/build_chosen",
+            "The same, with each component chosen at run time",
+            [filling("builder", choose), filling("`spawn`", spawn)],
+        )
+        .at_most(2.0),
+        Row::new(
             "data/build_by_commands",
-            "The same through `Commands`",
+            "The first, through `Commands`",
             [filling("builder", queue_builds), filling("`spawn`", queue_spawns)],
         )
         .at_most(2.0),

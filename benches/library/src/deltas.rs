@@ -86,8 +86,14 @@ fn making(name: &str, about: &str, history: History) -> Row {
     Row::new(name, about, [delta, copy]).at_most(2.0).rounds(15)
 }
 
-/// A replica of the earlier world, its map, and the delta that is yet to be applied.
-struct Replica(Field, EntityMap, Option<Delta<Field>>);
+/// A replica of the earlier world, and the delta that is yet to be applied to it.
+struct Replica {
+    world: Field,
+    ids: EntityMap,
+    /// The map of one who works by hand: the replica's id for each index of the source.
+    by_index: Vec<Entity>,
+    delta: Option<Delta<Field>>,
+}
 
 fn applying(name: &str, about: &str, history: History) -> Row {
     let case = move |run: fn(&mut Replica)| {
@@ -98,26 +104,31 @@ fn applying(name: &str, about: &str, history: History) -> Row {
         // Changing the replica and changing it back leaves it with memory of its own, as one in use has.
         let undo = before.delta::<Listed>(&after);
         let reset = move |replica: &mut Replica| {
-            replica.0.clone_from(&start);
-            replica.1.clone_from(&ids);
-            replica.0.apply(delta.clone(), &mut replica.1).unwrap();
-            replica.0.apply(undo.clone(), &mut replica.1).unwrap();
-            replica.2 = Some(delta.clone());
+            replica.world.clone_from(&start);
+            replica.ids.clone_from(&ids);
+            replica.world.apply(delta.clone(), &mut replica.ids).unwrap();
+            replica.world.apply(undo.clone(), &mut replica.ids).unwrap();
+            replica.ids.iter().for_each(|(old, new)| replica.by_index[old.index() as usize] = new);
+            replica.delta = Some(delta.clone());
         };
-        let replica = Replica(Field::new(), EntityMap::new(), None);
-        with_reset(replica, reset, run, |r| count_changes(&r.0))
+        let by_index = vec![Entity::PLACEHOLDER; LARGE + CHANGED];
+        let replica = Replica { world: Field::new(), ids: EntityMap::new(), by_index, delta: None };
+        with_reset(replica, reset, run, |replica| count_changes(&replica.world))
     };
-    let apply =
-        move || case(|Replica(world, ids, delta)| world.apply(delta.take().unwrap(), ids).unwrap());
+    let apply = move || {
+        case(|Replica { world, ids, delta, .. }| world.apply(delta.take().unwrap(), ids).unwrap())
+    };
     // It knows that only the new entities have a new velocity, and checks nothing beforehand.
     let by_hand = move || {
-        case(|Replica(world, ids, delta)| {
-            let delta = delta.take().unwrap();
-            delta.despawned().for_each(|id| world.despawn(ids[id]).unwrap());
+        case(|Replica { world, by_index, delta, .. }| {
+            let (delta, index) = (delta.take().unwrap(), |id: Entity| id.index() as usize);
+            delta.despawned().for_each(|id| world.despawn(by_index[index(id)]).unwrap());
             for (id, &velocity) in delta.changed::<Velocity>() {
-                ids.insert(id, world.spawn((Position([0.0; 3]), velocity)));
+                by_index[index(id)] = world.spawn((Position([0.0; 3]), velocity));
             }
-            delta.changed::<Position>().for_each(|(id, &at)| world.insert(ids[id], at).unwrap());
+            for (id, &at) in delta.changed::<Position>() {
+                world.insert(by_index[index(id)], at).unwrap();
+            }
         })
     };
     Row::new(name, about, [Contender::new("`apply`", apply), Contender::new("by hand", by_hand)])

@@ -7,7 +7,7 @@ mod pending;
 mod steps;
 
 pub use pending::Pending;
-pub use steps::{Step, Steps};
+pub use steps::{Place, Step, Steps};
 
 use crate::bits::heap_bytes;
 use crate::entity::{Entity, Slot};
@@ -28,7 +28,7 @@ pub type BoxError = Box<dyn Error + Send + Sync>;
 pub enum Origin {
     System(u16),
     Hook(u16),
-    /// A builder on the world, which has values waiting but queues no command.
+    /// A builder on the world, which has steps but queues no command.
     Builder,
 }
 
@@ -44,7 +44,6 @@ impl Origin {
         }
     }
 
-    /// A builder's values never wait while a closure runs, so one depth serves them all.
     #[inline(always)]
     fn depth(self) -> u16 {
         match self {

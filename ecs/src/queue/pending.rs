@@ -1,4 +1,4 @@
-use super::{ORIGINS, Origin};
+use super::Origin;
 use crate::bits::heap_bytes;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -8,7 +8,10 @@ pub struct Pending<T>(Option<Box<Level<T>>>);
 
 /// The values that were queued at one depth.
 struct Level<T> {
-    lines: [Line<T>; ORIGINS],
+    /// For the commands of systems, and for those of hooks.
+    lines: [Line<T>; 2],
+    /// The value of a builder on the world. There is one of those at a time, so it needs no line.
+    staged: Option<T>,
     deeper: Pending<T>,
 }
 
@@ -22,23 +25,37 @@ struct Line<T> {
 impl<T> Pending<T> {
     pub const EMPTY: Self = Self(None);
     const LEVEL: Level<T> = Level {
-        lines: [const { Line { values: Vec::new(), next: 0 } }; ORIGINS],
+        lines: [const { Line { values: Vec::new(), next: 0 } }; 2],
+        staged: None,
         deeper: Self::EMPTY,
     };
 
+    #[inline(always)]
+    fn level(&mut self) -> &mut Level<T> {
+        match self {
+            Self(Some(level)) => level,
+            Self(none) => Self::add_level(none),
+        }
+    }
+
+    #[cold]
+    fn add_level(none: &mut Option<Box<Level<T>>>) -> &mut Level<T> {
+        none.insert(Box::new(Self::LEVEL))
+    }
+
     #[inline]
     fn line(&mut self, origin: Origin) -> &mut Line<T> {
-        let (mut pending, mut depth) = (self, origin.depth());
-        loop {
-            let level = match pending {
-                Self(Some(level)) => level,
-                Self(none) => none.insert(Box::new(Self::LEVEL)),
-            };
-            if depth == 0 {
-                return &mut level.lines[origin.index()];
-            }
-            (pending, depth) = (&mut level.deeper, depth - 1);
+        let mut level = self.level();
+        for _ in 0..origin.depth() {
+            level = level.deeper.level();
         }
+        &mut level.lines[origin.index()]
+    }
+
+    /// The place for the value of a builder on the world.
+    #[inline(always)]
+    pub fn staged(&mut self) -> &mut Option<T> {
+        &mut self.level().staged
     }
 
     #[inline]
@@ -68,12 +85,11 @@ impl<T> Pending<T> {
 
     pub fn heap_bytes(&self) -> usize {
         let Some(level) = &self.0 else { return 0 };
-        let [a, b, c] = &level.lines;
+        let [a, b] = &level.lines;
         size_of_val(&**level)
             + level.deeper.heap_bytes()
             + heap_bytes(&a.values)
             + heap_bytes(&b.values)
-            + heap_bytes(&c.values)
     }
 }
 

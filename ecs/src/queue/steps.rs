@@ -6,9 +6,11 @@ use alloc::vec::Vec;
 /// One component that a builder has been given.
 pub struct Step<S> {
     pub column: usize,
-    /// Takes the next value that waits, and gives it to the slot or drops it.
-    pub place: fn(&mut S, Option<Slot>, Origin),
+    pub place: Place<S>,
 }
+
+/// Takes the next value of one component that waits, and gives it to the slot or drops it.
+pub type Place<S> = fn(&mut S, Option<Slot>, Origin);
 
 /// The steps of the builders of one origin, first in and first out.
 pub struct Steps<S> {
@@ -35,6 +37,11 @@ impl<S> Steps<S> {
     #[inline]
     pub fn push(&mut self, step: Step<S>) {
         self.steps.push(Some(step));
+    }
+
+    /// Removes the steps of a column, from a list that has only one builder.
+    pub fn remove(&mut self, column: usize) {
+        self.steps.retain(|step| step.as_ref().is_some_and(|step| step.column != column));
     }
 
     /// Passes the start of the first builder.

@@ -9,7 +9,7 @@ use super::{Accepts, Commands};
 use crate::bits::bit;
 use crate::component::Component;
 use crate::entity::{Entity, Slot};
-use crate::queue::{BoxError, Operands, Origin, Step, Steps};
+use crate::queue::{BoxError, Operands, Origin, Place, Step, Steps};
 use crate::raw::{HasComponent, Schema, State, set_of};
 use core::{fmt, mem};
 
@@ -46,6 +46,11 @@ pub struct EntityBuilder<'w, W: Schema> {
     /// A bit for the number of each component that has been given, modulo 64. Where it is clear,
     /// the steps need not be searched for a repeat.
     seen: u64,
+    /// The functions of the last steps, oldest first, for as long as there is room for all and none
+    /// is repeated. Where a builder's calls follow each other in one function, the optimiser sees
+    /// through these as it cannot through the world's list, and leaves little more than a `spawn`.
+    shortcut: [Option<Place<State<W>>>; 8],
+    has_shortcut: bool,
 }
 
 enum Target<'w, W: Schema> {
@@ -57,15 +62,20 @@ impl<W: Schema> State<W> {
     #[inline(always)]
     pub(crate) fn build(&mut self) -> EntityBuilder<'_, W> {
         // A builder that was forgotten has left its values behind.
-        self.discard_built();
-        EntityBuilder { target: Target::World(self), tally: Tally::default(), seen: 0 }
-    }
-
-    #[inline(always)]
-    fn discard_built(&mut self) {
         if !self.queue.steps(Origin::Builder).is_empty() {
             self.finish_building(Origin::Builder, None);
         }
+        EntityBuilder::new(Target::World(self))
+    }
+
+    /// Spawns the entity of the builder on the world, by its list of steps.
+    #[inline(never)]
+    fn spawn_built(&mut self, tally: Tally) -> Entity {
+        let shapes = tally.shapes::<W>(self.queue.steps(Origin::Builder));
+        let slot = self.allocator.take_chosen(shapes);
+        let entity = self.entities.id(slot);
+        self.run_then_flush(|state| state.finish_building(Origin::Builder, Some(slot)));
+        entity
     }
 
     /// Carries out the steps of the first builder of `origin`: makes an entity of a reserved slot, or
@@ -105,8 +115,7 @@ impl<W: Schema> Commands<'_, W> {
         // forgotten. `spawn` gives it a slot.
         self.push(build::<W>, Entity::PLACEHOLDER, Entity::PLACEHOLDER);
         self.recorder.queue.steps(self.origin).begin();
-        let target = Target::Commands(self.reborrow());
-        EntityBuilder { target, tally: Tally::default(), seen: 0 }
+        EntityBuilder::new(Target::Commands(self.reborrow()))
     }
 }
 
@@ -116,7 +125,12 @@ fn build<W: Schema>(state: &mut State<W>, operands: Operands) -> Result<(), BoxE
     Ok(())
 }
 
-impl<W: Schema> EntityBuilder<'_, W> {
+impl<'w, W: Schema> EntityBuilder<'w, W> {
+    #[inline(always)]
+    fn new(target: Target<'w, W>) -> Self {
+        Self { target, tally: Tally::default(), seen: 0, shortcut: [None; 8], has_shortcut: true }
+    }
+
     /// Adds the components of a bundle. Each replaces any of its type, or of its exclusive set, that
     /// was given before.
     #[inline(always)]
@@ -141,14 +155,24 @@ impl<W: Schema> EntityBuilder<'_, W> {
                 (recorder.pending.of(), recorder.queue.steps(*origin), *origin)
             }
         };
-        let is_repeat =
-            self.seen & bit(W::INDEX) != 0 && steps.last_builder().any(|c| c == W::INDEX);
+        let is_repeat = self.seen & bit(W::INDEX) != 0 && has_step(steps, W::INDEX);
         // A member of a set takes a new step, as it must come after any rival that was given since.
-        if is_repeat && const { set_of::<W>(W::INDEX).is_empty() } {
-            return pending.replace_last(origin, value);
+        let takes_step = !is_repeat || const { !set_of::<W>(W::INDEX).is_empty() };
+        match origin {
+            Origin::Builder if is_repeat && takes_step => {
+                *pending.staged() = Some(value);
+                steps.remove(W::INDEX);
+            }
+            Origin::Builder => *pending.staged() = Some(value),
+            _ if takes_step => pending.push(origin, value),
+            _ => pending.replace_last(origin, value),
         }
-        pending.push(origin, value);
-        steps.push(Step { column: W::INDEX, place: place::<W, T> });
+        if takes_step {
+            steps.push(Step { column: W::INDEX, place: place::<W, T> });
+        }
+        let [oldest, a, b, c, d, e, f, g] = self.shortcut;
+        self.shortcut = [a, b, c, d, e, f, g, Some(place::<W, T>)];
+        self.has_shortcut &= oldest.is_none() && !is_repeat;
         self.seen |= bit(W::INDEX);
         if !is_repeat {
             self.tally.add::<W>(W::INDEX);
@@ -159,19 +183,27 @@ impl<W: Schema> EntityBuilder<'_, W> {
     #[inline(always)]
     pub fn spawn(self) -> Entity {
         let mut this = mem::ManuallyDrop::new(self);
-        let tally = this.tally;
+        let Self { tally, shortcut, has_shortcut, .. } = *this;
         match &mut this.target {
+            Target::World(state) if tally.has_lifecycle || !has_shortcut => {
+                state.spawn_built(tally)
+            }
             Target::World(state) => {
-                let shapes = tally.shapes::<W>(state.queue.steps(Origin::Builder));
-                let slot = state.allocator.take_chosen(shapes);
-                let entity = state.entities.id(slot);
-                if tally.has_lifecycle {
-                    state
-                        .run_then_flush(|state| state.finish_building(Origin::Builder, Some(slot)));
-                } else {
-                    state.place_built(Origin::Builder, Some(slot));
-                }
-                entity
+                // Nothing is required, so the shapes need no list of columns.
+                let slot = state.allocator.take_chosen(tally.shapes::<W>(&()));
+                state.entities.activate(slot);
+                // It is written out, since a loop would hide the functions from the optimiser.
+                let [a, b, c, d, e, f, g, h] = shortcut;
+                take_step(state, slot, a);
+                take_step(state, slot, b);
+                take_step(state, slot, c);
+                take_step(state, slot, d);
+                take_step(state, slot, e);
+                take_step(state, slot, f);
+                take_step(state, slot, g);
+                take_step(state, slot, h);
+                state.queue.steps(Origin::Builder).clear();
+                state.entities.id(slot)
             }
             Target::Commands(Commands { recorder, origin }) => {
                 let shapes = tally.shapes::<W>(recorder.queue.steps(*origin));
@@ -183,9 +215,26 @@ impl<W: Schema> EntityBuilder<'_, W> {
     }
 }
 
+#[inline(never)]
+fn has_step<S>(steps: &Steps<S>, column: usize) -> bool {
+    steps.last_builder().any(|given| given == column)
+}
+
+#[inline(always)]
+fn take_step<W: Schema>(state: &mut State<W>, slot: Slot, place: Option<Place<State<W>>>) {
+    if let Some(place) = place {
+        place(state, Some(slot), Origin::Builder);
+    }
+}
+
+#[inline(always)]
 fn place<W: HasComponent<T>, T: Component>(state: &mut State<W>, slot: Option<Slot>, from: Origin) {
-    let value = state.store.pending::<T>().pop(from);
-    if let Some(slot) = slot {
+    let pending = state.store.pending::<T>();
+    let value = match from {
+        Origin::Builder => pending.staged().take(),
+        _ => Some(pending.pop(from)),
+    };
+    if let (Some(slot), Some(value)) = (slot, value) {
         state.column_mut().journaled(false).insert(slot, value);
     }
 }
@@ -197,10 +246,10 @@ impl<S> Columns for Steps<S> {
 }
 
 impl<W: Schema> Drop for EntityBuilder<'_, W> {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
         if let Target::World(state) = &mut self.target {
-            state.discard_built();
+            state.finish_building(Origin::Builder, None);
         }
     }
 }
