@@ -1,0 +1,67 @@
+//! Save files: a signature, the world in postcard, and a CRC-32 of the world's bytes.
+
+use crate::game::Game;
+use anyhow::{Context, Result, ensure};
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{self, Path, PathBuf};
+use tempfile::NamedTempFile;
+
+/// postcard cannot tell that a type's fields have changed, so raise the number when they do.
+const SIGNATURE: &[u8] = b"dungeon save 1\0";
+const MAX_MIB: u64 = 4;
+
+pub fn load(path: &Path) -> Result<Game> {
+    read(path).with_context(|| format!("cannot load {}", path.display()))
+}
+
+/// Replaces the file in one step, so that a failure or a crash leaves the old one whole.
+pub fn store(game: &Game, path: &Path) -> Result<()> {
+    write(game, path).with_context(|| cannot_save(path))
+}
+
+/// Fails where [`store`] would, so that a mistyped path is found before the game and not after it.
+pub fn check(path: &Path) -> Result<()> {
+    draft(path).map(drop).with_context(|| cannot_save(path))
+}
+
+fn read(path: &Path) -> Result<Game> {
+    let metadata = fs::metadata(path)?;
+    ensure!(metadata.is_file(), "it is not a regular file");
+    ensure!(metadata.len() <= MAX_MIB << 20, "it is over {MAX_MIB} MiB, which no save is");
+    let bytes = fs::read(path)?;
+    ensure!(!bytes.is_empty(), "the file is empty");
+    let rest = bytes.strip_prefix(SIGNATURE).context("it is not a save of this game")?;
+    // The loader checks that a world is sound, but a changed byte may be just another wound.
+    let (world, _) = rest
+        .split_last_chunk()
+        .filter(|&(world, &crc)| crc32fast::hash(world) == u32::from_le_bytes(crc))
+        .context("the file is truncated or damaged")?;
+    Ok(ecs::Loader::new().load(&mut postcard::Deserializer::from_bytes(world))?)
+}
+
+fn write(game: &Game, path: &Path) -> Result<()> {
+    let world = postcard::to_stdvec(game)?;
+    let (mut draft, path) = draft(path)?;
+    draft.write_all(&[SIGNATURE, &world, &crc32fast::hash(&world).to_le_bytes()].concat())?;
+    draft.as_file().sync_all()?;
+    draft.persist(path).map_err(|failure| failure.error)?;
+    Ok(())
+}
+
+/// A new file beside `path`, which is deleted when dropped, and the path to rename it to.
+fn draft(path: &Path) -> Result<(NamedTempFile, PathBuf)> {
+    // An empty file, such as `mktemp` makes, has nothing to lose.
+    if fs::metadata(path).is_ok_and(|old| !old.is_file() || old.len() > 0) {
+        read(path).context("only a sound save is overwritten")?;
+    }
+    ensure!(!path.to_string_lossy().ends_with(path::is_separator), "it names a folder");
+    // Following links keeps them, where a rename over one would replace it.
+    let path = fs::canonicalize(path).or_else(|_| path::absolute(path))?;
+    let folder = path.parent().context("it is not in a folder")?;
+    Ok((tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?, path))
+}
+
+fn cannot_save(path: &Path) -> String {
+    format!("cannot save to {}", path.display())
+}
