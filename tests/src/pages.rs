@@ -18,6 +18,7 @@ pages! {
     architecture: "docs/architecture.md",
     changes: "docs/changes.md",
     compatibility: "docs/compatibility.md",
+    dungeon: "docs/dungeon.md",
     errors: "docs/errors.md",
     examples: "docs/examples.md",
     format: "docs/format.md",

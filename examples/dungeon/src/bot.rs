@@ -52,9 +52,11 @@ fn choose(game: &Game) -> Result<Key> {
     let loot = game.query_filtered::<(Entity, &Tile), IsItem>();
     let mut goals = Vec::from_iter(loot.iter().filter(|(id, _)| !is_junk(id)).map(|(_, &at)| at));
     let mut on_arrival = Key::Take;
-    // Junk is dropped only away from loot, or it would be the first thing picked up again.
+    // Junk is dropped only away from loot, or it might be the first thing picked up again.
     if let Some(place) = pack.iter().position(is_junk).filter(|_| !goals.contains(&here)) {
         return Ok(Key::Drop(place));
+    } else if pack.len() == PACK_SIZE {
+        goals = Tile::all().filter(|tile| !goals.contains(tile)).collect();
     } else if goals.is_empty() {
         let way =
             if pack.iter().any(|&id| game.has::<Amulet>(id)) { Stairs::Up } else { Stairs::Down };

@@ -1,7 +1,7 @@
 //! Reading monsters and items from RON files. Each file is a prefab: first the thing itself, and
 //! then whatever it carries.
 
-use crate::game::combat::Fighter;
+use crate::game::combat::{Fighter, Wounds};
 use crate::game::items::{Carries, IsItem, PACK_SIZE};
 use crate::game::levels::{Catalog, DEEPEST, Found, Kind};
 use crate::game::look::Look;
@@ -18,6 +18,7 @@ const MAX_KIB: u64 = 64;
 /// A prefab can hold any component of the world, but the others are for the game to set.
 const ALLOWED: [&str; 7] =
     ["Look", "Found", "Monster", "Combat::Fighter", "Usable", "Gear", "Relation<Carries>"];
+/// What a monster is given because its components require it.
 const REQUIRED: [&str; 3] = ["Asleep", "Combat::Wounds", "Combat::Bonus"];
 
 macro_rules! embed {
@@ -62,7 +63,7 @@ fn read_text(path: &Path) -> Result<String> {
     // This drops a byte order mark, and reads UTF-16 if the mark says so.
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     ensure!(!malformed && !text.contains('\0'), "it is not UTF-8 text; save it as UTF-8");
-    Ok(text.into_owned())
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// Takes each file's text by its name. The kinds are sorted by their own names, so that neither
@@ -88,13 +89,13 @@ fn check(prefab: Prefab<Game>) -> Result<(String, Kind)> {
     let (&first, carried) = new.entities().split_first().context("`entities` is empty")?;
     ensure!(carried.len() <= PACK_SIZE, "a monster carries at most {PACK_SIZE} items");
     for (number, &entity) in (1..).zip(new.entities()) {
-        check_entity(&trial, entity, first).with_context(|| format!("entity {number}"))?;
+        check_entity(&trial, entity, first).with_context(|| format!("entity number {number}"))?;
     }
 
-    let &found = trial.get::<Found>(first).context("entity 1: it needs a `Found`")?;
+    let &found = trial.get::<Found>(first).context("entity number 1: it needs a `Found`")?;
     ensure!(
         1 <= found.from && found.from <= found.to && found.to <= DEEPEST,
-        "entity 1: `Found` needs 1 <= `from` <= `to` <= {DEEPEST}"
+        "entity number 1: `Found` needs 1 <= `from` <= `to` <= {DEEPEST}"
     );
     let name = trial.get::<Look>(first).expect("it has been checked").name.clone();
     Ok((name, Kind { prefab, found, is_monster: trial.has::<Monster>(first) }))
@@ -110,6 +111,8 @@ fn check_entity(trial: &Game, entity: Entity, first: Entity) -> Result<()> {
         (Some(monster), Some(fighter)) => {
             ensure!(entity == first, "only the first entity can be a monster");
             ensure!(monster.flees_below <= fighter.health.get(), "`flees_below` is over `health`");
+            let unhurt = trial.get::<Wounds>(entity).is_some_and(|wounds| wounds.0 == 0);
+            ensure!(unhurt, "`Combat::Wounds` is not for data files to set");
         }
         (None, None) => {
             ensure!(is_item, "it needs a `Monster`, a `Usable` or a `Gear`");
@@ -122,7 +125,6 @@ fn check_entity(trial: &Game, entity: Entity, first: Entity) -> Result<()> {
         "the first entity must list all the others, and only those, under `Relation<Carries>`"
     );
     for (name, _) in trial.entity(entity)?.components() {
-        // A monster has been given what its components require.
         let required = monster.is_some() && REQUIRED.contains(&name);
         ensure!(required || ALLOWED.contains(&name), "`{name}` is not for data files to set");
     }

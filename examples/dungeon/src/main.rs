@@ -45,7 +45,7 @@ struct Options {
     #[arg(long, value_name = "FILE")]
     load: Option<PathBuf>,
 
-    /// Save the game when the run ends
+    /// Save when the bot stops, or when you quit a game that is under way
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
 }
@@ -79,7 +79,9 @@ fn run(options: &Options) -> Result<()> {
         let file = options.save.as_deref().or(options.load.as_deref());
         terminal::run(&mut play, file.unwrap_or(Path::new("dungeon.save")))?;
     }
-    if let Some(path) = &options.save {
+    if let Some(path) = &options.save
+        && (options.bot || play.is_under_way())
+    {
         save::store(&play.game, path)?;
     }
     report(&play.game, &mut io::stdout()).context("cannot print the report")

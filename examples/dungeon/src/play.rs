@@ -25,6 +25,11 @@ impl Play {
         *self.game.resource::<State<Mode>>().get()
     }
 
+    /// Whether a game has begun and not ended. Nothing else is worth saving over an earlier save.
+    pub fn is_under_way(&self) -> bool {
+        !self.game.is_empty() && matches!(self.mode(), Mode::Menu | Mode::Playing)
+    }
+
     pub fn press(&mut self, key: Key) -> Result<()> {
         let before = self.game.clone();
         self.game.send(key);

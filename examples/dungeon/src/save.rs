@@ -31,7 +31,8 @@ fn read(path: &Path) -> Result<Game> {
     ensure!(metadata.len() <= MAX_MIB << 20, "it is over {MAX_MIB} MiB, which no save is");
     let bytes = fs::read(path)?;
     ensure!(!bytes.is_empty(), "the file is empty");
-    let rest = bytes.strip_prefix(SIGNATURE).context("it is not a save of this game")?;
+    let rest =
+        bytes.strip_prefix(SIGNATURE).context("it is not a save of this version of dungeon")?;
     // The loader checks that a world is sound, but a changed byte may be just another wound.
     let (world, _) = rest
         .split_last_chunk()

@@ -36,7 +36,7 @@ fn progress(play: &Play) -> Progress {
     play.game.resource::<Progress>().clone()
 }
 
-/// Plays until the hero dies, which a hero with nothing left to lose soon does.
+/// Keeps the hero at death's door until a monster strikes.
 fn perish(play: &mut Play) {
     while play.mode() == Mode::Playing {
         play.game.insert(hero(play).0, Wounds(29)).unwrap();
@@ -131,7 +131,12 @@ fn a_level_waits_as_it_was_left_and_the_pack_comes_along() {
     assert_eq!(play.game.query::<&Map>().count(), 1);
 
     play.press(Key::Climb(Stairs::Up)).unwrap();
-    assert!(things(&play) == first);
+    // The monsters have had the one turn that the climb back took.
+    assert_eq!(things(&play).len(), first.len());
+    for ((id, now), (old_id, then)) in things(&play).into_iter().zip(first) {
+        let stepped = play.game.has::<Monster>(id) && then.neighbours().any(|tile| tile == now);
+        assert!(id == old_id && (now == then || stepped));
+    }
 }
 
 #[test]
@@ -157,7 +162,7 @@ fn keys_that_achieve_nothing_take_no_turn() {
 fn death_can_be_undone_or_followed_by_a_new_game() {
     let mut play = start(0);
     perish(&mut play);
-    assert_eq!(play.mode(), Mode::Dead);
+    assert_eq!((play.mode(), play.is_under_way()), (Mode::Dead, false));
     assert!(play.undo());
     assert_eq!(play.mode(), Mode::Playing);
 

@@ -106,16 +106,16 @@ fn files_as_editors_save_them_give_the_same_game() {
 fn a_mistake_in_a_file_is_named_with_its_place() {
     let folder = Folder::new();
     for (right, wrong, place, cause) in [
-        ("\"Monster\"", "\"Monstr\"", "9:17", "the nearest is `Monster`"),
+        ("\"Monster\"", "\"Monstr\"", "9:18", "the nearest is `Monster`"),
         ("attack: 3", "atack: 3", "10:48", "`atack`"),
         ("health: 8", "health: 0", "10:45", "nonzero"),
         ("health: 8,", "health: 8", "10:47", "comma"),
         (" glyph: 'g',", "", "7:55", "`glyph`"),
-        ("'g'", "' '", "7:49", "a glyph must be visible"),
-        ("'g'", "'鬼'", "7:49", "one cell wide"),
-        ("\"goblin\"", "\"\"", "7:32", "a name must be"),
+        ("'g'", "' '", "7:51", "a glyph must be visible"),
+        ("'g'", "'鬼'", "7:51", "one cell wide"),
+        ("\"goblin\"", "\"\"", "7:33", "a name must be"),
         ("Green", "Grene", "7:62", "`Grene`"),
-        ("\"Monster\"", "\"Gear\": (), \"Monster\"", "9:29", "exclude each other"),
+        ("\"Monster\"", "\"Gear\": (), \"Monster\"", "9:30", "exclude each other"),
     ] {
         folder.write("mine/a.ron", GOBLIN.replace(right, wrong));
         folder.assert_fails("--bot --data mine", &format!("a.ron:{place}: "));
@@ -131,14 +131,18 @@ fn data_that_makes_no_sense_is_refused() {
     for (text, message) in [
         (String::new(), "a.ron: the file is empty"),
         ("(version: 1, entities: [])".into(), "a.ron: `entities` is empty"),
-        (SWORD.replace("\"Look\"", "//"), "a.ron: entity 1: it needs a `Look`"),
+        (SWORD.replace("\"Look\"", "//"), "a.ron: entity number 1: it needs a `Look`"),
         (SWORD.replace("\"Found\"", "//"), "it needs a `Found`"),
         (SWORD.replace("\"Gear\"", "//"), "it needs a `Monster`, a `Usable` or a `Gear`"),
         (SWORD.replace("to: 6", "to: 2"), "`from` <= `to`"),
         (SWORD.replace("\"Gear\"", "\"Hero\": (), \"Gear\""), "`Hero` is not for data files"),
         (GOBLIN.replace("\"Combat::Fighter\"", "//"), "a monster needs both"),
+        (
+            GOBLIN.replace("\"Monster", "\"Combat::Wounds\": (9), \"Monster"),
+            "is not for data files",
+        ),
         (GOBLIN.replace("below: 4", "below: 9"), "`flees_below` is over `health`"),
-        (GOBLIN.replace("targets", "//"), "entity 2: the first entity must list"),
+        (GOBLIN.replace("targets", "//"), "entity number 2: the first entity must list"),
         (SWORD.to_owned() + &" ".repeat(64 << 10), "over the limit of 64 KiB"),
     ] {
         folder.write("mine/a.ron", text);
@@ -163,7 +167,7 @@ fn a_damaged_or_foreign_save_is_neither_loaded_nor_overwritten() {
     for (bytes, message) in [
         (flipped, "truncated or damaged"),
         (good[..good.len() - 1].to_vec(), "truncated or damaged"),
-        (b"Dear diary".to_vec(), "not a save of this game"),
+        (b"Dear diary".to_vec(), "not a save of this version"),
         (vec![0; 5 << 20], "over 4 MiB"),
     ] {
         folder.write("bad", &bytes);

@@ -34,8 +34,8 @@ impl Look {
 
 fn name<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
     let name = String::deserialize(from)?.trim().to_owned();
-    let fits = (1..=20).contains(&name.chars().count()) && !name.contains(char::is_control);
-    fits.then_some(name).ok_or_else(|| Error::custom("a name must be 1 to 20 printable characters"))
+    let fits = (1..=18).contains(&name.chars().count()) && !name.contains(char::is_control);
+    fits.then_some(name).ok_or_else(|| Error::custom("a name must be 1 to 18 printable characters"))
 }
 
 fn glyph<'de, D: Deserializer<'de>>(from: D) -> Result<char, D::Error> {

@@ -66,7 +66,10 @@ fn interact(
             KeyCode::Char('d') if mode == Mode::Playing => notice = DROP_PROMPT.into(),
             KeyCode::Tab if mode == Mode::Playing => bot::take_turn(play)?,
             KeyCode::Char('z') => {
-                notice = if play.undo() { "Undone." } else { "There is no turn to undo." }.into();
+                notice = if play.undo() { "" } else { "There is no turn to undo." }.into();
+            }
+            KeyCode::Char('S') if !play.is_under_way() => {
+                notice = "There is no game to save.".into()
             }
             KeyCode::Char('S') => notice = tell(save::store(&play.game, file), "Saved to", file),
             KeyCode::Char('L') if mode != Mode::Playing => {

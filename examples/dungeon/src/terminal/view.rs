@@ -46,7 +46,8 @@ pub fn draw(screen: &mut Frame, play: &Play, notice: &str) {
     }
     let [top, messages, bottom] =
         Layout::vertical([HEIGHT as u16, log::LINES as u16, 1]).areas(area);
-    let [left, right] = Layout::horizontal([WIDTH as u16, COLUMNS - WIDTH as u16]).areas(top);
+    let [left, right] =
+        Layout::horizontal([WIDTH as u16 + 1, COLUMNS - WIDTH as u16 - 1]).areas(top);
 
     let keys = match play.mode() {
         Mode::Menu => "Enter play   N new game   S save   L load   q quit".reversed(),
