@@ -19,6 +19,7 @@ pages! {
     changes: "docs/changes.md",
     compatibility: "docs/compatibility.md",
     deltas: "docs/deltas.md",
+    dungeon: "docs/dungeon.md",
     errors: "docs/errors.md",
     examples: "docs/examples.md",
     format: "docs/format.md",
