@@ -183,7 +183,7 @@ pub trait World: Schema + InferenceGuard {
     /// ```
     /// # use ecs::prelude::*;
     /// # world! { struct Game {} }
-    /// let mut tick = Schedule::new("tick");
+    /// let mut tick = Schedule::<Game>::new("tick");
     /// tick.add(|world: &mut Game| world.compact_at_most(2_000));
     /// ```
     fn compact_at_most(&mut self, moves: usize) {
