@@ -9,6 +9,7 @@ mod derive;
 mod errors;
 mod list;
 mod nest;
+mod reference;
 mod spans;
 #[cfg(test)]
 mod tests;
@@ -50,4 +51,21 @@ pub fn system_param(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn declare(input: TokenStream) -> TokenStream {
     declare::run(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// Declares a module for each page of the `docs` folder, except the files that are listed.
+#[doc(hidden)]
+#[proc_macro]
+pub fn pages_except(input: TokenStream) -> TokenStream {
+    reference::pages::expand(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// Replaces the header of a trait, an associated type or an `impl` with the one given.
+///
+/// Rustdoc can hide an item, but not one of its bounds. So an item whose bounds name private traits
+/// has `#[cfg_attr(doc, ecs_macros::shown_as(..))]`, with the same header less those bounds.
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn shown_as(header: TokenStream, item: TokenStream) -> TokenStream {
+    reference::replace_header(header.into(), item.into()).into()
 }

@@ -31,7 +31,7 @@
 //! | replicate, mirror and undo | [`Deltas`] |
 //! | be generic over the world | [`HasComponent`], [`HasResource`], [`HasEvent`], [`Accepts`], [`Allows`], [`bounds`] |
 //!
-//! The guide is in the repository's `docs` folder.
+//! New users start with the [guide](docs::guide), which is one of the [pages on topics](docs).
 //!
 //! # Features
 //!
@@ -130,6 +130,15 @@ pub use system::{
 };
 pub use world::{Accepts, Bundle, Commands, EntityBuilder, HookContext, Hooks, SpawnedBatch};
 
+/// Pages on topics, from a first world to the formats of files. Start with the [guide](docs::guide).
+///
+/// They are the files of the repository's `docs` folder. These modules exist only in the documentation.
+// The crate `ecs-tests` runs the pages' examples, with every feature.
+#[cfg(all(doc, not(doctest)))]
+pub mod docs {
+    ecs_macros::pages_except!("architecture.md", "svg-scene.md");
+}
+
 /// The names that most programs use: `use ecs::prelude::*`.
 pub mod prelude {
     pub use crate::{
@@ -145,19 +154,23 @@ pub mod prelude {
     pub use crate::{Deltas as _, Prefabs as _, ReadOnlyQuery as _, World as _};
 }
 
-/// Bounds that only generic code has to name. Each follows from a declaration, and none is
-/// implemented by hand.
+/// Bounds that signatures show, and that only generic code has to name.
+///
+/// Each follows from a declaration and holds wherever its page says, so none is implemented by hand.
 pub mod bounds {
     pub use crate::api::{VisitColumns, VisitResources};
-    pub use crate::component::{Editable, Hooked, Indexed, Key, Mutable, Sparse, Tracked};
+    pub use crate::component::{
+        Editable, Hooked, Indexed, Indexing, Key, Mutable, Sparse, Tracked, Tracking,
+    };
     pub use crate::delta::DeltaList;
     pub use crate::prefab::{Cloneable, Movable};
-    pub use crate::query::ReadOnly;
-    pub use crate::schedule::SystemOutput;
+    pub use crate::query::{Ordered, ReadOnly, Sliced};
+    pub use crate::raw::Schema;
+    pub use crate::schedule::{Answer, SystemOutput};
     pub use crate::snapshot::Comparable;
     #[cfg(feature = "serde")]
     pub use crate::snapshot::Persistent;
-    pub use crate::system::{Cursorless, Immediate};
+    pub use crate::system::{Cursorless, Immediate, Members};
 }
 
 /// What the macros' output uses. It is not part of the API, and may change in any release.

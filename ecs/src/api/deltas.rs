@@ -26,6 +26,7 @@ use alloc::vec::Vec;
 /// assert!(replica.has::<Health>(ids[orc]) && !replica.has::<Plan>(ids[orc]));
 /// # Ok::<(), ecs::DeltaError>(())
 /// ```
+#[cfg_attr(doc, ecs_macros::shown_as(pub trait Deltas: World))]
 pub trait Deltas: World + Applies {
     /// What would turn `earlier` into this world, as far as the entities and the entries of `L` go.
     ///
@@ -111,6 +112,7 @@ pub trait Deltas: World + Applies {
     }
 }
 
+#[doc(hidden)]
 impl<W: World + Applies> Deltas for W {}
 
 /// A mask for each block, with the bits of these living slots.

@@ -69,6 +69,7 @@ pub trait VisitColumns<V, const TRANSIENT: bool = true>: Schema {
     fn visit_columns_of(&self, visitor: &mut V);
 }
 
+#[doc(hidden)]
 impl<W, V, const TRANSIENT: bool> VisitColumns<V, TRANSIENT> for W
 where
     W: Declared<List: for<'a> Visits<Only<AsComponent, Inspector<'a, W, V>, TRANSIENT>>>,
@@ -84,6 +85,7 @@ pub trait VisitResources<V, const TRANSIENT: bool = true>: Schema {
     fn visit_resources_of(&self, visitor: &mut V);
 }
 
+#[doc(hidden)]
 impl<W, V, const TRANSIENT: bool> VisitResources<V, TRANSIENT> for W
 where
     W: Declared<List: for<'a> Visits<Only<AsResource, Inspector<'a, W, V>, TRANSIENT>>>,

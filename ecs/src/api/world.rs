@@ -24,8 +24,8 @@ use core::error::Error;
 /// A stale or foreign id never makes one panic. Whatever a call removes is dropped before it
 /// returns, and a destructor's panic reaches the caller and leaves the world usable.
 ///
-/// Code that is generic over the world asks for `W: World`. That gives `Schema`, the hidden trait
-/// that signatures here show.
+/// Code that is generic over the world asks for `W: World`. That implies
+/// [`Schema`], the bound that many signatures show.
 // `world!` implements this. With a blanket implementation, a missing `len` or `get` on any type at
 // all would be reported as that type's not being a world.
 #[diagnostic::on_unimplemented(
@@ -33,6 +33,7 @@ use core::error::Error;
     label = "not a world",
     note = "use `world!` to declare a world"
 )]
+#[cfg_attr(doc, ecs_macros::shown_as(pub trait World: Schema))]
 pub trait World: Schema + InferenceGuard {
     /// Adds an entity with the components of `bundle`. `spawn(())` makes one with none.
     ///

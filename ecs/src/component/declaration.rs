@@ -82,8 +82,10 @@ macro_rules! kinds {
             note = "add `#[derive(Component)]` to the type, if your crate defines it",
             note = "wrap a type of another crate in your own: `#[derive(Component)] struct Wrapper({Self});`"
         )]
+        #[cfg_attr(doc, ecs_macros::shown_as(pub trait $name: Component))]
         pub trait $name: Component<$part: $check<Self>> {}
 
+        #[doc(hidden)]
         impl<T: Component<$part: $check<T>>> $name for T {}
 
         #[diagnostic::on_unimplemented($($unknown)*)]

@@ -73,18 +73,27 @@ impl<T: fmt::Debug> fmt::Debug for Mut<'_, T> {
 /// A mutable borrow of a component: [`Mut<'a, T>`](Mut) if `T` is tracked, and otherwise `&'a mut T`.
 pub type ComponentMut<'a, T> = <<T as Component>::Tracking as Tracking>::Mut<'a, T>;
 
-/// Whether a component is tracked, as a type.
+/// Chooses the type behind [`ComponentMut`].
+///
+/// The derive gives each component one of two private types that implement this, by whether it is
+/// `#[component(track)]`. Code that is generic over a component needs no bound for it.
+#[cfg_attr(doc, ecs_macros::shown_as(pub trait Tracking))]
 pub trait Tracking: Sealed {
+    #[doc(hidden)]
     const ON: bool;
+    /// [`Mut<T>`] for a tracked component, and `&mut T` for any other.
     type Mut<'a, T: 'a>: DerefMut<Target = T>;
 
     /// Wraps `value`, calling `stamp` only if tracking is on.
+    #[doc(hidden)]
     fn guard<'a, T>(value: &'a mut T, stamp: impl FnOnce() -> Stamp<'a>) -> Self::Mut<'a, T>;
 
     /// The plain reference. A tracked component is marked as changed.
+    #[doc(hidden)]
     fn unguard<'a, T: 'a>(value: Self::Mut<'a, T>) -> &'a mut T;
 
     /// The guard, if tracking is on.
+    #[doc(hidden)]
     fn as_guard<'a, T: 'a>(value: Self::Mut<'a, T>) -> Option<Mut<'a, T>>;
 }
 

@@ -1,15 +1,22 @@
 //! The index of a component: its entities, by a key that is the value or a field of it.
 
-use super::Component;
+use super::{Component, Sealed};
 use crate::entity::Entity;
 use alloc::collections::{BTreeMap, BTreeSet};
 use core::marker::PhantomData;
 
-/// What a component's declaration says of its index.
-pub trait Indexing<T>: 'static {
+/// Chooses the type behind [`Key`].
+///
+/// The derive gives each component `T` a private type that implements this, by its
+/// `#[component(index)]`. Code that is generic over a component asks for [`Indexed`](super::Indexed).
+#[cfg_attr(doc, ecs_macros::shown_as(pub trait Indexing<T>: 'static))]
+pub trait Indexing<T>: Sealed + 'static {
+    #[doc(hidden)]
     const ON: bool;
+    /// What the index is ordered by.
     type Key: Ord + Clone + Send + Sync + 'static;
 
+    #[doc(hidden)]
     fn key(value: &T) -> &Self::Key;
 }
 
@@ -24,6 +31,8 @@ pub trait HasKey: 'static {
 #[doc(hidden)]
 pub struct ByKey<T>(PhantomData<T>);
 
+impl<T> Sealed for ByKey<T> {}
+
 impl<T: HasKey> Indexing<T> for ByKey<T> {
     const ON: bool = true;
     type Key = T::Key;
@@ -35,6 +44,8 @@ impl<T: HasKey> Indexing<T> for ByKey<T> {
 
 #[doc(hidden)]
 pub enum NoIndex {}
+
+impl Sealed for NoIndex {}
 
 impl<T> Indexing<T> for NoIndex {
     const ON: bool = false;

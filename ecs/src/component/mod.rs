@@ -21,6 +21,6 @@ pub use storage::{Packed, Paged, Storage};
 use sealed::Sealed;
 
 mod sealed {
-    /// Only this module can name it, so only this module implements `Storage` and `Tracking`.
+    /// Only this module can name it, so only this module implements `Storage`, `Tracking` and `Indexing`.
     pub trait Sealed {}
 }

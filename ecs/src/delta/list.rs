@@ -25,6 +25,7 @@ pub trait DeltaList<W: Schema> {
 const TRANSIENT: &str = "a delta cannot list a transient entry, as no snapshot has one";
 
 #[diagnostic::do_not_recommend]
+#[cfg_attr(doc, ecs_macros::shown_as(impl<W: HasComponent<T>, T: Component + Clone + PartialEq> DeltaList<W> for T))]
 impl<W: Schema, T: ComponentOf<W> + Clone + PartialEq> DeltaList<W> for T {
     fn compare(comparison: &mut Comparison<'_, W>) {
         let column = <W as HasComponent<T>>::INDEX;
@@ -81,6 +82,7 @@ impl<T: Component + Clone + PartialEq> Values for Pair<'_, T> {
 }
 
 #[diagnostic::do_not_recommend]
+#[cfg_attr(doc, ecs_macros::shown_as(impl<W: HasResource<T>, T: Clone + PartialEq + 'static> DeltaList<W> for Res<'_, T>))]
 impl<W: Schema, T: ResourceOf<W> + Clone + PartialEq + 'static> DeltaList<W> for Res<'_, T> {
     fn compare(comparison: &mut Comparison<'_, W>) {
         const { assert!(!W::ENTRIES[<W as HasResource<T>>::INDEX].transient, "{}", TRANSIENT) };

@@ -153,6 +153,8 @@ impl<W: Schema> Delta<W> {
     }
 }
 
+/// For a world that derives `Clone`. Generic code asks for `Delta<W>: Clone`.
+#[cfg_attr(doc, ecs_macros::shown_as(impl<W: Cloneable> Clone for Delta<W>))]
 impl<W: Cloneable> Clone for Delta<W>
 where
     W::List: for<'a> Visits<Only<AsResource, CopyList<'a, W>, false>>,

@@ -52,7 +52,9 @@ where
     }
 }
 
-/// Equal prefabs have the same ids in the same order, and the same components and links.
+/// Equal prefabs have the same ids in the same order, and the same components and links. The world
+/// must derive `PartialEq`. Generic code asks for `Prefab<W>: PartialEq`.
+#[cfg_attr(doc, ecs_macros::shown_as(impl<W: Schema + PartialEq> PartialEq for Prefab<W>))]
 impl<W> PartialEq for Prefab<W>
 where
     W: Declared<List: for<'a> Visits<LastingComponents<SameList<'a, W>>>> + PartialEq,

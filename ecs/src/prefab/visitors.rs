@@ -16,6 +16,7 @@ use core::mem;
     message = "the generic world `{Self}` is not known to let entities be moved",
     note = "add the bound `{Self}: ecs::bounds::Movable`"
 )]
+#[cfg_attr(doc, ecs_macros::shown_as(pub trait Movable: Schema))]
 pub trait Movable:
     HasLinks<
     List: for<'a> Visits<AllComponents<MoveOut<'a, Self>>>
@@ -25,6 +26,7 @@ pub trait Movable:
 }
 
 #[diagnostic::do_not_recommend]
+#[doc(hidden)]
 impl<W: HasLinks> Movable for W where
     W::List: for<'a> Visits<AllComponents<MoveOut<'a, W>>>
         + for<'a> Visits<AllComponents<MoveIn<'a, W>>>
@@ -37,6 +39,7 @@ impl<W: HasLinks> Movable for W where
     note = "add `#[derive(Clone)]` to it, inside `world!`, or use `move_out` and `move_in`",
     note = "if the world is generic, add the bound `{Self}: ecs::bounds::Cloneable`"
 )]
+#[cfg_attr(doc, ecs_macros::shown_as(pub trait Cloneable: Movable))]
 pub trait Cloneable:
     Movable<
     List: for<'a> Visits<LastingComponents<CopyOut<'a, Self>>>
@@ -47,6 +50,7 @@ pub trait Cloneable:
 }
 
 #[diagnostic::do_not_recommend]
+#[doc(hidden)]
 impl<W: Clone + Movable> Cloneable for W where
     W::List: for<'a> Visits<LastingComponents<CopyOut<'a, W>>>
         + for<'a> Visits<LastingComponents<CopyIn<'a, W>>>

@@ -69,6 +69,7 @@ pub trait QueryData {
     /// What the query gives for each entity.
     type Item<'w>;
     /// The same terms, with each `&mut T` turned into `&T`.
+    #[cfg_attr(doc, ecs_macros::shown_as(type ReadOnly: QueryData))]
     type ReadOnly: QueryData<Terms = <Self::Terms as Fetch>::ReadOnly>;
     #[doc(hidden)]
     type Terms: Fetch;
@@ -86,8 +87,10 @@ pub trait QueryData {
     note = "write `&T`, where `T` has `#[derive(Component)]`",
     note = "a tuple holds up to 16 terms, so nest a longer one: `((&A, &B, ..), (&Q, &R))`"
 )]
+#[cfg_attr(doc, ecs_macros::shown_as(pub trait ReadOnly: QueryData))]
 pub trait ReadOnly: QueryData<Terms: Fetch<Writes: Copy>> {}
 
+#[doc(hidden)]
 impl<D: QueryData> ReadOnly for D where <D::Terms as Fetch>::Writes: NoWrite<D> {}
 
 /// The read-only form of a derived struct: `Twin` if `Terms` write, and otherwise `Itself`.

@@ -1,6 +1,6 @@
 use super::query::ReadItem;
 use super::{QueryData, QueryFilter, ReadOnly};
-use crate::raw::{Items, Ordered};
+use crate::raw::{self, Items};
 use core::cmp::Ordering;
 use core::fmt;
 use core::iter::FusedIterator;
@@ -11,7 +11,11 @@ use core::iter::FusedIterator;
 /// takes one item at a time, in the same order.
 #[must_use = "iterators are lazy"]
 pub struct QueryIter<'w, D: QueryData, F: QueryFilter = ()> {
+    #[cfg(not(doc))]
     pub(super) items: Items<'w, D::Terms, F::Terms>,
+    /// Rustdoc works out `Send` and `Sync` from the fields. This says the same in public names.
+    #[cfg(doc)]
+    stand_in: core::marker::PhantomData<(D::Item<'w>, fn() -> F)>,
 }
 
 impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
@@ -20,7 +24,7 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
     /// the end; a removal moves the last value into its gap. It does not allocate.
     pub fn in_column_order(self) -> impl Iterator<Item = D::Item<'w>>
     where
-        D::Terms: Ordered,
+        D: Ordered,
     {
         self.items.in_column_order().map(D::shape)
     }
@@ -61,6 +65,14 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
         sorted.into_iter().map(D::shape)
     }
 }
+
+/// [`QueryData`] whose first term is a [sparse](crate::bounds::Sparse) component, which is what
+/// [`in_column_order`](QueryIter::in_column_order) needs.
+#[cfg_attr(doc, ecs_macros::shown_as(pub trait Ordered: QueryData))]
+pub trait Ordered: QueryData<Terms: raw::Ordered> {}
+
+#[doc(hidden)]
+impl<D: QueryData<Terms: raw::Ordered>> Ordered for D {}
 
 impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, D, F> {
     type Item = D::Item<'w>;

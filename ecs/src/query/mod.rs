@@ -21,6 +21,7 @@ pub use filter::{
     Added, AlsoDisabled, Changed, OnlyDisabled, Or, Others, QueryFilter, With, Without,
 };
 pub use has::Has;
-pub use iter::QueryIter;
+pub use iter::{Ordered, QueryIter};
 pub use query::Query;
 pub use read_only::ReadOnlyQuery;
+pub use slices::Sliced;

@@ -38,7 +38,11 @@ pub(super) type ReadItem<'w, D> = <<D as QueryData>::ReadOnly as QueryData>::Ite
 /// assert_eq!(world.get::<Position>(hunter).unwrap().0, 4.0);
 /// ```
 pub struct Query<'w, D: QueryData, F: QueryFilter = ()> {
+    #[cfg(not(doc))]
     pub(crate) matches: Matches<'w, D::Terms, F::Terms>,
+    /// Rustdoc works out `Send` and `Sync` from the fields. This says the same in public names.
+    #[cfg(doc)]
+    stand_in: core::marker::PhantomData<(D::Item<'w>, fn() -> F)>,
 }
 
 impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {

@@ -7,7 +7,9 @@ use alloc::vec::Vec;
 ///
 /// Such a query is `Copy`, so these take it by value and are chosen ahead of the inherent methods.
 /// Their items outlive the query, so `world.query::<&T>().get(e)` can be kept in a variable, and
-/// `for_each` needs no `mut`. The prelude brings this trait into scope.
+/// `for_each` needs no `mut`. The prelude brings this trait into scope, and only `Query` can
+/// implement it.
+#[cfg_attr(doc, ecs_macros::shown_as(pub trait ReadOnlyQuery<'w>: Copy))]
 pub trait ReadOnlyQuery<'w>: Copy + Sealed {
     /// The query's terms.
     type Data: ReadOnly;

@@ -3,13 +3,13 @@
 use super::{QueryData, QueryFilter, QueryIter};
 use crate::component::Component;
 use crate::entity::Entity;
-use crate::raw::FetchSlices;
+use crate::raw::{EntityRun, FetchSlices};
 
 impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
     /// Gives the remaining matches in runs of up to 64, for those who write their own kernels.
     ///
     /// Each run has the shape of the query, with `&[T]` for `&T`, `&mut [T]` for `&mut T` and
-    /// [`EntityRun`](crate::EntityRun) for `Entity`. All slices of a run have the same length. A tracked component in
+    /// [`EntityRun`] for `Entity`. All slices of a run have the same length. A tracked component in
     /// a mutable slice counts as changed.
     ///
     /// ```
@@ -34,23 +34,34 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
     }
 }
 
-/// Query data that can be given as slices.
+/// [`QueryData`] that [`slices`](QueryIter::slices) can give in runs: `&T`, `&mut T`, `Entity`, and
+/// options and tuples of those.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be iterated by slices",
     note = "use a tuple of `&T`, `&mut T`, `Entity` and `Option` in place of a derived struct"
 )]
-pub trait Sliced: QueryData<Terms: FetchSlices> {
+#[cfg_attr(doc, ecs_macros::shown_as(pub trait Sliced: QueryData))]
+pub trait Sliced: QueryData<Terms: FetchSlices> + Sealed {
+    /// One run, in the shape of the query.
     type Slices<'w>;
+    // Its signature needs the bound on `Terms`, which rustdoc is not shown.
+    #[cfg(not(doc))]
+    #[doc(hidden)]
     fn shape_slices<'w>(slices: <Self::Terms as FetchSlices>::Slices<'w>) -> Self::Slices<'w>;
 }
 
-macro_rules! leaves {
-    ($([$($generics:tt)*] $data:ty;)*) => {$(
-        impl<$($generics)*> Sliced for $data {
-            type Slices<'w> = <Self::Terms as FetchSlices>::Slices<'w>;
+pub trait Sealed {}
 
+macro_rules! leaves {
+    ($([$($generics:tt)*] $data:ty => $slices:ty;)*) => {$(
+        impl<$($generics)*> Sealed for $data {}
+
+        impl<$($generics)*> Sliced for $data {
+            type Slices<'w> = $slices;
+
+            #[cfg(not(doc))]
             #[inline]
-            fn shape_slices<'w>(slices: Self::Slices<'w>) -> Self::Slices<'w> {
+            fn shape_slices<'w>(slices: <Self::Terms as FetchSlices>::Slices<'w>) -> Self::Slices<'w> {
                 slices
             }
         }
@@ -58,14 +69,17 @@ macro_rules! leaves {
 }
 
 leaves! {
-    [T: Component] &T;
-    [T: Component] &mut T;
-    [] Entity;
+    [T: Component] &T => &'w [T];
+    [T: Component] &mut T => &'w mut [T];
+    [] Entity => EntityRun<'w>;
 }
+
+impl<D: Sliced> Sealed for Option<D> {}
 
 impl<D: Sliced> Sliced for Option<D> {
     type Slices<'w> = Option<D::Slices<'w>>;
 
+    #[cfg(not(doc))]
     #[inline]
     fn shape_slices<'w>(slices: <Self::Terms as FetchSlices>::Slices<'w>) -> Self::Slices<'w> {
         slices.map(D::shape_slices)
@@ -74,9 +88,12 @@ impl<D: Sliced> Sliced for Option<D> {
 
 macro_rules! tuple {
     ($($T:ident $t:ident)*) => {
+        impl<$($T: Sliced),*> Sealed for ($($T,)*) {}
+
         impl<$($T: Sliced),*> Sliced for ($($T,)*) {
             type Slices<'w> = ($($T::Slices<'w>,)*);
 
+            #[cfg(not(doc))]
             #[inline]
             fn shape_slices<'w>(slices: <Self::Terms as FetchSlices>::Slices<'w>) -> Self::Slices<'w> {
                 let pairs!($($t)*) = slices;

@@ -11,35 +11,49 @@ use crate::entity::{Entity, EntityTable, Shape, Slot};
 use core::marker::PhantomData;
 use core::{fmt, mem};
 
-/// A type that `world!` has declared.
+/// A type that [`world!`](crate::world) has declared.
+///
+/// Signatures have this bound where they need nothing more of a world. In your own code write
+/// [`W: World`](crate::World), which implies it and brings the methods.
 ///
 /// # Safety
-/// - `State<Self>` is the only field of `Self`.
-/// - `ENTRIES[n]` was made for the entry whose number is `n`, and there is one for each entry.
-/// - An entry is said to be `bitwise` only if its type is `Copy`.
-/// - `Entries` has a field for each entry, of the type that its `EntryInfo` was made for.
-/// - The first `COMPONENTS` entries are the components.
-/// - `SETS` has the numbers of the members of `Sets`, set by set, and no number twice.
+/// Only `world!` may implement it.
+//
+// What `world!` has to keep true:
+// - `State<Self>` is the only field of `Self`.
+// - `ENTRIES[n]` was made for the entry whose number is `n`, and there is one for each entry.
+// - An entry is said to be `bitwise` only if its type is `Copy`.
+// - `Entries` has a field for each entry, of the type that its `EntryInfo` was made for.
+// - The first `COMPONENTS` entries are the components.
+// - `SETS` has the numbers of the members of `Sets`, set by set, and no number twice.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a world",
     label = "not a world",
     note = "use `world!` to declare a world"
 )]
-#[doc(hidden)]
 pub unsafe trait Schema: Sized + 'static {
     /// A struct with a field for each entry.
+    #[doc(hidden)]
     type Entries;
+    #[doc(hidden)]
     const EMPTY: Self::Entries;
+    #[doc(hidden)]
     const NAME: &'static str;
+    #[doc(hidden)]
     const ENTRIES: &'static [EntryInfo<Self>];
+    #[doc(hidden)]
     const COMPONENTS: usize;
     /// The exclusive sets, as types and as numbers.
+    #[doc(hidden)]
     type Sets: Sets;
+    #[doc(hidden)]
     const SETS: &'static [&'static [usize]];
     /// For each component that is `Debug`, a way to print it. They are apart from `ENTRIES` so
     /// that a program which prints nothing compiles none of them.
+    #[doc(hidden)]
     const PRINTERS: &'static [Option<PrintFn<Self>>];
 
+    #[doc(hidden)]
     fn from_state(state: State<Self>) -> Self;
 }
 
@@ -73,6 +87,7 @@ macro_rules! declares {
             const MAP: Option<MapFn<Self>> = None;
         }
 
+        #[doc(hidden)]
         // SAFETY: the offset and the number are those that `$listed` promises.
         unsafe impl<W: Schema, T: $($first)*> $bound<T> for W
         where

@@ -14,6 +14,7 @@ use core::fmt;
     label = "returns `{Self}`",
     note = "return `()` or `Result<(), E>`, or call it with `world.run` to get its value"
 )]
+#[cfg_attr(doc, ecs_macros::shown_as(pub trait SystemOutput<Marker>))]
 pub trait SystemOutput<Marker>: Sealed<Marker> {}
 
 pub trait Sealed<Marker> {
@@ -31,8 +32,9 @@ impl<T> Returns for fn() -> T {
 }
 
 macro_rules! outputs {
-    ($([$($generics:tt)*] $output:ty, $marker:ty, $can_fail:literal, |$this:pat_param| $result:expr;)*) => {$(
+    ($($(#[$attribute:meta])* [$($generics:tt)*] $output:ty, $marker:ty, $can_fail:literal, |$this:pat_param| $result:expr;)*) => {$(
         #[diagnostic::do_not_recommend]
+        $(#[$attribute])*
         impl<$($generics)*> SystemOutput<$marker> for $output {}
 
         impl<$($generics)*> Sealed<$marker> for $output {
@@ -50,20 +52,29 @@ macro_rules! outputs {
 
 outputs! {
     [] (), (), false, |()| Ok(());
+    #[doc(hidden)]
     [] <fn() -> ! as Returns>::Output, fn(), false, |_| Ok(());
     [E: Into<BoxError>] Result<(), E>, (), true, |result| result.map_err(Into::into);
     [] Result<(), Box<dyn Error>>, String, true, |result| result.map_err(|e| e.to_string().into());
 }
 
-/// `bool`, as a bound with a message of its own.
+/// What a [run condition](crate::AddedSystem::run_if) returns, which is `bool` and nothing else. It is
+/// a trait so that the compiler can say that in plain words.
 #[diagnostic::on_unimplemented(
     message = "a run condition cannot return `{Self}`",
     label = "returns `{Self}`",
     note = "return `bool`"
 )]
-pub trait Answer {
+#[cfg_attr(doc, ecs_macros::shown_as(pub trait Answer))]
+pub trait Answer: OnlyBool {
+    #[doc(hidden)]
     fn is_yes(&self) -> bool;
 }
+
+/// Seals [`Answer`].
+pub trait OnlyBool {}
+
+impl OnlyBool for bool {}
 
 #[diagnostic::do_not_recommend]
 impl Answer for bool {

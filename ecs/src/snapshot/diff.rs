@@ -75,9 +75,11 @@ impl fmt::Display for Difference {
     message = "the world `{Self}` cannot be compared",
     note = "add `#[derive(PartialEq)]` to it, inside `world!`"
 )]
+#[cfg_attr(doc, ecs_macros::shown_as(pub trait Comparable: Schema))]
 pub trait Comparable: Declared<List: for<'a> Visits<Comparer<'a, Self>>> {}
 
 #[diagnostic::do_not_recommend]
+#[doc(hidden)]
 impl<W: PartialEq + Declared<List: for<'a> Visits<Comparer<'a, W>>>> Comparable for W {}
 
 /// The first `limit` differences, those of entities and values before those of bookkeeping.

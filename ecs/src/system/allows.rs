@@ -41,6 +41,7 @@ pub trait Allows<P>: Schema {
         P: SystemParam;
 }
 
+#[doc(hidden)]
 impl<W: Schema, P: SystemParam<Parts: Bind<W>>> Allows<P> for W
 where
     <<P::Parts as Bind<W>>::Claims as Claims>::Within: Coexist<W, P>,

@@ -60,6 +60,7 @@ pub trait SignatureMut<F>: Signature<F> {
     fn call(function: &mut F, param: <Self::Param as SystemParam>::Item<'_>) -> Self::Output;
 }
 
+#[doc(hidden)]
 impl<Marker, F: Function<Marker, Signature: Signature<F>>> SystemOnce<Marker> for F {
     type Param = <F::Signature as Signature<F>>::Param;
     type Output = <F::Signature as Signature<F>>::Output;
@@ -70,6 +71,7 @@ impl<Marker, F: Function<Marker, Signature: Signature<F>>> SystemOnce<Marker> fo
     }
 }
 
+#[doc(hidden)]
 impl<Marker, F: Function<Marker, Signature: SignatureMut<F>>> System<Marker> for F {
     #[inline]
     fn call(&mut self, param: <Self::Param as SystemParam>::Item<'_>) -> Self::Output {

@@ -207,13 +207,17 @@ impl<P: SystemParam> LowerParam<P> for () {
 }
 
 /// Parameters that read no changes, removals or events, and so need no cursor.
+#[cfg_attr(doc, ecs_macros::shown_as(pub trait Cursorless: SystemParam + Sized))]
 pub trait Cursorless: SystemParam<Parts: Part<Reader: NoReader<Self>>> + Sized {}
 
+#[doc(hidden)]
 impl<P: SystemParam> Cursorless for P where <P::Parts as Part>::Reader: NoReader<P> {}
 
 /// Parameters without [`Commands`].
+#[cfg_attr(doc, ecs_macros::shown_as(pub trait Immediate: SystemParam + Sized))]
 pub trait Immediate: SystemParam<Parts: Part<Deferred: NoCommands<Self>>> + Sized {}
 
+#[doc(hidden)]
 impl<P: SystemParam> Immediate for P where <P::Parts as Part>::Deferred: NoCommands<P> {}
 
 pub const fn needs_cursor<P: SystemParam>() -> bool {

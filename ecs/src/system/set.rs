@@ -32,16 +32,23 @@ pub struct ParamSet<'w, T: Members> {
     turns: Turns<'w, T::First, T::Rest>,
 }
 
-/// The tuple in a [`ParamSet`], as the parts of its first member and those of the others.
+/// What a [`ParamSet`] can hold: a tuple of two to eight [system parameters](SystemParam).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a tuple of two to eight system parameters",
     label = "cannot be in a `ParamSet`",
     note = "write `ParamSet<(A, B)>`; a member may itself be a tuple of parameters, or another set"
 )]
-pub trait Members {
+#[cfg_attr(doc, ecs_macros::shown_as(pub trait Members))]
+pub trait Members: Sealed {
+    /// The parts of the first member.
+    #[doc(hidden)]
     type First: Part;
+    /// The parts of the others.
+    #[doc(hidden)]
     type Rest: Part;
 }
+
+pub trait Sealed {}
 
 #[diagnostic::do_not_recommend]
 impl<T: Members> SystemParam for ParamSet<'_, T> {
@@ -87,6 +94,8 @@ macro_rules! accessors {
 
 macro_rules! sets {
     ($(($($T:ident $name:ident)*))*) => {$(
+        impl<A, $($T),*> Sealed for (A, $($T),*) {}
+
         #[diagnostic::do_not_recommend]
         impl<A: SystemParam, $($T: SystemParam),*> Members for (A, $($T),*) {
             type First = A::Parts;

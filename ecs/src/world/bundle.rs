@@ -50,14 +50,17 @@ pub trait Bundle: Sized {
 
 #[diagnostic::do_not_recommend]
 impl<T: Component> Bundle for T {
+    #[doc(hidden)]
     type Parts = One<T>;
 
     #[inline(always)]
+    #[doc(hidden)]
     fn into_parts(self) -> One<T> {
         One(self)
     }
 
     #[inline(always)]
+    #[doc(hidden)]
     fn from_parts(parts: One<T>) -> T {
         parts.0
     }
@@ -149,6 +152,7 @@ pub trait Accepts<B>: Schema {
     fn bundle(parts: Self::Parts) -> B;
 }
 
+#[doc(hidden)]
 impl<W: Schema, B: Bundle<Parts: BundleParts<W>>> Accepts<B> for W
 where
     <<B::Parts as BundleParts<W>>::Uses as Uses>::Within: Distinct<W, B>,
