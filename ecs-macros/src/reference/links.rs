@@ -1,22 +1,16 @@
 //! Making the links of a page, which are written for the repository, work in rustdoc's output.
 
-use std::path::PathBuf;
-use std::{fs, io};
-
-/// The folder of the pages, and the names of those files in it that become modules.
-pub struct Folder {
-    pub path: PathBuf,
-    pub pages: Vec<String>,
-}
+/// The names of the files that become modules.
+pub struct Pages(pub Vec<String>);
 
 /// The name of the module for a page's file.
 pub fn module_name(page: &str) -> String {
     page.trim_end_matches(".md").replace(|c: char| !c.is_ascii_alphanumeric(), "_")
 }
 
-impl Folder {
+impl Pages {
     /// Rewrites each `[label](target)` that is not in a block or a span of code.
-    pub fn adapt_links(&self, page: &str) -> io::Result<String> {
+    pub fn adapt_links(&self, page: &str) -> String {
         let mut output = String::new();
         // The place in `output` of each `[` that is still open.
         let mut brackets = Vec::new();
@@ -34,32 +28,29 @@ impl Folder {
                     rest.strip_prefix("](").and_then(|link| link.split_once(')'))
             {
                 let label = output.split_off(open);
-                output += &self.link(&label[1..], target, output.ends_with('!'))?;
+                // Rustdoc copies no file to its output, so an image is named as other files are.
+                output.truncate(output.strip_suffix('!').unwrap_or(&output).len());
+                output += &self.link(&label[1..], target);
                 rest = after;
                 continue;
             }
             output += &rest[..copied];
             rest = &rest[copied..];
         }
-        Ok(output + rest)
+        output + rest
     }
 
-    fn link(&self, label: &str, target: &str, is_image: bool) -> io::Result<String> {
+    fn link(&self, label: &str, target: &str) -> String {
         let (file, anchor) = target.split_at(target.find('#').unwrap_or(target.len()));
-        Ok(if file.is_empty() || file.contains("://") {
+        if file.is_empty() || file.contains("://") {
             format!("[{label}]({target})")
-        } else if is_image {
-            // Rustdoc copies no file to its output, so the image has to be a part of the page.
-            let kind = file.rsplit('.').next().unwrap_or_default().replace("svg", "svg+xml");
-            let data = base64(&fs::read(self.path.join(file))?);
-            format!("[{label}](data:image/{kind};base64,{data})")
-        } else if self.pages.iter().any(|page| page == file) {
+        } else if self.0.iter().any(|page| page == file) {
             format!("[{label}](crate::docs::{}{anchor})", module_name(file))
         } else {
             // The reader may have no checkout, so there is nothing to link to. A tooltip names the file.
             let path = file.strip_prefix("../").map_or(format!("docs/{file}"), String::from);
             format!("<abbr title=\"{path}, in the repository\">{label}</abbr>")
-        })
+        }
     }
 }
 
@@ -70,26 +61,12 @@ fn length_of_code(text: &str) -> usize {
     fence.len() + inside.find(fence).map_or(0, |end| end + fence.len())
 }
 
-fn base64(bytes: &[u8]) -> String {
-    const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let mut text = String::new();
-    for chunk in bytes.chunks(3) {
-        let bits = (0..3).fold(0, |bits, i| bits << 8 | usize::from(*chunk.get(i).unwrap_or(&0)));
-        for i in 0..4 {
-            let digit = DIGITS[bits >> (18 - 6 * i) & 63];
-            text.push(if i <= chunk.len() { digit.into() } else { '=' });
-        }
-    }
-    text
-}
-
 #[cfg(test)]
 mod tests {
-    use super::{Folder, base64};
+    use super::Pages;
 
     fn adapted(page: &str) -> String {
-        let folder = Folder { path: "".into(), pages: vec!["two-words.md".into()] };
-        folder.adapt_links(page).unwrap()
+        Pages(vec!["two-words.md".into()]).adapt_links(page)
     }
 
     #[test]
@@ -110,7 +87,7 @@ mod tests {
     }
 
     #[test]
-    fn base64_is_padded() {
-        assert_eq!([&b"f"[..], b"fo", b"foo"].map(base64), ["Zg==", "Zm8=", "Zm9v"]);
+    fn an_image_is_named() {
+        assert_eq!(adapted("![x](a.svg)"), "<abbr title=\"docs/a.svg, in the repository\">x</abbr>");
     }
 }

@@ -1,6 +1,6 @@
 //! Turning each Markdown file of the `docs` folder into an empty module that it documents.
 
-use super::links::{Folder, module_name};
+use super::links::{Pages, module_name};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 use std::path::PathBuf;
@@ -29,13 +29,13 @@ fn modules(left_out: &[String]) -> io::Result<TokenStream> {
     }
     pages.sort();
 
-    let folder = Folder { path, pages };
+    let pages = Pages(pages);
     let module = |page: &String| {
-        let text = folder.adapt_links(&fs::read_to_string(folder.path.join(page))?)?;
+        let text = pages.adapt_links(&fs::read_to_string(path.join(page))?);
         let name = Ident::new(&module_name(page), Span::call_site());
         Ok(quote!(#[doc = #text] pub mod #name {}))
     };
-    folder.pages.iter().map(module).collect()
+    pages.0.iter().map(module).collect()
 }
 
 /// A package has its own `docs`. In the repository that is a symbolic link to the folder beside the

@@ -14,7 +14,7 @@ use crate::world::{
 };
 use alloc::vec;
 use alloc::vec::Vec;
-use core::cell::RefCell;
+use core::cell::{Cell, RefCell};
 use core::num::NonZeroU32;
 use core::{fmt, mem};
 
@@ -27,8 +27,11 @@ pub enum DeltaError {
     UnknownEntity(Entity),
     /// The delta spawns this entity, for which the map has a living one. It may have been applied before.
     AlreadySpawned(Entity),
-    /// The delta would put an entity below itself in the tree of this name.
-    Cycle(&'static str),
+    /// The delta would put an entity below itself in a tree.
+    Cycle {
+        /// The name of the tree, such as `Tree<Scene>`.
+        tree: &'static str,
+    },
 }
 
 impl fmt::Display for DeltaError {
@@ -40,7 +43,7 @@ impl fmt::Display for DeltaError {
             Self::AlreadySpawned(id) => {
                 write!(f, "the delta spawns entity {id}, which this world has")
             }
-            Self::Cycle(name) => write!(f, "the delta would make a cycle in `{name}`"),
+            Self::Cycle { tree } => write!(f, "the delta would make a cycle in `{tree}`"),
         }
     }
 }
@@ -139,10 +142,20 @@ impl Outline {
         if let Some(&id) = self.despawned.iter().find(|&&id| ids.get(id).is_none()) {
             return Err(DeltaError::UnknownEntity(id));
         }
-        let target = |id: Entity| match living(id) {
-            Some(entity) => Ok(Target::Old(entity)),
-            None => (self.spawned.binary_search(&id).map(|place| Target::New(place as u32)))
-                .map_err(|_| DeltaError::UnknownEntity(id)),
+        // The lists are mostly in the same order, so the place after the last one is tried first.
+        let next_place = Cell::new(0);
+        let target = |id: Entity| {
+            let place = match self.spawned.get(next_place.get()) {
+                Some(&next) if next == id => next_place.get(),
+                _ => match living(id) {
+                    Some(entity) => return Ok(Target::Old(entity)),
+                    None => {
+                        self.spawned.binary_search(&id).or(Err(DeltaError::UnknownEntity(id)))?
+                    }
+                },
+            };
+            next_place.set(place + 1);
+            Ok(Target::New(place as u32))
         };
         self.disabled.iter().chain(&self.enabled).try_for_each(|&id| target(id).map(drop))?;
         let check = |changes: &Changes| {
@@ -155,7 +168,7 @@ impl Outline {
                 let relinks: Vec<_> =
                     changes.relinks.iter().map(stand_in).collect::<Result<_, _>>()?;
                 if !(table.allows)(state, &relinks) {
-                    return Err(DeltaError::Cycle(W::ENTRIES[changes.column].name));
+                    return Err(DeltaError::Cycle { tree: W::ENTRIES[changes.column].name });
                 }
             }
             let mut targets = Vec::with_capacity(changes.changed.len());
@@ -176,7 +189,13 @@ impl Outline {
             state.dependants(slot, |_| true, found);
             found.retain(|&e| doomed.binary_search(&e).is_ok() || !ids.borrow_mut().has_image(e));
         };
-        doomed.iter().for_each(|&entity| state.despawn_walking(entity, find, |_, _, _| {}));
+        for &entity in &doomed {
+            match state.entities.slot(entity) {
+                Ok(slot) if state.has_hooks(slot) => state.despawn_walking(entity, find, |_, _, _| {}),
+                Ok(_) => state.despawn_without_hooks(entity),
+                Err(_) => {}
+            }
+        }
     }
 
     /// All the hooks run first, so that each sees its entity whole.

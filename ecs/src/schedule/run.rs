@@ -94,9 +94,10 @@ impl<W: Schema> Schedule<W> {
         let _span = tracing::info_span!("schedule", name = self.name.as_str()).entered();
         for &index in &self.prepared.as_ref().expect("the schedule is prepared").order {
             let task = &mut self.tasks[index];
-            match run_and_flush(task.has_commands, state, |state| task.run(state)) {
-                Ok(allowed) => task.run_nested(state, allowed, Self::serial_pass)?,
-                Err(source) => return Err(ScheduleError::new(&self.name, &task.name, source)),
+            if !task.is_plain {
+                task.run_in_full(&self.name, state)?;
+            } else if let Err(source) = task.run_plain(state) {
+                return Err(ScheduleError::new(&self.name, &task.name, source));
             }
         }
         Ok(())
@@ -104,6 +105,16 @@ impl<W: Schema> Schedule<W> {
 }
 
 impl<W: Schema> Task<W> {
+    /// Runs the steps, their commands and any nested schedule, on this thread.
+    // Out of line, so that the loop over plain tasks keeps its values in registers.
+    #[inline(never)]
+    fn run_in_full(&mut self, schedule: &str, state: &mut State<W>) -> Result<(), ScheduleError> {
+        match run_and_flush(self.has_commands, state, |state| self.run(state)) {
+            Ok(allowed) => self.run_nested(state, allowed, Schedule::serial_pass),
+            Err(source) => Err(ScheduleError::new(schedule, &self.name, source)),
+        }
+    }
+
     /// Runs the nested schedule, if there is one and the task's conditions have `allowed` it. If
     /// they have not, its readers are passed over all the same.
     #[inline(always)]

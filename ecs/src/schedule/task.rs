@@ -26,6 +26,9 @@ pub struct Task<W: Schema> {
     pub constraints: Vec<(Side, String)>,
     pub has_commands: bool,
     pub can_fail: bool,
+    /// Whether running it is one call and nothing else: it has no conditions, cursor or commands,
+    /// and does not take the world. Most systems are like that. Set by `prepare`.
+    pub is_plain: bool,
 }
 
 impl<W: Schema> Task<W> {
@@ -55,6 +58,7 @@ impl<W: Schema> Task<W> {
             constraints: Vec::new(),
             has_commands: false,
             can_fail: false,
+            is_plain: false,
         }
     }
 
@@ -102,6 +106,9 @@ impl<W: Schema> Task<W> {
     pub fn prepare(&mut self, schedule: &str) {
         self.name_cursors(schedule);
         self.share_ticks();
+        self.is_plain = !self.has_commands
+            && self.nested.is_none()
+            && matches!(self.steps[..], [Step { key: None, owns_world: false, .. }]);
     }
 
     fn name_cursors(&mut self, schedule: &str) {
@@ -133,6 +140,14 @@ impl<W: Schema> Task<W> {
                 self.steps[first].advance = Some(1);
             }
         }
+    }
+
+    /// What [`run`](Self::run) comes to for a task that [is plain](Self::is_plain).
+    #[inline(always)]
+    pub fn run_plain(&mut self, state: &mut State<W>) -> Outcome {
+        #[cfg(feature = "tracing")]
+        let _span = tracing::info_span!("system", name = self.name.as_str()).entered();
+        self.steps[0].job.run(state, state.now(), None)
     }
 
     /// Runs the steps, and leaves any commands in the queue. Returns whether they all said yes.

@@ -66,7 +66,7 @@ impl<W: Schema> State<W> {
     }
 
     #[inline(always)]
-    fn has_hooks(&self, slot: Slot) -> bool {
+    pub(crate) fn has_hooks(&self, slot: Slot) -> bool {
         Self::ANY_HOOKS && self.next_hooked(slot, 0).is_some()
     }
 

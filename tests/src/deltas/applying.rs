@@ -120,7 +120,7 @@ fn a_delta_that_does_not_fit_changes_nothing() {
         DeltaError::UnknownEntity(b)
     );
     let upside_down = |world: &mut Game, ids: &EntityMap| append(world, ids[b], &[ids[a]]);
-    assert_eq!(refusal(&upside_down, &second), DeltaError::Cycle("Tree<Scene>"));
+    assert_eq!(refusal(&upside_down, &second), DeltaError::Cycle { tree: "Tree<Scene>" });
     assert_eq!(s.replica.apply(second, &mut s.ids), Err(DeltaError::UnknownEntity(b)));
 }
 
