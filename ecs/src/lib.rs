@@ -166,11 +166,11 @@ pub mod bounds {
     pub use crate::prefab::{Cloneable, Movable};
     pub use crate::query::{Ordered, ReadOnly, Sliced};
     pub use crate::raw::Schema;
-    pub use crate::schedule::{Answer, SystemOutput};
+    pub use crate::schedule::{ConditionOutput, SystemOutput};
     pub use crate::snapshot::Comparable;
     #[cfg(feature = "serde")]
     pub use crate::snapshot::Persistent;
-    pub use crate::system::{Cursorless, Immediate, Members};
+    pub use crate::system::{Cursorless, Immediate, ParamTuple};
 }
 
 /// What the macros' output uses. It is not part of the API, and may change in any release.

@@ -14,6 +14,7 @@ macro_rules! pages {
 }
 
 pages! {
+    changelog: "CHANGELOG.md",
     readme: "README.md",
     architecture: "docs/architecture.md",
     changes: "docs/changes.md",

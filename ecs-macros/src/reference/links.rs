@@ -88,6 +88,9 @@ mod tests {
 
     #[test]
     fn an_image_is_named() {
-        assert_eq!(adapted("![x](a.svg)"), "<abbr title=\"docs/a.svg, in the repository\">x</abbr>");
+        assert_eq!(
+            adapted("![x](a.svg)"),
+            "<abbr title=\"docs/a.svg, in the repository\">x</abbr>"
+        );
     }
 }

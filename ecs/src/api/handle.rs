@@ -48,6 +48,13 @@ impl<'w, W: Schema> EntityRef<'w, W> {
         self.get::<T>().is_some()
     }
 
+    /// As [`World::is_disabled`](crate::World::is_disabled).
+    #[must_use]
+    pub fn is_disabled(&self) -> bool {
+        let entities = &state(self.world).entities;
+        entities.find(self.id).is_some_and(|slot| entities.is_disabled(slot))
+    }
+
     /// The entity's components in the order declared, each as its entry's name and something that
     /// prints its value, or `..` if the type is not `Debug`.
     pub fn components(
@@ -131,6 +138,12 @@ impl<'w, W: Schema> EntityMut<'w, W> {
         W: HasComponent<T>,
     {
         self.as_read_only().has::<T>()
+    }
+
+    /// As [`World::is_disabled`](crate::World::is_disabled).
+    #[must_use]
+    pub fn is_disabled(&self) -> bool {
+        self.as_read_only().is_disabled()
     }
 
     /// As [`World::get_or_insert_with`](crate::World::get_or_insert_with).

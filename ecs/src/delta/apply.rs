@@ -191,7 +191,9 @@ impl Outline {
         };
         for &entity in &doomed {
             match state.entities.slot(entity) {
-                Ok(slot) if state.has_hooks(slot) => state.despawn_walking(entity, find, |_, _, _| {}),
+                Ok(slot) if state.has_hooks(slot) => {
+                    state.despawn_walking(entity, find, |_, _, _| {})
+                }
                 Ok(_) => state.despawn_without_hooks(entity),
                 Err(_) => {}
             }

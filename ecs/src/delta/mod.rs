@@ -93,6 +93,16 @@ impl<W: Schema> Delta<W> {
         self.outline.despawned.iter().copied()
     }
 
+    /// The entities that have been disabled, with those of the [`spawned`](Self::spawned) that are.
+    pub fn disabled(&self) -> impl ExactSizeIterator<Item = Entity> + Clone {
+        self.outline.disabled.iter().copied()
+    }
+
+    /// The entities that were disabled, and have been enabled.
+    pub fn enabled(&self) -> impl ExactSizeIterator<Item = Entity> + Clone {
+        self.outline.enabled.iter().copied()
+    }
+
     /// The entities whose `T` has been inserted or is no longer equal, each with its value now. A value
     /// that refers to one of the [`spawned`](Self::spawned) is among them even if it is equal.
     ///

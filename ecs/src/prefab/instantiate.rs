@@ -26,15 +26,18 @@ impl<W: Schema> Arrival<'_, W> {
         Arrival { state: self.state, map: self.map, outside: self.outside }
     }
 
-    /// Replaces the ids in a value, and gives it to the entity of `row`.
+    /// Replaces the ids in each value, and gives it to the entity of its row.
     #[inline]
-    pub fn put<T: Component>(&mut self, row: u32, mut value: T)
+    pub fn put<T: Component>(&mut self, values: impl Iterator<Item = (u32, T)>)
     where
         W: HasComponent<T>,
     {
-        value.__map_entities(&mut translator(self.map, self.outside));
-        let slot = self.state.entities.find(self.map.new[row as usize]).expect("a new entity");
-        self.state.column_mut().journaled(false).insert(slot, value);
+        let (map, mut column) = (self.map, self.state.column_mut().journaled(false));
+        for (row, mut value) in values {
+            value.__map_entities(&mut translator(map, self.outside));
+            let slot = column.entities.find(map.new[row as usize]).expect("a new entity");
+            column.insert(slot, value);
+        }
     }
 }
 

@@ -114,9 +114,7 @@ where
 {
     fn visit(&mut self) {
         let (rows, values) = self.from.open::<T>();
-        for (place, value) in mem::take(values).into_iter().enumerate() {
-            self.to.put(rows[place], value);
-        }
+        self.to.put(rows.iter().copied().zip(mem::take(values)));
     }
 }
 
@@ -132,9 +130,7 @@ where
 {
     fn visit(&mut self) {
         let (rows, values) = self.from.get::<T>();
-        for (place, &row) in rows.iter().enumerate() {
-            self.to.put(row, values[place].clone());
-        }
+        self.to.put(rows.iter().copied().zip(values.iter().cloned()));
     }
 }
 

@@ -1,6 +1,6 @@
 use super::names::Names;
 use super::order::Side;
-use super::output::Answer;
+use super::output::ConditionOutput;
 use super::step::Step;
 use super::task::Task;
 use super::{Schedule, Section, SystemOutput};
@@ -37,7 +37,7 @@ impl<'a, W: Schema> AddedSystem<'a, W> {
     /// has the usual conditions.
     pub fn run_if<M, C>(self, condition: C) -> Self
     where
-        C: System<M, Output: Answer, Param: Immediate> + Send + 'static,
+        C: System<M, Output: ConditionOutput, Param: Immediate> + Send + 'static,
         W: Allows<C::Param>,
     {
         let step = Step::new(condition, |answer| Ok(answer.is_yes()));

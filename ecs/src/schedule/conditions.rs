@@ -27,7 +27,7 @@
 //! # Ok::<(), ecs::ScheduleError>(())
 //! ```
 
-use super::output::Answer;
+use super::output::ConditionOutput;
 use super::{FixedStep, State};
 use crate::system::{EventReader, Res, ResMut, System, SystemParam, Watch};
 
@@ -60,7 +60,7 @@ pub fn fixed_step(mut time: ResMut<'_, FixedStep>) -> bool {
 }
 
 /// Holds when `condition` does not.
-pub fn not<M, C: System<M, Output: Answer>>(
+pub fn not<M, C: System<M, Output: ConditionOutput>>(
     mut condition: C,
 ) -> impl FnMut(<C::Param as SystemParam>::Item<'_>) -> bool {
     move |param| !condition.call(param).is_yes()

@@ -68,7 +68,7 @@ impl FixedStep {
     }
 
     /// Uses up the time of one step if there is that much, and says whether there was.
-    pub fn take_step(&mut self) -> bool {
+    pub(super) fn take_step(&mut self) -> bool {
         let left = self.accumulated.checked_sub(self.step);
         self.accumulated = left.unwrap_or(self.accumulated);
         left.is_some()

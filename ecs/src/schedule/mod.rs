@@ -23,7 +23,7 @@ mod transitions;
 
 pub use added::AddedSystem;
 pub use fixed::FixedStep;
-pub use output::{Answer, ScheduleError, SystemOutput};
+pub use output::{ConditionOutput, ScheduleError, SystemOutput};
 pub use schedule::Schedule;
 pub use section::{Phase, Section};
 pub use state::State;

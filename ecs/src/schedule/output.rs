@@ -65,19 +65,19 @@ outputs! {
     label = "returns `{Self}`",
     note = "return `bool`"
 )]
-#[cfg_attr(doc, ecs_macros::shown_as(pub trait Answer))]
-pub trait Answer: OnlyBool {
+#[cfg_attr(doc, ecs_macros::shown_as(pub trait ConditionOutput))]
+pub trait ConditionOutput: OnlyBool {
     #[doc(hidden)]
     fn is_yes(&self) -> bool;
 }
 
-/// Seals [`Answer`].
+/// Seals [`ConditionOutput`].
 pub trait OnlyBool {}
 
 impl OnlyBool for bool {}
 
 #[diagnostic::do_not_recommend]
-impl Answer for bool {
+impl ConditionOutput for bool {
     fn is_yes(&self) -> bool {
         *self
     }

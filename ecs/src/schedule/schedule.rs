@@ -1,5 +1,5 @@
 use super::names::{Names, default_name};
-use super::output::Answer;
+use super::output::ConditionOutput;
 use super::run::Prepared;
 use super::section::{Place, Rank};
 use super::step::CursorKey;
@@ -123,7 +123,7 @@ impl<W: Schema> Schedule<W> {
     /// A run without a pass skips no system, so even events that expire wait for the next pass.
     pub fn repeat_while<M, C>(&mut self, condition: C) -> &mut Self
     where
-        C: System<M, Output: Answer, Param: Immediate> + Send + 'static,
+        C: System<M, Output: ConditionOutput, Param: Immediate> + Send + 'static,
         W: Allows<C::Param>,
     {
         let task = Task::new(condition, false, |answer| Ok(answer.is_yes()));

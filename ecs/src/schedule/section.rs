@@ -28,6 +28,7 @@ use core::{any, fmt};
 /// # Ok::<(), ecs::ScheduleError>(())
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+#[non_exhaustive]
 pub enum Phase {
     /// For what begins a frame, such as reading the clock.
     First,

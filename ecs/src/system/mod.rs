@@ -18,5 +18,5 @@ pub use function::{System, SystemOnce};
 pub use param::{Cursorless, Immediate, LowerParam, SystemParam};
 pub(crate) use param::{has_commands, needs_cursor};
 pub use resource::{Res, ResMut};
-pub use set::{Members, ParamSet};
+pub use set::{ParamSet, ParamTuple};
 pub use watch::{Watch, Watched};

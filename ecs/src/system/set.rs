@@ -28,7 +28,7 @@ use core::fmt;
 /// world.run(drain);
 /// assert_eq!(world.get::<Health>(spy).unwrap().0, 7);
 /// ```
-pub struct ParamSet<'w, T: Members> {
+pub struct ParamSet<'w, T: ParamTuple> {
     turns: Turns<'w, T::First, T::Rest>,
 }
 
@@ -38,8 +38,8 @@ pub struct ParamSet<'w, T: Members> {
     label = "cannot be in a `ParamSet`",
     note = "write `ParamSet<(A, B)>`; a member may itself be a tuple of parameters, or another set"
 )]
-#[cfg_attr(doc, ecs_macros::shown_as(pub trait Members))]
-pub trait Members: Sealed {
+#[cfg_attr(doc, ecs_macros::shown_as(pub trait ParamTuple))]
+pub trait ParamTuple: Sealed {
     /// The parts of the first member.
     #[doc(hidden)]
     type First: Part;
@@ -51,7 +51,7 @@ pub trait Members: Sealed {
 pub trait Sealed {}
 
 #[diagnostic::do_not_recommend]
-impl<T: Members> SystemParam for ParamSet<'_, T> {
+impl<T: ParamTuple> SystemParam for ParamSet<'_, T> {
     type Item<'w> = ParamSet<'w, T>;
     type Parts = OneOf<T::First, T::Rest>;
 
@@ -66,7 +66,7 @@ impl<T: Members> SystemParam for ParamSet<'_, T> {
     }
 }
 
-impl<T: Members> fmt::Debug for ParamSet<'_, T> {
+impl<T: ParamTuple> fmt::Debug for ParamSet<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("ParamSet").finish_non_exhaustive()
     }
@@ -97,7 +97,7 @@ macro_rules! sets {
         impl<A, $($T),*> Sealed for (A, $($T),*) {}
 
         #[diagnostic::do_not_recommend]
-        impl<A: SystemParam, $($T: SystemParam),*> Members for (A, $($T),*) {
+        impl<A: SystemParam, $($T: SystemParam),*> ParamTuple for (A, $($T),*) {
             type First = A::Parts;
             type Rest = chain!($($T)*);
         }

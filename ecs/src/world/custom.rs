@@ -91,6 +91,27 @@ impl<W: Schema> Commands<'_, W> {
             events.into_iter().for_each(|event| log.push(event));
         });
     }
+
+    /// Queues the sending of one event, as [`send_batch`](Self::send_batch) does for many.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// struct Opened(u8);
+    /// world! { struct Game { events { Opened } } }
+    ///
+    /// let mut doors = Schedule::new("doors");
+    /// doors.add(|mut commands: Commands<Game>| commands.send(Opened(7)));
+    /// doors.add(|mut opened: EventReader<Opened>| {
+    ///     assert_eq!(opened.read().next().map(|door| door.0), Some(7));
+    /// });
+    /// doors.run(&mut Game::new());
+    /// ```
+    pub fn send<T: Send + 'static>(&mut self, event: T)
+    where
+        W: HasEvent<T>,
+    {
+        self.queue(|world| state_mut(world).store.events_mut().push(event));
+    }
 }
 
 /// Fails if a command that the closure's own calls have queued is refused.

@@ -134,3 +134,21 @@ fn a_map_can_start_with_entities_that_both_sides_have() {
     replica.apply(server.delta::<Aim>(&earlier), &mut ids).unwrap();
     assert_eq!(replica.get(ids[key]), Some(&Aim { at: our_door }));
 }
+
+#[test]
+fn a_delta_and_a_handle_tell_what_is_disabled() {
+    #[derive(Component, Clone, PartialEq)]
+    struct Lamp;
+    world! { #[derive(Clone)] struct Street { components { Lamp } } }
+
+    let mut world = Street::new();
+    let [lit, dark] = [(); 2].map(|()| world.spawn(Lamp));
+    world.disable(dark).unwrap();
+    let earlier = world.clone();
+    world.enable(dark).and(world.disable(lit)).unwrap();
+
+    let delta = world.delta::<Lamp>(&earlier);
+    assert!(delta.disabled().eq([lit]) && delta.enabled().eq([dark]));
+    assert!(world.entity(lit).unwrap().is_disabled());
+    assert!(!world.entity_mut(dark).unwrap().is_disabled());
+}
