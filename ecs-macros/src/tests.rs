@@ -42,7 +42,12 @@ fn no_slip_in_a_declaration_panics() {
         #[cfg_attr(a, derive(Clone, Other))] #[world(serde)]
         pub struct Game { include { a::B } components { #[cfg(b)] hp: C<D> } }
     };
-    survives(world, expand(quote!([ecs] world [true true] [{ events 0 "B::E" false true [] }])));
+    survives(
+        world,
+        expand(
+            quote!([ecs] world [true true] [{ [[1 "B::I" 2 "B::J"]] events 0 "B::E" false true [] }]),
+        ),
+    );
     let library = quote!(pub struct B { resources { #[transient] #[alias = "Old"] F, [G; 1] } });
     survives(library, expand(quote!([ecs] library [] [])));
 }

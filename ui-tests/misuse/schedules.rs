@@ -23,7 +23,7 @@ fn whole(_: ParamSet<(&mut Game, EventReader<Click>)>) {}
 
 fn conditions(tick: &mut Schedule<Game>) {
     tick.add(|| {}).run_if(in_state(Menu)); //~ E0277 State<Menu>` is not a resource of the world `Game`
-    _ = tick.on_enter(Level); //~ E0277 State<Level>` is not a resource of the world `Game`
+    _ = tick.on_enter(Level); //~ E0277 `State<_>` is not a resource of the world `Game`
     tick.add(|| {}).run_if(resource_changed::<Score>); //~ E0277 `Watched<Score>` is not a resource of the world `Game`
     _ = not(|| 1_u8); //~ E0277 a run condition cannot return `u8`
     tick.repeat_while(|_: Commands<Game>| true); //~ E0277 Game>` cannot be used here
@@ -44,6 +44,9 @@ fn both_at_once(mut set: ParamSet<(Query<&mut Health>, Query<&Health>)>) {
 
 fn commands(mut commands: Commands<Game>, shared: Rc<u8>) {
     commands.queue(move |_| drop(shared)); //~ E0277 on `Rc<u8>` cannot be sent
+}
+
+fn cursors(mut commands: Commands<Game>) {
     commands.run(|_: EventReader<Click>| {}); //~ E0277 Click>` needs a cursor
 }
 

@@ -7,26 +7,71 @@ use crate::raw::{
     ColumnRef, ComponentOf, HasComponent, HasResource, Lifecycle, ResourceOf, Schema,
 };
 use crate::system::Res;
+use core::marker::PhantomData;
 
 /// What a [delta](crate::Deltas::delta) of the world `W` can cover: a component, a resource written as
 /// `Res<T>`, or a tuple of up to 16 such lists. Each entry must be `Clone + PartialEq`, and not
 /// transient. It is not for other types to implement.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be listed in a delta of the world `{W}`",
-    label = "cannot be compared and copied",
-    note = "derive `Clone` and `PartialEq` for each component, and list it in `world!`",
-    note = "write a resource as `Res<T>`, and nest a tuple of more than 16"
+    label = "not among the world's entries, or not written as one",
+    note = "list each component in `world!`, and write a resource as `Res<T>`"
 )]
 pub trait DeltaList<W: Schema> {
     #[doc(hidden)]
     fn compare(comparison: &mut Comparison<'_, W>);
 }
 
-const TRANSIENT: &str = "a delta cannot list a transient entry, as no snapshot has one";
+#[doc(hidden)]
+impl<W: Schema, L: Sorted<Parts: Compare<W>>> DeltaList<W> for L {
+    fn compare(comparison: &mut Comparison<'_, W>) {
+        L::Parts::compare(comparison);
+    }
+}
+
+/// Tells a list's components, resources and tuples apart, and asks nothing else of them. After that
+/// each part has one way to be compared, so the compiler can name the very entry that lacks a trait.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be listed in a delta",
+    label = "not a component",
+    note = "write a resource as `Res<T>`, and nest a tuple of more than 16"
+)]
+pub trait Sorted {
+    type Parts;
+}
+
+pub struct ComponentPart<T>(PhantomData<T>);
+pub struct ResourcePart<T>(PhantomData<T>);
 
 #[diagnostic::do_not_recommend]
-#[cfg_attr(doc, ecs_macros::shown_as(impl<W: HasComponent<T>, T: Component + Clone + PartialEq> DeltaList<W> for T))]
-impl<W: Schema, T: ComponentOf<W> + Clone + PartialEq> DeltaList<W> for T {
+impl<T: Component> Sorted for T {
+    type Parts = ComponentPart<T>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T> Sorted for Res<'_, T> {
+    type Parts = ResourcePart<T>;
+}
+
+/// A part of a sorted list.
+pub trait Compare<W: Schema> {
+    fn compare(comparison: &mut Comparison<'_, W>);
+}
+
+/// What a delta needs of a value, as a bound with a message of its own.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be listed in a delta",
+    label = "cannot be compared and copied",
+    note = "derive `Clone` and `PartialEq` for `{Self}`"
+)]
+pub trait Listed: Clone + PartialEq + 'static {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Clone + PartialEq + 'static> Listed for T {}
+
+const TRANSIENT: &str = "a delta cannot list a transient entry, as no snapshot has one";
+
+impl<W: Schema, T: ComponentOf<W> + Listed> Compare<W> for ComponentPart<T> {
     fn compare(comparison: &mut Comparison<'_, W>) {
         let column = <W as HasComponent<T>>::INDEX;
         const { assert!(!W::ENTRIES[<W as HasComponent<T>>::INDEX].transient, "{}", TRANSIENT) };
@@ -81,9 +126,7 @@ impl<T: Component + Clone + PartialEq> Values for Pair<'_, T> {
     }
 }
 
-#[diagnostic::do_not_recommend]
-#[cfg_attr(doc, ecs_macros::shown_as(impl<W: HasResource<T>, T: Clone + PartialEq + 'static> DeltaList<W> for Res<'_, T>))]
-impl<W: Schema, T: ResourceOf<W> + Clone + PartialEq + 'static> DeltaList<W> for Res<'_, T> {
+impl<W: Schema, T: ResourceOf<W> + Listed> Compare<W> for ResourcePart<T> {
     fn compare(comparison: &mut Comparison<'_, W>) {
         const { assert!(!W::ENTRIES[<W as HasResource<T>>::INDEX].transient, "{}", TRANSIENT) };
         let pairing = &comparison.pairing;
@@ -103,7 +146,11 @@ impl<W: Schema, T: ResourceOf<W> + Clone + PartialEq + 'static> DeltaList<W> for
 
 macro_rules! tuple {
     ($($T:ident $t:ident)*) => {
-        impl<W: Schema, $($T: DeltaList<W>),*> DeltaList<W> for ($($T,)*) {
+        impl<$($T: Sorted),*> Sorted for ($($T,)*) {
+            type Parts = ($($T::Parts,)*);
+        }
+
+        impl<W: Schema, $($T: Compare<W>),*> Compare<W> for ($($T,)*) {
             fn compare(_comparison: &mut Comparison<'_, W>) {
                 $($T::compare(_comparison);)*
             }

@@ -1,4 +1,3 @@
-use crate::bits::BitSet;
 use crate::entity::{Entity, IdList};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -28,8 +27,8 @@ pub struct EntityMap {
     pub(super) new: Vec<Entity>,
     /// Whether an id that is not listed stands for itself.
     identity: bool,
-    /// The indices of the new ids, once that has been asked.
-    images: Option<BitSet>,
+    /// The new ids in a form that can be searched, once that has been asked for.
+    images: Option<IdList>,
 }
 
 impl EntityMap {
@@ -58,18 +57,23 @@ impl EntityMap {
     #[inline]
     #[must_use]
     pub fn get(&self, old: Entity) -> Option<Entity> {
-        if self.identity { Some(self.follow(old)) } else { self.listed(old) }
+        if self.identity { Some(self.follow(old)) } else { self.listed(old).copied() }
     }
 
     #[inline]
-    fn listed(&self, old: Entity) -> Option<Entity> {
-        Some(self.new[self.old.row(old)? as usize])
+    fn listed(&self, old: Entity) -> Option<&Entity> {
+        Some(&self.new[self.old.row(old)? as usize])
     }
 
     /// The last of the ids that an entity has had. The bound ends a cycle, which a rollback can make.
+    fn latest(&self, id: Entity) -> Option<&Entity> {
+        let later = core::iter::successors(self.listed(id), |&&id| self.listed(id));
+        later.take(self.len()).last()
+    }
+
+    /// What `id` stands for in an identity.
     fn follow(&self, id: Entity) -> Entity {
-        let later = core::iter::successors(self.listed(id), |&id| self.listed(id));
-        later.take(self.len()).last().unwrap_or(id)
+        self.latest(id).copied().unwrap_or(id)
     }
 
     /// Says which entity stands for `old`, such as a part of a level that both sides have loaded.
@@ -80,7 +84,7 @@ impl EntityMap {
             Some(place) => (*place, self.images) = (new, None),
             None => self.new.push(new),
         }
-        self.images.iter_mut().for_each(|images| _ = images.insert(new.index() as usize));
+        self.images.iter_mut().for_each(|images| _ = images.add(new));
     }
 
     /// Forgets an entity that has been despawned. An identity keeps the way to it, as it may come back.
@@ -89,18 +93,18 @@ impl EntityMap {
             && let Some(row) = Arc::make_mut(&mut self.old).swap_remove(old)
         {
             let new = self.new.swap_remove(row as usize);
-            self.images.iter_mut().for_each(|images| images.remove(new.index() as usize));
+            self.images.iter_mut().for_each(|images| _ = images.swap_remove(new));
         }
     }
 
     /// Whether a living entity stands for some id. After the first call it takes constant time.
     pub(crate) fn has_image(&mut self, entity: Entity) -> bool {
         let all = || {
-            let mut images = BitSet::EMPTY;
-            self.new.iter().for_each(|new| _ = images.insert(new.index() as usize));
+            let mut images = IdList::default();
+            self.new.iter().for_each(|&new| _ = images.add(new));
             images
         };
-        self.identity || self.images.get_or_insert_with(all).contains(entity.index() as usize)
+        self.identity || self.images.get_or_insert_with(all).row(entity).is_some()
     }
 
     /// The new ids. Those of an instance are in the order of its [prefab's](crate::Prefab::entities).
@@ -130,19 +134,21 @@ impl EntityMap {
 impl PartialEq for EntityMap {
     fn eq(&self, other: &Self) -> bool {
         (self.identity, self.len()) == (other.identity, other.len())
-            && self.iter().all(|(old, new)| other.listed(old) == Some(new))
+            && self.iter().all(|(old, new)| other.listed(old) == Some(&new))
     }
 }
 
 impl Eq for EntityMap {}
 
+/// As [`get`](EntityMap::get), but it panics for an id that is not listed, even in an identity.
 impl Index<Entity> for EntityMap {
     type Output = Entity;
 
     #[track_caller]
     fn index(&self, old: Entity) -> &Entity {
-        let Some(row) = self.old.row(old) else { panic!("entity {old} is not in the map") };
-        &self.new[row as usize]
+        let found = if self.identity { self.latest(old) } else { self.listed(old) };
+        let Some(new) = found else { panic!("entity {old} is not in the map") };
+        new
     }
 }
 
