@@ -51,6 +51,7 @@ pub trait Cloneable:
 
 #[diagnostic::do_not_recommend]
 #[doc(hidden)]
+#[cfg_attr(doc, ecs_macros::shown_as(impl<W: Clone + Movable> Cloneable for W))]
 impl<W: Clone + Movable> Cloneable for W where
     W::List: for<'a> Visits<LastingComponents<CopyOut<'a, W>>>
         + for<'a> Visits<LastingComponents<CopyIn<'a, W>>>
