@@ -105,6 +105,36 @@ pub use api::{
 };
 pub use component::{Component, ComponentMut, Mut};
 pub use delta::{Delta, DeltaError};
+/// Derives the trait of the same name.
+///
+/// This example uses all five derives.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(MapEntities, Clone)] struct Stop { port: Entity }
+/// #[derive(Component, Clone)] struct Route(Vec<Stop>);
+/// #[derive(Component, Clone)] struct Fuel(u32);
+/// #[derive(Bundle)] struct Ship { route: Route, fuel: Fuel }
+/// #[derive(QueryData)] struct Voyage<'a> { route: &'a Route, fuel: &'a mut Fuel }
+/// #[derive(SystemParam)] struct Fleet<'w> { voyages: Query<'w, Voyage<'static>> }
+///
+/// world! { #[derive(Clone)] struct Game { components { Route, Fuel } } }
+///
+/// fn sail(mut fleet: Fleet) {
+///     fleet.voyages.for_each(|voyage| voyage.fuel.0 -= voyage.route.0.len() as u32);
+/// }
+///
+/// let mut world = Game::new();
+/// let port = world.spawn(());
+/// let ship = world.spawn(Ship { route: Route(vec![Stop { port }]), fuel: Fuel(10) });
+/// world.run(sail);
+/// assert_eq!(world.get::<Fuel>(ship).unwrap().0, 9);
+///
+/// let new = world.instantiate(&world.extract([ship, port]));
+/// assert_eq!(world.get::<Route>(new[ship]).unwrap().0[0].port, new[port]);
+/// ```
+///
 pub use ecs_macros::{Bundle, Component, MapEntities, QueryData, SystemParam};
 pub use entity::{Entity, NoSuchEntity};
 pub use mapping::MapEntities;

@@ -47,6 +47,16 @@ use serde::{Deserializer, Serialize, Serializer};
 pub trait ByName: World {
     /// Something that serialises as an entity's component does.
     ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component, serde::Serialize, serde::Deserialize)] struct Health(u32);
+    /// # world! { #[world(serde)] struct Game { components { Health } } }
+    /// # let mut world = Game::new();
+    /// let hero = world.spawn(Health(30));
+    /// assert_eq!(serde_json::to_string(&world.get_by_name(hero, "Health")?)?, "30");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If the name is unknown or transient, or the entity is dead or lacks the component.
     fn get_by_name<'w>(
@@ -65,6 +75,17 @@ pub trait ByName: World {
     }
 
     /// Reads a component and [inserts](World::insert) it, which runs hooks and marks it as changed.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component, serde::Serialize, serde::Deserialize)] struct Health(u32);
+    /// # world! { #[world(serde)] struct Game { components { Health } } }
+    /// # let mut world = Game::new();
+    /// let hero = world.spawn(());
+    /// world.insert_by_name(hero, "Health", serde_json::json!(30))?;
+    /// assert_eq!(world.get::<Health>(hero).unwrap().0, 30);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If the name is unknown, transient or that of a component that links, the entity is dead, or the
@@ -88,6 +109,17 @@ pub trait ByName: World {
 
     /// [Removes](World::remove) a component, and returns whether the entity had it.
     ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component, serde::Serialize, serde::Deserialize)] struct Health(u32);
+    /// # world! { #[world(serde)] struct Game { components { Health } } }
+    /// # let mut world = Game::new();
+    /// let hero = world.spawn(Health(30));
+    /// assert!(world.remove_by_name(hero, "Health")?);
+    /// assert!(!world.has::<Health>(hero));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If the name is unknown or transient, or the entity is dead.
     fn remove_by_name(&mut self, entity: Entity, name: &str) -> Result<bool, ByNameError>
@@ -101,6 +133,16 @@ pub trait ByName: World {
 
     /// Something that serialises as a resource does.
     ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Default, serde::Serialize, serde::Deserialize)] struct Score(u32);
+    /// # world! { #[world(serde)] struct Game { resources { Score } } }
+    /// # let mut world = Game::new();
+    /// world.resource_mut::<Score>().0 = 7;
+    /// assert_eq!(serde_json::to_string(&world.resource_by_name("Score")?)?, "7");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If the name is unknown or transient.
     fn resource_by_name<'w>(&'w self, name: &str) -> Result<NamedValue<'w, Self>, ByNameError>
@@ -112,6 +154,16 @@ pub trait ByName: World {
     }
 
     /// Reads a new value for a resource.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Default, serde::Serialize, serde::Deserialize)] struct Score(u32);
+    /// # world! { #[world(serde)] struct Game { resources { Score } } }
+    /// # let mut world = Game::new();
+    /// world.set_resource_by_name("Score", serde_json::json!(7))?;
+    /// assert_eq!(world.resource::<Score>().0, 7);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If the name is unknown or transient, or the value cannot be read. Nothing is changed.
@@ -142,6 +194,17 @@ fn find<W: Schema>(kind: Kind, name: &str) -> Result<usize, ByNameError> {
 }
 
 /// A component or a resource that has been found [by its name](ByName), to be serialised.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # #[derive(Component, serde::Serialize, serde::Deserialize)] struct Health(u32);
+/// # world! { #[world(serde)] struct Game { components { Health } } }
+/// # let mut world = Game::new();
+/// let hero = world.spawn(Health(30));
+/// let value = world.get_by_name(hero, "Health")?;
+/// assert_eq!(serde_json::json!({ "hp": value }).to_string(), r#"{"hp":30}"#);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct NamedValue<'w, W: Schema> {
     state: &'w State<W>,
     entry: usize,
@@ -234,6 +297,16 @@ impl<W: Schema> StoredVisitor<W> for Remove<'_, W> {
 }
 
 /// Why an entry could not be read or changed [by its name](ByName).
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # #[derive(Component, serde::Serialize, serde::Deserialize)] struct Health(u32);
+/// # world! { #[world(serde)] struct Game { components { Health } } }
+/// # let mut world = Game::new();
+/// let hero = world.spawn(());
+/// let error = world.get_by_name(hero, "helth").unwrap_err();
+/// assert!(matches!(error, ecs::ByNameError::Unknown { nearest: Some("Health"), .. }));
+/// ```
 #[derive(Clone, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub enum ByNameError {

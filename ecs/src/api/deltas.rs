@@ -34,6 +34,18 @@ pub trait Deltas: World + Applies {
     /// entry is in the delta, but every spawn and despawn is, and whether each entity is disabled.
     /// The worlds are compared by id and by value, so either may have been compacted or rolled back,
     /// and `earlier` may just as well be the later of the two.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component, Clone, PartialEq, Debug)] struct Health(u32);
+    /// # world! { #[derive(Clone)] struct Game { components { Health } } }
+    /// # let mut world = Game::new();
+    /// let [orc, _] = [10, 20].map(|health| world.spawn(Health(health)));
+    /// let earlier = world.clone();
+    /// world.insert(orc, Health(7))?;
+    /// assert!(world.delta::<Health>(&earlier).changed::<Health>().eq([(orc, &Health(7))]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     fn delta<L: DeltaList<Self>>(&self, earlier: &Self) -> Delta<Self> {
         let mut alive = |state: &State<Self>| {
@@ -104,6 +116,22 @@ pub trait Deltas: World + Applies {
     /// The [ids in values](crate::MapEntities) are replaced, and one that the map lacks becomes
     /// [`Entity::PLACEHOLDER`] until a later delta brings its entity. Hooks run and changes are marked as
     /// for any despawn, removal and insert, and `on_insert` finds all of the delta in place.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component, Clone, PartialEq, Debug)] struct Health(u32);
+    /// # world! { #[derive(Clone)] struct Game { components { Health } } }
+    /// let (mut server, mut replica, mut ids) = (Game::new(), Game::new(), EntityMap::new());
+    /// let orc = server.spawn(Health(10));
+    /// replica.apply(server.delta::<Health>(&Game::new()), &mut ids)?;
+    /// assert_eq!(replica.get(ids[orc]), Some(&Health(10)));
+    ///
+    /// let sent = server.clone();
+    /// server.despawn(orc)?;
+    /// replica.apply(server.delta::<Health>(&sent), &mut ids)?;
+    /// assert!(replica.is_empty());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If the delta does not fit this world and the map. Nothing is changed.

@@ -10,6 +10,20 @@ use core::fmt;
 /// An entity of a shared world, from [`World::entity`](crate::World::entity).
 ///
 /// It prints as its id and its components, with `..` for the value of any that is not `Debug`.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # #[derive(Component)] struct Health(u32);
+/// # world! { struct Game { components { Health } } }
+/// # let mut world = Game::new();
+/// fn is_hurt(entity: EntityRef<Game>) -> bool {
+///     entity.get::<Health>().is_some_and(|health| health.0 < 5)
+/// }
+///
+/// let bat = world.spawn(Health(2));
+/// assert!(is_hurt(world.entity(bat)?));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct EntityRef<'w, W> {
     pub(crate) world: &'w W,
     pub(crate) id: Entity,
@@ -68,6 +82,23 @@ impl<W> Copy for EntityRef<'_, W> {}
 /// An entity of a mutable world, from [`World::entity_mut`](crate::World::entity_mut).
 ///
 /// A hook may despawn the entity while the handle lives, so its methods can fail as the world's do.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # #[derive(Component)] struct Frozen;
+/// # #[derive(Component)] struct Flying;
+/// # world! { struct Game { components { Frozen, Flying } } }
+/// # let mut world = Game::new();
+/// fn freeze(mut entity: EntityMut<Game>) -> Result<(), NoSuchEntity> {
+///     entity.remove::<Flying>();
+///     entity.insert(Frozen)
+/// }
+///
+/// let bat = world.spawn(Flying);
+/// freeze(world.entity_mut(bat)?)?;
+/// assert!(world.has::<Frozen>(bat) && !world.has::<Flying>(bat));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct EntityMut<'w, W> {
     pub(crate) world: &'w mut W,
     pub(crate) id: Entity,

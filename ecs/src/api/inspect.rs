@@ -6,6 +6,16 @@ use alloc::vec::Vec;
 use core::fmt;
 
 /// One component, resource or event of a world, from [`World::entries`](crate::World::entries).
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # #[derive(Component)] struct Health(u32);
+/// # world! { struct Game { components { Health } } }
+/// # let mut world = Game::new();
+/// world.spawn_batch([5, 7].map(Health));
+/// let health = world.entries().find(|entry| entry.name == "Health").unwrap();
+/// assert_eq!((health.kind, health.count, health.tracked), (ecs::EntryKind::Dense, 2, false));
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub struct EntryReport {
@@ -40,6 +50,17 @@ pub fn entries<W: Schema>(state: &State<W>) -> impl ExactSizeIterator<Item = Ent
 }
 
 /// The memory that a world holds, from [`World::memory`](crate::World::memory).
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # #[derive(Component)] struct Health(u32);
+/// # world! { struct Game { components { Health } } }
+/// # let mut world = Game::new();
+/// world.spawn_batch((0..640).map(Health));
+/// let report = world.memory();
+/// assert_eq!((report.blocks, report.scattered), (10, 0));
+/// assert!(report.total() >= 640 * size_of::<Health>());
+/// ```
 #[derive(Clone, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub struct MemoryReport {

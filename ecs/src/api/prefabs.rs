@@ -11,11 +11,35 @@ use crate::raw::{state, state_mut};
 /// New entities get new ids, and the [ids inside their components](crate::MapEntities) are replaced
 /// to match. They are all in place, with their links, before the first hook runs. If a
 /// `Clone` panics, none of them is left.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component, Clone)] struct Rides(Entity);
+/// world! { #[derive(Clone)] struct Game { components { Rides } } }
+///
+/// let mut world = Game::new();
+/// let horse = world.spawn(());
+/// let knight = world.spawn(Rides(horse));
+///
+/// let new = world.instantiate(&world.extract([knight, horse]));
+/// assert_eq!(world.get::<Rides>(new[knight]).unwrap().0, new[horse]);
+/// ```
 pub trait Prefabs: World {
     /// Copies these entities, and all that is below them in any tree. Dead ids and repeats are passed
     /// over. Their links to entities that are not copied are left out.
     ///
-    /// [`Prefab`] has an example.
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # struct Scene;
+    /// # world! { #[derive(Clone)] struct Game { components { Tree<Scene> } } }
+    /// # let mut world = Game::new();
+    /// let [ship, gun] = [(); 2].map(|()| world.spawn(()));
+    /// world.tree_mut::<Scene>().append(ship, gun)?;
+    /// let prefab = world.extract([ship]);
+    /// assert_eq!(prefab.len(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     fn extract(&self, entities: impl IntoIterator<Item = Entity>) -> Prefab<Self>
     where
@@ -28,6 +52,18 @@ pub trait Prefabs: World {
     ///
     /// An id that is not one of the prefab's becomes [`Entity::PLACEHOLDER`], since here it might name
     /// a stranger. As the key of a map or a set it becomes a dead id of its own, so that no entry is lost.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component, Clone)] struct Health(u32);
+    /// # world! { #[derive(Clone)] struct Game { components { Health } } }
+    /// let (mut editor, mut level) = (Game::new(), Game::new());
+    /// let orc = editor.spawn(Health(10));
+    /// let prefab = editor.extract([orc]);
+    ///
+    /// let [first, second] = [(); 2].map(|()| level.instantiate(&prefab)[orc]);
+    /// assert!(first != second && level.has::<Health>(second));
+    /// ```
     fn instantiate(&mut self, prefab: &Prefab<Self>) -> EntityMap
     where
         Self: Cloneable,
@@ -119,6 +155,16 @@ pub trait Prefabs: World {
     }
 
     /// As [`instantiate`](Self::instantiate), but uses the prefab up, and so needs no `Clone`.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component, PartialEq, Debug)] struct Health(u32);
+    /// # world! { struct Game { components { Health } } }
+    /// let (mut east, mut west) = (Game::new(), Game::new());
+    /// let orc = east.spawn(Health(10));
+    /// let new = west.move_in(east.move_out([orc]));
+    /// assert_eq!(west.get(new[orc]), Some(&Health(10)));
+    /// ```
     fn move_in(&mut self, prefab: Prefab<Self>) -> EntityMap
     where
         Self: Movable,
@@ -127,6 +173,19 @@ pub trait Prefabs: World {
     }
 
     /// As [`instantiate_with`](Self::instantiate_with), but uses the prefab up.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Hunts(Entity);
+    /// # world! { struct Game { components { Hunts } } }
+    /// # let mut world = Game::new();
+    /// let hero = world.spawn(());
+    /// let wolf = world.spawn(Hunts(hero));
+    /// let asleep = world.move_out([wolf]);
+    ///
+    /// let new = world.move_in_with(asleep, Some);
+    /// assert_eq!(world.get::<Hunts>(new[wolf]).unwrap().0, hero);
+    /// ```
     fn move_in_with(
         &mut self,
         prefab: Prefab<Self>,

@@ -26,6 +26,21 @@ use core::error::Error;
 ///
 /// Code that is generic over the world asks for `W: World`. That implies
 /// [`Schema`], the bound that many signatures show.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component)] struct Health(u32);
+/// world! { struct Game { components { Health } } }
+///
+/// fn spawn_orc<W: World + Accepts<Health>>(world: &mut W) -> Entity {
+///     world.spawn(Health(10))
+/// }
+///
+/// let mut world = Game::new();
+/// let orc = spawn_orc(&mut world);
+/// assert!(world.has::<Health>(orc));
+/// ```
 // `world!` implements this. With a blanket implementation, a missing `len` or `get` on any type at
 // all would be reported as that type's not being a world.
 #[diagnostic::on_unimplemented(
@@ -36,6 +51,16 @@ use core::error::Error;
 #[cfg_attr(doc, ecs_macros::shown_as(pub trait World: Schema))]
 pub trait World: Schema + InferenceGuard {
     /// Adds an entity with the components of `bundle`. `spawn(())` makes one with none.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// # #[derive(Component)] struct Player;
+    /// # world! { struct Game { components { Health, Player } } }
+    /// # let mut world = Game::new();
+    /// let hero = world.spawn((Health(10), Player));
+    /// assert!(world.has::<Health>(hero) && world.has::<Player>(hero));
+    /// ```
     ///
     /// # Panics
     /// If the world has run out of ids, of which it has about 2³².
@@ -49,6 +74,15 @@ pub trait World: Schema + InferenceGuard {
 
     /// Spawns an entity for each bundle, at once, and returns an iterator over their ids. They get
     /// the ids that [`spawn`](Self::spawn) would give them, in less time.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component, PartialEq, Debug)] struct Health(u32);
+    /// # world! { struct Game { components { Health } } }
+    /// # let mut world = Game::new();
+    /// let orcs: Vec<Entity> = world.spawn_batch([5, 6, 7].map(Health)).collect();
+    /// assert_eq!(world.get(orcs[2]), Some(&Health(7)));
+    /// ```
     #[inline]
     fn spawn_batch<I: IntoIterator>(&mut self, bundles: I) -> SpawnedBatch
     where
@@ -58,7 +92,20 @@ pub trait World: Schema + InferenceGuard {
     }
 
     /// Starts an entity whose components are chosen at run time, such as from a file.
-    /// [`EntityBuilder`] has an example.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// # #[derive(Component)] struct Flying;
+    /// # world! { struct Game { components { Health, Flying } } }
+    /// # let mut world = Game::new();
+    /// let mut bat = world.build().with(Health(2));
+    /// if "cave bat".contains("bat") {
+    ///     bat = bat.with(Flying);
+    /// }
+    /// let bat = bat.spawn();
+    /// assert!(world.has::<Flying>(bat));
+    /// ```
     #[inline(always)]
     fn build(&mut self) -> EntityBuilder<'_, Self> {
         state_mut(self).build()
@@ -66,6 +113,17 @@ pub trait World: Schema + InferenceGuard {
 
     /// Removes an entity and drops its components. Its dependants go first, such as all that is
     /// below it in a [`Tree`].
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// # world! { struct Game { components { Health } } }
+    /// # let mut world = Game::new();
+    /// let orc = world.spawn(Health(10));
+    /// world.despawn(orc)?;
+    /// assert_eq!(world.despawn(orc), Err(NoSuchEntity(orc)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If the entity is not alive.
@@ -75,11 +133,34 @@ pub trait World: Schema + InferenceGuard {
     }
 
     /// Despawns every entity that is alive now. Resources and events stay, and so does the memory.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Player;
+    /// # #[derive(Default)] struct Score(u32);
+    /// # world! { struct Game { components { Player } resources { Score } } }
+    /// # let mut world = Game::new();
+    /// world.spawn(Player);
+    /// world.resource_mut::<Score>().0 = 3;
+    /// world.clear();
+    /// assert_eq!((world.len(), world.resource::<Score>().0), (0, 3));
+    /// ```
     fn clear(&mut self) {
         state_mut(self).clear();
     }
 
     /// Whether the entity is alive.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # world! { struct Game {} }
+    /// # let mut world = Game::new();
+    /// let orc = world.spawn(());
+    /// assert!(world.contains(orc));
+    /// world.despawn(orc)?;
+    /// assert!(!world.contains(orc));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     #[must_use]
     fn contains(&self, entity: Entity) -> bool {
@@ -89,6 +170,18 @@ pub trait World: Schema + InferenceGuard {
     /// Hides an entity from queries, until it is enabled. It keeps its id, components and links, and
     /// calls that are given its id still reach them. No hook runs, and no component counts as changed.
     ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component, PartialEq, Debug)] struct Health(u32);
+    /// # world! { struct Game { components { Health } } }
+    /// # let mut world = Game::new();
+    /// let orc = world.spawn(Health(10));
+    /// world.disable(orc)?;
+    /// assert!(world.query::<&Health>().is_empty());
+    /// assert_eq!(world.get(orc), Some(&Health(10)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If the entity is not alive.
     fn disable(&mut self, entity: Entity) -> Result<(), NoSuchEntity> {
@@ -97,6 +190,18 @@ pub trait World: Schema + InferenceGuard {
 
     /// Undoes [`disable`](Self::disable), if the entity is disabled.
     ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// # world! { struct Game { components { Health } } }
+    /// # let mut world = Game::new();
+    /// let orc = world.spawn(Health(10));
+    /// world.disable(orc)?;
+    /// world.enable(orc)?;
+    /// assert!(world.query::<&Health>().contains(orc));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If the entity is not alive.
     fn enable(&mut self, entity: Entity) -> Result<(), NoSuchEntity> {
@@ -104,6 +209,16 @@ pub trait World: Schema + InferenceGuard {
     }
 
     /// Whether the entity is alive and disabled.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # world! { struct Game {} }
+    /// # let mut world = Game::new();
+    /// let [asleep, awake] = [(); 2].map(|()| world.spawn(()));
+    /// world.disable(asleep)?;
+    /// assert!(world.is_disabled(asleep) && !world.is_disabled(awake));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     fn is_disabled(&self, entity: Entity) -> bool {
         let entities = &state(self).entities;
@@ -111,6 +226,16 @@ pub trait World: Schema + InferenceGuard {
     }
 
     /// The number of entities, disabled ones included.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # world! { struct Game {} }
+    /// # let mut world = Game::new();
+    /// let [asleep, _] = [(); 2].map(|()| world.spawn(()));
+    /// world.disable(asleep)?;
+    /// assert_eq!(world.len(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     #[must_use]
     fn len(&self) -> usize {
@@ -118,6 +243,15 @@ pub trait World: Schema + InferenceGuard {
     }
 
     /// Whether there is no entity.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # world! { struct Game {} }
+    /// # let mut world = Game::new();
+    /// assert!(world.is_empty());
+    /// world.spawn(());
+    /// assert!(!world.is_empty());
+    /// ```
     #[inline]
     #[must_use]
     fn is_empty(&self) -> bool {
@@ -125,6 +259,17 @@ pub trait World: Schema + InferenceGuard {
     }
 
     /// Makes room for `additional` more entities spawned with the bundle `B`.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Position(f32);
+    /// # #[derive(Component)] struct Velocity(f32);
+    /// # world! { struct Game { components { Position, Velocity } } }
+    /// # let mut world = Game::new();
+    /// world.reserve::<(Position, Velocity)>(1000);
+    /// assert!(world.is_empty());
+    /// assert!(world.memory().total() >= 1000 * size_of::<(Position, Velocity)>());
+    /// ```
     ///
     /// # Panics
     /// If there are not that many ids, or not that much memory. The world is then unchanged.
@@ -140,6 +285,18 @@ pub trait World: Schema + InferenceGuard {
     /// Gives back the memory that is not in use. It changes no id and no order. Each slot that has
     /// been used keeps about 5 bytes, so that dead ids stay dead, or 13 once
     /// [`compact`](Self::compact) has moved an entity.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// # world! { struct Game { components { Health } } }
+    /// # let mut world = Game::new();
+    /// world.spawn_batch((0..1000).map(Health));
+    /// world.clear();
+    /// let before = world.memory().total();
+    /// world.shrink_to_fit();
+    /// assert!(world.memory().total() < before);
+    /// ```
     fn shrink_to_fit(&mut self) {
         state_mut(self).shrink_to_fit();
     }
@@ -183,15 +340,35 @@ pub trait World: Schema + InferenceGuard {
     ///
     /// ```
     /// # use ecs::prelude::*;
-    /// # world! { struct Game {} }
-    /// let mut tick = Schedule::<Game>::new("tick");
-    /// tick.add(|world: &mut Game| world.compact_at_most(2_000));
+    /// # #[derive(Component)] struct Health(u32);
+    /// # world! { struct Game { components { Health } } }
+    /// # let mut world = Game::new();
+    /// # for e in world.spawn_batch((0..1000).map(Health)).step_by(2) { world.despawn(e)?; }
+    /// assert_eq!(world.memory().scattered, 500);
+    /// for _ in 0..40 {
+    ///     world.compact_at_most(50);
+    /// }
+    /// assert_eq!(world.memory().scattered, 0);
+    /// # Ok::<(), NoSuchEntity>(())
     /// ```
     fn compact_at_most(&mut self, moves: usize) {
         state_mut(self).compact(moves);
     }
 
     /// Gives an entity the components of `bundle`, replacing any that it has.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component, PartialEq, Debug)] struct Health(u32);
+    /// # #[derive(Component)] struct Frozen;
+    /// # world! { struct Game { components { Health, Frozen } } }
+    /// # let mut world = Game::new();
+    /// let orc = world.spawn(Health(10));
+    /// world.insert(orc, (Health(20), Frozen))?;
+    /// assert_eq!(world.get(orc), Some(&Health(20)));
+    /// assert!(world.has::<Frozen>(orc));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If the entity is not alive. The bundle is dropped.
@@ -204,6 +381,16 @@ pub trait World: Schema + InferenceGuard {
     }
 
     /// Takes a component from an entity. That is allowed even if another component requires it.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component, PartialEq, Debug)] struct Armour(u32);
+    /// # world! { struct Game { components { Armour } } }
+    /// # let mut world = Game::new();
+    /// let knight = world.spawn(Armour(3));
+    /// assert_eq!(world.remove::<Armour>(knight), Some(Armour(3)));
+    /// assert_eq!(world.remove::<Armour>(knight), None);
+    /// ```
     #[inline]
     fn remove<T: Component>(&mut self, entity: Entity) -> Option<T>
     where
@@ -236,6 +423,19 @@ pub trait World: Schema + InferenceGuard {
 
     /// Removes and drops whichever components of the bundle `B` an entity has.
     ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// # #[derive(Component)] struct Frozen;
+    /// # #[derive(Component)] struct Flying;
+    /// # world! { struct Game { components { Health, Frozen, Flying } } }
+    /// # let mut world = Game::new();
+    /// let bat = world.spawn((Health(2), Flying));
+    /// world.remove_bundle::<(Flying, Frozen)>(bat)?;
+    /// assert!(world.has::<Health>(bat) && !world.has::<Flying>(bat));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If the entity is not alive.
     #[inline]
@@ -247,6 +447,17 @@ pub trait World: Schema + InferenceGuard {
     }
 
     /// An entity's component, or `None` if it is dead or has none.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component, PartialEq, Debug)] struct Health(u32);
+    /// # #[derive(Component)] struct Armour(u32);
+    /// # world! { struct Game { components { Health, Armour } } }
+    /// # let mut world = Game::new();
+    /// let orc = world.spawn(Health(10));
+    /// assert_eq!(world.get::<Health>(orc), Some(&Health(10)));
+    /// assert!(world.get::<Armour>(orc).is_none());
+    /// ```
     #[inline]
     #[must_use]
     fn get<T: Component>(&self, entity: Entity) -> Option<&T>
@@ -257,6 +468,18 @@ pub trait World: Schema + InferenceGuard {
     }
 
     /// An entity's component, mutably: a `&mut T`, or a [`Mut<T>`](crate::Mut) if `T` is tracked.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component, PartialEq, Debug)] struct Health(u32);
+    /// # world! { struct Game { components { Health } } }
+    /// # let mut world = Game::new();
+    /// let orc = world.spawn(Health(10));
+    /// if let Some(health) = world.get_mut::<Health>(orc) {
+    ///     health.0 -= 3;
+    /// }
+    /// assert_eq!(world.get(orc), Some(&Health(7)));
+    /// ```
     #[inline]
     #[must_use]
     fn get_mut<T: Mutable>(&mut self, entity: Entity) -> Option<ComponentMut<'_, T>>
@@ -267,6 +490,19 @@ pub trait World: Schema + InferenceGuard {
     }
 
     /// An entity's component, which `make` gives if it has none.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component, PartialEq, Debug)] struct Armour(u32);
+    /// # world! { struct Game { components { Armour } } }
+    /// # let mut world = Game::new();
+    /// let knight = world.spawn(());
+    /// for _ in 0..2 {
+    ///     world.get_or_insert_with(knight, || Armour(0))?.0 += 1;
+    /// }
+    /// assert_eq!(world.get(knight), Some(&Armour(2)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If the entity is not alive, or if a hook has despawned it or removed the new component.
@@ -283,6 +519,16 @@ pub trait World: Schema + InferenceGuard {
     }
 
     /// Whether an entity is alive and has the component.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Frozen;
+    /// # #[derive(Component)] struct Flying;
+    /// # world! { struct Game { components { Frozen, Flying } } }
+    /// # let mut world = Game::new();
+    /// let bat = world.spawn(Flying);
+    /// assert!(world.has::<Flying>(bat) && !world.has::<Frozen>(bat));
+    /// ```
     #[inline]
     #[must_use]
     fn has<T: Component>(&self, entity: Entity) -> bool
@@ -294,6 +540,18 @@ pub trait World: Schema + InferenceGuard {
 
     /// A handle to an entity.
     ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component, PartialEq, Debug)] struct Health(u32);
+    /// # #[derive(Component)] struct Flying;
+    /// # world! { struct Game { components { Health, Flying } } }
+    /// # let mut world = Game::new();
+    /// let id = world.spawn((Health(2), Flying));
+    /// let bat = world.entity(id)?;
+    /// assert!(bat.has::<Flying>() && bat.get() == Some(&Health(2)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If the entity is not alive.
     #[inline]
@@ -303,6 +561,20 @@ pub trait World: Schema + InferenceGuard {
     }
 
     /// A handle that can change an entity.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Frozen;
+    /// # #[derive(Component)] struct Flying;
+    /// # world! { struct Game { components { Frozen, Flying } } }
+    /// # let mut world = Game::new();
+    /// let id = world.spawn(Flying);
+    /// let mut bat = world.entity_mut(id)?;
+    /// bat.remove::<Flying>();
+    /// bat.insert(Frozen)?;
+    /// assert!(world.has::<Frozen>(id) && !world.has::<Flying>(id));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If the entity is not alive.
@@ -315,6 +587,20 @@ pub trait World: Schema + InferenceGuard {
     /// Sorts the column of a sparse component in place, keeping equal values in order. That is no
     /// change to any component. [`in_column_order`](crate::QueryIter::in_column_order) iterates in
     /// the column's order.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// #[derive(Component)]
+    /// #[component(sparse)]
+    /// struct Layer(u32);
+    /// # world! { struct Game { components { Layer } } }
+    /// # let mut world = Game::new();
+    ///
+    /// world.spawn_batch([3, 1, 2].map(Layer));
+    /// world.sort_by::<Layer>(|a, b| a.0.cmp(&b.0));
+    /// let layers = world.query::<&Layer>().iter().in_column_order();
+    /// assert!(layers.map(|layer| layer.0).eq([1, 2, 3]));
+    /// ```
     fn sort_by<T: Sparse>(&mut self, compare: impl FnMut(&T, &T) -> Ordering)
     where
         Self: HasComponent<T>,
@@ -323,6 +609,14 @@ pub trait World: Schema + InferenceGuard {
     }
 
     /// A resource.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Default)] struct Score(u32);
+    /// # world! { struct Game { resources { Score } } }
+    /// let world = Game::with_resources((Score(7),));
+    /// assert_eq!(world.resource::<Score>().0, 7);
+    /// ```
     #[inline]
     #[must_use]
     fn resource<T>(&self) -> &T
@@ -333,6 +627,15 @@ pub trait World: Schema + InferenceGuard {
     }
 
     /// A resource, mutably.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Default)] struct Score(u32);
+    /// # world! { struct Game { resources { Score } } }
+    /// # let mut world = Game::new();
+    /// world.resource_mut::<Score>().0 += 5;
+    /// assert_eq!(world.resource::<Score>().0, 5);
+    /// ```
     #[inline]
     #[must_use]
     fn resource_mut<T>(&mut self) -> &mut T
@@ -343,6 +646,16 @@ pub trait World: Schema + InferenceGuard {
     }
 
     /// Sends an event, as [`EventWriter::send`](crate::EventWriter::send) does.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # struct Hit(u32);
+    /// # world! { struct Game { events { Hit } } }
+    /// # let mut world = Game::new();
+    /// world.send(Hit(3));
+    /// let damage = |mut hits: EventReader<Hit>| hits.read().map(|hit| hit.0).sum::<u32>();
+    /// assert_eq!(world.run_as("damage", damage), 3);
+    /// ```
     #[inline]
     fn send<T>(&mut self, event: T)
     where
@@ -352,6 +665,16 @@ pub trait World: Schema + InferenceGuard {
     }
 
     /// A query with read-only terms.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// # world! { struct Game { components { Health } } }
+    /// # let mut world = Game::new();
+    /// world.spawn_batch([5, 7].map(Health));
+    /// let total: u32 = world.query::<&Health>().iter().map(|health| health.0).sum();
+    /// assert_eq!(total, 12);
+    /// ```
     #[inline]
     #[must_use]
     fn query<D: ReadOnly>(&self) -> Query<'_, D>
@@ -362,6 +685,19 @@ pub trait World: Schema + InferenceGuard {
     }
 
     /// A query with any terms.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component, PartialEq, Debug)] struct Position(f32);
+    /// # #[derive(Component)] struct Velocity(f32);
+    /// # world! { struct Game { components { Position, Velocity } } }
+    /// # let mut world = Game::new();
+    /// let ship = world.spawn((Position(1.0), Velocity(2.0)));
+    /// for (position, velocity) in world.query_mut::<(&mut Position, &Velocity)>() {
+    ///     position.0 += velocity.0;
+    /// }
+    /// assert_eq!(world.get(ship), Some(&Position(3.0)));
+    /// ```
     #[inline]
     #[must_use]
     fn query_mut<D: QueryData>(&mut self) -> Query<'_, D>
@@ -373,6 +709,17 @@ pub trait World: Schema + InferenceGuard {
 
     /// A query with read-only terms and a filter. `Added` and `Changed` need a cursor: see
     /// [`run_as`](Self::run_as).
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// # #[derive(Component)] struct Player;
+    /// # world! { struct Game { components { Health, Player } } }
+    /// # let mut world = Game::new();
+    /// let hero = world.spawn((Health(10), Player));
+    /// world.spawn(Health(5));
+    /// assert!(world.query_filtered::<Entity, With<Player>>().iter().eq([hero]));
+    /// ```
     #[inline]
     #[must_use]
     fn query_filtered<D: ReadOnly, F: QueryFilter>(&self) -> Query<'_, D, F>
@@ -384,6 +731,17 @@ pub trait World: Schema + InferenceGuard {
     }
 
     /// A query with any terms and a filter.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// # #[derive(Component)] struct Player;
+    /// # world! { struct Game { components { Health, Player } } }
+    /// # let mut world = Game::new();
+    /// let (hero, orc) = (world.spawn((Health(10), Player)), world.spawn(Health(10)));
+    /// world.query_filtered_mut::<&mut Health, Without<Player>>().for_each(|health| health.0 = 0);
+    /// assert_eq!([hero, orc].map(|e| world.get::<Health>(e).unwrap().0), [10, 0]);
+    /// ```
     #[inline]
     #[must_use]
     fn query_filtered_mut<D: QueryData, F: QueryFilter>(&mut self) -> Query<'_, D, F>
@@ -396,6 +754,18 @@ pub trait World: Schema + InferenceGuard {
 
     /// Borrows several parts of the world at once: any [`SystemParam`] that needs neither a cursor
     /// nor `Commands`.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// # #[derive(Default)] struct Score(u32);
+    /// # world! { struct Game { components { Health } resources { Score } } }
+    /// # let mut world = Game::new();
+    /// world.spawn_batch([5, 7].map(Health));
+    /// let (query, mut score) = world.split::<(Query<&Health>, ResMut<Score>)>();
+    /// query.for_each(|health| score.0 += health.0);
+    /// assert_eq!(world.resource::<Score>().0, 12);
+    /// ```
     #[inline]
     #[must_use]
     fn split<P: SystemParam + Cursorless + Immediate>(&mut self) -> P::Item<'_>
@@ -406,6 +776,21 @@ pub trait World: Schema + InferenceGuard {
     }
 
     /// Runs a system, applies its commands, and returns what it returns.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Frozen;
+    /// # world! { struct Game { components { Frozen } } }
+    /// # let mut world = Game::new();
+    /// fn thaw(frozen: Query<Entity, With<Frozen>>, mut commands: Commands<Game>) -> usize {
+    ///     frozen.for_each(|entity| commands.remove::<Frozen>(entity));
+    ///     frozen.count()
+    /// }
+    ///
+    /// world.spawn(Frozen);
+    /// assert_eq!(world.run(thaw), 1);
+    /// assert_eq!(world.run(thaw), 0);
+    /// ```
     #[inline]
     fn run<M, S: SystemOnce<M, Param: Cursorless>>(&mut self, system: S) -> S::Output
     where
@@ -416,6 +801,18 @@ pub trait World: Schema + InferenceGuard {
 
     /// As [`run`](Self::run), for a system that reads changes, removals or events. The world
     /// remembers under the name `cursor` how far it has read, so give each system its own.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # struct Hit(u32);
+    /// # world! { struct Game { events { Hit } } }
+    /// # let mut world = Game::new();
+    /// fn count(mut hits: EventReader<Hit>) -> usize { hits.read().count() }
+    ///
+    /// world.send(Hit(3));
+    /// assert_eq!(world.run_as("count", count), 1);
+    /// assert_eq!(world.run_as("count", count), 0);
+    /// ```
     #[inline]
     fn run_as<M, S: SystemOnce<M>>(&mut self, cursor: &str, system: S) -> S::Output
     where
@@ -426,12 +823,34 @@ pub trait World: Schema + InferenceGuard {
 
     /// The names of the world's cursors, from the one that ran longest ago. One in a schedule is
     /// called `schedule/system`. Those that have read only transient entries are left out.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # struct Hit(u32);
+    /// # world! { struct Game { events { Hit } } }
+    /// # let mut world = Game::new();
+    /// world.run_as("sound", |_: EventReader<Hit>| {});
+    /// Schedule::new("tick").add(|_: EventReader<Hit>| {}).named("damage").run(&mut world)?;
+    /// assert!(world.cursors().eq(["sound", "tick/damage"]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     fn cursors(&self) -> impl ExactSizeIterator<Item = &str> {
         state(self).cursor_names()
     }
 
     /// Forgets the cursor called `name` with those of its run conditions, or all those of the
     /// schedule called `name`, so that events no longer wait for them.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # struct Hit(u32);
+    /// # world! { struct Game { events { Hit } } }
+    /// # let mut world = Game::new();
+    /// world.run_as("tutorial", |_: EventReader<Hit>| {});
+    /// assert_eq!(world.cursors().len(), 1);
+    /// world.forget_cursors("tutorial");
+    /// assert_eq!(world.cursors().len(), 0);
+    /// ```
     fn forget_cursors(&mut self, name: &str) {
         state_mut(self).forget_cursors(name);
     }
@@ -440,11 +859,33 @@ pub trait World: Schema + InferenceGuard {
     /// caller to return it to: in [`run`](Self::run), or in a hook. Only a command that a tree
     /// refuses fails. A schedule returns such an error itself, unless the system that caused it
     /// has the whole world and takes it first.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # struct Scene;
+    /// # world! { struct Game { components { Tree<Scene> } } }
+    /// # let mut world = Game::new();
+    /// let ship = world.spawn(());
+    /// world.run(|mut commands: Commands<Game>| commands.append::<Scene>(ship, ship));
+    /// assert!(world.take_command_error().is_some_and(|error| error.is::<ecs::TreeError>()));
+    /// assert!(world.take_command_error().is_none());
+    /// ```
     fn take_command_error(&mut self) -> Option<Box<dyn Error + Send + Sync>> {
         state_mut(self).queue.rejected.take()
     }
 
     /// The tree marked `M`.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # struct Scene;
+    /// # world! { struct Game { components { Tree<Scene> } } }
+    /// # let mut world = Game::new();
+    /// let [ship, gun] = [(); 2].map(|()| world.spawn(()));
+    /// world.tree_mut::<Scene>().append(ship, gun)?;
+    /// assert_eq!(world.tree::<Scene>().parent(gun), Some(ship));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     #[must_use]
     fn tree<M: 'static>(&self) -> TreeRef<'_, M>
@@ -455,6 +896,18 @@ pub trait World: Schema + InferenceGuard {
     }
 
     /// The tree marked `M`, to change it.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # struct Scene;
+    /// # world! { struct Game { components { Tree<Scene> } } }
+    /// # let mut world = Game::new();
+    /// let [ship, gun] = [(); 2].map(|()| world.spawn(()));
+    /// let mut scene = world.tree_mut::<Scene>();
+    /// scene.append(ship, gun)?;
+    /// assert_eq!(scene.detach(gun), Some(ship));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     #[must_use]
     fn tree_mut<M: 'static>(&mut self) -> TreeMut<'_, M>
@@ -466,6 +919,22 @@ pub trait World: Schema + InferenceGuard {
 
     /// Sorts the children of `parent` in the tree marked `M`, keeping equal ones in order. If
     /// `compare` panics nothing moves.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// # struct Scene;
+    /// # world! { struct Game { components { Health, Tree<Scene> } } }
+    /// # let mut world = Game::new();
+    /// let [army, strong, weak] = [0, 9, 1].map(|health| world.spawn(Health(health)));
+    /// world.tree_mut::<Scene>().append(army, strong)?;
+    /// world.tree_mut::<Scene>().append(army, weak)?;
+    ///
+    /// let health = |entity: EntityRef<Game>| entity.get::<Health>().map(|health| health.0);
+    /// world.sort_children_by::<Scene>(army, |a, b| health(a).cmp(&health(b)))?;
+    /// assert!(world.tree::<Scene>().children(army).eq([weak, strong]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If `parent` is not alive.
@@ -486,6 +955,17 @@ pub trait World: Schema + InferenceGuard {
     }
 
     /// The groups marked `M`.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # struct Squad;
+    /// # world! { struct Game { components { Group<Squad> } } }
+    /// # let mut world = Game::new();
+    /// let [ada, bob] = [(); 2].map(|()| world.spawn(()));
+    /// world.groups_mut::<Squad>().merge(ada, bob)?;
+    /// assert!(world.groups::<Squad>().members(bob).eq([bob, ada]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     #[must_use]
     fn groups<M: 'static>(&self) -> GroupsRef<'_, M>
@@ -496,6 +976,19 @@ pub trait World: Schema + InferenceGuard {
     }
 
     /// The groups marked `M`, to change them.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # struct Squad;
+    /// # world! { struct Game { components { Group<Squad> } } }
+    /// # let mut world = Game::new();
+    /// let [ada, bob, eve] = [(); 3].map(|()| world.spawn(()));
+    /// let mut squads = world.groups_mut::<Squad>();
+    /// squads.merge(ada, bob)?;
+    /// squads.merge(bob, eve)?;
+    /// assert!(world.groups::<Squad>().together(ada, eve));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     #[must_use]
     fn groups_mut<M: 'static>(&mut self) -> GroupsMut<'_, M>
@@ -506,6 +999,17 @@ pub trait World: Schema + InferenceGuard {
     }
 
     /// The relation marked `M`.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # struct Owns;
+    /// # world! { struct Game { components { Relation<Owns> } } }
+    /// # let mut world = Game::new();
+    /// let [hero, axe] = [(); 2].map(|()| world.spawn(()));
+    /// world.relation_mut::<Owns>().link(hero, axe)?;
+    /// assert!(world.relation::<Owns>().sources(axe).eq([hero]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     #[must_use]
     fn relation<M: 'static>(&self) -> RelationRef<'_, M>
@@ -516,6 +1020,18 @@ pub trait World: Schema + InferenceGuard {
     }
 
     /// The relation marked `M`, to change it.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # struct Owns;
+    /// # world! { struct Game { components { Relation<Owns> } } }
+    /// # let mut world = Game::new();
+    /// let [hero, axe] = [(); 2].map(|()| world.spawn(()));
+    /// let mut owns = world.relation_mut::<Owns>();
+    /// owns.link(hero, axe)?;
+    /// assert!(owns.unlink(hero, axe));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     #[must_use]
     fn relation_mut<M: 'static>(&mut self) -> RelationMut<'_, M>
@@ -526,6 +1042,18 @@ pub trait World: Schema + InferenceGuard {
     }
 
     /// The index of a `#[component(index)]` component.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// #[derive(Component)]
+    /// #[component(index = floor)]
+    /// struct Place { floor: u32 }
+    /// # world! { struct Game { components { Place } } }
+    /// # let mut world = Game::new();
+    ///
+    /// let [_, troll] = [1, 9].map(|floor| world.spawn(Place { floor }));
+    /// assert!(world.index::<Place>().get(&9).eq([troll]));
+    /// ```
     #[inline]
     #[must_use]
     fn index<T: Indexed>(&self) -> IndexRef<'_, T>
@@ -537,6 +1065,19 @@ pub trait World: Schema + InferenceGuard {
 
     /// Where this world differs from another. It is empty exactly if the two are equal, and needs
     /// `#[derive(PartialEq)]` on the world.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component, Clone, PartialEq)] struct Health(u32);
+    /// world! { #[derive(Clone, PartialEq)] struct Game { components { Health } } }
+    ///
+    /// let mut world = Game::new();
+    /// let entity = world.spawn(Health(10));
+    /// let earlier = world.clone();
+    /// world.insert(entity, Health(7))?;
+    /// assert_eq!(world.diff(&earlier), [ecs::Difference::Component { entity, name: "Health" }]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     fn diff(&self, other: &Self) -> Vec<Difference>
     where
@@ -546,17 +1087,62 @@ pub trait World: Schema + InferenceGuard {
     }
 
     /// The world's components, resources and events, each in the order declared.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// # #[derive(Default)] struct Score(u32);
+    /// # world! { struct Game { components { Health } resources { Score } } }
+    /// # let mut world = Game::new();
+    /// world.spawn_batch([5, 7].map(Health));
+    /// let counts = world.entries().map(|entry| (entry.name, entry.count));
+    /// assert!(counts.eq([("Health", 2), ("Score", 1)]));
+    /// ```
     fn entries(&self) -> impl ExactSizeIterator<Item = EntryReport> {
         inspect::entries(state(self))
     }
 
     /// How much memory the world holds. The report prints as a table.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// # #[derive(Component)] struct Frozen;
+    /// # world! { struct Game { components { Health, Frozen } } }
+    /// # let mut world = Game::new();
+    /// world.spawn_batch((0..1000).map(|health| (Health(health), Frozen)));
+    /// let report = world.memory();
+    /// println!("{report}");
+    /// assert_eq!(report.entries[0].name, "Health"); // the largest
+    /// ```
     #[must_use]
     fn memory(&self) -> MemoryReport {
         inspect::memory(state(self))
     }
 
     /// Shows each column to a [`ColumnVisitor`](crate::ColumnVisitor), in the order declared.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// # #[derive(Component)] struct Flying;
+    /// # world! { struct Game { components { Health, Flying } } }
+    /// # let mut world = Game::new();
+    /// use ecs::{ColumnVisitor, EntryReport};
+    ///
+    /// struct Count(usize);
+    ///
+    /// impl<T: Component> ColumnVisitor<T> for Count {
+    ///     fn visit(&mut self, _: EntryReport, column: Query<(Entity, &T)>) {
+    ///         self.0 += column.count();
+    ///     }
+    /// }
+    ///
+    /// world.spawn((Health(2), Flying));
+    /// let mut count = Count(0);
+    /// world.visit_columns(&mut count);
+    /// assert_eq!(count.0, 2);
+    /// ```
     fn visit_columns<V>(&self, visitor: &mut V)
     where
         Self: VisitColumns<V>,
@@ -565,6 +1151,27 @@ pub trait World: Schema + InferenceGuard {
     }
 
     /// The same, but passes over the transient columns, which then need not suit the visitor.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # use ecs::{ColumnVisitor, EntryReport};
+    /// # #[derive(Component, Debug)] struct Health(u32);
+    /// # #[derive(Component)] struct Sprite;
+    /// world! { struct Game { components { Health, #[transient] Sprite } } }
+    ///
+    /// struct Lines(Vec<String>);
+    ///
+    /// impl<T: Component + std::fmt::Debug> ColumnVisitor<T> for Lines {
+    ///     fn visit(&mut self, _: EntryReport, column: Query<(Entity, &T)>) {
+    ///         column.for_each(|(_, value)| self.0.push(format!("{value:?}")));
+    ///     }
+    /// }
+    ///
+    /// let (mut world, mut lines) = (Game::new(), Lines(Vec::new()));
+    /// world.spawn((Health(3), Sprite));
+    /// world.visit_lasting_columns(&mut lines); // `Sprite` is not `Debug`
+    /// assert_eq!(lines.0, ["Health(3)"]);
+    /// ```
     fn visit_lasting_columns<V>(&self, visitor: &mut V)
     where
         Self: VisitColumns<V, false>,
@@ -573,6 +1180,24 @@ pub trait World: Schema + InferenceGuard {
     }
 
     /// Shows each resource to a [`ResourceVisitor`](crate::ResourceVisitor), in the order declared.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Default)] struct Score(u32);
+    /// # world! { struct Game { resources { Score } } }
+    /// # use ecs::{EntryReport, ResourceVisitor};
+    /// struct Sizes(Vec<(&'static str, usize)>);
+    ///
+    /// impl<T> ResourceVisitor<T> for Sizes {
+    ///     fn visit(&mut self, entry: EntryReport, resource: &T) {
+    ///         self.0.push((entry.name, size_of_val(resource)));
+    ///     }
+    /// }
+    ///
+    /// let mut sizes = Sizes(Vec::new());
+    /// Game::new().visit_resources(&mut sizes);
+    /// assert_eq!(sizes.0, [("Score", 4)]);
+    /// ```
     fn visit_resources<V>(&self, visitor: &mut V)
     where
         Self: VisitResources<V>,
@@ -581,6 +1206,26 @@ pub trait World: Schema + InferenceGuard {
     }
 
     /// The same, but passes over the transient resources, which then need not suit the visitor.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # use ecs::{EntryReport, ResourceVisitor};
+    /// # #[derive(Default, Debug)] struct Score(u32);
+    /// # #[derive(Default)] struct Gpu;
+    /// world! { struct Game { resources { Score, #[transient] Gpu } } }
+    ///
+    /// struct Lines(Vec<String>);
+    ///
+    /// impl<T: std::fmt::Debug> ResourceVisitor<T> for Lines {
+    ///     fn visit(&mut self, _: EntryReport, resource: &T) {
+    ///         self.0.push(format!("{resource:?}"));
+    ///     }
+    /// }
+    ///
+    /// let mut lines = Lines(Vec::new());
+    /// Game::new().visit_lasting_resources(&mut lines); // `Gpu` is not `Debug`
+    /// assert_eq!(lines.0, ["Score(0)"]);
+    /// ```
     fn visit_lasting_resources<V>(&self, visitor: &mut V)
     where
         Self: VisitResources<V, false>,

@@ -5,6 +5,24 @@ use core::ops::{Deref, DerefMut};
 
 /// A mutable borrow of a tracked component. Writing through it marks the component as changed, and
 /// reading does not.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// #[derive(Component, PartialEq)]
+/// #[component(track)]
+/// struct Health(u32);
+/// # world! { struct Game { components { Health } } }
+/// # let mut world = Game::new();
+///
+/// fn changed(query: Query<Entity, Changed<Health>>) -> usize { query.count() }
+///
+/// world.spawn_batch([5, 10].map(Health));
+/// assert_eq!(world.run_as("changed", changed), 2);
+/// for mut health in world.query_mut::<&mut Health>() {
+///     health.set_if_neq(Health(10));
+/// }
+/// assert_eq!(world.run_as("changed", changed), 1);
+/// ```
 pub struct Mut<'a, T> {
     value: &'a mut T,
     stamp: Stamp<'a>,
@@ -71,6 +89,20 @@ impl<T: fmt::Debug> fmt::Debug for Mut<'_, T> {
 }
 
 /// A mutable borrow of a component: [`Mut<'a, T>`](Mut) if `T` is tracked, and otherwise `&'a mut T`.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # #[derive(Component, PartialEq, Debug)] struct Health(u32);
+/// # world! { struct Game { components { Health } } }
+/// # let mut world = Game::new();
+/// use ecs::{ComponentMut, bounds::Mutable};
+///
+/// fn replace<T: Mutable>(mut component: ComponentMut<T>, value: T) { *component = value }
+///
+/// let orc = world.spawn(Health(5));
+/// replace(world.get_mut::<Health>(orc).unwrap(), Health(10));
+/// assert_eq!(world.get(orc), Some(&Health(10)));
+/// ```
 pub type ComponentMut<'a, T> = <<T as Component>::Tracking as Tracking>::Mut<'a, T>;
 
 /// Chooses the type behind [`ComponentMut`].

@@ -19,6 +19,18 @@ use core::num::NonZeroU32;
 use core::{fmt, mem};
 
 /// Why a delta was not applied. Nothing has changed, neither in the world nor in the map.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # world! { struct Game {} }
+/// let (mut server, mut replica, mut ids) = (Game::new(), Game::new(), EntityMap::new());
+/// let orc = server.spawn(());
+/// replica.apply(server.delta::<()>(&Game::new()), &mut ids)?;
+///
+/// let again = replica.apply(server.delta::<()>(&Game::new()), &mut ids);
+/// assert_eq!(again, Err(ecs::DeltaError::AlreadySpawned(orc)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 #[non_exhaustive]
 pub enum DeltaError {

@@ -8,6 +8,20 @@ use core::num::NonZeroU32;
 /// rolled back issues the same ids again.
 ///
 /// It prints as index and generation, such as `12v1`.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # world! { struct Game {} }
+/// # let mut world = Game::new();
+/// let orc = world.spawn(());
+/// assert_eq!(orc.to_string(), "0v1");
+/// assert_eq!(Entity::from_bits(orc.to_bits()), Some(orc));
+///
+/// world.despawn(orc)?;
+/// let troll = world.spawn(());
+/// assert!(troll != orc && !world.contains(orc));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Entity {
     index: u32,
@@ -68,6 +82,17 @@ impl fmt::Debug for Entity {
 }
 
 /// The error for an id that is not alive in this world.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # #[derive(Component)] struct Frozen;
+/// # world! { struct Game { components { Frozen } } }
+/// # let mut world = Game::new();
+/// let orc = world.spawn(());
+/// world.despawn(orc)?;
+/// assert_eq!(world.insert(orc, Frozen), Err(NoSuchEntity(orc)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct NoSuchEntity(
     /// The id.

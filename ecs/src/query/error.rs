@@ -3,6 +3,18 @@ use core::error::Error;
 use core::fmt;
 
 /// Why [`get_disjoint_mut`](crate::Query::get_disjoint_mut) failed.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # #[derive(Component)] struct Health(u32);
+/// # world! { struct Game { components { Health } } }
+/// # let mut world = Game::new();
+/// # use ecs::LookupError;
+/// let (orc, rock) = (world.spawn(Health(10)), world.spawn(()));
+/// let mut query = world.query_mut::<&mut Health>();
+/// assert_eq!(query.get_disjoint_mut([orc, rock]).err(), Some(LookupError::NoMatch(rock)));
+/// assert_eq!(query.get_disjoint_mut([orc, orc]).err(), Some(LookupError::Repeated(orc)));
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 #[non_exhaustive]
 pub enum LookupError {
@@ -33,6 +45,17 @@ impl From<NoSuchEntity> for LookupError {
 }
 
 /// Why a query has no [`single`](crate::Query::single) match.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # #[derive(Component)] struct Player;
+/// # world! { struct Game { components { Player } } }
+/// # let mut world = Game::new();
+/// # use ecs::SingleError;
+/// assert!(matches!(world.query::<&Player>().single(), Err(SingleError::None)));
+/// world.spawn_batch([Player, Player]);
+/// assert!(matches!(world.query::<&Player>().single(), Err(SingleError::Several(..))));
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum SingleError {
     /// It matches no entity.

@@ -3,8 +3,20 @@ use core::fmt;
 use core::marker::PhantomData;
 
 /// Narrows a [`Query`](crate::Query) without adding to its items: [`With`], [`Without`], [`Added`],
-/// [`Changed`], [`OnlyDisabled`], [`AlsoDisabled`], [`Or`], or a tuple of up to 16 filters, all of which must match. It is not for
-/// other types to implement.
+/// [`Changed`], [`OnlyDisabled`], [`AlsoDisabled`], [`Or`], or a tuple of up to 16 filters, all of
+/// which must match. It is not for other types to implement.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # #[derive(Component)] struct Frozen;
+/// # #[derive(Component)] struct Flying;
+/// # world! { struct Game { components { Frozen, Flying } } }
+/// # let mut world = Game::new();
+/// let hawk = world.spawn(Flying);
+/// world.spawn((Flying, Frozen));
+/// let aloft = world.query_filtered::<Entity, (With<Flying>, Without<Frozen>)>();
+/// assert!(aloft.iter().eq([hawk]));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a query filter",
     label = "not a filter",
@@ -31,32 +43,136 @@ macro_rules! filters {
 
 filters! {
     /// Matches the entities that have a `T`, without borrowing it.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component, PartialEq, Debug)] struct Health(u32);
+    /// # #[derive(Component)] struct Player;
+    /// # world! { struct Game { components { Health, Player } } }
+    /// # let mut world = Game::new();
+    /// world.spawn((Health(10), Player));
+    /// world.spawn(Health(5));
+    /// assert!(world.query_filtered::<&Health, With<Player>>().iter().eq([&Health(10)]));
+    /// ```
     With
     /// Matches the entities that have no `T`.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component, PartialEq, Debug)] struct Health(u32);
+    /// # #[derive(Component)] struct Player;
+    /// # world! { struct Game { components { Health, Player } } }
+    /// # let mut world = Game::new();
+    /// world.spawn((Health(10), Player));
+    /// world.spawn(Health(5));
+    /// assert!(world.query_filtered::<&Health, Without<Player>>().iter().eq([&Health(5)]));
+    /// ```
     Without
     /// Matches the entities that have gained a `T` since the system last ran. Replacing a value
     /// does not add it.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// #[derive(Component)]
+    /// #[component(track)]
+    /// struct Health(u32);
+    /// # world! { struct Game { components { Health } } }
+    /// # let mut world = Game::new();
+    ///
+    /// fn born(query: Query<Entity, Added<Health>>) -> usize { query.count() }
+    ///
+    /// let orc = world.spawn(Health(10));
+    /// assert_eq!(world.run_as("born", born), 1);
+    /// world.insert(orc, Health(20))?;
+    /// assert_eq!(world.run_as("born", born), 0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     Added
     /// Matches the entities whose `T` has been inserted or written since the system last ran. On
     /// its first run that is all of them. A system does not see what it wrote itself, but does see
     /// what its commands did.
     ///
     /// A rollback or a load is not a change, so rebuild any mirror that is not part of the snapshot.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// #[derive(Component)]
+    /// #[component(track)]
+    /// struct Health(u32);
+    /// # world! { struct Game { components { Health } } }
+    /// # let mut world = Game::new();
+    ///
+    /// fn redraw(query: Query<Entity, Changed<Health>>) -> usize { query.count() }
+    ///
+    /// let [orc, _] = [10, 20].map(|health| world.spawn(Health(health)));
+    /// assert_eq!(world.run_as("redraw", redraw), 2);
+    /// world.get_mut::<Health>(orc).unwrap().0 -= 1;
+    /// assert_eq!(world.run_as("redraw", redraw), 1);
+    /// ```
     Changed
     /// Matches what any filter in the tuple `T` matches.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Frozen;
+    /// # #[derive(Component)] struct Flying;
+    /// # world! { struct Game { components { Frozen, Flying } } }
+    /// # let mut world = Game::new();
+    /// world.spawn(Flying);
+    /// world.spawn(Frozen);
+    /// world.spawn(());
+    /// assert_eq!(world.query_filtered::<Entity, Or<(With<Flying>, With<Frozen>)>>().count(), 2);
+    /// ```
     Or
     /// Matches what the filter `T` does, but for one entity. See
     /// [`get_mut_and_others`](crate::Query::get_mut_and_others).
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component, PartialEq, Debug)] struct Health(u32);
+    /// # world! { struct Game { components { Health } } }
+    /// # let mut world = Game::new();
+    /// fn total(allies: Query<&Health, ecs::Others<()>>) -> u32 {
+    ///     allies.iter().map(|health| health.0).sum()
+    /// }
+    ///
+    /// let [chief, ..] = [1, 5, 7].map(|health| world.spawn(Health(health)));
+    /// let mut tribe = world.query_mut::<&mut Health>();
+    /// let (health, others) = tribe.get_mut_and_others(chief).unwrap();
+    /// health.0 = total(others);
+    /// assert_eq!(world.get(chief), Some(&Health(12)));
+    /// ```
     Others
 }
 
 /// Matches the entities that are [disabled](crate::World::disable), which queries otherwise skip.
 ///
 /// Wherever this or [`AlsoDisabled`] stands in a filter, the whole filter is shown disabled entities.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # world! { struct Game {} }
+/// # let mut world = Game::new();
+/// let [asleep, _] = [(); 2].map(|()| world.spawn(()));
+/// world.disable(asleep)?;
+/// assert!(world.query_filtered::<Entity, ecs::OnlyDisabled>().iter().eq([asleep]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct OnlyDisabled(());
 
 /// Matches every entity, even if it is [disabled](crate::World::disable).
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # world! { struct Game {} }
+/// # let mut world = Game::new();
+/// let [asleep, _] = [(); 2].map(|()| world.spawn(()));
+/// world.disable(asleep)?;
+/// assert_eq!(world.query::<Entity>().count(), 1);
+/// assert_eq!(world.query_filtered::<Entity, ecs::AlsoDisabled>().count(), 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct AlsoDisabled(());
 

@@ -9,6 +9,16 @@ use core::iter::FusedIterator;
 ///
 /// `for_each`, `fold` and what is built on them, such as `sum`, run a vectorised loop. A `for` loop
 /// takes one item at a time, in the same order.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # #[derive(Component)] struct Health(u32);
+/// # world! { struct Game { components { Health } } }
+/// # let mut world = Game::new();
+/// world.spawn_batch([7, 0, 5].map(Health));
+/// let living = world.query::<&Health>().iter().filter(|health| health.0 > 0);
+/// assert_eq!(living.map(|health| health.0).min(), Some(5));
+/// ```
 #[must_use = "iterators are lazy"]
 pub struct QueryIter<'w, D: QueryData, F: QueryFilter = ()> {
     #[cfg(not(doc))]

@@ -15,6 +15,18 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     ///
     /// Under [`run_parallel`](crate::Schedule::run_parallel), hold no lock across this call. A thread
     /// that waits here may start another system, and deadlocks if that takes the same lock.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Position(f32);
+    /// # #[derive(Component)] struct Velocity(f32);
+    /// # world! { struct Game { components { Position, Velocity } } }
+    /// # let mut world = Game::new();
+    /// world.spawn_batch((0..1000).map(|_| (Position(0.0), Velocity(2.0))));
+    /// let mut movers = world.query_mut::<(&mut Position, &Velocity)>();
+    /// movers.par_for_each(|(position, velocity)| position.0 += velocity.0);
+    /// assert!(movers.iter().all(|(position, _)| position.0 == 2.0));
+    /// ```
     pub fn par_for_each<'a>(&'a mut self, f: impl Fn(D::Item<'a>) + Sync)
     where
         QueryIter<'a, D, F>: Send,

@@ -102,6 +102,19 @@ macro_rules! declares {
 declares! {
     /// A world that declares the component `T`. Code that is generic over the world uses it as a
     /// bound.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// # world! { struct Game { components { Health } } }
+    /// # let mut world = Game::new();
+    /// fn is_dead<W: World + HasComponent<Health>>(world: &W, entity: Entity) -> bool {
+    ///     world.get::<Health>(entity).is_some_and(|health| health.0 == 0)
+    /// }
+    ///
+    /// let orc = world.spawn(Health(0));
+    /// assert!(is_dead(&world, orc));
+    /// ```
     HasComponent, ComponentOf: [Component<Lifecycle: Lifecycle<W>>], [Component] After<T::Tracking, T>,
     message = "`{Self}` is not a component of the world `{W}`",
     note = "list `{Self}` under `components` in `world!`",
@@ -111,6 +124,19 @@ declares! {
 
 declares! {
     /// A world that declares the resource `T`.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Default)] struct Score(u32);
+    /// # world! { struct Game { resources { Score } } }
+    /// # let mut world = Game::new();
+    /// fn reward<W: World + HasResource<Score>>(world: &mut W) {
+    ///     world.resource_mut::<Score>().0 += 10;
+    /// }
+    ///
+    /// reward(&mut world);
+    /// assert_eq!(world.resource::<Score>().0, 10);
+    /// ```
     HasResource, ResourceOf: [], [] T,
     message = "`{Self}` is not a resource of the world `{W}`",
     note = "list `{Self}` under `resources` in `world!`",
@@ -120,6 +146,19 @@ declares! {
 
 declares! {
     /// A world that declares the event `T`.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # struct Hit(u32);
+    /// # world! { struct Game { events { Hit } } }
+    /// # let mut world = Game::new();
+    /// fn strike<W: World + HasEvent<Hit>>(world: &mut W) {
+    ///     world.send(Hit(3));
+    /// }
+    ///
+    /// strike(&mut world);
+    /// assert_eq!(world.run_as("count", |hits: EventReader<Hit>| hits.len()), 1);
+    /// ```
     HasEvent, EventOf: [], [] T,
     message = "`{Self}` is not an event of the world `{W}`",
     note = "list `{Self}` under `events` in `world!`",
@@ -141,6 +180,17 @@ pub trait Lifecycle<W: Schema> {
 }
 
 /// What an entry of a world is, and how it is stored.
+///
+/// ```
+/// use ecs::{EntryKind, prelude::*};
+///
+/// #[derive(Component)] struct Health(u32);
+/// #[derive(Component)] struct Player;
+/// world! { struct Game { components { Health, Player } resources { String } } }
+///
+/// let kinds: Vec<_> = Game::new().entries().map(|entry| entry.kind).collect();
+/// assert_eq!(kinds, [EntryKind::Dense, EntryKind::Tag, EntryKind::Resource]);
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 #[non_exhaustive]
 pub enum EntryKind {

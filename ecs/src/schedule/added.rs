@@ -10,10 +10,36 @@ use core::fmt;
 use core::ops::{Deref, DerefMut};
 
 /// A [`Schedule`], and the system or nested schedule that has just been added to it.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # world! { struct Game { resources { String } } }
+/// # let mut world = Game::new();
+/// let say = |word| move |mut log: ResMut<String>| log.push_str(word);
+/// let mut tick = Schedule::new("tick");
+/// tick.add(say("fire")).named("fire");
+/// tick.add(say("aim, ")).before("fire").run_if(|log: Res<String>| log.is_empty());
+/// tick.run(&mut world)?;
+/// assert_eq!(world.resource::<String>(), "aim, fire");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct AddedSystem<'a, W: Schema>(pub(super) &'a mut Schedule<W>);
 
 impl<'a, W: Schema> AddedSystem<'a, W> {
     /// As [`Schedule::add`], in the same phase or other [`Section`] as this system.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # world! { struct Game { resources { String } } }
+    /// # let mut world = Game::new();
+    /// let say = |word| move |mut log: ResMut<String>| log.push_str(word);
+    /// let mut tick = Schedule::new("tick");
+    /// tick.phase(Phase::Last).add(say("draw, ")).add(say("show"));
+    /// tick.add(say("play, "));
+    /// tick.run(&mut world)?;
+    /// assert_eq!(world.resource::<String>(), "play, draw, show");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[allow(clippy::should_implement_trait)]
     pub fn add<M, O, S>(self, system: S) -> Self
     where
@@ -24,6 +50,20 @@ impl<'a, W: Schema> AddedSystem<'a, W> {
     }
 
     /// As [`Schedule::add_schedule`], in the same phase or other [`Section`] as this system.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # world! { struct Game { resources { String } } }
+    /// # let mut world = Game::new();
+    /// let say = |word| move |mut log: ResMut<String>| log.push_str(word);
+    /// let (mut tick, mut render) = (Schedule::new("tick"), Schedule::new("render"));
+    /// render.add(say("draw"));
+    /// tick.phase(Phase::Last).add(say("cull, ")).add_schedule(render);
+    /// tick.add(say("play, "));
+    /// tick.run(&mut world)?;
+    /// assert_eq!(world.resource::<String>(), "play, cull, draw");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn add_schedule(self, schedule: Schedule<W>) -> Self {
         self.section().add_schedule(schedule)
     }
@@ -35,6 +75,20 @@ impl<'a, W: Schema> AddedSystem<'a, W> {
     /// Events wait for a system that is skipped, and for a condition that only peeks at them,
     /// unless they [expire](crate::EventReader#events-that-expire). [`conditions`](crate::conditions)
     /// has the usual conditions.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Default)] struct Score(u32);
+    /// # world! { struct Game { resources { Score } } }
+    /// # let mut world = Game::new();
+    /// let mut tick = Schedule::new("tick");
+    /// tick.add(|mut score: ResMut<Score>| score.0 += 1).run_if(|score: Res<Score>| score.0 < 2);
+    /// for _ in 0..5 {
+    ///     tick.run(&mut world)?;
+    /// }
+    /// assert_eq!(world.resource::<Score>().0, 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn run_if<M, C>(self, condition: C) -> Self
     where
         C: System<M, Output: Answer, Param: Immediate> + Send + 'static,
@@ -48,6 +102,18 @@ impl<'a, W: Schema> AddedSystem<'a, W> {
     /// keys the system's cursor, so name a reader whose place must survive a rename, or that is one
     /// of several closures over the same entries. A name that an earlier system has gets `#2`, `#3`
     /// and so on after it.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # struct Hit(u32);
+    /// # world! { struct Game { events { Hit } } }
+    /// # let mut world = Game::new();
+    /// let mut tick = Schedule::new("tick");
+    /// tick.add(|_: EventReader<Hit>| {}).named("sound");
+    /// tick.run(&mut world)?;
+    /// assert!(world.cursors().eq(["tick/sound"]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn named(self, name: &str) -> Self {
         self.change(|task, names| task.name = names.free(name))
     }

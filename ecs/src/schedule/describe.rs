@@ -28,6 +28,17 @@ impl<W: Schema> Schedule<W> {
     /// The order is that of [`run`](Self::run), and is shown if anything but the order of adding has
     /// a say in it. Each nested schedule follows, indented. If there is no order that the systems
     /// could run in, the text says why.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Position(f32);
+    /// # #[derive(Component)] struct Velocity(f32);
+    /// # world! { struct Game { components { Position, Velocity } } }
+    /// let mut tick = Schedule::<Game>::new("tick");
+    /// tick.add(|_: Query<&mut Velocity>| {}).named("steer");
+    /// tick.add(|_: Query<(&mut Position, &Velocity)>| {}).named("fly");
+    /// assert!(tick.describe().contains("fly: after steer, over `Velocity`"));
+    /// ```
     #[must_use]
     pub fn describe(&self) -> String {
         self.describe_as(&self.name)

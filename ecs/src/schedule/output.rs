@@ -85,6 +85,22 @@ impl Answer for bool {
 
 /// A system has failed, or one of its commands has, and its schedule has stopped there. Or a system
 /// cannot be put where it asks to be, and nothing has run.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # #[derive(Component)] struct Player;
+/// # world! { struct Game { components { Player } } }
+/// # let mut world = Game::new();
+/// fn follow(players: Query<&Player>) -> Result<(), ecs::SingleError> {
+///     players.single().map(|_| ())
+/// }
+///
+/// let mut tick = Schedule::new("tick");
+/// tick.add(follow).named("camera");
+/// let error = tick.run(&mut world).unwrap_err();
+/// assert_eq!((error.schedule(), error.system()), ("tick", "camera"));
+/// assert!(error.into_source().is::<ecs::SingleError>());
+/// ```
 #[derive(Debug)]
 pub struct ScheduleError {
     schedule: String,

@@ -44,6 +44,23 @@ impl<W: Schema> Schedule<W> {
     /// schedule overlap only each other.
     /// [`describe`](Self::describe) shows what does overlap.
     ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component, PartialEq, Debug)] struct Health(u32);
+    /// # #[derive(Component, PartialEq, Debug)] struct Position(f32);
+    /// # world! { struct Game { components { Health, Position } } }
+    /// # let mut world = Game::new();
+    /// fn heal(mut query: Query<&mut Health>) { query.for_each(|health| health.0 += 1) }
+    /// fn drift(mut query: Query<&mut Position>) { query.for_each(|position| position.0 += 0.5) }
+    ///
+    /// let orc = world.spawn((Health(5), Position(0.0)));
+    /// let mut tick = Schedule::new("tick");
+    /// tick.add(heal).add(drift);
+    /// tick.run_parallel(&mut world)?;
+    /// assert_eq!((world.get(orc), world.get(orc)), (Some(&Health(6)), Some(&Position(0.5))));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// As for [`run`](Self::run).
     pub fn run_parallel(&mut self, world: &mut W) -> Result<(), ScheduleError>

@@ -56,6 +56,18 @@ pub struct Schedule<W: Schema> {
 impl<W: Schema> Schedule<W> {
     /// An empty schedule. Its name keys its readers' positions and its traces, so two schedules
     /// that run on one world need different names.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Player;
+    /// # world! { struct Game { components { Player } } }
+    /// # let mut world = Game::new();
+    /// let mut setup = Schedule::new("setup");
+    /// setup.add(|mut commands: Commands<Game>| _ = commands.spawn(Player));
+    /// setup.run(&mut world)?;
+    /// assert_eq!(world.len(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn new(name: impl Into<String>) -> Self {
         Self {
             name: name.into(),
@@ -68,6 +80,12 @@ impl<W: Schema> Schedule<W> {
     }
 
     /// The schedule's name.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # world! { struct Game {} }
+    /// assert_eq!(Schedule::<Game>::new("tick").name(), "tick");
+    /// ```
     #[must_use]
     pub fn name(&self) -> &str {
         &self.name
@@ -75,6 +93,20 @@ impl<W: Schema> Schedule<W> {
 
     /// Adds a system after the others of [`Phase::Update`]. What it returns can give that system a
     /// name, a place or a run condition, and dereferences to the schedule, so calls can be chained.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # world! { struct Game { resources { String } } }
+    /// # let mut world = Game::new();
+    /// fn aim(mut log: ResMut<String>) { log.push_str("aim, ") }
+    /// fn fire(mut log: ResMut<String>) { log.push_str("fire") }
+    ///
+    /// let mut tick = Schedule::new("tick");
+    /// tick.add(aim).add(fire);
+    /// tick.run(&mut world)?;
+    /// assert_eq!(world.resource::<String>(), "aim, fire");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[allow(clippy::should_implement_trait)]
     pub fn add<M, O, S>(&mut self, system: S) -> AddedSystem<'_, W>
     where
@@ -84,7 +116,19 @@ impl<W: Schema> Schedule<W> {
         self.phase(Phase::Update).add(system)
     }
 
-    /// The section of a [`Phase`], which has an example.
+    /// The section of a [`Phase`].
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # world! { struct Game { resources { String } } }
+    /// # let mut world = Game::new();
+    /// let mut tick = Schedule::new("tick");
+    /// tick.add(|mut log: ResMut<String>| log.push_str("play"));
+    /// tick.phase(Phase::First).add(|mut log: ResMut<String>| log.push_str("listen, "));
+    /// tick.run(&mut world)?;
+    /// assert_eq!(world.resource::<String>(), "listen, play");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn phase(&mut self, phase: Phase) -> Section<'_, W> {
         Section { schedule: self, place: Place::at(Rank::Phase(phase)) }
     }
@@ -118,9 +162,22 @@ impl<W: Schema> Schedule<W> {
 
     /// Has each run go through the systems again and again, for as long as `condition` says so
     /// beforehand, which may be not at all. It replaces any earlier such condition.
-    /// [`FixedStep`](crate::FixedStep) has an example.
+    /// [`FixedStep`](crate::FixedStep) uses this for steps of one length.
     ///
     /// A run without a pass skips no system, so even events that expire wait for the next pass.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// # world! { struct Game { components { Health } } }
+    /// # let mut world = Game::new();
+    /// let mut fill = Schedule::new("fill");
+    /// fill.repeat_while(|orcs: Query<&Health>| orcs.count() < 3);
+    /// fill.add(|mut commands: Commands<Game>| _ = commands.spawn(Health(10)));
+    /// fill.run(&mut world)?;
+    /// assert_eq!(world.len(), 3);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn repeat_while<M, C>(&mut self, condition: C) -> &mut Self
     where
         C: System<M, Output: Answer, Param: Immediate> + Send + 'static,
@@ -133,6 +190,20 @@ impl<W: Schema> Schedule<W> {
     }
 
     /// Runs each system in turn.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Default)] struct Score(u32);
+    /// # world! { struct Game { resources { Score } } }
+    /// # let mut world = Game::new();
+    /// let mut tick = Schedule::new("tick");
+    /// tick.add(|mut score: ResMut<Score>| score.0 += 1);
+    /// for _ in 0..3 {
+    ///     tick.run(&mut world)?;
+    /// }
+    /// assert_eq!(world.resource::<Score>().0, 3);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// Stops after the first system that returns an error, or one of whose commands is refused.

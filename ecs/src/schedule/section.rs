@@ -70,7 +70,23 @@ impl<W: Schema> Clone for Place<W> {
 }
 
 /// A part of a schedule, to add systems to. It comes from [`Schedule::phase`],
-/// [`Schedule::on_enter`] or [`Schedule::on_exit`], which have examples.
+/// [`Schedule::on_enter`] or [`Schedule::on_exit`].
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # world! { struct Game { resources { String } } }
+/// # let mut world = Game::new();
+/// fn add_input(section: ecs::Section<Game>) {
+///     section.add(|mut log: ResMut<String>| log.push_str("listen, "));
+/// }
+///
+/// let mut tick = Schedule::new("tick");
+/// tick.add(|mut log: ResMut<String>| log.push_str("play"));
+/// add_input(tick.phase(Phase::PreUpdate));
+/// tick.run(&mut world)?;
+/// assert_eq!(world.resource::<String>(), "listen, play");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[must_use = "a section does nothing until a system is added to it"]
 pub struct Section<'a, W: Schema> {
     pub(super) schedule: &'a mut Schedule<W>,

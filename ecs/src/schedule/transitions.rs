@@ -37,11 +37,27 @@ impl<W: Schema> StateType<W> {
 }
 
 impl<W: Schema> Schedule<W> {
-    /// Has each run begin by making the change that is pending in the resource [`State<S>`], which
-    /// has an example. [`on_enter`](Self::on_enter) and [`on_exit`](Self::on_exit) imply this.
+    /// Has each run begin by making the change that is pending in the resource [`State<S>`].
+    /// [`on_enter`](Self::on_enter) and [`on_exit`](Self::on_exit) imply this.
     ///
     /// Give a state to only one of the schedules that you run: the first to find a change makes it.
     /// A nested schedule hands its states, and their systems, to the one around it.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # use ecs::State;
+    /// #[derive(Default, PartialEq, Debug)]
+    /// enum Mode { #[default] Menu, Playing }
+    /// world! { struct Game { resources { State<Mode> } } }
+    ///
+    /// let (mut world, mut tick) = (Game::new(), Schedule::new("tick"));
+    /// tick.add_state::<Mode>();
+    /// tick.run(&mut world)?; // enters `Menu`
+    /// world.resource_mut::<State<Mode>>().set(Mode::Playing);
+    /// tick.run(&mut world)?;
+    /// assert_eq!(world.resource::<State<Mode>>().get(), &Mode::Playing);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn add_state<S: PartialEq + 'static>(&mut self) -> &mut Self
     where
         W: HasResource<State<S>>,

@@ -27,6 +27,13 @@ pub fn checksum<T: Serialize + ?Sized>(value: &T) -> Result<u64, ChecksumError> 
 }
 
 /// The error that a value gave when [`checksum`] serialised it.
+///
+/// ```
+/// let cell = std::cell::RefCell::new(1);
+/// let _borrowed = cell.borrow_mut(); // so serde cannot read it
+/// let error = ecs::checksum(&cell).unwrap_err();
+/// assert!(error.to_string().starts_with("cannot take a checksum"));
+/// ```
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct ChecksumError(String);
 

@@ -9,6 +9,16 @@ use alloc::vec::Vec;
 use core::fmt;
 
 /// One place where two worlds differ, from [`World::diff`](crate::World::diff).
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # #[derive(Default, PartialEq)] struct Score(u32);
+/// world! { #[derive(PartialEq)] struct Game { resources { Score } } }
+///
+/// let differences = Game::new().diff(&Game::with_resources((Score(1),)));
+/// assert_eq!(differences, [ecs::Difference::Resource("Score")]);
+/// assert_eq!(differences[0].to_string(), "resource `Score` differs");
+/// ```
 #[derive(Clone, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub enum Difference {

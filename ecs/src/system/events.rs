@@ -5,6 +5,16 @@ use core::iter::FusedIterator;
 use core::marker::PhantomData;
 
 /// Sends events of type `T`.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # struct Hit(u32);
+/// # world! { struct Game { events { Hit } } }
+/// # let mut world = Game::new();
+/// world.run(|mut hits: EventWriter<Hit>| hits.send(Hit(3)));
+/// let damage = |mut hits: EventReader<Hit>| hits.read().map(|hit| hit.0).sum::<u32>();
+/// assert_eq!(world.run_as("damage", damage), 3);
+/// ```
 pub struct EventWriter<'w, T>(pub(super) &'w mut Log<T>);
 
 impl<T> EventWriter<'_, T> {
@@ -84,6 +94,23 @@ impl<'w, T> EventReader<'w, T> {
 
 /// Reads the entities that have lost the tracked component `T`, by removal or despawn. They are
 /// kept as an [`EventReader`]'s events are.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// #[derive(Component)]
+/// #[component(track)]
+/// struct Sprite;
+/// # world! { struct Game { components { Sprite } } }
+/// # let mut world = Game::new();
+///
+/// fn unload(mut gone: Removed<Sprite>) -> Vec<Entity> { gone.read().collect() }
+///
+/// let orc = world.spawn(Sprite);
+/// assert_eq!(world.run_as("unload", unload), []);
+/// world.despawn(orc)?;
+/// assert_eq!(world.run_as("unload", unload), [orc]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Removed<'w, T>(pub(super) LogReader<'w, Entity>, pub(super) PhantomData<fn() -> T>);
 
 impl<T> Removed<'_, T> {

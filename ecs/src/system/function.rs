@@ -4,6 +4,15 @@ use super::SystemParam;
 /// least once. It is what [`World::run`](crate::World::run) takes.
 ///
 /// `Marker` is inferred. It only tells the implementations for each number of parameters apart.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # world! { struct Game { resources { String } } }
+/// # let mut world = Game::new();
+/// let name = String::from("Ada");
+/// world.run(move |mut title: ResMut<String>| *title = name); // it gives `name` away
+/// assert_eq!(world.resource::<String>(), "Ada");
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system",
     label = "not a system",
@@ -22,6 +31,23 @@ pub trait SystemOnce<Marker> {
 }
 
 /// A [`SystemOnce`] that can be called again and again, as one in a [`Schedule`](crate::Schedule) is.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # #[derive(Default)] struct Score(u32);
+/// # world! { struct Game { resources { Score } } }
+/// # let mut world = Game::new();
+/// let mut bonus = 0;
+/// let mut tick = Schedule::new("tick");
+/// tick.add(move |mut score: ResMut<Score>| {
+///     bonus += 1;
+///     score.0 += bonus;
+/// });
+/// tick.run(&mut world)?;
+/// tick.run(&mut world)?;
+/// assert_eq!(world.resource::<Score>().0, 1 + 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system",
     label = "not a system",

@@ -2,11 +2,33 @@ use core::fmt;
 use core::ops::{Deref, DerefMut};
 
 /// A system's shared borrow of the resource `T`.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # #[derive(Default)] struct Score(u32);
+/// # world! { struct Game { resources { Score } } }
+/// # let mut world = Game::new();
+/// fn has_won(score: Res<Score>) -> bool { score.0 >= 100 }
+///
+/// world.resource_mut::<Score>().0 = 120;
+/// assert!(world.run(has_won));
+/// ```
 pub struct Res<'w, T> {
     pub(super) value: &'w T,
 }
 
 /// A system's mutable borrow of the resource `T`.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # #[derive(Default)] struct Score(u32);
+/// # world! { struct Game { resources { Score } } }
+/// # let mut world = Game::new();
+/// fn reward(mut score: ResMut<Score>) { score.0 += 10 }
+///
+/// world.run(reward);
+/// assert_eq!(world.resource::<Score>().0, 10);
+/// ```
 pub struct ResMut<'w, T> {
     pub(super) value: &'w mut T,
 }

@@ -86,10 +86,23 @@ impl<'de, T: serde::Deserialize<'de>> serde::Deserialize<'de> for Watched<T> {
     }
 }
 
-/// Reads the resource [`Watched<T>`], which has an example, and tells whether it has changed.
+/// Reads the resource [`Watched<T>`], and tells whether it has changed.
 ///
 /// It needs a cursor. It also notes in the resource when it has looked, so it conflicts with other
 /// parameters as a [`ResMut`](crate::ResMut) does.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # use ecs::{Watch, Watched};
+/// # #[derive(Default)] struct Volume(u8);
+/// world! { struct Game { resources { Watched<Volume> } } }
+///
+/// fn is_new(volume: Watch<Volume>) -> bool { volume.is_changed() }
+///
+/// let mut world = Game::new();
+/// assert!(world.run_as("mixer", is_new));
+/// assert!(!world.run_as("mixer", is_new));
+/// ```
 pub struct Watch<'w, T> {
     value: &'w T,
     changed: bool,

@@ -84,6 +84,16 @@ impl<W: Schema> State<W> {
 
 /// The ids that [`spawn_batch`](crate::World::spawn_batch) has given out, in the order of the
 /// bundles. The entities exist whether or not this is iterated.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # #[derive(Component)] struct Health(u32);
+/// # world! { struct Game { components { Health } } }
+/// # let mut world = Game::new();
+/// let ids = world.spawn_batch([5, 6, 7].map(Health));
+/// assert_eq!((ids.len(), world.len()), (3, 3));
+/// assert!(ids.map(|id| world.get::<Health>(id).unwrap().0).eq([5, 6, 7]));
+/// ```
 #[derive(Clone, Debug)]
 pub struct SpawnedBatch {
     /// Consecutive indices of one generation: the first id, and how many there are.

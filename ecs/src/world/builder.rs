@@ -109,6 +109,18 @@ impl<W: Schema> State<W> {
 impl<W: Schema> Commands<'_, W> {
     /// As [`World::build`](crate::World::build). The builder's `spawn` gives the id at once, and the
     /// entity is alive once the commands are applied.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// # #[derive(Component)] struct Flying;
+    /// # world! { struct Game { components { Health, Flying } } }
+    /// # let mut world = Game::new();
+    /// let bat = world.run(|mut commands: Commands<Game>| {
+    ///     commands.build().with(Health(2)).with(Flying).spawn()
+    /// });
+    /// assert!(world.has::<Health>(bat) && world.has::<Flying>(bat));
+    /// ```
     #[inline(always)]
     pub fn build(&mut self) -> EntityBuilder<'_, W> {
         // The command is queued first, so that it clears away the values even if the builder is

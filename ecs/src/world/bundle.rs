@@ -143,6 +143,20 @@ impl<B: Bundle, const FIELD: usize> LowerBundle<B, FIELD> for () {
 /// generic over the world uses it as a bound.
 ///
 /// It is implemented wherever it holds, and is not to be implemented by hand.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # #[derive(Component)] struct Health(u32);
+/// # #[derive(Component)] struct Flying;
+/// # world! { struct Game { components { Health, Flying } } }
+/// # let mut world = Game::new();
+/// fn spawn_bat<W: World + Accepts<(Health, Flying)>>(world: &mut W) -> Entity {
+///     world.spawn((Health(2), Flying))
+/// }
+///
+/// let bat = spawn_bat(&mut world);
+/// assert!(world.has::<Flying>(bat));
+/// ```
 pub trait Accepts<B>: Schema {
     #[doc(hidden)]
     type Parts: BundleParts<Self>;

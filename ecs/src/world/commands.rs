@@ -43,6 +43,19 @@ impl<'w, W: Schema> Commands<'w, W> {
 
     /// Queues a new entity and returns its id, which can be stored and used in later commands at
     /// once. It is not alive until the commands are applied.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// # world! { struct Game { components { Health } } }
+    /// # let mut world = Game::new();
+    /// let orc = world.run(|mut commands: Commands<Game>, all: Query<Entity>| {
+    ///     let orc = commands.spawn(Health(10));
+    ///     assert!(!all.contains(orc));
+    ///     orc
+    /// });
+    /// assert!(world.has::<Health>(orc));
+    /// ```
     #[inline]
     pub fn spawn<B>(&mut self, bundle: B) -> Entity
     where
@@ -56,6 +69,17 @@ impl<'w, W: Schema> Commands<'w, W> {
     }
 
     /// Queues [`World::insert`](crate::World::insert).
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// # #[derive(Component)] struct Frozen;
+    /// # world! { struct Game { components { Health, Frozen } } }
+    /// # let mut world = Game::new();
+    /// let orc = world.spawn(Health(10));
+    /// world.run(|mut commands: Commands<Game>| commands.insert(orc, Frozen));
+    /// assert!(world.has::<Frozen>(orc));
+    /// ```
     #[inline]
     pub fn insert<B>(&mut self, entity: Entity, bundle: B)
     where
@@ -66,6 +90,16 @@ impl<'w, W: Schema> Commands<'w, W> {
     }
 
     /// Queues [`World::remove`](crate::World::remove), and drops the component.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Frozen;
+    /// # world! { struct Game { components { Frozen } } }
+    /// # let mut world = Game::new();
+    /// let orc = world.spawn(Frozen);
+    /// world.run(|mut commands: Commands<Game>| commands.remove::<Frozen>(orc));
+    /// assert!(!world.has::<Frozen>(orc));
+    /// ```
     #[inline]
     pub fn remove<T: Component>(&mut self, entity: Entity)
     where
@@ -79,6 +113,18 @@ impl<'w, W: Schema> Commands<'w, W> {
     }
 
     /// Queues [`World::remove_bundle`](crate::World::remove_bundle).
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// # #[derive(Component)] struct Frozen;
+    /// # #[derive(Component)] struct Flying;
+    /// # world! { struct Game { components { Health, Frozen, Flying } } }
+    /// # let mut world = Game::new();
+    /// let bat = world.spawn((Health(2), Flying));
+    /// world.run(|mut commands: Commands<Game>| commands.remove_bundle::<(Flying, Frozen)>(bat));
+    /// assert!(world.has::<Health>(bat) && !world.has::<Flying>(bat));
+    /// ```
     #[inline]
     pub fn remove_bundle<B>(&mut self, entity: Entity)
     where
@@ -94,6 +140,22 @@ impl<'w, W: Schema> Commands<'w, W> {
     }
 
     /// Queues [`World::despawn`](crate::World::despawn).
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// # world! { struct Game { components { Health } } }
+    /// # let mut world = Game::new();
+    /// fn bury(query: Query<(Entity, &Health)>, mut commands: Commands<Game>) {
+    ///     for (entity, _) in query.iter().filter(|(_, health)| health.0 == 0) {
+    ///         commands.despawn(entity);
+    ///     }
+    /// }
+    ///
+    /// let [dead, living] = [0, 5].map(|health| world.spawn(Health(health)));
+    /// world.run(bury);
+    /// assert!(!world.contains(dead) && world.contains(living));
+    /// ```
     #[inline]
     pub fn despawn(&mut self, entity: Entity) {
         let despawn: Apply<State<W>> = |state, operands| {
@@ -104,6 +166,20 @@ impl<'w, W: Schema> Commands<'w, W> {
     }
 
     /// Borrows these commands again, to hand to a helper.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// # world! { struct Game { components { Health } } }
+    /// # let mut world = Game::new();
+    /// fn spawn_orc(mut commands: Commands<Game>) { commands.spawn(Health(10)); }
+    ///
+    /// world.run(|mut commands: Commands<Game>| {
+    ///     spawn_orc(commands.reborrow());
+    ///     spawn_orc(commands.reborrow());
+    /// });
+    /// assert_eq!(world.len(), 2);
+    /// ```
     #[inline]
     pub fn reborrow(&mut self) -> Commands<'_, W> {
         let Recorder { entities, allocator, queue, closures, pending } = &mut self.recorder;

@@ -26,11 +26,31 @@ impl<W: Schema> State<W> {
 
 impl<W: Schema> Commands<'_, W> {
     /// Queues [`World::disable`](crate::World::disable).
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # world! { struct Game {} }
+    /// # let mut world = Game::new();
+    /// let orc = world.spawn(());
+    /// world.run(|mut commands: Commands<Game>| commands.disable(orc));
+    /// assert!(world.is_disabled(orc));
+    /// ```
     pub fn disable(&mut self, entity: Entity) {
         self.push(set_disabled::<W, true>(), entity, entity);
     }
 
     /// Queues [`World::enable`](crate::World::enable).
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # world! { struct Game {} }
+    /// # let mut world = Game::new();
+    /// let orc = world.spawn(());
+    /// world.disable(orc)?;
+    /// world.run(|mut commands: Commands<Game>| commands.enable(orc));
+    /// assert!(!world.is_disabled(orc));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn enable(&mut self, entity: Entity) {
         self.push(set_disabled::<W, false>(), entity, entity);
     }

@@ -62,6 +62,27 @@ pub trait Hooks<W: Schema>: Hooked {
 
 /// The world as a hook has it. It dereferences to the world for reading, can write components and
 /// resources, and changes structure through [`commands`](Self::commands).
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component)] struct Gold(u32);
+/// #[derive(Component)] #[component(hooks)] struct Chest(u32);
+/// world! { struct Game { components { Gold, Chest } } }
+///
+/// impl Hooks<Game> for Chest {
+///     fn on_remove(world: &mut HookContext<Game>, chest: Entity) {
+///         let coins = world.get::<Chest>(chest).unwrap().0;
+///         world.commands().spawn(Gold(coins));
+///     }
+/// }
+///
+/// let mut world = Game::new();
+/// let chest = world.spawn(Chest(50));
+/// world.despawn(chest)?;
+/// assert_eq!(world.query::<&Gold>().single()?.0, 50);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct HookContext<'w, W: Schema> {
     pub(crate) state: &'w mut State<W>,
 }

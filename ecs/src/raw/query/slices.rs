@@ -120,6 +120,17 @@ impl<X: FetchSlices> FetchSlices for Optional<X> {
 }
 
 /// The ids of one run of [`QueryIter::slices`](crate::QueryIter::slices).
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # #[derive(Component)] struct Health(u32);
+/// # world! { struct Game { components { Health } } }
+/// # let mut world = Game::new();
+/// world.spawn_batch((0..100).map(Health));
+/// for (ids, healths) in world.query::<(Entity, &Health)>().iter().slices() {
+///     assert!(ids.zip(healths).all(|(id, health)| world.get::<Health>(id).unwrap().0 == health.0));
+/// }
+/// ```
 #[derive(Clone, Debug)]
 pub struct EntityRun<'w> {
     ids: BlockIds<'w>,

@@ -8,9 +8,23 @@ use crate::world::Commands;
 use core::{fmt, mem};
 
 /// Changes the relation marked `M`, at once. It comes from
-/// [`World::relation_mut`](crate::World::relation_mut), and [`Relation`] has an example.
+/// [`World::relation_mut`](crate::World::relation_mut).
 ///
 /// To link or unlink takes at most logarithmic time, however many links either entity has.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # struct Owns;
+/// # world! { struct Game { components { Relation<Owns> } } }
+/// # let mut world = Game::new();
+/// let [hero, axe, rope] = [(); 3].map(|()| world.spawn(()));
+/// let mut owns = world.relation_mut::<Owns>();
+/// owns.link(hero, axe)?;
+/// owns.link(hero, rope)?;
+/// owns.unlink(hero, axe);
+/// assert!(owns.as_read_only().targets(hero).eq([rope]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct RelationMut<'w, M> {
     links: ColumnMut<'w, Relation<M>>,
     one_target: bool,
@@ -102,6 +116,16 @@ impl<M> fmt::Debug for RelationMut<'_, M> {
 
 impl<W: Schema> Commands<'_, W> {
     /// Queues [`RelationMut::link`] in the relation marked `M`.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # struct Owns;
+    /// # world! { struct Game { components { Relation<Owns> } } }
+    /// # let mut world = Game::new();
+    /// let [hero, axe] = [(); 2].map(|()| world.spawn(()));
+    /// world.run(|mut commands: Commands<Game>| commands.link::<Owns>(hero, axe));
+    /// assert!(world.relation::<Owns>().contains(hero, axe));
+    /// ```
     pub fn link<M: 'static>(&mut self, source: Entity, target: Entity)
     where
         W: HasComponent<Relation<M>>,
@@ -115,6 +139,18 @@ impl<W: Schema> Commands<'_, W> {
     }
 
     /// Queues [`RelationMut::unlink`] in the relation marked `M`.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # struct Owns;
+    /// # world! { struct Game { components { Relation<Owns> } } }
+    /// # let mut world = Game::new();
+    /// let [hero, axe] = [(); 2].map(|()| world.spawn(()));
+    /// world.relation_mut::<Owns>().link(hero, axe)?;
+    /// world.run(|mut commands: Commands<Game>| commands.unlink::<Owns>(hero, axe));
+    /// assert!(!world.relation::<Owns>().contains(hero, axe));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn unlink<M: 'static>(&mut self, source: Entity, target: Entity)
     where
         W: HasComponent<Relation<M>>,

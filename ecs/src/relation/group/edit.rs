@@ -9,6 +9,20 @@ use core::fmt;
 
 /// Changes the groups marked `M`, at once. It comes from
 /// [`World::groups_mut`](crate::World::groups_mut).
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # struct Squad;
+/// # world! { struct Game { components { Group<Squad> } } }
+/// # let mut world = Game::new();
+/// let [ada, bob, eve] = [(); 3].map(|()| world.spawn(()));
+/// let mut squads = world.groups_mut::<Squad>();
+/// squads.merge(ada, bob)?;
+/// squads.merge(bob, eve)?;
+/// squads.leave(bob);
+/// assert!(squads.as_read_only().members(ada).eq([ada, eve]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct GroupsMut<'w, M> {
     links: ColumnMut<'w, Group<M>>,
     /// The clock of the links' entry, from which new groups take their labels.
@@ -95,6 +109,16 @@ impl<M> fmt::Debug for GroupsMut<'_, M> {
 
 impl<W: Schema> Commands<'_, W> {
     /// Queues [`GroupsMut::merge`] among the groups marked `M`.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # struct Squad;
+    /// # world! { struct Game { components { Group<Squad> } } }
+    /// # let mut world = Game::new();
+    /// let [ada, bob] = [(); 2].map(|()| world.spawn(()));
+    /// world.run(|mut commands: Commands<Game>| commands.merge::<Squad>(ada, bob));
+    /// assert!(world.groups::<Squad>().together(ada, bob));
+    /// ```
     pub fn merge<M: 'static>(&mut self, a: Entity, b: Entity)
     where
         W: HasComponent<Group<M>>,
@@ -108,6 +132,18 @@ impl<W: Schema> Commands<'_, W> {
     }
 
     /// Queues [`GroupsMut::leave`] among the groups marked `M`.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # struct Squad;
+    /// # world! { struct Game { components { Group<Squad> } } }
+    /// # let mut world = Game::new();
+    /// let [ada, bob] = [(); 2].map(|()| world.spawn(()));
+    /// world.groups_mut::<Squad>().merge(ada, bob)?;
+    /// world.run(|mut commands: Commands<Game>| commands.leave::<Squad>(bob));
+    /// assert!(!world.groups::<Squad>().together(ada, bob));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn leave<M: 'static>(&mut self, entity: Entity)
     where
         W: HasComponent<Group<M>>,

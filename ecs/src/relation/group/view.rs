@@ -13,6 +13,20 @@ use core::iter::{FusedIterator, successors};
 
 /// Reads the groups marked `M`. It comes from [`World::groups`](crate::World::groups), or is a
 /// system's parameter.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # struct Squad;
+/// # world! { struct Game { components { Group<Squad> } } }
+/// # let mut world = Game::new();
+/// let [ada, bob, eve] = [(); 3].map(|()| world.spawn(()));
+/// world.groups_mut::<Squad>().merge(ada, bob)?;
+/// world.run(|squads: GroupsRef<Squad>| {
+///     assert!(squads.together(ada, bob));
+///     assert!(squads.members(eve).eq([eve]));
+/// });
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct GroupsRef<'w, M> {
     pub(super) links: ColumnRef<'w, Group<M>>,
 }

@@ -18,6 +18,21 @@ macro_rules! attach {
         ///
         /// If the tree refuses, it stays unchanged, and a schedule stops with the [`TreeError`].
         /// Outside one, see [`World::take_command_error`](crate::World::take_command_error).
+        ///
+        /// ```
+        /// # use ecs::prelude::*;
+        /// # struct Scene;
+        /// # world! { struct Game { components { Tree<Scene> } } }
+        /// # let mut world = Game::new();
+        /// let [list, a, b, c, d] = [(); 5].map(|()| world.spawn(()));
+        /// world.run(|mut commands: Commands<Game>| {
+        ///     commands.append::<Scene>(list, d);
+        ///     commands.prepend::<Scene>(list, a);
+        ///     commands.insert_before::<Scene>(d, c);
+        ///     commands.insert_after::<Scene>(a, b);
+        /// });
+        /// assert!(world.tree::<Scene>().children(list).eq([a, b, c, d]));
+        /// ```
         pub fn $verb<M: 'static>(&mut self, $anchor: Entity, child: Entity)
         where
             W: HasComponent<Tree<M>>,
@@ -38,6 +53,18 @@ impl<W: Schema> Commands<'_, W> {
     }
 
     /// Queues [`TreeMut::detach`] in the tree marked `M`.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # struct Scene;
+    /// # world! { struct Game { components { Tree<Scene> } } }
+    /// # let mut world = Game::new();
+    /// let [ship, gun] = [(); 2].map(|()| world.spawn(()));
+    /// world.tree_mut::<Scene>().append(ship, gun)?;
+    /// world.run(|mut commands: Commands<Game>| commands.detach::<Scene>(gun));
+    /// assert_eq!(world.tree::<Scene>().parent(gun), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn detach<M: 'static>(&mut self, child: Entity)
     where
         W: HasComponent<Tree<M>>,

@@ -12,6 +12,20 @@ use core::fmt;
 /// Each method that attaches a child first takes it, with all that is below it, from where it was.
 /// A method that fails changes nothing. Sorting, which reads components, is
 /// [`World::sort_children_by`](crate::World::sort_children_by).
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # struct Scene;
+/// # world! { struct Game { components { Tree<Scene> } } }
+/// # let mut world = Game::new();
+/// let [ship, bow, mast, stern] = [(); 4].map(|()| world.spawn(()));
+/// let mut scene = world.tree_mut::<Scene>();
+/// scene.append(ship, stern)?;
+/// scene.prepend(ship, bow)?;
+/// scene.insert_after(bow, mast)?;
+/// assert!(scene.as_read_only().children(ship).eq([bow, mast, stern]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct TreeMut<'w, M> {
     links: ColumnMut<'w, Tree<M>>,
 }
@@ -170,6 +184,19 @@ impl<M> fmt::Debug for TreeMut<'_, M> {
 }
 
 /// Why a tree was left unchanged.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # struct Scene;
+/// # world! { struct Game { components { Tree<Scene> } } }
+/// # let mut world = Game::new();
+/// # use ecs::TreeError;
+/// let [ship, gun] = [(); 2].map(|()| world.spawn(()));
+/// let mut scene = world.tree_mut::<Scene>();
+/// scene.append(ship, gun)?;
+/// assert_eq!(scene.append(gun, ship), Err(TreeError::Cycle { parent: gun, child: ship }));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 #[non_exhaustive]
 pub enum TreeError {

@@ -12,6 +12,20 @@ use core::iter::{FusedIterator, successors};
 ///
 /// An entity that is dead or has never taken part has no parent, children or siblings. No method
 /// recurses.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # struct Scene;
+/// # world! { struct Game { components { Tree<Scene> } } }
+/// # let mut world = Game::new();
+/// let [ship, turret, barrel] = [(); 3].map(|()| world.spawn(()));
+/// world.tree_mut::<Scene>().append(ship, turret)?;
+/// world.tree_mut::<Scene>().append(turret, barrel)?;
+///
+/// let root = world.run(|scene: TreeRef<Scene>| scene.ancestors(barrel).last());
+/// assert_eq!(root, Some(ship));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct TreeRef<'w, M> {
     pub(super) links: ColumnRef<'w, Tree<M>>,
 }

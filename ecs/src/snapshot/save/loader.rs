@@ -40,6 +40,13 @@ pub fn deserialize<'de, W: Persistent, D: Deserializer<'de>>(from: D) -> Result<
 ///     }
 ///     Ok(world)
 /// }
+///
+/// let mut world = Game::new();
+/// let hero = world.spawn(Health(30));
+/// let save = serde_json::to_string(&world)?;
+/// let loaded = load(&mut serde_json::Deserializer::from_str(&save))?;
+/// assert_eq!(loaded.get::<Health>(hero).unwrap().0, 30);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Default, Debug)]
 pub struct Loader {
@@ -92,6 +99,22 @@ impl Loader {
 }
 
 /// Why a [`Loader`] refused a save, a prefab or a delta. Its text names the cause.
+///
+/// ```
+/// # use ecs::prelude::*;
+/// # #[derive(Component, serde::Serialize, serde::Deserialize)] struct Mana(u32);
+/// world! { #[world(serde)] struct Old { components { Mana } } }
+/// world! { #[world(serde)] struct New {} }
+///
+/// let mut old = Old::new();
+/// old.spawn(Mana(3));
+/// let save = serde_json::to_string(&old)?;
+///
+/// let mut input = serde_json::Deserializer::from_str(&save);
+/// let loaded: Result<New, ecs::LoadError> = ecs::Loader::new().load(&mut input);
+/// assert!(loaded.is_err_and(|error| error.to_string().contains("Mana")));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct LoadError(pub(crate) String);
 
