@@ -99,8 +99,9 @@ pub trait World: Schema + InferenceGuard {
     /// # #[derive(Component)] struct Flying;
     /// # world! { struct Game { components { Health, Flying } } }
     /// # let mut world = Game::new();
+    /// let abilities = ["bite", "fly"];
     /// let mut bat = world.build().with(Health(2));
-    /// if "cave bat".contains("bat") {
+    /// if abilities.contains(&"fly") {
     ///     bat = bat.with(Flying);
     /// }
     /// let bat = bat.spawn();

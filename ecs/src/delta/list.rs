@@ -27,6 +27,7 @@ const TRANSIENT: &str = "a delta cannot list a transient entry, as no snapshot h
 #[diagnostic::do_not_recommend]
 #[cfg_attr(doc, ecs_macros::shown_as(impl<W: HasComponent<T>, T: Component + Clone + PartialEq> DeltaList<W> for T))]
 impl<W: Schema, T: ComponentOf<W> + Clone + PartialEq> DeltaList<W> for T {
+    #[doc(hidden)]
     fn compare(comparison: &mut Comparison<'_, W>) {
         let column = <W as HasComponent<T>>::INDEX;
         const { assert!(!W::ENTRIES[<W as HasComponent<T>>::INDEX].transient, "{}", TRANSIENT) };

@@ -91,6 +91,8 @@ pub trait QueryData {
 pub trait ReadOnly: QueryData<Terms: Fetch<Writes: Copy>> {}
 
 #[doc(hidden)]
+// Rustdoc lists even a hidden blanket implementation on the page of each type that it covers.
+#[cfg_attr(doc, ecs_macros::shown_as(impl ReadOnly for Entity))]
 impl<D: QueryData> ReadOnly for D where <D::Terms as Fetch>::Writes: NoWrite<D> {}
 
 /// The read-only form of a derived struct: `Twin` if `Terms` write, and otherwise `Itself`.

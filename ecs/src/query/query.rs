@@ -23,7 +23,10 @@ pub(super) type ReadItem<'w, D> = <<D as QueryData>::ReadOnly as QueryData>::Ite
 /// #[derive(Component)] struct Target(Entity);
 /// world! { struct Game { components { Position, Target } } }
 ///
-/// fn chase(mut hunters: Query<(&mut Position, &Target)>, prey: Query<&Position, Without<Target>>) {
+/// fn chase(
+///     mut hunters: Query<(&mut Position, &Target)>,
+///     prey: Query<&Position, Without<Target>>,
+/// ) {
 ///     hunters.for_each(|(position, target)| {
 ///         if let Some(prey) = prey.get(target.0) {
 ///             position.0 += (prey.0 - position.0) / 2.0;

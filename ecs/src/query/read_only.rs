@@ -103,7 +103,8 @@ pub trait ReadOnlyQuery<'w>: Copy + Sealed {
     ///
     /// world.spawn_batch((0..1000).map(Health));
     /// let most = AtomicU32::new(0);
-    /// world.query::<&Health>().par_for_each(|health| _ = most.fetch_max(health.0, Ordering::Relaxed));
+    /// let query = world.query::<&Health>();
+    /// query.par_for_each(|health| _ = most.fetch_max(health.0, Ordering::Relaxed));
     /// assert_eq!(most.into_inner(), 999);
     /// ```
     #[cfg(feature = "parallel")]
@@ -119,8 +120,8 @@ pub trait ReadOnlyQuery<'w>: Copy + Sealed {
     /// # world! { struct Game { components { Health } } }
     /// # let mut world = Game::new();
     /// world.spawn_batch((0..1000).map(Health));
-    /// let most = world.query::<&Health>().par_fold(|| 0, |most, health| health.0.max(most), u32::max);
-    /// assert_eq!(most, 999);
+    /// let query = world.query::<&Health>();
+    /// assert_eq!(query.par_fold(|| 0, |most, health| health.0.max(most), u32::max), 999);
     /// ```
     #[cfg(feature = "parallel")]
     fn par_fold<B: Send>(

@@ -128,7 +128,9 @@ impl<X: FetchSlices> FetchSlices for Optional<X> {
 /// # let mut world = Game::new();
 /// world.spawn_batch((0..100).map(Health));
 /// for (ids, healths) in world.query::<(Entity, &Health)>().iter().slices() {
-///     assert!(ids.zip(healths).all(|(id, health)| world.get::<Health>(id).unwrap().0 == health.0));
+///     for (id, health) in ids.zip(healths) {
+///         assert_eq!(world.get::<Health>(id).unwrap().0, health.0);
+///     }
 /// }
 /// ```
 #[derive(Clone, Debug)]
