@@ -120,7 +120,7 @@ fn a_delta_that_does_not_fit_changes_nothing() {
         DeltaError::UnknownEntity(b)
     );
     let upside_down = |world: &mut Game, ids: &EntityMap| append(world, ids[b], &[ids[a]]);
-    assert_eq!(refusal(&upside_down, &second), DeltaError::Cycle("Tree<Scene>"));
+    assert_eq!(refusal(&upside_down, &second), DeltaError::Cycle { tree: "Tree<Scene>" });
     assert_eq!(s.replica.apply(second, &mut s.ids), Err(DeltaError::UnknownEntity(b)));
 }
 
@@ -133,4 +133,22 @@ fn a_map_can_start_with_entities_that_both_sides_have() {
     let key = server.spawn(Aim { at: door });
     replica.apply(server.delta::<Aim>(&earlier), &mut ids).unwrap();
     assert_eq!(replica.get(ids[key]), Some(&Aim { at: our_door }));
+}
+
+#[test]
+fn a_delta_and_a_handle_tell_what_is_disabled() {
+    #[derive(Component, Clone, PartialEq)]
+    struct Lamp;
+    world! { #[derive(Clone)] struct Street { components { Lamp } } }
+
+    let mut world = Street::new();
+    let [lit, dark] = [(); 2].map(|()| world.spawn(Lamp));
+    world.disable(dark).unwrap();
+    let earlier = world.clone();
+    world.enable(dark).and(world.disable(lit)).unwrap();
+
+    let delta = world.delta::<Lamp>(&earlier);
+    assert!(delta.disabled().eq([lit]) && delta.enabled().eq([dark]));
+    assert!(world.entity(lit).unwrap().is_disabled());
+    assert!(!world.entity_mut(dark).unwrap().is_disabled());
 }
