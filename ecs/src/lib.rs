@@ -219,7 +219,7 @@ pub mod __private {
     pub use crate::query::{Choose, Unguarded};
     pub use crate::raw::{
         ComponentEntry, ComponentOf, EntryInfo, EventEntry, EventOf, Fetch, Lifecycle, MapFn, Part,
-        PrintFn, Probe, ResourceEntry, ResourceOf, Schema, SetRules, State,
+        PrintFn, Probe, ResourceEntry, ResourceOf, Schema, SetRules, WorldState,
     };
     pub use crate::snapshot::{Cloned, Compared, Printed, clone, clone_from, debug, diff};
     #[cfg(feature = "serde")]

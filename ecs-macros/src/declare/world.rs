@@ -22,7 +22,7 @@ pub fn expand(mut declaration: Declaration, ecs: &TokenStream) -> TokenStream {
         #(#attributes)*
         #[repr(transparent)]
         #visibility struct #name {
-            state: #ecs::__private::State<#name>,
+            state: #ecs::__private::WorldState<#name>,
         }
 
         const _: () = {
@@ -85,7 +85,7 @@ fn schema(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
                 &[#(#ecs::__private::Probe::<Self, #components>::PRINTER),*];
 
             #[inline]
-            fn from_state(__state: #ecs::__private::State<Self>) -> Self {
+            fn from_state(__state: #ecs::__private::WorldState<Self>) -> Self {
                 Self { state: __state }
             }
         }

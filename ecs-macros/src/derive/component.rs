@@ -151,7 +151,7 @@ fn behaviour(
         .then(|| quote!(.require(const { &[#(#requirement::of::<#required>()),*] })));
     quote! {
         #header {
-            const BEHAVIOUR: #ecs::__private::Behaviour<#ecs::__private::State<__W>> =
+            const BEHAVIOUR: #ecs::__private::Behaviour<#ecs::__private::WorldState<__W>> =
                 #ecs::__private::Behaviour::NONE #hooks #require;
         }
     }

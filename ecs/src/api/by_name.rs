@@ -3,7 +3,7 @@
 use super::World;
 use crate::component::Component;
 use crate::entity::{Entity, NoSuchEntity};
-use crate::raw::{HasComponent, HasResource, One, Schema, State, state, state_mut};
+use crate::raw::{HasComponent, HasResource, One, Schema, WorldState, state, state_mut};
 use crate::snapshot::Persistent;
 use crate::snapshot::save::{
     AnyValue, Kind, Serde, Stored, StoredVisitor, find_entry, nearest_name,
@@ -206,7 +206,7 @@ fn find<W: Schema>(kind: Kind, name: &str) -> Result<usize, ByNameError> {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct NamedValue<'w, W: Schema> {
-    state: &'w State<W>,
+    state: &'w WorldState<W>,
     entry: usize,
     /// For a component, an entity that has it.
     entity: Entity,
@@ -245,7 +245,7 @@ impl<W: Schema, S: Serializer> StoredVisitor<W> for Write<'_, W, S> {
 }
 
 fn set<'de, W: Persistent>(
-    state: &mut State<W>,
+    state: &mut WorldState<W>,
     entry: usize,
     entity: Entity,
     from: impl Deserializer<'de>,
@@ -256,7 +256,7 @@ fn set<'de, W: Persistent>(
 }
 
 struct Set<'a, 'de, W: Schema, D> {
-    state: &'a mut State<W>,
+    state: &'a mut WorldState<W>,
     /// For a component, a living entity.
     entity: Entity,
     from: D,
@@ -283,7 +283,7 @@ impl<'de, W: Schema, D: Deserializer<'de>> StoredVisitor<W> for Set<'_, 'de, W, 
     }
 }
 
-struct Remove<'a, W: Schema>(&'a mut State<W>, Entity);
+struct Remove<'a, W: Schema>(&'a mut WorldState<W>, Entity);
 
 impl<W: Schema> StoredVisitor<W> for Remove<'_, W> {
     type Output = bool;

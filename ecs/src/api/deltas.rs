@@ -3,7 +3,7 @@ use crate::delta::{Applies, Delta, DeltaError, DeltaList};
 use crate::entity::{Entity, Slot};
 use crate::prefab::EntityMap;
 use crate::query::{Query, QueryFilter};
-use crate::raw::{Schema, State, state, state_mut};
+use crate::raw::{Schema, WorldState, state, state_mut};
 use crate::system::{Allows, Cursorless};
 use alloc::vec;
 use alloc::vec::Vec;
@@ -48,7 +48,7 @@ pub trait Deltas: World + Applies {
     /// ```
     #[must_use]
     fn delta<L: DeltaList<Self>>(&self, earlier: &Self) -> Delta<Self> {
-        let mut alive = |state: &State<Self>| {
+        let mut alive = |state: &WorldState<Self>| {
             (0..state.entities.reach()).map(|block| state.entities.alive(block)).collect()
         };
         Delta::between([state(self), state(earlier)], &mut alive, L::compare)
@@ -77,7 +77,7 @@ pub trait Deltas: World + Applies {
         Self: Allows<Query<'static, (), F>>,
         Query<'static, (), F>: Cursorless,
     {
-        let mut matching = |state: &State<Self>| {
+        let mut matching = |state: &WorldState<Self>| {
             masks(state, &mut state.as_world().query_filtered::<(), F>().matches.slots())
         };
         Delta::between([state(self), state(earlier)], &mut matching, L::compare)
@@ -103,7 +103,7 @@ pub trait Deltas: World + Applies {
         earlier: &Self,
         mut shows: impl FnMut(&Self, Entity) -> bool,
     ) -> Delta<Self> {
-        let mut shown = |state: &State<Self>| {
+        let mut shown = |state: &WorldState<Self>| {
             let is_shown = |&slot: &Slot| shows(state.as_world(), state.entities.id(slot));
             masks(state, &mut state.entities.slots().filter(is_shown))
         };
@@ -144,7 +144,7 @@ pub trait Deltas: World + Applies {
 impl<W: World + Applies> Deltas for W {}
 
 /// A mask for each block, with the bits of these living slots.
-fn masks<W: Schema>(state: &State<W>, slots: &mut dyn Iterator<Item = Slot>) -> Vec<u64> {
+fn masks<W: Schema>(state: &WorldState<W>, slots: &mut dyn Iterator<Item = Slot>) -> Vec<u64> {
     let mut masks = vec![0; state.entities.reach()];
     slots.for_each(|slot| masks[slot.block()] |= slot.bit());
     masks

@@ -1,6 +1,6 @@
 //! Looking into a world without knowing its types, for editors and debuggers.
 
-use crate::raw::{EntryKind, Schema, State};
+use crate::raw::{EntryKind, Schema, WorldState};
 use alloc::format;
 use alloc::vec::Vec;
 use core::fmt;
@@ -33,7 +33,7 @@ pub struct EntryReport {
     pub bytes: usize,
 }
 
-pub fn entry<W: Schema>(state: &State<W>, index: usize) -> EntryReport {
+pub fn entry<W: Schema>(state: &WorldState<W>, index: usize) -> EntryReport {
     let (info, (count, bytes)) = (&W::ENTRIES[index], state.store.usage(index));
     EntryReport {
         name: info.name,
@@ -45,7 +45,7 @@ pub fn entry<W: Schema>(state: &State<W>, index: usize) -> EntryReport {
     }
 }
 
-pub fn entries<W: Schema>(state: &State<W>) -> impl ExactSizeIterator<Item = EntryReport> {
+pub fn entries<W: Schema>(state: &WorldState<W>) -> impl ExactSizeIterator<Item = EntryReport> {
     (0..W::ENTRIES.len()).map(|index| entry(state, index))
 }
 
@@ -85,7 +85,7 @@ impl MemoryReport {
     }
 }
 
-pub fn memory<W: Schema>(state: &State<W>) -> MemoryReport {
+pub fn memory<W: Schema>(state: &WorldState<W>) -> MemoryReport {
     let mut entries: Vec<_> = entries(state).collect();
     entries.sort_by_key(|entry| core::cmp::Reverse(entry.bytes));
     MemoryReport {

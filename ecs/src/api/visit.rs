@@ -4,7 +4,7 @@ use super::inspect::{EntryReport, entry};
 use crate::component::Component;
 use crate::entity::Entity;
 use crate::query::Query;
-use crate::raw::{HasComponent, HasResource, Schema, State, state};
+use crate::raw::{HasComponent, HasResource, Schema, WorldState, state};
 use crate::world::{AsComponent, AsResource, Declared, Entry, Only, Visitor, Visits};
 
 /// Is shown the column of `T` by [`World::visit_columns`](crate::World::visit_columns). Implement
@@ -96,7 +96,7 @@ where
 }
 
 /// Shows the entries of a world's list to a user's visitor.
-pub struct Inspector<'a, W: Schema, V>(&'a State<W>, &'a mut V);
+pub struct Inspector<'a, W: Schema, V>(&'a WorldState<W>, &'a mut V);
 
 impl<W, V, T, const N: usize> Visitor<Entry<AsComponent, T, N>> for Inspector<'_, W, V>
 where

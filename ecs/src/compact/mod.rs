@@ -16,13 +16,13 @@ mod strays;
 
 use crate::bits::{BitSet, is_prefix};
 use crate::entity::Slot;
-use crate::raw::{Schema, State};
+use crate::raw::{Schema, WorldState};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 /// One call to `compact`.
 struct Pass<'a, W: Schema> {
-    state: &'a mut State<W>,
+    state: &'a mut WorldState<W>,
     /// How many more entities or pages it may move.
     budget: usize,
     /// The columns whose journals have recent changes.
@@ -31,7 +31,7 @@ struct Pass<'a, W: Schema> {
     moves: Vec<(Slot, Slot)>,
 }
 
-impl<W: Schema> State<W> {
+impl<W: Schema> WorldState<W> {
     /// Moves at most `limit` entities or pages.
     pub(crate) fn compact(&mut self, limit: usize) {
         // A spawn that waits behind a queued closure has a slot, which is neither free nor alive.

@@ -1,16 +1,16 @@
 //! Carrying out the moves that the other steps choose.
 
 use super::Pass;
-use crate::raw::{Schema, State};
+use crate::raw::{Schema, WorldState};
 
 impl<W: Schema> Pass<'_, W> {
     /// Moves the entities in `self.moves` to their slots, which have been reserved for them.
     pub(super) fn make_moves(&mut self) {
         let Some(&(first, _)) = self.moves.first() else { return };
         let (block, moves) = (first.block(), self.moves.as_slice());
-        let State { entities, allocator, store, .. } = self.state;
+        let WorldState { entities, allocator, store, .. } = self.state;
         entities.cover(allocator.blocks());
-        for column in entities.used(block, State::<W>::STRIDE) {
+        for column in entities.used(block, WorldState::<W>::STRIDE) {
             store.relocate(column, moves, entities);
         }
 

@@ -7,7 +7,7 @@
 use super::Pass;
 use crate::bits::{BLOCK, Ones};
 use crate::entity::{Shape, Slot, Sweep};
-use crate::raw::{Schema, State};
+use crate::raw::{Schema, WorldState};
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
@@ -106,11 +106,11 @@ impl<W: Schema> Pass<'_, W> {
     /// Divides a block's entities by their components. An entity whose change does not count yet is
     /// taken to be like most of the others in that component. Returns whether that hid a difference.
     fn classify(&self, block: usize, all_count: bool, classes: &mut Vec<Class>) -> bool {
-        let State { entities, store, .. } = &*self.state;
+        let WorldState { entities, store, .. } = &*self.state;
         let (alive, mut hidden) = (entities.alive(block), false);
         classes.clear();
         classes.extend((alive != 0).then_some((alive, 0)));
-        for column in entities.used(block, State::<W>::STRIDE) {
+        for column in entities.used(block, WorldState::<W>::STRIDE) {
             let directory = store.directory(column);
             let Some(journal) = directory.journal() else { continue };
             let mut mask = directory.mask(block);
@@ -132,7 +132,7 @@ impl<W: Schema> Pass<'_, W> {
     fn separate(&mut self, block: usize, classes: &mut [Class]) -> bool {
         // The classes come in an order that follows from the columns' numbers, which must not count.
         classes.sort_unstable_by_key(|&(lanes, _)| (Reverse(lanes.count_ones()), lanes));
-        let State { allocator, entities, .. } = &mut *self.state;
+        let WorldState { allocator, entities, .. } = &mut *self.state;
         let rare_limit = SHAPES.max(entities.len() / ENTITIES_PER_SHAPE).min(MOST_SHAPES);
         let mut shapes = allocator.shapes_in_use();
         let (mut homes, mut mixed) = (Vec::with_capacity(classes.len()), 0);

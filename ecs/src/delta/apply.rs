@@ -7,7 +7,7 @@ use super::{Changes, Delta, Outline};
 use crate::component::Relink;
 use crate::entity::{Entity, Slot};
 use crate::prefab::EntityMap;
-use crate::raw::{ComponentOf, Lists, ResourceOf, Schema, State};
+use crate::raw::{ComponentOf, Lists, ResourceOf, Schema, WorldState};
 use crate::world::{
     AsComponent, AsResource, Entry, HasLinks, LastingComponents, Only, Tally, Visitor, Visits,
     link_table,
@@ -105,7 +105,7 @@ impl Target {
 impl<W: Applies> Delta<W> {
     pub(crate) fn apply_to(
         self,
-        state: &mut State<W>,
+        state: &mut WorldState<W>,
         ids: &mut EntityMap,
     ) -> Result<(), DeltaError> {
         let Self { outline, mut values } = self;
@@ -144,7 +144,7 @@ impl Outline {
     /// Returns, for each column, the targets of its `changed`.
     fn check<W: HasLinks>(
         &self,
-        state: &State<W>,
+        state: &WorldState<W>,
         ids: &EntityMap,
     ) -> Result<Vec<Vec<Target>>, DeltaError> {
         let living = |id| ids.get(id).filter(|&entity| state.entities.contains(entity));
@@ -192,12 +192,12 @@ impl Outline {
 
     /// A despawn takes the entity's dependants with it, but for those that stand for an entity which the
     /// delta keeps. That one has only gone out of view with its parent, or has been moved.
-    fn despawn<W: Schema>(&self, state: &mut State<W>, ids: &mut EntityMap) {
+    fn despawn<W: Schema>(&self, state: &mut WorldState<W>, ids: &mut EntityMap) {
         let mut doomed = Vec::from_iter(self.despawned.iter().filter_map(|&id| ids.get(id)));
         self.despawned.iter().for_each(|&id| ids.forget(id));
         doomed.sort_unstable();
         let ids = RefCell::new(ids);
-        let find = |state: &State<W>, slot, found: &mut Vec<Entity>| {
+        let find = |state: &WorldState<W>, slot, found: &mut Vec<Entity>| {
             state.dependants(slot, |_| true, found);
             found.retain(|&e| doomed.binary_search(&e).is_ok() || !ids.borrow_mut().has_image(e));
         };
@@ -213,7 +213,7 @@ impl Outline {
     }
 
     /// All the hooks run first, so that each sees its entity whole.
-    fn remove<W: Schema>(&self, state: &mut State<W>, ids: &EntityMap) {
+    fn remove<W: Schema>(&self, state: &mut WorldState<W>, ids: &EntityMap) {
         let mut removals = Vec::new();
         for &Changes { column, ref removed, .. } in &self.columns {
             for entity in removed.iter().filter_map(|&id| ids.get(id)) {
@@ -236,7 +236,7 @@ impl Outline {
     /// Spawns the new entities, each among those that have the components which it is about to get.
     fn spawn<W: Schema>(
         &self,
-        state: &mut State<W>,
+        state: &mut WorldState<W>,
         ids: &mut EntityMap,
         targets: &[Vec<Target>],
     ) -> Vec<Entity> {
@@ -265,7 +265,7 @@ impl Outline {
     /// Inserts what the components require and the delta does not speak of, and then runs the hooks.
     fn after_inserts<W: Schema>(
         &self,
-        state: &mut State<W>,
+        state: &mut WorldState<W>,
         targets: &[Vec<Target>],
         spawned: &[Entity],
     ) {
@@ -292,7 +292,7 @@ impl Outline {
 }
 
 /// Runs the hooks of what the column's inserts are about to replace or displace.
-fn before_inserts<W: Schema>(state: &mut State<W>, column: usize, targets: &[Target]) {
+fn before_inserts<W: Schema>(state: &mut WorldState<W>, column: usize, targets: &[Target]) {
     let behaviour = &W::ENTRIES[column].behaviour;
     if (behaviour.hooks.is_none() || behaviour.is_link())
         && !crate::raw::rival_has_hooks::<W>(column)
@@ -309,7 +309,7 @@ fn before_inserts<W: Schema>(state: &mut State<W>, column: usize, targets: &[Tar
 }
 
 fn relink<W: HasLinks>(
-    state: &mut State<W>,
+    state: &mut WorldState<W>,
     ids: &EntityMap,
     changes: &Changes,
     targets: &[Target],
@@ -332,7 +332,7 @@ fn relink<W: HasLinks>(
 
 /// Moves the values of one entry from a delta into a world.
 pub struct Put<'a, W: Schema> {
-    state: &'a mut State<W>,
+    state: &'a mut WorldState<W>,
     values: &'a mut Lists<W>,
     ids: &'a EntityMap,
     targets: &'a [Target],

@@ -5,7 +5,7 @@ use super::{Changes, Delta, Outline};
 use crate::bits::BitSet;
 use crate::component::{LinkTable, View};
 use crate::entity::{Entity, Slot};
-use crate::raw::{Lists, Schema, State};
+use crate::raw::{Lists, Schema, WorldState};
 use alloc::vec;
 use alloc::vec::Vec;
 
@@ -47,8 +47,8 @@ impl<W: Schema> Delta<W> {
     /// `shown` gives the mask, in each block of a world, of the entities that count. `compare` goes
     /// through the entries.
     pub(crate) fn between(
-        [now, earlier]: [&State<W>; 2],
-        shown: &mut dyn FnMut(&State<W>) -> Vec<u64>,
+        [now, earlier]: [&WorldState<W>; 2],
+        shown: &mut dyn FnMut(&WorldState<W>) -> Vec<u64>,
         compare: fn(&mut Comparison<'_, W>),
     ) -> Self {
         let (shown_now, shown_earlier) = (shown(now), shown(earlier));
@@ -149,7 +149,7 @@ impl<W: Schema> Comparison<'_, W> {
         slots
     }
 
-    pub(super) fn links(&mut self, column: usize, table: &LinkTable<State<W>>) {
+    pub(super) fn links(&mut self, column: usize, table: &LinkTable<WorldState<W>>) {
         self.column(column, &mut Unseen);
         let relinks = (table.compare)(self.pairing.now, self.pairing.earlier);
         let changes = self.delta.outline.columns.iter_mut().find(|c| c.column == column);

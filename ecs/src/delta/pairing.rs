@@ -5,13 +5,13 @@
 
 use crate::component::View;
 use crate::entity::{Entity, Slot};
-use crate::raw::{Schema, State};
+use crate::raw::{Schema, WorldState};
 use crate::scratch::ScratchSet;
 use alloc::vec::Vec;
 
 pub struct Pairing<'a, W: Schema> {
-    pub now: View<'a, State<W>>,
-    pub earlier: View<'a, State<W>>,
+    pub now: View<'a, WorldState<W>>,
+    pub earlier: View<'a, WorldState<W>>,
     /// For each block, the lanes in which both show the same entity.
     same: Vec<u64>,
     /// The slots, now and earlier, of the other entities that both show.
@@ -25,7 +25,7 @@ pub struct Pairing<'a, W: Schema> {
 }
 
 impl<'a, W: Schema> Pairing<'a, W> {
-    pub fn new(now: View<'a, State<W>>, earlier: View<'a, State<W>>) -> Self {
+    pub fn new(now: View<'a, WorldState<W>>, earlier: View<'a, WorldState<W>>) -> Self {
         let (new, old) = (&now.state.entities, &earlier.state.entities);
         let same_lanes = |block| match now.mask(block) & earlier.mask(block) {
             0 => 0,

@@ -4,13 +4,13 @@ use super::visitors::{CopyOut, MoveOut};
 use super::{Cloneable, Links, Movable, Prefab};
 use crate::component::LinkKind;
 use crate::entity::{Entity, IdList};
-use crate::raw::{Lists, Schema, State};
+use crate::raw::{Lists, Schema, WorldState};
 use crate::world::{AllComponents, HasLinks, LastingComponents, link_table};
 use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-impl<W: Schema> State<W> {
+impl<W: Schema> WorldState<W> {
     pub(crate) fn extract(&self, roots: &mut dyn Iterator<Item = Entity>) -> Prefab<W>
     where
         W: Cloneable,

@@ -6,7 +6,7 @@ use super::visitors::{CopyIn, MoveIn};
 use super::{Cloneable, EntityMap, Movable, Outline, Prefab};
 use crate::component::Component;
 use crate::entity::{Entity, NoSuchEntity};
-use crate::raw::{HasComponent, Schema, State};
+use crate::raw::{HasComponent, Schema, WorldState};
 use crate::world::{AllComponents, HasLinks, LastingComponents, link_table};
 use alloc::vec::Vec;
 use core::mem;
@@ -16,7 +16,7 @@ pub type Outside<'a> = &'a mut dyn FnMut(Entity) -> Option<Entity>;
 
 /// New entities that are getting their values.
 pub struct Arrival<'a, W: Schema> {
-    state: &'a mut State<W>,
+    state: &'a mut WorldState<W>,
     map: &'a EntityMap,
     outside: Outside<'a>,
 }
@@ -66,7 +66,7 @@ impl Way {
     }
 }
 
-impl<W: Schema> State<W> {
+impl<W: Schema> WorldState<W> {
     pub(crate) fn instantiate(&mut self, prefab: &Prefab<W>, outside: Outside<'_>) -> EntityMap
     where
         W: Cloneable,
@@ -122,7 +122,7 @@ impl<W: Schema> State<W> {
     {
         /// If a value panics as it is cloned or mapped, this takes the new entities away again. No
         /// hook has seen them, and so none is told.
-        struct Undo<'a, W: Schema>(&'a mut State<W>, &'a mut EntityMap);
+        struct Undo<'a, W: Schema>(&'a mut WorldState<W>, &'a mut EntityMap);
 
         impl<W: Schema> Drop for Undo<'_, W> {
             fn drop(&mut self) {

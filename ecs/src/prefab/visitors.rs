@@ -3,7 +3,7 @@
 
 use super::instantiate::Arrival;
 use crate::entity::{Entity, Slot};
-use crate::raw::{ComponentOf, HasResource, Lists, Schema, State};
+use crate::raw::{ComponentOf, HasResource, Lists, Schema, WorldState};
 use crate::snapshot::Cloned;
 use crate::world::{
     AllComponents, AsComponent, AsResource, Entry, HasLinks, LastingComponents, Visitor, Visits,
@@ -61,7 +61,7 @@ impl<W: Clone + Movable> Cloneable for W where
 
 /// Moves one value from a world to a prefab.
 pub struct MoveOut<'a, W: Schema> {
-    pub state: &'a mut State<W>,
+    pub state: &'a mut WorldState<W>,
     pub slot: Slot,
     pub row: u32,
     pub to: &'a mut Lists<W>,
@@ -82,7 +82,7 @@ where
 
 /// Clones the values of some rows from a world to a prefab.
 pub struct CopyOut<'a, W: Schema> {
-    pub state: &'a State<W>,
+    pub state: &'a WorldState<W>,
     pub ids: &'a [Entity],
     pub rows: &'a [u32],
     pub to: &'a mut Lists<W>,

@@ -8,12 +8,14 @@ mod error;
 mod filter;
 mod has;
 mod iter;
-#[cfg(feature = "parallel")]
-mod parallel;
 #[allow(clippy::module_inception)]
 mod query;
 mod read_only;
 mod slices;
+
+// It comes last, so that the reference lists the serial methods first.
+#[cfg(feature = "parallel")]
+mod parallel;
 
 pub use data::{Choose, QueryData, ReadOnly, Unguarded};
 pub use error::{LookupError, SingleError};

@@ -12,7 +12,7 @@ use super::exclusive::{Rivals, SetOf, rival_has_hooks};
 use super::query::{Fetch, Matches, Select, Terms};
 use super::schema::{HasComponent, HasEvent, HasResource, Schema};
 use super::sealed::Sealed;
-use super::store::{State, Store};
+use super::store::{Store, WorldState};
 use crate::access::errors::LeavesItsThread;
 use crate::access::number::QueueNumber;
 use crate::access::sets::MaybeSet;
@@ -31,7 +31,7 @@ use core::{mem, slice};
 /// they read with, which is moved on to `now`.
 #[inline(always)]
 pub fn borrow<W: Schema, P: Bind<W>>(
-    state: &mut State<W>,
+    state: &mut WorldState<W>,
     now: Moment,
     cursor: Option<usize>,
 ) -> P::Borrowed<'_> {
@@ -41,9 +41,9 @@ pub fn borrow<W: Schema, P: Bind<W>>(
 
 /// Borrows parts that only read.
 #[inline(always)]
-pub fn borrow_shared<W: Schema, P: Bind<W>>(state: &State<W>) -> P::Borrowed<'_> {
+pub fn borrow_shared<W: Schema, P: Bind<W>>(state: &WorldState<W>) -> P::Borrowed<'_> {
     const { assert!(P::ONLY_READS, "a shared world cannot be written") };
-    let context = Context::new(state as *const State<W> as *mut State<W>, state.now());
+    let context = Context::new(state as *const WorldState<W> as *mut WorldState<W>, state.now());
     // SAFETY: the parts only read, and while the world is shared so does any other borrow.
     unsafe { context.bind::<P>() }
 }
@@ -63,7 +63,7 @@ pub const fn any_lasting<W: Schema>(access: &Access) -> bool {
 ///
 /// It gives pointers to fields, and never makes a reference to more than one.
 pub struct Source<'w, W: Schema> {
-    pub(super) state: *mut State<W>,
+    pub(super) state: *mut WorldState<W>,
     pub(super) now: Moment,
     pub(super) since: Moment,
     pub(super) world: PhantomData<&'w ()>,
@@ -106,7 +106,8 @@ impl<'w, W: Schema> Source<'w, W> {
 
     #[inline(always)]
     fn field<F>(self, offset: usize) -> *mut F {
-        (self.state as *mut u8).wrapping_add(mem::offset_of!(State<W>, store) + offset) as *mut F
+        (self.state as *mut u8).wrapping_add(mem::offset_of!(WorldState<W>, store) + offset)
+            as *mut F
     }
 
     /// A column is the first field of its entry.
@@ -121,7 +122,7 @@ impl<'w, W: Schema> Source<'w, W> {
 
 /// A world, with the ticks and the cursor for one run of a system whose parts are not yet known.
 pub(super) struct Loan<'w, W: Schema> {
-    pub state: *mut State<W>,
+    pub state: *mut WorldState<W>,
     pub now: Moment,
     /// A cursor of that world, which no other loan has. It is no reference yet, because the parts
     /// may turn out to be the whole world.
@@ -131,7 +132,7 @@ pub(super) struct Loan<'w, W: Schema> {
 
 impl<'w, W: Schema> Loan<'w, W> {
     #[inline(always)]
-    pub fn exclusive(state: &'w mut State<W>, now: Moment, cursor: Option<usize>) -> Self {
+    pub fn exclusive(state: &'w mut WorldState<W>, now: Moment, cursor: Option<usize>) -> Self {
         let cursor = cursor.map(|index| &raw mut state.cursors.as_mut_slice()[index]);
         Self { state, now, cursor, world: PhantomData }
     }
@@ -162,7 +163,7 @@ pub struct Context<'w, W: Schema> {
 impl<'w, W: Schema> Context<'w, W> {
     /// That of a system without a cursor.
     #[inline(always)]
-    fn new(state: *mut State<W>, now: Moment) -> Self {
+    fn new(state: *mut WorldState<W>, now: Moment) -> Self {
         let source = Source { state, now, since: Moment::default(), world: PhantomData };
         Self { source, bookmarks: slice::IterMut::default() }
     }
@@ -401,7 +402,7 @@ impl<W: HasComponent<T>, T: Tracked, N> Bind<W> for ReadRemovals<T, N> {
 pub struct Recorder<'w, W: Schema> {
     pub entities: &'w EntityTable,
     pub allocator: &'w mut Allocator,
-    pub queue: &'w mut Queue<State<W>>,
+    pub queue: &'w mut Queue<WorldState<W>>,
     pub closures: &'w mut Closures<W>,
     pub pending: PendingValues<'w, W>,
 }

@@ -1,6 +1,6 @@
 use super::borrow::{Bind, Loan};
 use super::schema::Schema;
-use super::store::State;
+use super::store::WorldState;
 use crate::access::Access;
 use crate::access::types::Claims;
 use crate::history::Moment;
@@ -32,7 +32,12 @@ impl<W: Schema> Job<W> {
 
     /// Runs the function at the ticks `now`, with the cursor that has this index.
     #[inline]
-    pub fn run(&mut self, state: &mut State<W>, now: Moment, cursor: Option<usize>) -> Outcome {
+    pub fn run(
+        &mut self,
+        state: &mut WorldState<W>,
+        now: Moment,
+        cursor: Option<usize>,
+    ) -> Outcome {
         // SAFETY: the world is borrowed mutably, which rules out any other borrow.
         unsafe { self.call(Loan::exclusive(state, now, cursor)) }
     }

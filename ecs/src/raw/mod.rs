@@ -58,7 +58,7 @@ pub use schema::{
     ComponentOf, EntryInfo, EntryKind, EventOf, HasComponent, HasEvent, HasResource, Lifecycle,
     MapFn, PrintFn, Probe, ResourceOf, Schema,
 };
-pub use store::{State, Store, state, state_mut};
+pub use store::{Store, WorldState, state, state_mut};
 #[cfg(feature = "parallel")]
 pub use threads::{Call, Overlap};
 pub use turns::{OneOf, Turns};

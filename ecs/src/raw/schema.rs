@@ -2,7 +2,7 @@
 
 use super::column::{Column, ColumnMut, Directory};
 use super::entry::{AnyEntry, ComponentEntry, EventEntry, ResourceEntry};
-use super::store::{State, Store};
+use super::store::{Store, WorldState};
 use crate::access::errors::After;
 use crate::access::number::Number;
 use crate::access::sets::Sets;
@@ -20,7 +20,7 @@ use core::{fmt, mem};
 /// Only `world!` may implement it.
 //
 // What `world!` has to keep true:
-// - `State<Self>` is the only field of `Self`.
+// - `WorldState<Self>` is the only field of `Self`.
 // - `ENTRIES[n]` was made for the entry whose number is `n`, and there is one for each entry.
 // - An entry is said to be `bitwise` only if its type is `Copy`.
 // - `Entries` has a field for each entry, of the type that its `EntryInfo` was made for.
@@ -54,7 +54,7 @@ pub unsafe trait Schema: Sized + 'static {
     const PRINTERS: &'static [Option<PrintFn<Self>>];
 
     #[doc(hidden)]
-    fn from_state(state: State<Self>) -> Self;
+    fn from_state(state: WorldState<Self>) -> Self;
 }
 
 /// Declares two traits for one kind of entry. `world!` implements `$listed` for each entry's type,
@@ -174,9 +174,9 @@ declares! {
 )]
 #[doc(hidden)]
 pub trait Lifecycle<W: Schema> {
-    const BEHAVIOUR: Behaviour<State<W>>;
+    const BEHAVIOUR: Behaviour<WorldState<W>>;
     /// How a component that links entities is copied.
-    const LINKS: Option<&'static LinkTable<State<W>>> = None;
+    const LINKS: Option<&'static LinkTable<WorldState<W>>> = None;
 }
 
 /// What an entry of a world is, and how it is stored.
@@ -210,7 +210,7 @@ pub enum EntryKind {
 pub type MapFn<T> = fn(&mut T, &mut dyn FnMut(Entity) -> Entity);
 
 #[doc(hidden)]
-pub type PrintFn<W> = fn(&State<W>, Entity, &mut fmt::Formatter<'_>) -> fmt::Result;
+pub type PrintFn<W> = fn(&WorldState<W>, Entity, &mut fmt::Formatter<'_>) -> fmt::Result;
 
 /// Tells `world!` which optional traits an entry's type has. An inherent constant of this is chosen
 /// where its bounds hold for `T`, and that of the trait `Fallback` where they do not.
@@ -232,7 +232,7 @@ pub struct EntryInfo<W: Schema> {
     pub(crate) expires: bool,
     /// What a component adds to a [`Shape`].
     pub(crate) shape_part: u32,
-    pub(crate) behaviour: Behaviour<State<W>>,
+    pub(crate) behaviour: Behaviour<WorldState<W>>,
     pub(crate) rules: LinkRules,
     /// Gives a resource its default, if it has one.
     pub(crate) default: Option<fn(&mut Store<W>)>,

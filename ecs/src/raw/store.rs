@@ -16,7 +16,7 @@ use alloc::boxed::Box;
 ///
 /// Unsafe code relies on the value of none of these fields. A [`Store`] keeps its own invariants.
 #[doc(hidden)]
-pub struct State<W: Schema> {
+pub struct WorldState<W: Schema> {
     pub(crate) entities: EntityTable,
     pub(crate) allocator: Allocator,
     /// The tick with which writes are stamped. It starts at 1, and moves on each time a reader has
@@ -40,28 +40,28 @@ pub struct State<W: Schema> {
 /// ecs::world! { #[r#cfg(any())] struct Game {} }
 ///
 /// #[repr(C, packed)]
-/// struct Game { state: ecs::__private::State<Game> }
+/// struct Game { state: ecs::__private::WorldState<Game> }
 ///
 /// let world = Game::new();
 /// ```
 const fn is_transparent<W: Schema>() -> bool {
-    size_of::<W>() == size_of::<State<W>>() && align_of::<W>() == align_of::<State<W>>()
+    size_of::<W>() == size_of::<WorldState<W>>() && align_of::<W>() == align_of::<WorldState<W>>()
 }
 
 #[inline(always)]
-pub fn state<W: Schema>(world: &W) -> &State<W> {
+pub fn state<W: Schema>(world: &W) -> &WorldState<W> {
     // SAFETY: the state is the world's only field. It holds a store, so `Store::new` has checked
     // that the two have one layout.
-    unsafe { &*(world as *const W as *const State<W>) }
+    unsafe { &*(world as *const W as *const WorldState<W>) }
 }
 
 #[inline(always)]
-pub fn state_mut<W: Schema>(world: &mut W) -> &mut State<W> {
+pub fn state_mut<W: Schema>(world: &mut W) -> &mut WorldState<W> {
     // SAFETY: as in `state`.
-    unsafe { &mut *(world as *mut W as *mut State<W>) }
+    unsafe { &mut *(world as *mut W as *mut WorldState<W>) }
 }
 
-impl<W: Schema> State<W> {
+impl<W: Schema> WorldState<W> {
     #[inline(always)]
     pub(crate) fn now(&self) -> Moment {
         Moment { lasting: self.clock, transient: self.transient_clock }

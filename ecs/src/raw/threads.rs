@@ -3,7 +3,7 @@
 use super::borrow::Loan;
 use super::job::Job;
 use super::schema::Schema;
-use super::store::State;
+use super::store::WorldState;
 use crate::access::Access;
 use crate::history::{Cursor, Moment};
 use crate::queue::BoxError;
@@ -29,7 +29,7 @@ pub struct Overlap(Vec<Vec<&'static Access>>);
 /// The calls of one sequence, each with its tick and its cursor, on their way to another thread.
 struct Sequence<'a, W: Schema> {
     calls: Vec<(&'a mut Job<W>, Moment, Option<*mut Cursor>)>,
-    state: *mut State<W>,
+    state: *mut WorldState<W>,
 }
 
 // SAFETY: a job is `Send`, and all that it can borrow is part of a world that is `Send` and `Sync`.
@@ -65,7 +65,7 @@ impl Overlap {
     /// If the jobs are not those of the proof, or two calls have the same cursor.
     pub fn run<W: Schema + Send + Sync>(
         &self,
-        state: &mut State<W>,
+        state: &mut WorldState<W>,
         sequences: Vec<Vec<Call<'_, W>>>,
         around: impl Fn(usize, &mut dyn FnMut()) + Sync,
     ) -> Result<(), BoxError> {
@@ -81,7 +81,7 @@ impl Overlap {
         assert!(exist && taken.is_sorted_by(|a, b| a < b), "cursors have different names");
 
         let cursors = cursors.as_mut_ptr();
-        let state: *mut State<W> = state;
+        let state: *mut WorldState<W> = state;
         // Each cursor exists and is one call's alone, as asserted, which is what a loan needs.
         let with_cursor =
             |Call { job, now, cursor }| (job, now, cursor.map(|index| cursors.wrapping_add(index)));

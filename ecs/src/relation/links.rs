@@ -2,7 +2,7 @@
 
 use crate::component::{Component, ComponentMut, View};
 use crate::entity::{Entity, Slot};
-use crate::raw::{ColumnMut, HasComponent, Schema, State};
+use crate::raw::{ColumnMut, HasComponent, Schema, WorldState};
 
 /// The links of a living entity, which gets the default if it has none. That runs no hook.
 #[inline]
@@ -24,15 +24,21 @@ pub fn links_at<'a, T: Component + Default>(
     column.reborrow().into_at(slot).expect("it has just been inserted")
 }
 
-pub fn insert_unlinked<W: HasComponent<T>, T: Component + Default>(state: &mut State<W>, at: Slot) {
+pub fn insert_unlinked<W: HasComponent<T>, T: Component + Default>(
+    state: &mut WorldState<W>,
+    at: Slot,
+) {
     state.column_mut().journaled(false).insert(at, T::default());
 }
 
-pub fn copy_column<W: HasComponent<T>, T: Component + Clone>(to: &mut State<W>, from: &State<W>) {
+pub fn copy_column<W: HasComponent<T>, T: Component + Clone>(
+    to: &mut WorldState<W>,
+    from: &WorldState<W>,
+) {
     to.store.copy_column::<T>(&from.store);
 }
 
-impl<W: Schema> View<'_, State<W>> {
+impl<W: Schema> View<'_, WorldState<W>> {
     /// The slot of an entity, if it is shown.
     #[inline]
     pub(crate) fn slot(self, entity: Entity) -> Option<Slot> {

@@ -7,7 +7,7 @@ use super::trace::Trace;
 use super::{Schedule, ScheduleError, plan};
 use crate::history::Moment;
 use crate::queue::BoxError;
-use crate::raw::{Call, Overlap, Schema, State, state_mut};
+use crate::raw::{Call, Overlap, Schema, WorldState, state_mut};
 use alloc::vec::Vec;
 
 /// Tasks that run at once.
@@ -70,7 +70,7 @@ impl<W: Schema> Schedule<W> {
         self.start(state_mut(world), Self::parallel_pass)
     }
 
-    fn parallel_pass(&mut self, state: &mut State<W>) -> Result<(), ScheduleError>
+    fn parallel_pass(&mut self, state: &mut WorldState<W>) -> Result<(), ScheduleError>
     where
         W: Send + Sync,
     {
@@ -120,7 +120,7 @@ impl<W: Schema> Schedule<W> {
     }
 }
 
-fn hand_ticks<W: Schema>(task: &mut Task<W>, state: &mut State<W>) {
+fn hand_ticks<W: Schema>(task: &mut Task<W>, state: &mut WorldState<W>) {
     let mut now = Moment::default();
     for step in &mut task.steps {
         now = step.take_ticks(state, now);
@@ -139,7 +139,7 @@ fn pick<'a, T>(items: &'a mut [T], indices: &[usize]) -> impl Iterator<Item = &'
 }
 
 fn run_stage<W: Schema + Send + Sync>(
-    state: &mut State<W>,
+    state: &mut WorldState<W>,
     overlap: &Overlap,
     tasks: &mut [Task<W>],
     indices: &[usize],

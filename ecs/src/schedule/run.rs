@@ -4,7 +4,7 @@ use super::order::order;
 use super::task::Task;
 use super::{Schedule, ScheduleError};
 use crate::queue::BoxError;
-use crate::raw::{Schema, State};
+use crate::raw::{Schema, WorldState};
 use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
@@ -24,13 +24,13 @@ pub struct Prepared {
 }
 
 /// A way to run each task of a prepared schedule once.
-pub type Pass<W> = fn(&mut Schedule<W>, &mut State<W>) -> Result<(), ScheduleError>;
+pub type Pass<W> = fn(&mut Schedule<W>, &mut WorldState<W>) -> Result<(), ScheduleError>;
 
 impl<W: Schema> Schedule<W> {
     /// Runs a schedule that is nested in no other.
     pub(super) fn start(
         &mut self,
-        state: &mut State<W>,
+        state: &mut WorldState<W>,
         pass: Pass<W>,
     ) -> Result<(), ScheduleError> {
         if self.prepared.is_none() {
@@ -78,7 +78,7 @@ impl<W: Schema> Schedule<W> {
     }
 
     /// Makes one pass, or as many as the condition of `repeat_while` asks for.
-    fn repeat(&mut self, state: &mut State<W>, pass: Pass<W>) -> Result<(), ScheduleError> {
+    fn repeat(&mut self, state: &mut WorldState<W>, pass: Pass<W>) -> Result<(), ScheduleError> {
         while let Some(condition) = &mut self.repeat {
             match condition.run(state) {
                 Ok(true) => pass(self, state)?,
@@ -89,7 +89,7 @@ impl<W: Schema> Schedule<W> {
         pass(self, state)
     }
 
-    pub(super) fn serial_pass(&mut self, state: &mut State<W>) -> Result<(), ScheduleError> {
+    pub(super) fn serial_pass(&mut self, state: &mut WorldState<W>) -> Result<(), ScheduleError> {
         #[cfg(feature = "tracing")]
         let _span = tracing::info_span!("schedule", name = self.name.as_str()).entered();
         for &index in &self.prepared.as_ref().expect("the schedule is prepared").order {
@@ -108,7 +108,11 @@ impl<W: Schema> Task<W> {
     /// Runs the steps, their commands and any nested schedule, on this thread.
     // Out of line, so that the loop over plain tasks keeps its values in registers.
     #[inline(never)]
-    fn run_in_full(&mut self, schedule: &str, state: &mut State<W>) -> Result<(), ScheduleError> {
+    fn run_in_full(
+        &mut self,
+        schedule: &str,
+        state: &mut WorldState<W>,
+    ) -> Result<(), ScheduleError> {
         match run_and_flush(self.has_commands, state, |state| self.run(state)) {
             Ok(allowed) => self.run_nested(state, allowed, Schedule::serial_pass),
             Err(source) => Err(ScheduleError::new(schedule, &self.name, source)),
@@ -120,7 +124,7 @@ impl<W: Schema> Task<W> {
     #[inline(always)]
     pub fn run_nested(
         &mut self,
-        state: &mut State<W>,
+        state: &mut WorldState<W>,
         allowed: bool,
         pass: Pass<W>,
     ) -> Result<(), ScheduleError> {
@@ -137,8 +141,8 @@ impl<W: Schema> Task<W> {
 #[inline(always)]
 pub fn run_and_flush<W: Schema, R>(
     has_commands: bool,
-    state: &mut State<W>,
-    systems: impl FnOnce(&mut State<W>) -> Result<R, BoxError>,
+    state: &mut WorldState<W>,
+    systems: impl FnOnce(&mut WorldState<W>) -> Result<R, BoxError>,
 ) -> Result<R, BoxError> {
     if !has_commands {
         return systems(state);

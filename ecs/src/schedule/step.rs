@@ -2,7 +2,7 @@
 
 use crate::access::Access;
 use crate::history::{LINGER, Moment};
-use crate::raw::{Bind, HasResource, Job, Outcome, Schema, State, WriteResource};
+use crate::raw::{Bind, HasResource, Job, Outcome, Schema, WorldState, WriteResource};
 use crate::system::{Allows, System, needs_cursor};
 use crate::world::Reader;
 use alloc::boxed::Box;
@@ -36,7 +36,7 @@ pub struct CursorKey {
 impl CursorKey {
     /// The index of the cursor, which is added to the world if need be.
     #[inline]
-    pub fn resolve<W: Schema>(&mut self, state: &mut State<W>) -> usize {
+    pub fn resolve<W: Schema>(&mut self, state: &mut WorldState<W>) -> usize {
         self.index = state.cursor(&self.name, &self.reader, self.index);
         state.cursors.as_mut_slice()[self.index].schedule_len = Some(self.schedule_len);
         self.index
@@ -44,13 +44,13 @@ impl CursorKey {
 
     /// Makes the reader known to the world. A bookmark that an earlier version of the system has
     /// left goes as soon as it would make its log longer.
-    pub fn register<W: Schema>(&mut self, state: &mut State<W>) {
+    pub fn register<W: Schema>(&mut self, state: &mut WorldState<W>) {
         let index = self.resolve(state);
         state.drop_unused_bookmarks(index, &self.reader, LINGER);
     }
 
     /// Lets events expire for a step that the schedule skips without coming to it.
-    pub fn pass_over<W: Schema>(&mut self, state: &mut State<W>) {
+    pub fn pass_over<W: Schema>(&mut self, state: &mut WorldState<W>) {
         if self.reader.has_expiring() {
             let index = self.resolve(state);
             state.note_ends(&mut self.reader);
@@ -99,7 +99,7 @@ impl<W: Schema> Step<W> {
 
     /// Takes the ticks for a run from the world's clocks. `before` has those of the step before.
     #[inline]
-    pub fn take_ticks(&self, state: &mut State<W>, before: Moment) -> Moment {
+    pub fn take_ticks(&self, state: &mut WorldState<W>, before: Moment) -> Moment {
         let mut now = state.now();
         match self.advance {
             Some(advance) => state.clock += advance,
@@ -114,7 +114,7 @@ impl<W: Schema> Step<W> {
     /// To be called when the schedule comes to the step, whether or not it is to run. Returns the
     /// index of its cursor, if it has one.
     #[inline]
-    pub fn arrive(&mut self, state: &mut State<W>) -> Option<usize> {
+    pub fn arrive(&mut self, state: &mut WorldState<W>) -> Option<usize> {
         let key = self.key.as_mut()?;
         state.note_ends(&mut key.reader);
         Some(key.resolve(state))
@@ -122,14 +122,19 @@ impl<W: Schema> Step<W> {
 
     /// To be called when the schedule moves on, before any commands are applied.
     #[inline]
-    pub fn leave(&self, state: &mut State<W>) {
+    pub fn leave(&self, state: &mut WorldState<W>) {
         if let Some(key) = &self.key {
             state.expire(key.index, &key.reader);
         }
     }
 
     #[inline]
-    pub fn run(&mut self, state: &mut State<W>, now: Moment, cursor: Option<usize>) -> Outcome {
+    pub fn run(
+        &mut self,
+        state: &mut WorldState<W>,
+        now: Moment,
+        cursor: Option<usize>,
+    ) -> Outcome {
         if self.owns_world {
             return self.run_on_world(state, now);
         }
@@ -138,7 +143,7 @@ impl<W: Schema> Step<W> {
 
     /// Such a step applies commands as it goes, and fails afterwards if one was refused.
     #[inline(never)]
-    fn run_on_world(&mut self, state: &mut State<W>, now: Moment) -> Outcome {
+    fn run_on_world(&mut self, state: &mut WorldState<W>, now: Moment) -> Outcome {
         let mark = state.queue.rejected.set_aside();
         let outcome = self.job.run(state, now, None);
         let refused = state.queue.rejected.take_since(mark);

@@ -6,7 +6,7 @@ use super::step::{CursorKey, Step};
 use super::{Phase, Schedule};
 use crate::access::{Access, Mode};
 use crate::history::{Moment, condition_name, portable};
-use crate::raw::{Outcome, Schema, State};
+use crate::raw::{Outcome, Schema, WorldState};
 use crate::system::{Allows, System, has_commands};
 use alloc::boxed::Box;
 use alloc::format;
@@ -144,7 +144,7 @@ impl<W: Schema> Task<W> {
 
     /// What [`run`](Self::run) comes to for a task that [is plain](Self::is_plain).
     #[inline(always)]
-    pub fn run_plain(&mut self, state: &mut State<W>) -> Outcome {
+    pub fn run_plain(&mut self, state: &mut WorldState<W>) -> Outcome {
         #[cfg(feature = "tracing")]
         let _span = tracing::info_span!("system", name = self.name.as_str()).entered();
         self.steps[0].job.run(state, state.now(), None)
@@ -152,7 +152,7 @@ impl<W: Schema> Task<W> {
 
     /// Runs the steps, and leaves any commands in the queue. Returns whether they all said yes.
     #[inline]
-    pub fn run(&mut self, state: &mut State<W>) -> Outcome {
+    pub fn run(&mut self, state: &mut WorldState<W>) -> Outcome {
         self.run_at(state, Step::take_ticks)
     }
 
@@ -161,8 +161,8 @@ impl<W: Schema> Task<W> {
     #[inline(always)]
     pub fn run_at(
         &mut self,
-        state: &mut State<W>,
-        ticks: impl Fn(&Step<W>, &mut State<W>, Moment) -> Moment,
+        state: &mut WorldState<W>,
+        ticks: impl Fn(&Step<W>, &mut WorldState<W>, Moment) -> Moment,
     ) -> Outcome {
         #[cfg(feature = "tracing")]
         let _span = tracing::info_span!("system", name = self.name.as_str()).entered();

@@ -38,7 +38,8 @@ impl<W: Schema> StateType<W> {
 
 impl<W: Schema> Schedule<W> {
     /// Has each run begin by making the change that is pending in the resource [`State<S>`].
-    /// [`on_enter`](Self::on_enter) and [`on_exit`](Self::on_exit) imply this.
+    /// [`on_enter`](Self::on_enter) and [`on_exit`](Self::on_exit) imply this. The first run only
+    /// enters the state that the world starts in, so a change that is pending then waits for the second.
     ///
     /// Give a state to only one of the schedules that you run: the first to find a change makes it.
     /// A nested schedule hands its states, and their systems, to the one around it.

@@ -1,12 +1,12 @@
 use super::Cloned;
-use crate::raw::{ComponentOf, HasEvent, HasResource, Schema, State, Store, state, state_mut};
+use crate::raw::{ComponentOf, HasEvent, HasResource, Schema, Store, WorldState, state, state_mut};
 use crate::world::{AsComponent, AsEvent, AsResource, Declared, Entry, Transient, Visitor, Visits};
 use alloc::vec::Vec;
 use core::mem;
 
 #[doc(hidden)]
 pub fn clone<W: Declared<List: for<'a> Visits<Cloner<'a, W>>>>(source: &W) -> W {
-    let mut copy = State::new();
+    let mut copy = WorldState::new();
     copy_state(&mut copy, state(source));
     copy.default_resources().expect("transient resources have defaults");
     W::from_state(copy)
@@ -17,13 +17,13 @@ pub fn clone_from<W: Declared<List: for<'a> Visits<Cloner<'a, W>>>>(world: &mut 
     copy_state(state_mut(world), state(source));
 }
 
-fn copy_state<W>(state: &mut State<W>, source: &State<W>)
+fn copy_state<W>(state: &mut WorldState<W>, source: &WorldState<W>)
 where
     W: Declared<List: for<'a> Visits<Cloner<'a, W>>>,
 {
     /// If a value panics while it is cloned or dropped, the columns are left of two worlds. This
     /// then empties the world, so that it is at least consistent.
-    struct EmptyOnPanic<'a, W: Schema>(&'a mut State<W>);
+    struct EmptyOnPanic<'a, W: Schema>(&'a mut WorldState<W>);
 
     impl<W: Schema> Drop for EmptyOnPanic<'_, W> {
         fn drop(&mut self) {
@@ -58,7 +58,7 @@ where
 }
 
 /// Empties a column or a log, and sends the log's readers back to its start.
-fn reset<W: Schema>(state: &mut State<W>, entry: usize) {
+fn reset<W: Schema>(state: &mut WorldState<W>, entry: usize) {
     state.cursors.rewind(entry);
     if let Some(log) = state.store.log(entry) {
         log.reset();

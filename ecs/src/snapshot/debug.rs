@@ -1,6 +1,6 @@
 use super::Printed;
 use crate::entity::Entity;
-use crate::raw::{HasEvent, HasResource, Schema, State, state};
+use crate::raw::{HasEvent, HasResource, Schema, WorldState, state};
 use crate::world::{AsComponent, AsEvent, AsResource, Declared, Entry, Transient, Visitor, Visits};
 use alloc::format;
 use alloc::vec::Vec;
@@ -21,7 +21,7 @@ pub fn debug<W: Declared<List: for<'a> Visits<Printer<'a, W>>>>(
     fields.finish()
 }
 
-struct Entities<'a, W: Schema>(&'a State<W>);
+struct Entities<'a, W: Schema>(&'a WorldState<W>);
 
 impl<W: Schema> Debug for Entities<'_, W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -30,7 +30,7 @@ impl<W: Schema> Debug for Entities<'_, W> {
 }
 
 /// An entity that prints as its id and its components, in any world.
-pub struct Described<'w, W: Schema>(pub &'w State<W>, pub Entity);
+pub struct Described<'w, W: Schema>(pub &'w WorldState<W>, pub Entity);
 
 impl<'w, W: Schema> Described<'w, W> {
     /// Each component's name, and something that prints its value.
@@ -44,7 +44,7 @@ impl<'w, W: Schema> Described<'w, W> {
 
 impl<W: Schema> Debug for Described<'_, W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self(State { entities, .. }, entity) = *self;
+        let Self(WorldState { entities, .. }, entity) = *self;
         let is_disabled = entities.find(entity).is_some_and(|slot| entities.is_disabled(slot));
         let note = if is_disabled { " (disabled)" } else { "" };
         let mut fields = f.debug_struct(&format!("{entity}{note}"));
@@ -54,7 +54,7 @@ impl<W: Schema> Debug for Described<'_, W> {
 }
 
 pub struct Value<'w, W: Schema> {
-    state: &'w State<W>,
+    state: &'w WorldState<W>,
     entity: Entity,
     column: usize,
 }
@@ -70,7 +70,7 @@ impl<W: Schema> Debug for Value<'_, W> {
 
 /// Gathers the resources and events.
 pub struct Printer<'a, W: Schema> {
-    state: &'a State<W>,
+    state: &'a WorldState<W>,
     fields: Vec<(&'static str, &'a dyn Debug)>,
 }
 

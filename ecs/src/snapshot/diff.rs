@@ -1,7 +1,7 @@
 use super::Compared;
 use crate::entity::{Entity, Slot};
 use crate::history::Cursor;
-use crate::raw::{ComponentOf, HasEvent, HasResource, Schema, State, state};
+use crate::raw::{ComponentOf, HasEvent, HasResource, Schema, WorldState, state};
 use crate::world::{AsComponent, AsEvent, AsResource, Declared, Entry, Transient, Visitor, Visits};
 use alloc::collections::BTreeMap;
 use alloc::string::String;
@@ -97,7 +97,7 @@ impl<W: PartialEq + Declared<List: for<'a> Visits<Comparer<'a, W>>>> Comparable 
 pub fn diff<W: Comparable>(a: &W, b: &W, limit: usize) -> Vec<Difference> {
     let (a, b) = (state(a), state(b));
     let mut comparer = Comparer { a, b, found: Vec::new(), limit };
-    let only_in = |a: &'_ State<W>, b: &'_ State<W>| -> Vec<_> {
+    let only_in = |a: &'_ WorldState<W>, b: &'_ WorldState<W>| -> Vec<_> {
         a.entities.iter().filter(|&e| !b.entities.contains(e)).take(limit).collect()
     };
     comparer.report(only_in(a, b).into_iter().chain(only_in(b, a)).map(Difference::Entity));
@@ -118,7 +118,7 @@ pub fn diff<W: Comparable>(a: &W, b: &W, limit: usize) -> Vec<Difference> {
     comparer.found
 }
 
-fn same_layout<W: Schema>(a: &State<W>, b: &State<W>, same_ids: bool) -> bool {
+fn same_layout<W: Schema>(a: &WorldState<W>, b: &WorldState<W>, same_ids: bool) -> bool {
     let same_journal = |n| a.store.directory(n).journal() == b.store.directory(n).journal();
     let in_place =
         |slot| b.entities.slot(a.entities.id(slot)).ok().is_none_or(|other| other == slot);
@@ -129,8 +129,8 @@ fn same_layout<W: Schema>(a: &State<W>, b: &State<W>, same_ids: bool) -> bool {
 
 /// The names of the cursors that differ or are in only one world, in alphabetical order.
 fn differing_cursors<'a, W: Schema>(
-    a: &'a State<W>,
-    b: &'a State<W>,
+    a: &'a WorldState<W>,
+    b: &'a WorldState<W>,
 ) -> impl Iterator<Item = &'a str> {
     let same = |a: &Cursor, b: &Cursor| {
         (a.name(), a.last_run.lasting) == (b.name(), b.last_run.lasting)
@@ -151,8 +151,8 @@ fn differing_cursors<'a, W: Schema>(
 }
 
 pub struct Comparer<'a, W: Schema> {
-    a: &'a State<W>,
-    b: &'a State<W>,
+    a: &'a WorldState<W>,
+    b: &'a WorldState<W>,
     found: Vec<Difference>,
     limit: usize,
 }

@@ -5,7 +5,7 @@ use super::{Allows, Cursorless, SystemOnce, SystemParam};
 use crate::access::{Access, Mode};
 use crate::history::{UNFOLLOWED_LIMIT, portable};
 use crate::query::{Query, QueryData, QueryFilter, ReadOnly};
-use crate::raw::{Bind, Schema, State, any_lasting, borrow, borrow_shared, state_mut};
+use crate::raw::{Bind, Schema, WorldState, any_lasting, borrow, borrow_shared, state_mut};
 use crate::world::{Commands, HookContext, Reader};
 use alloc::vec::Vec;
 
@@ -24,7 +24,7 @@ impl Reader {
     }
 }
 
-impl<W: Schema> State<W> {
+impl<W: Schema> WorldState<W> {
     #[inline(always)]
     pub(crate) fn query<D: ReadOnly, F: QueryFilter>(&self) -> Query<'_, D, F>
     where

@@ -4,13 +4,13 @@ use super::Accepts;
 use super::parts::BundleParts;
 use crate::cpu::Kernel;
 use crate::entity::{BlockIds, Entity, Slot};
-use crate::raw::{Batched, Schema, State, fill_block};
+use crate::raw::{Batched, Schema, WorldState, fill_block};
 use alloc::collections::VecDeque;
 use core::iter::FusedIterator;
 
 /// Spawns each of an iterator's bundles.
 struct Batch<'a, W: Schema, I> {
-    state: &'a mut State<W>,
+    state: &'a mut WorldState<W>,
     bundles: I,
 }
 
@@ -36,7 +36,7 @@ impl<W: Accepts<I::Item>, I: Iterator> Kernel for Batch<'_, W, I> {
     }
 }
 
-impl<W: Schema> State<W> {
+impl<W: Schema> WorldState<W> {
     #[inline]
     pub(crate) fn spawn_batch<I: Iterator>(&mut self, bundles: I) -> SpawnedBatch
     where

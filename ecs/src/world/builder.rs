@@ -10,7 +10,7 @@ use crate::bits::bit;
 use crate::component::Component;
 use crate::entity::{Entity, Slot};
 use crate::queue::{BoxError, Operands, Origin, Place, Step, Steps};
-use crate::raw::{HasComponent, Schema, State, set_of};
+use crate::raw::{HasComponent, Schema, WorldState, set_of};
 use core::{fmt, mem};
 
 /// An entity that is being put together, from [`World::build`](crate::World::build) or
@@ -49,16 +49,16 @@ pub struct EntityBuilder<'w, W: Schema> {
     /// The functions of the last steps, oldest first, for as long as there is room for all and none
     /// is repeated. Where a builder's calls follow each other in one function, the optimiser sees
     /// through these as it cannot through the world's list, and leaves little more than a `spawn`.
-    shortcut: [Option<Place<State<W>>>; 8],
+    shortcut: [Option<Place<WorldState<W>>>; 8],
     has_shortcut: bool,
 }
 
 enum Target<'w, W: Schema> {
-    World(&'w mut State<W>),
+    World(&'w mut WorldState<W>),
     Commands(Commands<'w, W>),
 }
 
-impl<W: Schema> State<W> {
+impl<W: Schema> WorldState<W> {
     #[inline(always)]
     pub(crate) fn build(&mut self) -> EntityBuilder<'_, W> {
         // A builder that was forgotten has left its values behind.
@@ -131,7 +131,7 @@ impl<W: Schema> Commands<'_, W> {
     }
 }
 
-fn build<W: Schema>(state: &mut State<W>, operands: Operands) -> Result<(), BoxError> {
+fn build<W: Schema>(state: &mut WorldState<W>, operands: Operands) -> Result<(), BoxError> {
     state.queue.steps(operands.origin).enter();
     state.finish_building(operands.origin, operands.reserved_slot());
     Ok(())
@@ -233,14 +233,22 @@ fn has_step<S>(steps: &Steps<S>, column: usize) -> bool {
 }
 
 #[inline(always)]
-fn take_step<W: Schema>(state: &mut State<W>, slot: Slot, place: Option<Place<State<W>>>) {
+fn take_step<W: Schema>(
+    state: &mut WorldState<W>,
+    slot: Slot,
+    place: Option<Place<WorldState<W>>>,
+) {
     if let Some(place) = place {
         place(state, Some(slot), Origin::Builder);
     }
 }
 
 #[inline(always)]
-fn place<W: HasComponent<T>, T: Component>(state: &mut State<W>, slot: Option<Slot>, from: Origin) {
+fn place<W: HasComponent<T>, T: Component>(
+    state: &mut WorldState<W>,
+    slot: Option<Slot>,
+    from: Origin,
+) {
     let pending = state.store.pending::<T>();
     let value = match from {
         Origin::Builder => pending.staged().take(),

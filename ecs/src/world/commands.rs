@@ -3,7 +3,7 @@ use super::parts::BundleParts;
 use crate::component::Component;
 use crate::entity::{Entity, Slot};
 use crate::queue::{Apply, BoxError, Operands, Origin};
-use crate::raw::{HasComponent, PendingValues, Recorder, Schema, State};
+use crate::raw::{HasComponent, PendingValues, Recorder, Schema, WorldState};
 use core::fmt;
 
 /// Records structural changes to the world `W`, which are made in order when the system returns.
@@ -34,8 +34,8 @@ pub struct Commands<'w, W: Schema> {
 }
 
 impl<'w, W: Schema> Commands<'w, W> {
-    pub(super) fn new(state: &'w mut State<W>, origin: Origin) -> Self {
-        let State { entities, allocator, queue, closures, store, .. } = state;
+    pub(super) fn new(state: &'w mut WorldState<W>, origin: Origin) -> Self {
+        let WorldState { entities, allocator, queue, closures, store, .. } = state;
         let recorder =
             Recorder { entities, allocator, queue, closures, pending: PendingValues::new(store) };
         Self { recorder, origin }
@@ -105,7 +105,7 @@ impl<'w, W: Schema> Commands<'w, W> {
     where
         W: HasComponent<T>,
     {
-        let remove: Apply<State<W>> = |state, operands| {
+        let remove: Apply<WorldState<W>> = |state, operands| {
             state.remove_now::<T>(operands.target);
             Ok(())
         };
@@ -130,7 +130,7 @@ impl<'w, W: Schema> Commands<'w, W> {
     where
         W: Accepts<B>,
     {
-        let remove: Apply<State<W>> = |state, operands| {
+        let remove: Apply<WorldState<W>> = |state, operands| {
             if let Ok(slot) = state.entities.slot(operands.target) {
                 state.remove_parts_now::<W::Parts>(operands.target, slot);
             }
@@ -158,7 +158,7 @@ impl<'w, W: Schema> Commands<'w, W> {
     /// ```
     #[inline]
     pub fn despawn(&mut self, entity: Entity) {
-        let despawn: Apply<State<W>> = |state, operands| {
+        let despawn: Apply<WorldState<W>> = |state, operands| {
             state.despawn_now(operands.target);
             Ok(())
         };
@@ -189,14 +189,14 @@ impl<'w, W: Schema> Commands<'w, W> {
     }
 
     #[inline]
-    pub(crate) fn push(&mut self, apply: Apply<State<W>>, target: Entity, other: Entity) {
+    pub(crate) fn push(&mut self, apply: Apply<WorldState<W>>, target: Entity, other: Entity) {
         let operands = Operands { target, other, origin: self.origin, reserved: None };
         self.recorder.queue.push(apply, operands);
     }
 
     /// Queues the command that brings a reserved slot to life, and returns its id.
     #[inline]
-    fn push_spawn(&mut self, apply: Apply<State<W>>, slot: Slot) -> Entity {
+    fn push_spawn(&mut self, apply: Apply<WorldState<W>>, slot: Slot) -> Entity {
         let (target, reserved) = (self.recorder.entities.id(slot), Some(slot.number() as u32));
         let operands = Operands { target, other: target, origin: self.origin, reserved };
         self.recorder.queue.push(apply, operands);
@@ -205,7 +205,7 @@ impl<'w, W: Schema> Commands<'w, W> {
 }
 
 fn spawn<W: Schema, P: BundleParts<W>>(
-    state: &mut State<W>,
+    state: &mut WorldState<W>,
     operands: Operands,
 ) -> Result<(), BoxError> {
     let parts = P::dequeue(state, operands.origin);
@@ -214,7 +214,7 @@ fn spawn<W: Schema, P: BundleParts<W>>(
 }
 
 fn insert<W: Schema, P: BundleParts<W>>(
-    state: &mut State<W>,
+    state: &mut WorldState<W>,
     operands: Operands,
 ) -> Result<(), BoxError> {
     let parts = P::dequeue(state, operands.origin);

@@ -1,7 +1,7 @@
 //! Finding each system's cursor, and trimming the logs by what the cursors have read.
 
 use crate::history::{Bookmark, Cursor, portable};
-use crate::raw::{Schema, State};
+use crate::raw::{Schema, WorldState};
 use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
@@ -29,7 +29,7 @@ impl Reader {
     }
 }
 
-impl<W: Schema> State<W> {
+impl<W: Schema> WorldState<W> {
     /// Finds or adds the cursor called `name`, trying the index `hint` first, and readies it for
     /// `reader`. Returns its index.
     pub(crate) fn cursor(&mut self, name: &str, reader: &Reader, hint: usize) -> usize {

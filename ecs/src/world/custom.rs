@@ -3,7 +3,7 @@
 use super::{Accepts, Commands, SpawnedBatch};
 use crate::entity::Entity;
 use crate::queue::{BoxError, Operands};
-use crate::raw::{HasEvent, Schema, State, state_mut};
+use crate::raw::{HasEvent, Schema, WorldState, state_mut};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
@@ -115,7 +115,7 @@ impl<W: Schema> Commands<'_, W> {
 }
 
 /// Fails if a command that the closure's own calls have queued is refused.
-fn call<W: Schema>(state: &mut State<W>, operands: Operands) -> Result<(), BoxError> {
+fn call<W: Schema>(state: &mut WorldState<W>, operands: Operands) -> Result<(), BoxError> {
     let closure = state.closures.pop(operands.origin);
     let (depth, mark) = (state.queue.suspend(), state.queue.rejected.set_aside());
     closure(state.as_world_mut());

@@ -3,12 +3,12 @@
 use crate::bits::{BLOCK, Ones};
 use crate::component::{HookTable, Layer};
 use crate::entity::{Entity, IdList, NoSuchEntity, Slot};
-use crate::raw::{Schema, State};
+use crate::raw::{Schema, WorldState};
 use crate::scratch::ScratchSet;
 use alloc::vec::Vec;
 use core::mem;
 
-impl<W: Schema> State<W> {
+impl<W: Schema> WorldState<W> {
     const ANY_HOOKS: bool = {
         let mut column = 0;
         while column < W::COMPONENTS && W::ENTRIES[column].behaviour.hooks.is_none() {
@@ -204,7 +204,7 @@ impl<W: Schema> State<W> {
     #[inline(never)]
     fn destroy_with_destructors(&mut self, slot: Slot) {
         /// Finishes the job if a destructor panics, since a free slot must have no components.
-        struct Finish<'a, W: Schema>(&'a mut State<W>, Slot);
+        struct Finish<'a, W: Schema>(&'a mut WorldState<W>, Slot);
 
         impl<W: Schema> Drop for Finish<'_, W> {
             fn drop(&mut self) {

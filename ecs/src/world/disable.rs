@@ -3,9 +3,9 @@
 use super::Commands;
 use crate::entity::{Entity, NoSuchEntity, Slot};
 use crate::queue::Apply;
-use crate::raw::{Schema, State};
+use crate::raw::{Schema, WorldState};
 
-impl<W: Schema> State<W> {
+impl<W: Schema> WorldState<W> {
     pub(crate) fn set_disabled(&mut self, entity: Entity, on: bool) -> Result<(), NoSuchEntity> {
         let slot = self.entities.slot(entity)?;
         if self.entities.is_disabled(slot) != on {
@@ -56,7 +56,7 @@ impl<W: Schema> Commands<'_, W> {
     }
 }
 
-fn set_disabled<W: Schema, const ON: bool>() -> Apply<State<W>> {
+fn set_disabled<W: Schema, const ON: bool>() -> Apply<WorldState<W>> {
     |state, operands| {
         // A dead id skips the command, as it does any other.
         _ = state.set_disabled(operands.target, ON);

@@ -1,10 +1,10 @@
 //! Applying the commands that have been queued.
 
 use crate::queue::BoxError;
-use crate::raw::{Closures, Schema, State};
+use crate::raw::{Closures, Schema, WorldState};
 use core::mem;
 
-impl<W: Schema> State<W> {
+impl<W: Schema> WorldState<W> {
     /// Runs an operation, and then the commands that it has queued. If either panics, the commands
     /// that are left are discarded. Returns the first error that a command gave.
     #[inline]
@@ -12,7 +12,7 @@ impl<W: Schema> State<W> {
         &mut self,
         operation: impl FnOnce(&mut Self) -> R,
     ) -> (R, Option<BoxError>) {
-        struct Discard<'a, W: Schema>(&'a mut State<W>);
+        struct Discard<'a, W: Schema>(&'a mut WorldState<W>);
 
         impl<W: Schema> Drop for Discard<'_, W> {
             fn drop(&mut self) {

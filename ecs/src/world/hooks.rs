@@ -6,7 +6,7 @@ use crate::component::{
 };
 use crate::entity::Entity;
 use crate::queue::Origin;
-use crate::raw::{HasComponent, HasEvent, HasResource, Lifecycle, Schema, State};
+use crate::raw::{HasComponent, HasEvent, HasResource, Lifecycle, Schema, WorldState};
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
@@ -84,7 +84,7 @@ pub trait Hooks<W: Schema>: Hooked {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct HookContext<'w, W: Schema> {
-    pub(crate) state: &'w mut State<W>,
+    pub(crate) state: &'w mut WorldState<W>,
 }
 
 impl<W: Schema> HookContext<'_, W> {
@@ -134,14 +134,16 @@ impl<W: Schema> fmt::Debug for HookContext<'_, W> {
     }
 }
 
-impl<W: Schema> Behaviour<State<W>> {
+impl<W: Schema> Behaviour<WorldState<W>> {
     #[must_use]
     pub const fn hooks<T: Hooks<W>>(self) -> Self {
         self.hooks_in::<T>(Layer::User)
     }
 
     /// The behaviour of a component that links entities, which `validate` checks after a load.
-    pub(crate) const fn links<T: Hooks<W>>(validate: fn(&State<W>) -> Result<(), String>) -> Self {
+    pub(crate) const fn links<T: Hooks<W>>(
+        validate: fn(&WorldState<W>) -> Result<(), String>,
+    ) -> Self {
         Self { validate: Some(validate), ..Self::NONE.hooks_in::<T>(Layer::Links) }
     }
 
@@ -157,12 +159,12 @@ impl<W: Schema> Behaviour<State<W>> {
     }
 }
 
-impl<W: Schema> Requirement<State<W>> {
+impl<W: Schema> Requirement<WorldState<W>> {
     pub const fn of<T: Component + Default>() -> Self
     where
         W: HasComponent<T>,
     {
-        let insert = |state: &mut State<W>, slot, spawning: bool| {
+        let insert = |state: &mut WorldState<W>, slot, spawning: bool| {
             state.column_mut().journaled(!spawning).insert(slot, T::default());
         };
         Self { column: W::INDEX, insert }
@@ -174,5 +176,5 @@ impl<W: Schema> Requirement<State<W>> {
 pub enum Inert {}
 
 impl<W: Schema> Lifecycle<W> for Inert {
-    const BEHAVIOUR: Behaviour<State<W>> = Behaviour::NONE;
+    const BEHAVIOUR: Behaviour<WorldState<W>> = Behaviour::NONE;
 }

@@ -7,10 +7,10 @@ use super::columns::{Columns, for_each_winner};
 use super::parts::BundleParts;
 use crate::component::{Component, ComponentMut, HookTable, Layer};
 use crate::entity::{Entity, NoSuchEntity, Slot};
-use crate::raw::{HasComponent, One, Schema, State};
+use crate::raw::{HasComponent, One, Schema, WorldState};
 use alloc::vec::Vec;
 
-impl<W: Schema> State<W> {
+impl<W: Schema> WorldState<W> {
     #[inline(always)]
     pub(crate) fn spawn<P: BundleParts<W>>(&mut self, parts: P) -> (Slot, Entity) {
         let slot = parts.reserve_slot(&mut self.allocator);

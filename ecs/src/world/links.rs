@@ -4,7 +4,7 @@
 
 use super::{AllComponents, AsComponent, Declared, Entry, Visitor, Visits};
 use crate::component::LinkTable;
-use crate::raw::{ComponentOf, Lifecycle, Schema, State};
+use crate::raw::{ComponentOf, Lifecycle, Schema, WorldState};
 
 /// Holds for every world that `world!` declares.
 pub trait HasLinks: Declared<List: for<'a> Visits<AllComponents<FindTable<'a, Self>>>> {}
@@ -12,7 +12,7 @@ pub trait HasLinks: Declared<List: for<'a> Visits<AllComponents<FindTable<'a, Se
 #[diagnostic::do_not_recommend]
 impl<W: Declared<List: for<'a> Visits<AllComponents<FindTable<'a, W>>>>> HasLinks for W {}
 
-pub struct FindTable<'a, W: Schema>(&'a mut Option<&'static LinkTable<State<W>>>);
+pub struct FindTable<'a, W: Schema>(&'a mut Option<&'static LinkTable<WorldState<W>>>);
 
 impl<W: Schema, T, const N: usize> Visitor<Entry<AsComponent, T, N>> for FindTable<'_, W>
 where
@@ -24,7 +24,7 @@ where
 }
 
 /// The table of a component, if it links entities.
-pub fn link_table<W: HasLinks>(column: usize) -> Option<&'static LinkTable<State<W>>> {
+pub fn link_table<W: HasLinks>(column: usize) -> Option<&'static LinkTable<WorldState<W>>> {
     let mut table = None;
     AllComponents::visit_one::<W>(column, FindTable(&mut table));
     table

@@ -1,6 +1,6 @@
 //! The operations that change a world's structure, and the list of its entries.
 //!
-//! All of it is ordinary generic code on [`State`](crate::raw::State).
+//! All of it is ordinary generic code on [`WorldState`](crate::raw::WorldState).
 
 mod batch;
 mod builder;

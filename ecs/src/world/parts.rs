@@ -7,7 +7,7 @@ use crate::access::types::{Use, Uses, Writes};
 use crate::component::Component;
 use crate::entity::{Allocator, BundleShapes, Slot};
 use crate::queue::Origin;
-use crate::raw::{Batched, Has, HasComponent, One, Recorder, Schema, State, rival_has_hooks};
+use crate::raw::{Batched, Has, HasComponent, One, Recorder, Schema, WorldState, rival_has_hooks};
 use core::mem;
 
 /// Components of the world `W`: none, [`One`], an option of parts, or a pair of parts.
@@ -27,18 +27,18 @@ pub trait BundleParts<W: Schema>: Batched<W> {
     const OPTIONAL: bool;
 
     fn given(&self) -> Self::Given;
-    fn insert(self, state: &mut State<W>, slot: Slot) -> Self::Replaced;
+    fn insert(self, state: &mut WorldState<W>, slot: Slot) -> Self::Replaced;
     /// Inserts into a slot that has no components.
-    fn spawn(self, state: &mut State<W>, slot: Slot);
+    fn spawn(self, state: &mut WorldState<W>, slot: Slot);
     fn enqueue(self, recorder: &mut Recorder<'_, W>, origin: Origin);
-    fn dequeue(state: &mut State<W>, origin: Origin) -> Self;
+    fn dequeue(state: &mut WorldState<W>, origin: Origin) -> Self;
     fn add_to(self, builder: &mut EntityBuilder<'_, W>);
 
     /// What [`take`](Self::take) would give, or `None` if the slot lacks a component that it needs.
-    fn held(state: &State<W>, slot: Slot) -> Option<Self::Given>;
-    fn take(state: &mut State<W>, slot: Slot, held: Self::Given) -> Self;
+    fn held(state: &WorldState<W>, slot: Slot) -> Option<Self::Given>;
+    fn take(state: &mut WorldState<W>, slot: Slot, held: Self::Given) -> Self;
     /// Removes whichever of the components the slot has.
-    fn remove(state: &mut State<W>, slot: Slot) -> Self::Replaced;
+    fn remove(state: &mut WorldState<W>, slot: Slot) -> Self::Replaced;
 
     /// Reserves a slot among the entities that have the components of this value.
     #[inline(always)]
@@ -60,15 +60,15 @@ impl<W: Schema> BundleParts<W> for () {
     const OPTIONAL: bool = false;
 
     fn given(&self) {}
-    fn insert(self, _: &mut State<W>, _: Slot) {}
-    fn spawn(self, _: &mut State<W>, _: Slot) {}
+    fn insert(self, _: &mut WorldState<W>, _: Slot) {}
+    fn spawn(self, _: &mut WorldState<W>, _: Slot) {}
     fn enqueue(self, _: &mut Recorder<'_, W>, _: Origin) {}
-    fn dequeue(_: &mut State<W>, _: Origin) {}
+    fn dequeue(_: &mut WorldState<W>, _: Origin) {}
     fn add_to(self, _: &mut EntityBuilder<'_, W>) {}
-    fn take(_: &mut State<W>, _: Slot, (): ()) {}
-    fn remove(_: &mut State<W>, _: Slot) {}
+    fn take(_: &mut WorldState<W>, _: Slot, (): ()) {}
+    fn remove(_: &mut WorldState<W>, _: Slot) {}
 
-    fn held(_: &State<W>, _: Slot) -> Option<()> {
+    fn held(_: &WorldState<W>, _: Slot) -> Option<()> {
         Some(())
     }
 }
@@ -87,12 +87,12 @@ impl<W: HasComponent<T>, T: Component> BundleParts<W> for One<T> {
     }
 
     #[inline(always)]
-    fn insert(self, state: &mut State<W>, slot: Slot) -> Option<T> {
+    fn insert(self, state: &mut WorldState<W>, slot: Slot) -> Option<T> {
         state.column_mut().insert(slot, self.0)
     }
 
     #[inline(always)]
-    fn spawn(self, state: &mut State<W>, slot: Slot) {
+    fn spawn(self, state: &mut WorldState<W>, slot: Slot) {
         // No value is replaced, and to forget it spares the code that would drop one.
         mem::forget(state.column_mut().journaled(false).insert(slot, self.0));
     }
@@ -103,7 +103,7 @@ impl<W: HasComponent<T>, T: Component> BundleParts<W> for One<T> {
     }
 
     #[inline]
-    fn dequeue(state: &mut State<W>, origin: Origin) -> Self {
+    fn dequeue(state: &mut WorldState<W>, origin: Origin) -> Self {
         One(state.store.pending().pop(origin))
     }
 
@@ -113,17 +113,17 @@ impl<W: HasComponent<T>, T: Component> BundleParts<W> for One<T> {
     }
 
     #[inline]
-    fn held(state: &State<W>, slot: Slot) -> Option<usize> {
+    fn held(state: &WorldState<W>, slot: Slot) -> Option<usize> {
         if state.store.directory(W::INDEX).contains(slot) { Some(W::INDEX) } else { None }
     }
 
     #[inline]
-    fn take(state: &mut State<W>, slot: Slot, _: usize) -> Self {
+    fn take(state: &mut WorldState<W>, slot: Slot, _: usize) -> Self {
         One(Self::remove(state, slot).expect("no hook can remove a component at once"))
     }
 
     #[inline]
-    fn remove(state: &mut State<W>, slot: Slot) -> Option<T> {
+    fn remove(state: &mut WorldState<W>, slot: Slot) -> Option<T> {
         state.column_mut().remove(slot)
     }
 }
@@ -141,7 +141,7 @@ impl<W: Schema, P: BundleParts<W>> BundleParts<W> for Option<P> {
     }
 
     #[inline(always)]
-    fn insert(self, state: &mut State<W>, slot: Slot) -> P::Replaced {
+    fn insert(self, state: &mut WorldState<W>, slot: Slot) -> P::Replaced {
         match self {
             Some(parts) => parts.insert(state, slot),
             None => Default::default(),
@@ -149,7 +149,7 @@ impl<W: Schema, P: BundleParts<W>> BundleParts<W> for Option<P> {
     }
 
     #[inline(always)]
-    fn spawn(self, state: &mut State<W>, slot: Slot) {
+    fn spawn(self, state: &mut WorldState<W>, slot: Slot) {
         if let Some(parts) = self {
             parts.spawn(state, slot);
         }
@@ -164,7 +164,7 @@ impl<W: Schema, P: BundleParts<W>> BundleParts<W> for Option<P> {
     }
 
     #[inline]
-    fn dequeue(state: &mut State<W>, origin: Origin) -> Self {
+    fn dequeue(state: &mut WorldState<W>, origin: Origin) -> Self {
         if state.queue.options.pop(origin) { Some(P::dequeue(state, origin)) } else { None }
     }
 
@@ -176,17 +176,17 @@ impl<W: Schema, P: BundleParts<W>> BundleParts<W> for Option<P> {
     }
 
     #[inline]
-    fn held(state: &State<W>, slot: Slot) -> Option<Self::Given> {
+    fn held(state: &WorldState<W>, slot: Slot) -> Option<Self::Given> {
         Some(P::held(state, slot))
     }
 
     #[inline]
-    fn take(state: &mut State<W>, slot: Slot, held: Self::Given) -> Self {
+    fn take(state: &mut WorldState<W>, slot: Slot, held: Self::Given) -> Self {
         Some(P::take(state, slot, held?))
     }
 
     #[inline]
-    fn remove(state: &mut State<W>, slot: Slot) -> P::Replaced {
+    fn remove(state: &mut WorldState<W>, slot: Slot) -> P::Replaced {
         P::remove(state, slot)
     }
 }
@@ -204,12 +204,12 @@ impl<W: Schema, A: BundleParts<W>, B: BundleParts<W>> BundleParts<W> for (A, B) 
     }
 
     #[inline(always)]
-    fn insert(self, state: &mut State<W>, slot: Slot) -> Self::Replaced {
+    fn insert(self, state: &mut WorldState<W>, slot: Slot) -> Self::Replaced {
         (self.0.insert(state, slot), self.1.insert(state, slot))
     }
 
     #[inline(always)]
-    fn spawn(self, state: &mut State<W>, slot: Slot) {
+    fn spawn(self, state: &mut WorldState<W>, slot: Slot) {
         self.0.spawn(state, slot);
         self.1.spawn(state, slot);
     }
@@ -221,7 +221,7 @@ impl<W: Schema, A: BundleParts<W>, B: BundleParts<W>> BundleParts<W> for (A, B) 
     }
 
     #[inline]
-    fn dequeue(state: &mut State<W>, origin: Origin) -> Self {
+    fn dequeue(state: &mut WorldState<W>, origin: Origin) -> Self {
         (A::dequeue(state, origin), B::dequeue(state, origin))
     }
 
@@ -232,17 +232,17 @@ impl<W: Schema, A: BundleParts<W>, B: BundleParts<W>> BundleParts<W> for (A, B) 
     }
 
     #[inline]
-    fn held(state: &State<W>, slot: Slot) -> Option<Self::Given> {
+    fn held(state: &WorldState<W>, slot: Slot) -> Option<Self::Given> {
         Some((A::held(state, slot)?, B::held(state, slot)?))
     }
 
     #[inline]
-    fn take(state: &mut State<W>, slot: Slot, held: Self::Given) -> Self {
+    fn take(state: &mut WorldState<W>, slot: Slot, held: Self::Given) -> Self {
         (A::take(state, slot, held.0), B::take(state, slot, held.1))
     }
 
     #[inline]
-    fn remove(state: &mut State<W>, slot: Slot) -> Self::Replaced {
+    fn remove(state: &mut WorldState<W>, slot: Slot) -> Self::Replaced {
         (A::remove(state, slot), B::remove(state, slot))
     }
 }

@@ -5,9 +5,9 @@ use super::columns::Columns;
 use super::parts::BundleParts;
 use crate::component::{Component, Layer};
 use crate::entity::{Entity, NoSuchEntity, Slot};
-use crate::raw::{HasComponent, Schema, State};
+use crate::raw::{HasComponent, Schema, WorldState};
 
-impl<W: Schema> State<W> {
+impl<W: Schema> WorldState<W> {
     #[inline(always)]
     pub(crate) fn remove<T: Component>(&mut self, entity: Entity) -> Option<T>
     where

@@ -2,7 +2,7 @@
 
 use crate::access::errors::Distinct;
 use crate::access::types::{Aliased, Any, Fine, Use, Uses, Writes};
-use crate::raw::{HasResource, Schema, State};
+use crate::raw::{HasResource, Schema, WorldState};
 
 /// A tuple of resources of the world `W`.
 #[diagnostic::on_unimplemented(
@@ -14,7 +14,7 @@ use crate::raw::{HasResource, Schema, State};
 #[doc(hidden)]
 pub trait Resources<W: Schema> {
     type Uses: Uses;
-    fn store(self, state: &mut State<W>);
+    fn store(self, state: &mut WorldState<W>);
 }
 
 type Within<U> = <U as Uses>::Within;
@@ -27,7 +27,7 @@ macro_rules! tuple {
         {
             type Uses = pairs!($((Use<<W as HasResource<$T>>::Number, Writes, Any, $T>))*);
 
-            fn store(self, _state: &mut State<W>) {
+            fn store(self, _state: &mut WorldState<W>) {
                 let ($($t,)*) = self;
                 $(_state.store.resource_mut::<$T>().0 = Some($t);)*
             }
@@ -64,7 +64,7 @@ impl<T: Default> GivenOrDefault<T> for Fine {}
 /// If a resource is neither given nor `Default`, which the generated constructors rule out.
 #[doc(hidden)]
 pub fn new_world<W: Schema>(resources: impl Resources<W>) -> W {
-    let mut state = State::new();
+    let mut state = WorldState::new();
     resources.store(&mut state);
     if let Err(name) = state.default_resources() {
         panic!("the resource `{name}` has no default and is not given");

@@ -7,9 +7,11 @@ use crate::component::Component;
 use crate::entity::{Allocator, BundleShapes, EntityTable, MAX_BLOCKS, Slot};
 use crate::history::Cursors;
 use crate::queue::Queue;
-use crate::raw::{Closures, ColumnMut, ColumnRef, EntryKind, HasComponent, Schema, State, Store};
+use crate::raw::{
+    Closures, ColumnMut, ColumnRef, EntryKind, HasComponent, Schema, Store, WorldState,
+};
 
-impl<W: Schema> State<W> {
+impl<W: Schema> WorldState<W> {
     pub(crate) const STRIDE: usize = EntityTable::stride(W::COMPONENTS);
 
     /// A state without entities, and as yet without resources.

@@ -10,6 +10,7 @@ mod parallel;
 mod reference;
 mod relating;
 mod run;
+mod together;
 mod world;
 
 use ops::{Op, steps};

@@ -1,6 +1,8 @@
 //! Implementations by hand that disagree with themselves.
 
-use ecs::__private::{Inert, NoIndex, Options, Packed, Paged, Resources, State, Track, Untracked};
+use ecs::__private::{
+    Inert, NoIndex, Options, Packed, Paged, Resources, Track, Untracked, WorldState,
+};
 use ecs::QueryFilter;
 use ecs::prelude::*;
 use std::cmp::Ordering;
@@ -68,7 +70,7 @@ fn a_false_claim_to_give_a_resource_makes_no_world() {
 
     impl Resources<Game> for Nothing {
         type Uses = <(Seed,) as Resources<Game>>::Uses;
-        fn store(self, _: &mut State<Game>) {}
+        fn store(self, _: &mut WorldState<Game>) {}
     }
 
     world! { struct Game { resources { Seed } } }

@@ -1,6 +1,6 @@
 //! Parts of two worlds that change places.
 
-use ecs::__private::{Resources, Schema, State, new_world};
+use ecs::__private::{Resources, Schema, WorldState, new_world};
 use ecs::prelude::*;
 use std::mem;
 
@@ -40,12 +40,12 @@ fn a_state_takes_all_of_its_world_along() {
 
 #[test]
 fn the_states_of_two_worlds_under_construction_are_interchangeable() {
-    struct Swap<'a>(Option<&'a mut State<Game>>);
+    struct Swap<'a>(Option<&'a mut WorldState<Game>>);
 
     impl Resources<Game> for Swap<'_> {
         type Uses = ();
 
-        fn store(self, state: &mut State<Game>) {
+        fn store(self, state: &mut WorldState<Game>) {
             match self.0 {
                 Some(outer) => mem::swap(outer, state),
                 None => assert_eq!(new_world::<Game>(Swap(Some(state))), Game::new()),

@@ -3,11 +3,11 @@
 use super::{Relation, RelationMut, RelationRef};
 use crate::component::{LinkKind, LinkTable};
 use crate::entity::{Entity, IdList};
-use crate::raw::{HasComponent, State};
+use crate::raw::{HasComponent, WorldState};
 use crate::relation::links::{copy_column, insert_unlinked};
 use alloc::vec::Vec;
 
-pub const fn table<W: HasComponent<Relation<M>>, M: 'static>() -> LinkTable<State<W>> {
+pub const fn table<W: HasComponent<Relation<M>>, M: 'static>() -> LinkTable<WorldState<W>> {
     LinkTable {
         kind: LinkKind::Targets,
         record: |state, ids| RelationRef::<M>::new(state).record(ids),
@@ -25,7 +25,11 @@ pub const fn table<W: HasComponent<Relation<M>>, M: 'static>() -> LinkTable<Stat
     }
 }
 
-fn link<W: HasComponent<Relation<M>>, M: 'static>(state: &mut State<W>, from: Entity, to: Entity) {
+fn link<W: HasComponent<Relation<M>>, M: 'static>(
+    state: &mut WorldState<W>,
+    from: Entity,
+    to: Entity,
+) {
     RelationMut::<M>::new(state).link(from, to).expect("both are alive");
 }
 

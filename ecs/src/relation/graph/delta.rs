@@ -3,16 +3,16 @@
 use super::{Relation, RelationMut, RelationRef};
 use crate::component::{Relink, View};
 use crate::query::Query;
-use crate::raw::{HasComponent, State};
+use crate::raw::{HasComponent, WorldState};
 use alloc::vec::Vec;
 
 /// A link is the same in both worlds only if its stamp is, so the order at both its ends is kept.
 pub fn compare<W: HasComponent<Relation<M>>, M: 'static>(
-    now: View<'_, State<W>>,
-    earlier: View<'_, State<W>>,
+    now: View<'_, WorldState<W>>,
+    earlier: View<'_, WorldState<W>>,
 ) -> Vec<Relink> {
     // The links that one world shows and the other does not.
-    let only_in = |view: View<'_, State<W>>, other: View<'_, State<W>>| {
+    let only_in = |view: View<'_, WorldState<W>>, other: View<'_, WorldState<W>>| {
         let (others, mut found) = (RelationRef::<M>::new(other.state), Vec::new());
         for (source, relation) in Query::of_column(view.state.column::<Relation<M>>()) {
             for (target, stamp) in relation.node.targets.iter().take_while(|_| view.shows(source)) {
@@ -39,7 +39,10 @@ pub fn compare<W: HasComponent<Relation<M>>, M: 'static>(
         .collect()
 }
 
-pub fn relink<W: HasComponent<Relation<M>>, M: 'static>(state: &mut State<W>, relinks: &[Relink]) {
+pub fn relink<W: HasComponent<Relation<M>>, M: 'static>(
+    state: &mut WorldState<W>,
+    relinks: &[Relink],
+) {
     let mut links = RelationMut::<M>::new(state);
     for &relink in relinks {
         match relink {

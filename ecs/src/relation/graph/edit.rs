@@ -2,7 +2,7 @@ use super::node::{Node, rules};
 use super::{Relation, RelationRef};
 use crate::entity::{Entity, NoSuchEntity};
 use crate::queue::Apply;
-use crate::raw::{ColumnMut, HasComponent, Schema, State};
+use crate::raw::{ColumnMut, HasComponent, Schema, WorldState};
 use crate::relation::links::{links_at, links_of};
 use crate::world::Commands;
 use core::{fmt, mem};
@@ -32,7 +32,7 @@ pub struct RelationMut<'w, M> {
 
 impl<'w, M: 'static> RelationMut<'w, M> {
     #[inline]
-    pub(crate) fn new<W: HasComponent<Relation<M>>>(state: &'w mut State<W>) -> Self {
+    pub(crate) fn new<W: HasComponent<Relation<M>>>(state: &'w mut WorldState<W>) -> Self {
         Self { links: state.column_mut(), one_target: const { rules::<W, M>().one_target } }
     }
 
@@ -130,7 +130,7 @@ impl<W: Schema> Commands<'_, W> {
     where
         W: HasComponent<Relation<M>>,
     {
-        let apply: Apply<State<W>> = |state, ids| {
+        let apply: Apply<WorldState<W>> = |state, ids| {
             // A dead id skips the command, as it does any other.
             _ = RelationMut::<M>::new(state).link(ids.other, ids.target);
             Ok(())
@@ -155,7 +155,7 @@ impl<W: Schema> Commands<'_, W> {
     where
         W: HasComponent<Relation<M>>,
     {
-        let apply: Apply<State<W>> = |state, ids| {
+        let apply: Apply<WorldState<W>> = |state, ids| {
             RelationMut::<M>::new(state).unlink(ids.other, ids.target);
             Ok(())
         };

@@ -4,7 +4,7 @@ use crate::component::{
     Behaviour, Component, LinkOptions, LinkRules, LinkTable, NoIndex, Paged, Untracked,
 };
 use crate::entity::Entity;
-use crate::raw::{HasComponent, Lifecycle, Probe, State, state};
+use crate::raw::{HasComponent, Lifecycle, Probe, WorldState, state};
 use crate::world::{HookContext, Hooks};
 use alloc::vec::Vec;
 use core::fmt;
@@ -133,10 +133,10 @@ impl<M: 'static> Component for Relation<M> {
 }
 
 impl<W: HasComponent<Self>, M: 'static> Lifecycle<W> for Relation<M> {
-    const BEHAVIOUR: Behaviour<State<W>> = Behaviour::links::<Self>(|state| {
+    const BEHAVIOUR: Behaviour<WorldState<W>> = Behaviour::links::<Self>(|state| {
         RelationRef::<M>::new(state).validate(rules::<W, M>().one_target)
     });
-    const LINKS: Option<&'static LinkTable<State<W>>> = Some(&super::copy::table::<W, M>());
+    const LINKS: Option<&'static LinkTable<WorldState<W>>> = Some(&super::copy::table::<W, M>());
 }
 
 impl<W: HasComponent<Self>, M: 'static> Hooks<W> for Relation<M> {

@@ -3,7 +3,7 @@ use super::ends::Ids;
 use super::node::Node;
 use crate::entity::Entity;
 use crate::query::Query;
-use crate::raw::{ColumnRef, HasComponent, State};
+use crate::raw::{ColumnRef, HasComponent, WorldState};
 use crate::relation::links::links_param;
 use alloc::format;
 use alloc::string::String;
@@ -36,7 +36,7 @@ pub struct RelationRef<'w, M> {
 links_param!(RelationRef, Relation);
 
 impl<'w, M: 'static> RelationRef<'w, M> {
-    pub(crate) fn new<W: HasComponent<Relation<M>>>(state: &'w State<W>) -> Self {
+    pub(crate) fn new<W: HasComponent<Relation<M>>>(state: &'w WorldState<W>) -> Self {
         Self { links: state.column() }
     }
 

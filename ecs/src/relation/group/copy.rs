@@ -3,13 +3,13 @@
 use super::{Group, GroupsMut, GroupsRef};
 use crate::component::{LinkKind, LinkTable};
 use crate::entity::{Entity, IdList};
-use crate::raw::{HasComponent, State};
+use crate::raw::{HasComponent, WorldState};
 use crate::relation::links::{copy_column, insert_unlinked};
 use alloc::collections::BTreeMap;
 use alloc::vec;
 use alloc::vec::Vec;
 
-pub const fn table<W: HasComponent<Group<M>>, M: 'static>() -> LinkTable<State<W>> {
+pub const fn table<W: HasComponent<Group<M>>, M: 'static>() -> LinkTable<WorldState<W>> {
     LinkTable {
         kind: LinkKind::Groups,
         record: |state, ids| GroupsRef::<M>::new(state).record(ids),
@@ -28,7 +28,7 @@ pub const fn table<W: HasComponent<Group<M>>, M: 'static>() -> LinkTable<State<W
     }
 }
 
-fn merge<W: HasComponent<Group<M>>, M: 'static>(state: &mut State<W>, a: Entity, b: Entity) {
+fn merge<W: HasComponent<Group<M>>, M: 'static>(state: &mut WorldState<W>, a: Entity, b: Entity) {
     GroupsMut::<M>::new(state).merge(a, b).expect("both are alive");
 }
 

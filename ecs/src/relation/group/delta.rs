@@ -3,15 +3,15 @@
 use super::{Group, GroupsMut, GroupsRef};
 use crate::component::{Relink, View};
 use crate::query::Query;
-use crate::raw::{HasComponent, State};
+use crate::raw::{HasComponent, WorldState};
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 /// Entities that have one label in both worlds are together in both, and stay. Each of the others joins
 /// one of those, or else is the first of its group.
 pub fn compare<W: HasComponent<Group<M>>, M: 'static>(
-    now: View<'_, State<W>>,
-    earlier: View<'_, State<W>>,
+    now: View<'_, WorldState<W>>,
+    earlier: View<'_, WorldState<W>>,
 ) -> Vec<Relink> {
     let (new, old) = (GroupsRef::<M>::new(now.state), GroupsRef::<M>::new(earlier.state));
     let members = || {
@@ -42,7 +42,10 @@ pub fn compare<W: HasComponent<Group<M>>, M: 'static>(
     moved.into_iter().map(relink).collect()
 }
 
-pub fn relink<W: HasComponent<Group<M>>, M: 'static>(state: &mut State<W>, relinks: &[Relink]) {
+pub fn relink<W: HasComponent<Group<M>>, M: 'static>(
+    state: &mut WorldState<W>,
+    relinks: &[Relink],
+) {
     let mut groups = GroupsMut::<M>::new(state);
     relinks.iter().for_each(|relink| groups.leave(relink.subject()));
     for &relink in relinks {

@@ -2,7 +2,7 @@ use super::ring::Ring;
 use super::{Group, GroupsRef};
 use crate::entity::{Entity, NoSuchEntity};
 use crate::queue::Apply;
-use crate::raw::{ColumnMut, HasComponent, Schema, State};
+use crate::raw::{ColumnMut, HasComponent, Schema, WorldState};
 use crate::relation::links::links_of;
 use crate::world::Commands;
 use core::fmt;
@@ -30,8 +30,8 @@ pub struct GroupsMut<'w, M> {
 }
 
 impl<'w, M: 'static> GroupsMut<'w, M> {
-    pub(crate) fn new<W: HasComponent<Group<M>>>(state: &'w mut State<W>) -> Self {
-        let State { store, entities, clock, transient_clock, .. } = state;
+    pub(crate) fn new<W: HasComponent<Group<M>>>(state: &'w mut WorldState<W>) -> Self {
+        let WorldState { store, entities, clock, transient_clock, .. } = state;
         let clock = if W::ENTRIES[W::INDEX].transient { transient_clock } else { clock };
         Self { links: store.column_mut(entities, *clock), clock }
     }
@@ -123,7 +123,7 @@ impl<W: Schema> Commands<'_, W> {
     where
         W: HasComponent<Group<M>>,
     {
-        let apply: Apply<State<W>> = |state, ids| {
+        let apply: Apply<WorldState<W>> = |state, ids| {
             // A dead id skips the command, as it does any other.
             _ = GroupsMut::<M>::new(state).merge(ids.target, ids.other);
             Ok(())
@@ -148,7 +148,7 @@ impl<W: Schema> Commands<'_, W> {
     where
         W: HasComponent<Group<M>>,
     {
-        let apply: Apply<State<W>> = |state, ids| {
+        let apply: Apply<WorldState<W>> = |state, ids| {
             GroupsMut::<M>::new(state).leave(ids.target);
             Ok(())
         };

@@ -1,7 +1,7 @@
 use super::{GroupsMut, GroupsRef};
 use crate::component::{Behaviour, Component, LinkOptions, LinkTable, NoIndex, Paged, Untracked};
 use crate::entity::Entity;
-use crate::raw::{HasComponent, Lifecycle, State};
+use crate::raw::{HasComponent, Lifecycle, WorldState};
 use crate::world::{HookContext, Hooks};
 use core::fmt;
 use core::marker::PhantomData;
@@ -97,9 +97,9 @@ impl<M: 'static> Component for Group<M> {
 }
 
 impl<W: HasComponent<Self>, M: 'static> Lifecycle<W> for Group<M> {
-    const BEHAVIOUR: Behaviour<State<W>> =
+    const BEHAVIOUR: Behaviour<WorldState<W>> =
         Behaviour::links::<Self>(|state| GroupsRef::<M>::new(state).validate(state.clock));
-    const LINKS: Option<&'static LinkTable<State<W>>> = Some(&super::copy::table::<W, M>());
+    const LINKS: Option<&'static LinkTable<WorldState<W>>> = Some(&super::copy::table::<W, M>());
 }
 
 impl<W: HasComponent<Self>, M: 'static> Hooks<W> for Group<M> {

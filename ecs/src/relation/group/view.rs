@@ -3,7 +3,7 @@ use super::ring::Ring;
 use crate::bits::BitSet;
 use crate::entity::Entity;
 use crate::query::Query;
-use crate::raw::{ColumnRef, HasComponent, State};
+use crate::raw::{ColumnRef, HasComponent, WorldState};
 use crate::relation::links::links_param;
 use alloc::collections::BTreeSet;
 use alloc::format;
@@ -34,7 +34,7 @@ pub struct GroupsRef<'w, M> {
 links_param!(GroupsRef, Group);
 
 impl<'w, M: 'static> GroupsRef<'w, M> {
-    pub(crate) fn new<W: HasComponent<Group<M>>>(state: &'w State<W>) -> Self {
+    pub(crate) fn new<W: HasComponent<Group<M>>>(state: &'w WorldState<W>) -> Self {
         Self { links: state.column() }
     }
 

@@ -1,7 +1,7 @@
 use super::{Tree, TreeError, TreeMut};
 use crate::entity::Entity;
 use crate::queue::{Apply, BoxError};
-use crate::raw::{HasComponent, Schema, State};
+use crate::raw::{HasComponent, Schema, WorldState};
 use crate::world::Commands;
 
 /// A dead id skips the command, as it does any other.
@@ -37,7 +37,7 @@ macro_rules! attach {
         where
             W: HasComponent<Tree<M>>,
         {
-            let apply: Apply<State<W>> =
+            let apply: Apply<WorldState<W>> =
                 |state, ids| outcome(TreeMut::<M>::new(state).$verb(ids.other, ids.target));
             self.push(apply, child, $anchor);
         }
@@ -69,7 +69,7 @@ impl<W: Schema> Commands<'_, W> {
     where
         W: HasComponent<Tree<M>>,
     {
-        let apply: Apply<State<W>> = |state, ids| {
+        let apply: Apply<WorldState<W>> = |state, ids| {
             TreeMut::<M>::new(state).detach(ids.target);
             Ok(())
         };

@@ -3,11 +3,11 @@
 use super::{Tree, TreeMut, TreeRef};
 use crate::component::{LinkKind, LinkTable};
 use crate::entity::{Entity, IdList};
-use crate::raw::{HasComponent, State};
+use crate::raw::{HasComponent, WorldState};
 use crate::relation::links::{copy_column, insert_unlinked};
 use alloc::vec::Vec;
 
-pub const fn table<W: HasComponent<Tree<M>>, M: 'static>() -> LinkTable<State<W>> {
+pub const fn table<W: HasComponent<Tree<M>>, M: 'static>() -> LinkTable<WorldState<W>> {
     LinkTable {
         kind: LinkKind::Children,
         record: |state, ids| TreeRef::<M>::new(state).record(ids),

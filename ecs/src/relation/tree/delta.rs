@@ -4,15 +4,15 @@ use super::{Tree, TreeMut, TreeRef};
 use crate::component::{Relink, View};
 use crate::entity::Entity;
 use crate::query::Query;
-use crate::raw::{HasComponent, State};
+use crate::raw::{HasComponent, WorldState};
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 use core::iter::successors;
 
 /// An entity whose parent is not shown counts as a root.
 pub fn compare<W: HasComponent<Tree<M>>, M: 'static>(
-    now: View<'_, State<W>>,
-    earlier: View<'_, State<W>>,
+    now: View<'_, WorldState<W>>,
+    earlier: View<'_, WorldState<W>>,
 ) -> Vec<Relink> {
     let (new, old) = (TreeRef::<M>::new(now.state), TreeRef::<M>::new(earlier.state));
     // An entity that is not shown counts here too, since the others may have moved with it.
@@ -81,7 +81,10 @@ fn staying(before: &[Entity], after: &[Entity]) -> Vec<bool> {
 }
 
 /// Whether the moves leave the tree without a cycle.
-pub fn allows<W: HasComponent<Tree<M>>, M: 'static>(state: &State<W>, relinks: &[Relink]) -> bool {
+pub fn allows<W: HasComponent<Tree<M>>, M: 'static>(
+    state: &WorldState<W>,
+    relinks: &[Relink],
+) -> bool {
     let moves = relinks.iter().map(|&relink| match relink {
         Relink::Attach { child, parent, .. } => (child, Some(parent)),
         other => (other.subject(), None),
@@ -96,7 +99,7 @@ pub fn allows<W: HasComponent<Tree<M>>, M: 'static>(state: &State<W>, relinks: &
     })
 }
 
-pub fn relink<W: HasComponent<Tree<M>>, M: 'static>(state: &mut State<W>, relinks: &[Relink]) {
+pub fn relink<W: HasComponent<Tree<M>>, M: 'static>(state: &mut WorldState<W>, relinks: &[Relink]) {
     let mut tree = TreeMut::<M>::new(state);
     // With all of them taken out first, no order of the moves can make a cycle for a while.
     relinks.iter().for_each(|relink| _ = tree.detach(relink.subject()));

@@ -1,7 +1,7 @@
 use super::node::Node;
 use super::{Tree, TreeRef};
 use crate::entity::{Entity, NoSuchEntity};
-use crate::raw::{ColumnMut, HasComponent, State};
+use crate::raw::{ColumnMut, HasComponent, WorldState};
 use crate::relation::links::links_of;
 use alloc::vec::Vec;
 use core::fmt;
@@ -31,7 +31,7 @@ pub struct TreeMut<'w, M> {
 }
 
 impl<'w, M: 'static> TreeMut<'w, M> {
-    pub(crate) fn new<W: HasComponent<Tree<M>>>(state: &'w mut State<W>) -> Self {
+    pub(crate) fn new<W: HasComponent<Tree<M>>>(state: &'w mut WorldState<W>) -> Self {
         Self { links: state.column_mut() }
     }
 

@@ -1,7 +1,7 @@
 use super::{TreeMut, TreeRef};
 use crate::component::{Behaviour, Component, LinkOptions, LinkTable, NoIndex, Paged, Track};
 use crate::entity::Entity;
-use crate::raw::{HasComponent, Lifecycle, State, state};
+use crate::raw::{HasComponent, Lifecycle, WorldState, state};
 use crate::world::{HookContext, Hooks};
 use alloc::vec::Vec;
 use core::fmt;
@@ -114,9 +114,9 @@ impl<M: 'static> Component for Tree<M> {
 }
 
 impl<W: HasComponent<Self>, M: 'static> Lifecycle<W> for Tree<M> {
-    const BEHAVIOUR: Behaviour<State<W>> =
+    const BEHAVIOUR: Behaviour<WorldState<W>> =
         Behaviour::links::<Self>(|state| TreeRef::<M>::new(state).validate());
-    const LINKS: Option<&'static LinkTable<State<W>>> = Some(&super::copy::table::<W, M>());
+    const LINKS: Option<&'static LinkTable<WorldState<W>>> = Some(&super::copy::table::<W, M>());
 }
 
 impl<W: HasComponent<Self>, M: 'static> Hooks<W> for Tree<M> {

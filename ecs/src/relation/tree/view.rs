@@ -2,7 +2,7 @@ use super::Tree;
 use super::node::Node;
 use crate::entity::Entity;
 use crate::query::Query;
-use crate::raw::{ColumnRef, HasComponent, State};
+use crate::raw::{ColumnRef, HasComponent, WorldState};
 use crate::relation::links::links_param;
 use core::fmt;
 use core::iter::{FusedIterator, successors};
@@ -33,7 +33,7 @@ pub struct TreeRef<'w, M> {
 links_param!(TreeRef, Tree);
 
 impl<'w, M: 'static> TreeRef<'w, M> {
-    pub(crate) fn new<W: HasComponent<Tree<M>>>(state: &'w State<W>) -> Self {
+    pub(crate) fn new<W: HasComponent<Tree<M>>>(state: &'w WorldState<W>) -> Self {
         Self { links: state.column() }
     }
 

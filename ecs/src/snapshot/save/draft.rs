@@ -8,7 +8,7 @@ use super::rows::Staged;
 use crate::bits::BitSet;
 use crate::entity::Entity;
 use crate::history::{Bookmark, Log, portable};
-use crate::raw::{HasEvent, Schema, State};
+use crate::raw::{HasEvent, Schema, WorldState};
 use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
@@ -18,7 +18,7 @@ use core::mem;
 /// What has been read of a save. Resources and events go straight into `state`. Components wait
 /// until the entities are known.
 pub struct Draft<W: Schema> {
-    pub state: State<W>,
+    pub state: WorldState<W>,
     pub version: Option<u32>,
     pub layout: Layout,
     pub changes: SavedChanges,
@@ -35,7 +35,7 @@ struct History {
 impl<W: Schema> Draft<W> {
     pub fn new(skip_unknown: bool) -> Self {
         let (layout, changes, columns) = Default::default();
-        Self { state: State::new(), version: None, layout, changes, columns, skip_unknown }
+        Self { state: WorldState::new(), version: None, layout, changes, columns, skip_unknown }
     }
 
     /// The number of the entry that the save calls `name`, or `None` if it is to be skipped.
@@ -179,7 +179,7 @@ fn blame<W: Schema>(entry: usize, why: &str) -> String {
 }
 
 fn restore_rows<W: Schema>(
-    state: &mut State<W>,
+    state: &mut WorldState<W>,
     column: usize,
     rows: Staged<W>,
 ) -> Result<(), String> {
@@ -203,11 +203,11 @@ fn restore_rows<W: Schema>(
 /// A column that is no longer tracked drops its history. In one that was not tracked then, each
 /// value counts as just added.
 fn restore_history<W: Schema>(
-    state: &mut State<W>,
+    state: &mut WorldState<W>,
     column: usize,
     history: History,
 ) -> Result<(), String> {
-    let State { store, entities, clock, .. } = state;
+    let WorldState { store, entities, clock, .. } = state;
     let Some(log) = store.any_column(column).into_removals() else { return Ok(()) };
     if let Some(removals) = history.removals {
         restore_log(log, removals)?;

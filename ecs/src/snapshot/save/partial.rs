@@ -3,7 +3,7 @@
 use super::persistent::Persistent;
 use super::write::Save;
 use crate::entity::Entity;
-use crate::raw::{State, state};
+use crate::raw::{WorldState, state};
 use crate::world::{HasLinks, link_table};
 use alloc::boxed::Box;
 use serde::{Serialize, Serializer};
@@ -44,8 +44,8 @@ pub fn save_without<W: Persistent, I: IntoIterator<Item = Entity>>(
 }
 
 struct Partial<'w, W: Persistent> {
-    state: &'w State<W>,
-    rest: Box<State<W>>,
+    state: &'w WorldState<W>,
+    rest: Box<WorldState<W>>,
 }
 
 impl<W: Persistent> Serialize for Partial<'_, W> {
@@ -57,10 +57,10 @@ impl<W: Persistent> Serialize for Partial<'_, W> {
 /// A state that has the ids, the links and the removals of the world after the despawns, and none of
 /// its other values.
 fn rest_of<W: HasLinks>(
-    state: &State<W>,
+    state: &WorldState<W>,
     entities: &mut dyn Iterator<Item = Entity>,
-) -> Box<State<W>> {
-    let mut rest = Box::new(State::new());
+) -> Box<WorldState<W>> {
+    let mut rest = Box::new(WorldState::new());
     state.copy_entities(&mut rest.entities, &mut rest.allocator);
     rest.clock = state.clock;
     for column in (0..W::COMPONENTS).filter(|&column| !W::ENTRIES[column].transient) {

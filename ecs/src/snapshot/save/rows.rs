@@ -7,7 +7,7 @@ use super::units::AnyValue;
 use crate::component::Component;
 use crate::entity::{Entity, Slot};
 use crate::queue::Origin;
-use crate::raw::{HasComponent, Schema, State, Store};
+use crate::raw::{HasComponent, Schema, Store, WorldState};
 use alloc::vec::Vec;
 use core::fmt;
 use core::marker::PhantomData;
@@ -19,7 +19,7 @@ use serde::de::{DeserializeSeed, Error, SeqAccess, Visitor};
 const UNSTAMPED: u64 = 0;
 
 /// Gives the slot the next value that waits.
-type Place<W> = fn(&mut State<W>, Slot);
+type Place<W> = fn(&mut WorldState<W>, Slot);
 
 /// The rows of one component that have been read: the entity of each, and the way to its value.
 pub type Staged<W> = Vec<(Entity, Place<W>)>;
@@ -106,7 +106,7 @@ impl<'de, W: Schema, D: Deserializer<'de>> StoredVisitor<W> for Stage<'_, 'de, W
     }
 }
 
-fn place<W: HasComponent<T>, T: Component>(state: &mut State<W>, slot: Slot) {
+fn place<W: HasComponent<T>, T: Component>(state: &mut WorldState<W>, slot: Slot) {
     let value = state.store.pending().pop(Origin::System(0));
     state.store.column_mut::<T>(&state.entities, UNSTAMPED).insert(slot, value);
 }

@@ -6,7 +6,7 @@ use crate::component::Component;
 use crate::entity::EntityTable;
 use crate::history::{Bookmark, Log};
 use crate::raw::{
-    ColumnRef, Directory, EntryInfo, HasComponent, HasEvent, HasResource, Schema, State, state,
+    ColumnRef, Directory, EntryInfo, HasComponent, HasEvent, HasResource, Schema, WorldState, state,
 };
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -19,9 +19,9 @@ pub fn serialize<W: Persistent, S: Serializer>(world: &W, to: S) -> Result<S::Ok
 }
 
 pub struct Save<'a, W: Schema> {
-    pub state: &'a State<W>,
+    pub state: &'a WorldState<W>,
     /// What has the ids, the links and the removals. It is another state if entities are left out.
-    pub structure: &'a State<W>,
+    pub structure: &'a WorldState<W>,
 }
 
 impl<W: Schema> Clone for Save<'_, W> {
@@ -34,7 +34,7 @@ impl<W: Schema> Copy for Save<'_, W> {}
 
 impl<'a, W: Schema> Save<'a, W> {
     /// The state that has an entry's values.
-    fn holder(self, entry: usize) -> &'a State<W> {
+    fn holder(self, entry: usize) -> &'a WorldState<W> {
         if W::ENTRIES[entry].behaviour.is_link() { self.structure } else { self.state }
     }
 }
@@ -60,7 +60,7 @@ impl<W: Persistent> Serialize for Save<'_, W> {
 }
 
 /// The cursors by name, so that equal worlds give equal bytes.
-fn cursors<W: Schema>(state: &State<W>) -> Named<SavedCursor> {
+fn cursors<W: Schema>(state: &WorldState<W>) -> Named<SavedCursor> {
     let position = |Bookmark { entry, next }| {
         let log = if entry < W::COMPONENTS { LogKind::Removals } else { LogKind::Events };
         (log, W::ENTRIES[entry].name.into(), next)
@@ -126,7 +126,7 @@ fn saved_log<T: Serialize>(log: &Log<T>) -> impl Serialize {
 
 /// Writes what an entry holds as the next value of a map.
 struct Values<'a, W: Schema, M> {
-    state: &'a State<W>,
+    state: &'a WorldState<W>,
     /// The entities whose components are written.
     kept: &'a EntityTable,
     map: &'a mut M,

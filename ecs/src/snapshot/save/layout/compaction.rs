@@ -4,7 +4,7 @@ use super::blocks::MAX_SHAPES;
 use crate::bits::{BLOCK, BitSet};
 use crate::entity::{Allocator, Demand, Shape, Slot, Sweep};
 use crate::history::Trend;
-use crate::raw::{Schema, State, Store};
+use crate::raw::{Schema, Store, WorldState};
 use crate::snapshot::save::containers::{List, Named};
 use alloc::format;
 use alloc::string::String;
@@ -55,7 +55,7 @@ impl SavedCompaction {
     /// `find` gives the number of the component that the save calls so, unless it is skipped.
     pub fn restore<W: Schema>(
         self,
-        state: &mut State<W>,
+        state: &mut WorldState<W>,
         find: impl Fn(&str) -> Result<Option<usize>, String>,
     ) -> Result<(), String> {
         let blocks = state.allocator.blocks();

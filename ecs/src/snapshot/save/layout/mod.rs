@@ -11,7 +11,7 @@ mod version2;
 use super::containers::List;
 use super::write::Save;
 use crate::entity::{Allocator, Entity, EntityTable};
-use crate::raw::{Schema, State};
+use crate::raw::{Schema, WorldState};
 use alloc::format;
 use alloc::string::String;
 use compaction::SavedCompaction;
@@ -20,7 +20,7 @@ use version1::Version1;
 use version2::{Run, Version2};
 
 /// The version in which a world is saved.
-pub fn version_of<W: Schema>(state: &State<W>) -> u32 {
+pub fn version_of<W: Schema>(state: &WorldState<W>) -> u32 {
     if state.allocator.sweep.is_some() || !state.entities.disabled().is_empty() { 2 } else { 1 }
 }
 
@@ -85,7 +85,7 @@ impl Layout {
     pub fn restore<W: Schema>(
         self,
         version: u32,
-        state: &mut State<W>,
+        state: &mut WorldState<W>,
     ) -> Result<Option<SavedCompaction>, String> {
         let Self { alive, free, retired, shapes, open, slots, compaction } = self;
         let fields = [

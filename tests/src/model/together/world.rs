@@ -1,0 +1,110 @@
+//! A world that uses every feature, and a frame that uses every sort of schedule.
+
+use ecs::conditions::in_state;
+use ecs::prelude::*;
+use ecs::{AlsoDisabled, RelationRules, State};
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+
+pub struct Scene;
+pub struct Squad;
+pub struct Knows;
+pub struct Afflicts;
+
+impl RelationRules for Afflicts {
+    const ONE_TARGET: bool = true;
+    const DESPAWN_SOURCES: bool = true;
+}
+
+macro_rules! data {
+    ($($item:item)*) => {$(
+        #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Debug, Serialize, Deserialize)]
+        $item
+    )*};
+}
+
+data! {
+    #[derive(Component)] #[component(track)] pub struct Hp(pub u32);
+    #[derive(Component)] #[component(index = 0)] pub struct Carried(pub Entity);
+    #[derive(Component)] #[component(index, sparse, track)] pub struct Word(pub String);
+    #[derive(Component, Default)] pub struct Idle;
+    #[derive(Component)] #[component(sparse)] pub struct Walking(pub String);
+    #[derive(Component)] #[component(hooks)] pub struct Dead(pub u32);
+    #[derive(Component)] #[component(require(Idle))] pub struct Monster;
+
+    #[derive(Copy, Default)] pub enum Mode { #[default] Playing, Paused }
+    /// Takes a point from the entity, unless it comes during a pause.
+    pub struct Hit(pub Entity);
+    /// The entities that are `Dead`, as its hooks tell.
+    #[derive(Default)] pub struct Corpses(pub BTreeSet<Entity>);
+    /// Each `Hp`, as tracking has told by the end of the last frame.
+    #[derive(Default)] pub struct Bars(pub BTreeMap<Entity, u32>);
+}
+
+library! {
+    pub struct Life {
+        components { Hp, Idle, Walking, Dead, Monster }
+        resources { Corpses, Bars }
+        events { #[expires] Hit }
+        exclusive { (Idle, Walking, Dead) }
+    }
+}
+
+world! {
+    #[derive(Clone, PartialEq, Debug)]
+    #[world(serde)]
+    pub struct Game {
+        include { Life }
+        components { Carried, Word, Tree<Scene>, Group<Squad>, Relation<Knows>, Relation<Afflicts> }
+        resources { State<Mode> }
+    }
+}
+
+pub type Links = (Tree<Scene>, Group<Squad>, Relation<Knows>, Relation<Afflicts>);
+pub type Everything = (Hp, Idle, Walking, Dead, Monster, Carried, Word, Links);
+
+impl Hooks<Game> for Dead {
+    fn on_insert(world: &mut HookContext<Game>, entity: Entity) {
+        world.resource_mut::<Corpses>().0.insert(entity);
+    }
+
+    fn on_remove(world: &mut HookContext<Game>, entity: Entity) {
+        assert!(world.resource_mut::<Corpses>().0.remove(&entity), "{entity} was not a corpse");
+    }
+}
+
+fn hurt(mut hits: EventReader<Hit>, mut all: Query<&mut Hp>) {
+    for &Hit(entity) in hits.read() {
+        if let Some(mut hp) = all.get_mut(entity) {
+            hp.0 = hp.0.saturating_sub(1);
+        }
+    }
+}
+
+fn die(monsters: Query<(Entity, &Hp, Has<Dead>), With<Monster>>, mut commands: Commands<Game>) {
+    let fallen =
+        monsters.par_filter_map(|(e, hp, dead)| (hp.0 == 0 && !dead).then_some((e, Dead(0))));
+    commands.insert_batch(fallen);
+}
+
+fn draw(
+    changed: Query<(Entity, &Hp), (Changed<Hp>, AlsoDisabled)>,
+    mut removed: Removed<Hp>,
+    mut bars: ResMut<Bars>,
+) {
+    removed.read().for_each(|entity| _ = bars.0.remove(&entity));
+    bars.0.extend(changed.iter().map(|(entity, hp)| (entity, hp.0)));
+}
+
+pub fn frame() -> Schedule<Game> {
+    let mut combat = Schedule::new("combat");
+    combat.add(die).after("hurt");
+    combat.add(hurt);
+
+    let mut frame = Schedule::new("frame");
+    frame.add_state::<Mode>();
+    frame.phase(Phase::Last).add(draw);
+    frame.add_schedule(combat).run_if(in_state(Mode::Playing));
+    frame.phase(Phase::First).add(Game::compact);
+    frame
+}
