@@ -15,6 +15,7 @@ import subprocess
 import time
 from pathlib import Path
 
+import overview
 from rows import BENCHES, ROOT
 from sections import SECTIONS, Request
 
@@ -69,6 +70,8 @@ def main() -> None:
                 IMAGES.mkdir(exist_ok=True)
                 (IMAGES / section.chart.file).write_text(section.chart.draw(rows))
         print(f"== {name} took {time.perf_counter() - start:.0f} s", file=sys.stderr)
+    if arguments.only is None and {"scenarios", "lived"} & sections.keys():
+        rewrite("overview", overview.text(PAGE.read_text(encoding="utf-8")))
     print(f"missed: {', '.join(missed)}" if missed else "every target met")
 
 

@@ -18,7 +18,7 @@ def quantity(value: float, unit: str) -> str:
         return digits(value)
     scales = TIME_UNITS if unit == "ns" else []
     scale, unit = next((pair for pair in scales if value >= pair[0]), (1, unit))
-    return f"{digits(value / scale)} {unit}"
+    return f"{digits(value / scale)}\N{NO-BREAK SPACE}{unit}"
 
 
 def ratio(value: float) -> str:
