@@ -13,6 +13,7 @@
 use super::column::Directory;
 use super::schema::{HasComponent, Schema};
 use super::store::Store;
+use crate::access::number::{Number, QueueNumber};
 use crate::access::sets::{MaybeSet, Sets};
 use crate::entity::{EntityTable, Slot};
 use core::ptr::NonNull;
@@ -58,6 +59,38 @@ pub const fn rival_has_hooks<W: Schema>(column: usize) -> bool {
         set = rest;
     }
     found
+}
+
+/// Whether no component is listed twice in the sets.
+///
+/// `world!` asserts it too, with a better message, but a user's crate decides what `::core::assert!`
+/// means there:
+///
+/// ```compile_fail,E0080
+/// extern crate self as core;
+/// pub use std::*;
+/// #[macro_export]
+/// macro_rules! assert { ($($any:tt)*) => {} }
+///
+/// #[derive(ecs::Component)] struct A;
+/// #[derive(ecs::Component)] struct B;
+/// ecs::world! { struct Game { components { A, B } exclusive { (A,), (A, B) } } }
+///
+/// fn main() { Game::new(); }
+/// ```
+pub(super) const fn are_disjoint(mut sets: &[&[usize]]) -> bool {
+    let mut seen = [false; QueueNumber::VALUE];
+    while let [set, rest @ ..] = sets {
+        let mut set = *set;
+        while let [member, others @ ..] = set {
+            if seen[*member] {
+                return false;
+            }
+            (seen[*member], set) = (true, others);
+        }
+        sets = rest;
+    }
+    true
 }
 
 /// The rules for a member of a set, which `world!` asserts of each.

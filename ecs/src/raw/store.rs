@@ -3,7 +3,7 @@
 use super::closures::Closures;
 use super::column::{AnyColumn, ColumnMut, ColumnRef, Directory};
 use super::entry::{AnyEntry, ComponentEntry, EntryMut, EventEntry, ResourceEntry};
-use super::exclusive::{Rivals, set_of};
+use super::exclusive::{Rivals, are_disjoint, set_of};
 use super::schema::{EntryKind, HasComponent, HasEvent, HasResource, Schema};
 use crate::component::Component;
 use crate::entity::{Allocator, EntityTable, Slot};
@@ -88,6 +88,7 @@ impl<W: Schema> Store<W> {
     /// Entries without values, and as yet without resources.
     pub(crate) fn new() -> Self {
         const { assert!(is_transparent::<W>(), "an attribute has changed the layout of a world") };
+        const { assert!(are_disjoint(W::SETS), "a component is listed twice under `exclusive`") };
         let mut store = Self(W::EMPTY);
         for (number, info) in W::ENTRIES[..W::COMPONENTS].iter().enumerate() {
             let sparse = info.kind == EntryKind::Sparse;
@@ -193,7 +194,8 @@ impl<W: Schema> Store<W> {
         unsafe { &mut self.field_mut::<EventEntry<T>>(W::OFFSET).0 }
     }
 
-    /// Makes the column of `T` a copy of that in `source`. If `T` panics, it is left empty.
+    /// Makes the column of `T` a copy of that in `source`. If a value panics, it is left empty.
+    /// After any panic its index may be out of date.
     pub(crate) fn copy_column<T: Component + Clone>(&mut self, source: &Self)
     where
         W: HasComponent<T>,

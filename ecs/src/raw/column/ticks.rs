@@ -21,8 +21,8 @@ pub struct Changes {
 }
 
 // SAFETY: through a shared reference, a cell is written only by `Ticks::stamp`, whose caller has the
-// sole access to that value. It is read only by `newer` and `Directory::times`, for values that
-// their callers may read.
+// sole access to that value. It is read only by `newer`, `Directory::times` and the copying of a
+// column, for values that their callers may read.
 unsafe impl Sync for Changes {}
 
 impl Changes {

@@ -88,7 +88,7 @@ impl Rows {
 
 /// A test of slots, made in three steps of rising cost. By default each passes every slot.
 ///
-/// Unsafe code relies on its implementations, which are all in this module and in `fetch`.
+/// Unsafe code relies on its implementations, which are all in this module, `fetch` and `presence`.
 pub trait Select: Copy + Sealed {
     /// Whether it matches only slots that have some component, and so are alive.
     const IMPLIES_ALIVE: bool;
