@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod closures;
+mod features;
 mod lies;
 mod maps;
 mod sets;
