@@ -140,7 +140,9 @@ fn step(world: &mut Game, model: &mut Model, op: u8, [a, b]: [Entity; 2], n: u32
         36 => {
             let Ok(twin) = world.clone_entity(a) else { return };
             let new = |e| if e == a { twin } else { e };
-            let facts = model.entities[&a].clone();
+            let mut facts = model.entities[&a].clone();
+            // A copy gets what its components require, even if the original has lost it.
+            facts.state = facts.state.or(world.has::<Monster>(a).then_some(State::Idle));
             model.entities.insert(twin, Facts { owner: facts.owner.map(new), ..facts });
             for links in [&mut model.knows, &mut model.afflicts] {
                 let mut targets = ends(links, a).0;
