@@ -133,7 +133,8 @@ impl<W: Schema> Store<W> {
         ColumnRef { column: &entry.column, entities }
     }
 
-    #[inline(always)]
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn column_mut<'w, T>(
         &'w mut self,
         entities: &'w EntityTable,

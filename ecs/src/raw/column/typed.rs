@@ -78,7 +78,8 @@ impl<T: Component> Column<T> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(in crate::raw) fn erased(&mut self) -> AnyColumn<'_> {
         let memory: &mut dyn Memory =
             if T::Storage::SPARSE { &mut self.packed } else { &mut self.pages };
@@ -215,7 +216,10 @@ impl<'w, T: Component> ColumnMut<'w, T> {
 
     /// Gives a living slot a value, and returns the one that it had. Any other member of its exclusive
     /// set is dropped.
-    #[inline(always)]
+    // Here and on the like, forcing it inline in a debug build would compile the body again for each
+    // caller and each component, which adds a tenth to the time of a game's rebuild.
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn insert(&mut self, slot: Slot, value: T) -> Option<T> {
         let column = &mut *self.column;
         let key = if const { T::Index::ON } { Some(T::Index::key(&value).clone()) } else { None };
@@ -261,7 +265,8 @@ impl<'w, T: Component> ColumnMut<'w, T> {
         old
     }
 
-    #[inline(always)]
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn remove(&mut self, slot: Slot) -> Option<T> {
         let (first, directory) = (self.column.first(), &mut self.column.directory);
         // The log goes first: if it cannot grow, the value is still in place.
