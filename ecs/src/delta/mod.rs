@@ -188,8 +188,10 @@ impl<W: Schema> fmt::Debug for Delta<W> {
         fields.field("spawned", spawned).field("despawned", despawned);
         fields.field("disabled", disabled).field("enabled", enabled);
         for Changes { column, changed, removed, relinks } in columns {
-            let lists = format_args!("changed {changed:?}, removed {removed:?}, links {relinks:?}");
-            fields.field(W::ENTRIES[*column].name, &lists);
+            fields.field(
+                W::ENTRIES[*column].name,
+                &format_args!("changed {changed:?}, removed {removed:?}, links {relinks:?}"),
+            );
         }
         self.resources().for_each(|entry| _ = fields.field(W::ENTRIES[entry].name, &"changed"));
         fields.finish()
