@@ -65,8 +65,7 @@ impl<'w, W: Schema> EntityRef<'w, W> {
     /// As [`World::is_disabled`](crate::World::is_disabled).
     #[must_use]
     pub fn is_disabled(&self) -> bool {
-        let entities = &state(self.world).entities;
-        entities.find(self.id).is_some_and(|slot| entities.is_disabled(slot))
+        state(self.world).entities.has_disabled(self.id)
     }
 
     /// The entity's components in the order declared, each as its entry's name and something that

@@ -222,8 +222,7 @@ pub trait World: Schema + InferenceGuard {
     /// ```
     #[must_use]
     fn is_disabled(&self, entity: Entity) -> bool {
-        let entities = &state(self).entities;
-        entities.find(entity).is_some_and(|slot| entities.is_disabled(slot))
+        state(self).entities.has_disabled(entity)
     }
 
     /// The number of entities, disabled ones included.

@@ -96,6 +96,12 @@ impl EntityTable {
         self.disabled.mask(slot.block()) & slot.bit() != 0
     }
 
+    /// [`is_disabled`](Self::is_disabled) by id. It is `false` for a dead one.
+    #[inline]
+    pub fn has_disabled(&self, entity: Entity) -> bool {
+        self.find(entity).is_some_and(|slot| self.is_disabled(slot))
+    }
+
     /// The slot is alive.
     pub fn set_disabled(&mut self, slot: Slot, disabled: bool) {
         if disabled {

@@ -4,6 +4,7 @@
 //! its start. Such a stretch of its life is a branch. Two logs that descend from one branch have the
 //! same items, as far as both followed it.
 
+use crate::bits::heap_bytes;
 use alloc::vec::Vec;
 use core::sync::atomic::AtomicUsize;
 use core::sync::atomic::Ordering::Relaxed;
@@ -85,6 +86,6 @@ impl Lineage {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        self.ancestors.capacity() * size_of::<Branch>()
+        heap_bytes(&self.ancestors)
     }
 }

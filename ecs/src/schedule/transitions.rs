@@ -8,7 +8,6 @@ use crate::raw::{HasResource, Schema};
 use alloc::format;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
-use core::any::TypeId;
 use core::mem;
 
 /// The parts of a change of state, in order. `Exit` and `Enter` hold the user's systems, and each of
@@ -24,7 +23,7 @@ pub enum Beat {
 
 /// A type of state that a schedule changes.
 pub struct StateType<W: Schema> {
-    id: TypeId,
+    /// The number of its resource, which also tells it from other types of state.
     entry: usize,
     /// Gives it to another schedule, and returns its index there.
     add_to: fn(&mut Schedule<W>) -> usize,
@@ -141,12 +140,11 @@ impl<W: Schema> Schedule<W> {
     where
         W: HasResource<State<S>>,
     {
-        let id = TypeId::of::<S>();
-        if let Some(index) = self.states.iter().position(|state| state.id == id) {
+        if let Some(index) = self.states.iter().position(|state| state.entry == W::INDEX) {
             return index;
         }
         let index = self.states.len();
-        self.states.push(StateType { id, entry: W::INDEX, add_to: Self::state_index::<S> });
+        self.states.push(StateType { entry: W::INDEX, add_to: Self::state_index::<S> });
         let beats: [(_, _, fn(&mut State<S>)); 3] = [
             (Beat::Begin, "begin", State::begin),
             (Beat::Switch, "switch", State::switch),

@@ -45,7 +45,7 @@ impl<'w, W: Schema> Described<'w, W> {
 impl<W: Schema> Debug for Described<'_, W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self(WorldState { entities, .. }, entity) = *self;
-        let is_disabled = entities.find(entity).is_some_and(|slot| entities.is_disabled(slot));
+        let is_disabled = entities.has_disabled(entity);
         let note = if is_disabled { " (disabled)" } else { "" };
         let mut fields = f.debug_struct(&format!("{entity}{note}"));
         self.components().for_each(|(name, value)| _ = fields.field(name, &value));

@@ -1,26 +1,15 @@
 //! Features that meet: a library's exclusive set beside a world's own, an index whose key panics,
 //! disabled entities, compaction, parallel loops and queued closures.
 
+use super::fuse::{FUSE, burn};
 use ecs::prelude::*;
 use ecs::{AlsoDisabled, IndexRef, OnlyDisabled};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use std::cell::Cell;
 use std::cmp::Ordering;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::{mem, ptr, thread};
-
-thread_local! {
-    /// How many more clones, comparisons and drops of a key succeed before one panics.
-    static FUSE: Cell<Option<u32>> = const { Cell::new(None) };
-}
-
-fn burn() {
-    let left = FUSE.get();
-    FUSE.set(left.and_then(|left| left.checked_sub(1)));
-    assert!(left != Some(0), "the fuse has burnt down");
-}
 
 #[derive(PartialEq, Eq, Serialize, Deserialize)]
 struct Key(Box<usize>);

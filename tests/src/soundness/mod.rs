@@ -3,6 +3,7 @@
 
 mod closures;
 mod features;
+mod fuse;
 mod lies;
 mod maps;
 mod sets;

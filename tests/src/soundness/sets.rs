@@ -1,21 +1,10 @@
 //! Ways to give an entity two members of an exclusive set, after which two queries would alias.
 
+use super::fuse::{FUSE, burn};
 use ecs::prelude::*;
 use serde::{Deserialize, Serialize};
-use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::{mem, ptr};
-
-thread_local! {
-    /// How many more clones and drops succeed before one panics.
-    static FUSE: Cell<Option<u32>> = const { Cell::new(None) };
-}
-
-fn burn() {
-    let left = FUSE.get();
-    FUSE.set(left.and_then(|left| left.checked_sub(1)));
-    assert!(left != Some(0), "the fuse has burnt down");
-}
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 struct Fragile(Box<u8>);

@@ -1,20 +1,14 @@
 //! A world that uses every feature, and a frame that uses every sort of schedule.
 
+pub use crate::relating::sample::{Afflicts, Knows};
 use ecs::conditions::in_state;
 use ecs::prelude::*;
-use ecs::{AlsoDisabled, RelationRules, State};
+use ecs::{AlsoDisabled, State};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub struct Scene;
 pub struct Squad;
-pub struct Knows;
-pub struct Afflicts;
-
-impl RelationRules for Afflicts {
-    const ONE_TARGET: bool = true;
-    const DESPAWN_SOURCES: bool = true;
-}
 
 macro_rules! data {
     ($($item:item)*) => {$(
