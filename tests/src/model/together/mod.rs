@@ -1,5 +1,6 @@
 //! All the features in one world, so that each meets each: storages, tracking, hooks, libraries,
-//! links, indexes, sets, disabling, schedules, compaction, snapshots, prefabs and deltas.
+//! links, indexes, sets, disabling, transient entries, schedules, compaction, snapshots, prefabs and
+//! deltas.
 
 mod reference;
 mod world;
@@ -11,6 +12,7 @@ use proptest::collection::vec;
 use reference::{Doing, Facts, Model};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use std::collections::BTreeMap;
 use world::*;
 
 /// What a rollback restores.
@@ -132,6 +134,27 @@ impl Pair {
         model.add_copies(&before, &ids);
     }
 
+    fn twin(&mut self, root: Entity) {
+        let (twin, tree) = (self.world.clone_entity(root).unwrap(), self.world.tree::<Scene>());
+        let (mut twins, mut next) = (BTreeMap::new(), vec![(root, twin)]);
+        while let Some((old, new)) = next.pop() {
+            twins.insert(old, new);
+            next.extend(tree.children(old).zip(tree.children(new)));
+        }
+        assert_eq!(self.model.family(root, false), twins.keys().copied().collect());
+        self.model.add_twins(root, &twins);
+    }
+
+    /// Works on transient entries, which the model does not have and no snapshot may show.
+    fn draw(&mut self, [a, b]: [Entity; 2], n: u32) {
+        let (before, world) = (self.world.clone(), &mut self.world);
+        world.insert(a, Glow(n)).unwrap();
+        assert!(world.index::<Glow>().get(&Glow(n)).any(|e| e == a) != world.is_disabled(a));
+        world.relation_mut::<Scene>().link(a, b).unwrap();
+        world.remove::<Glow>(b);
+        assert_eq!(world.diff(&before), []);
+    }
+
     fn run(&mut self, frame: &mut Schedule<Game>, in_parallel: bool) {
         let Self { world, model, mode, hits } = self;
         if in_parallel { frame.run_parallel(world) } else { frame.run(world) }.unwrap();
@@ -183,7 +206,9 @@ fn all_the_features_together_agree_with_the_model() {
                     now.model.despawn(a);
                 }
                 14..42 => now.edit([a, b], n),
-                42..70 => now.link([a, b], n),
+                42..66 => now.link([a, b], n),
+                66..68 => now.draw([a, b], n),
+                68..70 if len <= 100 => now.twin(a),
                 70..75 => now.transplant(a, len > 100 || n % 2 == 0),
                 75..81 => {
                     now.world.send(Hit(a));

@@ -25,6 +25,8 @@ data! {
     #[derive(Component)] #[component(sparse)] pub struct Walking(pub String);
     #[derive(Component)] #[component(hooks)] pub struct Dead(pub u32);
     #[derive(Component)] #[component(require(Idle))] pub struct Monster;
+    /// What only a client that draws would have.
+    #[derive(Component)] #[component(index, track)] pub struct Glow(pub u32);
 
     #[derive(Copy, Default)] pub enum Mode { #[default] Playing, Paused }
     /// Takes a point from the entity, unless it comes during a pause.
@@ -49,7 +51,10 @@ world! {
     #[world(serde)]
     pub struct Game {
         include { Life }
-        components { Carried, Word, Tree<Scene>, Group<Squad>, Relation<Knows>, Relation<Afflicts> }
+        components {
+            Carried, Word, Tree<Scene>, Group<Squad>, Relation<Knows>, Relation<Afflicts>,
+            #[transient] Glow, #[transient] Relation<Scene>,
+        }
         resources { State<Mode> }
     }
 }
