@@ -33,6 +33,21 @@ pub fn rows() -> Vec<Row> {
             builder.with(has_c.then_some(c)).with(has_d.then_some(d)).spawn();
         }
     };
+    // Nor can it tell in which order, as with components that a file lists.
+    let from_list = |world: &mut Level| {
+        for (a, b, c, d) in (0..SMALL).map(values) {
+            let mut builder = world.build();
+            for name in black_box("abcd").bytes() {
+                builder = match name {
+                    b'a' => builder.with(a),
+                    b'b' => builder.with(b),
+                    b'c' => builder.with(c),
+                    _ => builder.with(d),
+                };
+            }
+            builder.spawn();
+        }
+    };
     let spawn = |world: &mut Level| (0..SMALL).for_each(|i| _ = world.spawn(values(i)));
     let queue_builds = |world: &mut Level| {
         world.run(|mut commands: Commands<Level>| {
@@ -55,8 +70,14 @@ pub fn rows() -> Vec<Row> {
         .at_most(2.0),
         Row::new(
             "data/build_chosen",
-            "The same, with each component chosen at run time",
+            "The same, with each component in an `Option`",
             [filling("builder", choose), filling("`spawn`", spawn)],
+        )
+        .at_most(2.0),
+        Row::new(
+            "data/build_from_list",
+            "The same, in a loop over a list of the components' names",
+            [filling("builder", from_list), filling("`spawn`", spawn)],
         )
         .at_most(2.0),
         Row::new(

@@ -4,9 +4,10 @@
 
 use super::visitors::{CopyIn, MoveIn};
 use super::{Cloneable, EntityMap, Movable, Outline, Prefab};
+use crate::bits::BLOCK;
 use crate::component::Component;
-use crate::entity::{Entity, NoSuchEntity};
-use crate::raw::{HasComponent, Schema, WorldState};
+use crate::entity::{Entity, NoSuchEntity, Slot};
+use crate::raw::{Batched, HasComponent, One, Schema, WorldState, fill_block};
 use crate::world::{AllComponents, HasLinks, LastingComponents, link_table};
 use alloc::vec::Vec;
 use core::mem;
@@ -18,27 +19,51 @@ pub type Outside<'a> = &'a mut dyn FnMut(Entity) -> Option<Entity>;
 pub struct Arrival<'a, W: Schema> {
     state: &'a mut WorldState<W>,
     map: &'a EntityMap,
+    /// The slot of each row.
+    slots: &'a [Slot],
     outside: Outside<'a>,
 }
 
 impl<W: Schema> Arrival<'_, W> {
     fn reborrow(&mut self) -> Arrival<'_, W> {
-        Arrival { state: self.state, map: self.map, outside: self.outside }
+        Arrival { state: self.state, map: self.map, slots: self.slots, outside: self.outside }
     }
 
     /// Replaces the ids in each value, and gives it to the entity of its row.
     #[inline]
-    pub fn put<T: Component>(&mut self, values: impl Iterator<Item = (u32, T)>)
+    pub fn put<T: Component>(&mut self, mut rows: &[u32], mut values: impl Iterator<Item = T>)
     where
         W: HasComponent<T>,
     {
-        let (map, mut column) = (self.map, self.state.column_mut().journaled(false));
-        for (row, mut value) in values {
-            value.__map_entities(&mut translator(map, self.outside));
-            let slot = column.entities.find(map.new[row as usize]).expect("a new entity");
-            column.insert(slot, value);
+        let mut translate = translator(self.map, self.outside);
+        let mut next = || {
+            let mut value = values.next()?;
+            value.__map_entities(&mut translate);
+            Some(One(value))
+        };
+        while let Some(&row) = rows.split_off_first()
+            && let Some(One(value)) = next()
+        {
+            let first = self.slots[row as usize];
+            self.state.column_mut().journaled(false).insert(first, value);
+            // Entities that are alike lie side by side, and are written as those of a batch are.
+            if const { <One<T> as Batched<W>>::DENSE_UNTRACKED } {
+                let count = take_neighbours(first, &mut rows, self.slots);
+                fill_block(&mut self.state.store, first, count, &mut next, drop);
+            }
         }
     }
+}
+
+/// Takes those of the first rows whose slots directly follow `first` in its block, and counts them.
+#[inline]
+fn take_neighbours(first: Slot, rows: &mut &[u32], slots: &[Slot]) -> usize {
+    let lanes = first.lane() + 1..BLOCK;
+    let follows =
+        |&(lane, &row): &(usize, &u32)| slots[row as usize] == Slot::new(first.block(), lane);
+    let count = lanes.zip(*rows).take_while(follows).count();
+    *rows = &rows[count..];
+    count
 }
 
 /// It is not a closure in `put`, which would be compiled again for each component.
@@ -131,14 +156,18 @@ impl<W: Schema> WorldState<W> {
         }
 
         let mut map = EntityMap::from_ids(outline.ids.clone());
+        let mut slots = mem::take(&mut self.queue.slots);
+        slots.clear();
         let undo = Undo(self, &mut map);
         for &shapes in &outline.shapes {
             let slot = undo.0.allocator.take_chosen(shapes);
             undo.0.entities.activate(slot);
             undo.1.new.push(undo.0.entities.id(slot));
+            slots.push(slot);
         }
-        fill(Arrival { state: undo.0, map: undo.1, outside });
+        fill(Arrival { state: undo.0, map: undo.1, slots: &slots, outside });
         mem::forget(undo);
+        self.queue.slots = slots;
 
         outline.disabled.iter().for_each(|&row| _ = self.set_disabled(map.new[row as usize], true));
         if !outline.links.is_empty() {

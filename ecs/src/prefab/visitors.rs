@@ -115,7 +115,7 @@ where
 {
     fn visit(&mut self) {
         let (rows, values) = self.from.open::<T>();
-        self.to.put(rows.iter().copied().zip(mem::take(values)));
+        self.to.put(rows, mem::take(values).into_iter());
     }
 }
 
@@ -131,7 +131,7 @@ where
 {
     fn visit(&mut self) {
         let (rows, values) = self.from.get::<T>();
-        self.to.put(rows.iter().copied().zip(values.iter().cloned()));
+        self.to.put(rows, values.iter().cloned());
     }
 }
 

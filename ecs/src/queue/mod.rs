@@ -7,7 +7,7 @@ mod pending;
 mod steps;
 
 pub use pending::Pending;
-pub use steps::{Place, Step, Steps};
+pub use steps::{Step, Steps};
 
 use crate::bits::heap_bytes;
 use crate::entity::{Entity, Slot};
@@ -72,13 +72,15 @@ impl Operands {
     }
 }
 
-pub struct Queue<S> {
+pub struct Queue<S: 'static> {
     commands: [VecDeque<(Apply<S>, Operands)>; 2],
     /// For each `Option` in a bundle that waits, whether it has a value.
     pub options: Pending<bool>,
     steps: [Steps<S>; ORIGINS],
     /// Room for the numbers of a new entity's components.
     pub columns: Vec<usize>,
+    /// Room for the slots of a prefab's new entities.
+    pub slots: Vec<Slot>,
     pub rejected: Rejected,
     /// What waits behind each closure that is running, from the outermost in.
     suspended: Vec<Suspended<S>>,
@@ -86,7 +88,7 @@ pub struct Queue<S> {
 
 /// Commands that are kept from the flushes of a closure that is ahead of them. Their values stay
 /// where they are, at a depth that the closure does not use.
-struct Suspended<S> {
+struct Suspended<S: 'static> {
     commands: [VecDeque<(Apply<S>, Operands)>; 2],
     steps: [Steps<S>; ORIGINS],
 }
@@ -97,6 +99,7 @@ impl<S> Queue<S> {
         options: Pending::EMPTY,
         steps: [Steps::EMPTY; ORIGINS],
         columns: Vec::new(),
+        slots: Vec::new(),
         rejected: Rejected::NONE,
         suspended: Vec::new(),
     };
@@ -151,7 +154,7 @@ impl<S> Queue<S> {
     /// Forgets which values are waiting, as those are about to be dropped, and gives back the room.
     pub fn forget_values(&mut self) {
         (self.options, self.steps) = (Pending::EMPTY, [Steps::EMPTY; ORIGINS]);
-        self.columns = Vec::new();
+        (self.columns, self.slots) = (Vec::new(), Vec::new());
     }
 
     /// The slots that spawns in the queue have reserved.
@@ -171,6 +174,7 @@ impl<S> Queue<S> {
             + self.options.heap_bytes()
             + self.steps.iter().map(Steps::heap_bytes).sum::<usize>()
             + heap_bytes(&self.columns)
+            + heap_bytes(&self.slots)
             + heap_bytes(&self.suspended)
     }
 }

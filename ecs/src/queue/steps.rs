@@ -6,16 +6,14 @@ use alloc::vec::Vec;
 /// One component that a builder has been given.
 pub struct Step<S> {
     pub column: usize,
-    pub place: Place<S>,
+    /// Takes the component's next value that waits, and gives it to the slot or drops it.
+    pub place: fn(&mut S, Option<Slot>, Origin),
 }
 
-/// Takes the next value of one component that waits, and gives it to the slot or drops it.
-pub type Place<S> = fn(&mut S, Option<Slot>, Origin);
-
 /// The steps of the builders of one origin, first in and first out.
-pub struct Steps<S> {
+pub struct Steps<S: 'static> {
     /// `None` marks the start of a builder that is a command. A world has only one at a time.
-    steps: Vec<Option<Step<S>>>,
+    steps: Vec<Option<&'static Step<S>>>,
     /// The steps before this one have been taken.
     next: usize,
 }
@@ -35,13 +33,13 @@ impl<S> Steps<S> {
     }
 
     #[inline]
-    pub fn push(&mut self, step: Step<S>) {
+    pub fn push(&mut self, step: &'static Step<S>) {
         self.steps.push(Some(step));
     }
 
     /// Removes the steps of a column, from a list that has only one builder.
     pub fn remove(&mut self, column: usize) {
-        self.steps.retain(|step| step.as_ref().is_some_and(|step| step.column != column));
+        self.steps.retain(|step| step.is_some_and(|step| step.column != column));
     }
 
     /// Passes the start of the first builder.
@@ -52,14 +50,14 @@ impl<S> Steps<S> {
 
     /// Takes the next step of the first builder, unless that has no more.
     #[inline]
-    pub fn next(&mut self) -> Option<Step<S>> {
-        let Some(step) = self.steps.get_mut(self.next) else {
-            self.clear();
+    pub fn next(&mut self) -> Option<&'static Step<S>> {
+        let Some(&step) = self.steps.get(self.next) else {
+            self.steps.clear();
+            self.next = 0;
             return None;
         };
-        let step = step.take()?;
-        self.next += 1;
-        Some(step)
+        self.next += usize::from(step.is_some());
+        step
     }
 
     /// The columns of the steps that [`next`](Self::next) will give.
@@ -71,12 +69,6 @@ impl<S> Steps<S> {
     /// The columns of the builder that was begun last, from its last step to its first.
     pub fn last_builder(&self) -> impl Iterator<Item = usize> {
         self.steps.iter().rev().map_while(|step| Some(step.as_ref()?.column))
-    }
-
-    #[inline]
-    pub fn clear(&mut self) {
-        self.steps.clear();
-        self.next = 0;
     }
 
     pub fn heap_bytes(&self) -> usize {

@@ -1,7 +1,11 @@
 //! Putting an entity together from components that are chosen at run time.
 //!
-//! Each value waits in its column's queue of pending values, as those of commands do, and a list of
-//! [`Step`]s says which columns those are. So nothing is boxed.
+//! Each value waits beside its column, as those of commands do, and a [`Step`] for each says which
+//! column that is. So nothing is boxed.
+//!
+//! A builder on the world holds its first few steps itself. Where its calls follow each other in one
+//! function, the optimiser sees through those, and leaves little more than a `spawn`. Any other
+//! builder lists its steps in the world's queue.
 
 use super::columns::{Columns, Tally};
 use super::parts::BundleParts;
@@ -9,7 +13,7 @@ use super::{Accepts, Commands};
 use crate::bits::bit;
 use crate::component::Component;
 use crate::entity::{Entity, Slot};
-use crate::queue::{BoxError, Operands, Origin, Place, Step, Steps};
+use crate::queue::{BoxError, Operands, Origin, Step, Steps};
 use crate::raw::{HasComponent, Schema, WorldState, set_of};
 use core::{fmt, mem};
 
@@ -46,11 +50,43 @@ pub struct EntityBuilder<'w, W: Schema> {
     /// A bit for the number of each component that has been given, modulo 64. Where it is clear,
     /// the steps need not be searched for a repeat.
     seen: u64,
-    /// The functions of the last steps, oldest first, for as long as there is room for all and none
-    /// is repeated. Where a builder's calls follow each other in one function, the optimiser sees
-    /// through these as it cannot through the world's list, and leaves little more than a `spawn`.
-    shortcut: [Option<Place<WorldState<W>>>; 8],
-    has_shortcut: bool,
+    /// All the steps so far, unless they are listed.
+    held: Held<W>,
+    is_listed: bool,
+}
+
+/// Steps in the order given, with the newest at the end.
+struct Held<W: Schema> {
+    steps: [Option<&'static Step<WorldState<W>>>; 8],
+    /// A bit for each step that has a value, with the lowest for the newest. An `Option` takes its
+    /// place even if it is `None`, so that the optimiser knows which step is where.
+    given: usize,
+}
+
+impl<W: Schema> Held<W> {
+    const NONE: Self = Self { steps: [None; 8], given: 0 };
+
+    #[inline(always)]
+    fn is_full(&self) -> bool {
+        self.steps[0].is_some()
+    }
+
+    #[inline(always)]
+    fn push(&mut self, step: &'static Step<WorldState<W>>, is_given: bool) {
+        let [_, a, b, c, d, e, f, g] = self.steps;
+        self.steps = [a, b, c, d, e, f, g, Some(step)];
+        self.given = self.given << 1 | usize::from(is_given);
+    }
+
+    /// Carries out the step in place `N`, if it has a value.
+    #[inline(always)]
+    fn place<const N: usize>(&self, state: &mut WorldState<W>, slot: Slot) {
+        if let Some(step) = self.steps[N]
+            && self.given & 0x80 >> N != 0
+        {
+            (step.place)(state, Some(slot), Origin::Builder);
+        }
+    }
 }
 
 enum Target<'w, W: Schema> {
@@ -61,14 +97,28 @@ enum Target<'w, W: Schema> {
 impl<W: Schema> WorldState<W> {
     #[inline(always)]
     pub(crate) fn build(&mut self) -> EntityBuilder<'_, W> {
-        // A builder that was forgotten has left its values behind.
+        // A builder that was forgotten may have left steps in the list.
         if !self.queue.steps(Origin::Builder).is_empty() {
             self.finish_building(Origin::Builder, None);
         }
         EntityBuilder::new(Target::World(self))
     }
 
-    /// Spawns the entity of the builder on the world, by its list of steps.
+    /// Lists the steps that the builder on the world has held.
+    #[inline(never)]
+    fn list_steps(&mut self, held: Held<W>) {
+        let given = (0..8).filter(|n| held.given & 0x80 >> n != 0).filter_map(|n| held.steps[n]);
+        given.for_each(|step| self.queue.steps(Origin::Builder).push(step));
+    }
+
+    /// Drops the values of the builder on the world.
+    #[inline(never)]
+    fn abandon_built(&mut self, held: Held<W>) {
+        self.list_steps(held);
+        self.place_built(Origin::Builder, None);
+    }
+
+    /// Spawns the entity of the builder on the world, by the list of steps.
     #[inline(never)]
     fn spawn_built(&mut self, tally: Tally) -> Entity {
         let shapes = tally.shapes::<W>(self.queue.steps(Origin::Builder));
@@ -140,7 +190,8 @@ fn build<W: Schema>(state: &mut WorldState<W>, operands: Operands) -> Result<(),
 impl<'w, W: Schema> EntityBuilder<'w, W> {
     #[inline(always)]
     fn new(target: Target<'w, W>) -> Self {
-        Self { target, tally: Tally::default(), seen: 0, shortcut: [None; 8], has_shortcut: true }
+        let is_listed = matches!(target, Target::Commands(_));
+        Self { target, tally: Tally::default(), seen: 0, held: Held::NONE, is_listed }
     }
 
     /// Adds the components of a bundle. Each replaces any of its type, or of its exclusive set, that
@@ -159,6 +210,14 @@ impl<'w, W: Schema> EntityBuilder<'w, W> {
     where
         W: HasComponent<T>,
     {
+        let may_repeat = self.seen & bit(W::INDEX) != 0;
+        if let Target::World(state) = &mut self.target
+            && !self.is_listed
+            && (may_repeat || self.held.is_full())
+        {
+            state.list_steps(mem::replace(&mut self.held, Held::NONE));
+            self.is_listed = true;
+        }
         let (pending, steps, origin) = match &mut self.target {
             Target::World(state) => {
                 (state.store.pending(), state.queue.steps(Origin::Builder), Origin::Builder)
@@ -167,7 +226,7 @@ impl<'w, W: Schema> EntityBuilder<'w, W> {
                 (recorder.pending.of(), recorder.queue.steps(*origin), *origin)
             }
         };
-        let is_repeat = self.seen & bit(W::INDEX) != 0 && has_step(steps, W::INDEX);
+        let is_repeat = may_repeat && has_step(steps, W::INDEX);
         // A member of a set takes a new step, as it must come after any rival that was given since.
         let takes_step = !is_repeat || const { !set_of::<W>(W::INDEX).is_empty() };
         match origin {
@@ -179,15 +238,25 @@ impl<'w, W: Schema> EntityBuilder<'w, W> {
             _ if takes_step => pending.push(origin, value),
             _ => pending.replace_last(origin, value),
         }
-        if takes_step {
-            steps.push(Step { column: W::INDEX, place: place::<W, T> });
+        if !self.is_listed {
+            self.held.push(step::<W, T>(), true);
+        } else if takes_step {
+            steps.push(step::<W, T>());
         }
-        let [oldest, a, b, c, d, e, f, g] = self.shortcut;
-        self.shortcut = [a, b, c, d, e, f, g, Some(place::<W, T>)];
-        self.has_shortcut &= oldest.is_none() && !is_repeat;
         self.seen |= bit(W::INDEX);
         if !is_repeat {
             self.tally.add::<W>(W::INDEX);
+        }
+    }
+
+    /// Notes a component that an `Option` lacks.
+    #[inline(always)]
+    pub(super) fn skip<T: Component>(&mut self)
+    where
+        W: HasComponent<T>,
+    {
+        if !self.held.is_full() {
+            self.held.push(step::<W, T>(), false);
         }
     }
 
@@ -195,9 +264,11 @@ impl<'w, W: Schema> EntityBuilder<'w, W> {
     #[inline(always)]
     pub fn spawn(self) -> Entity {
         let mut this = mem::ManuallyDrop::new(self);
-        let Self { tally, shortcut, has_shortcut, .. } = *this;
-        match &mut this.target {
-            Target::World(state) if tally.has_lifecycle || !has_shortcut => {
+        let Self { target, tally, held, is_listed, .. } = &mut *this;
+        let tally = *tally;
+        match target {
+            Target::World(state) if tally.has_lifecycle || *is_listed => {
+                state.list_steps(mem::replace(held, Held::NONE));
                 state.spawn_built(tally)
             }
             Target::World(state) => {
@@ -205,16 +276,14 @@ impl<'w, W: Schema> EntityBuilder<'w, W> {
                 let slot = state.allocator.take_chosen(tally.shapes::<W>(&()));
                 state.entities.activate(slot);
                 // It is written out, since a loop would hide the functions from the optimiser.
-                let [a, b, c, d, e, f, g, h] = shortcut;
-                take_step(state, slot, a);
-                take_step(state, slot, b);
-                take_step(state, slot, c);
-                take_step(state, slot, d);
-                take_step(state, slot, e);
-                take_step(state, slot, f);
-                take_step(state, slot, g);
-                take_step(state, slot, h);
-                state.queue.steps(Origin::Builder).clear();
+                held.place::<0>(state, slot);
+                held.place::<1>(state, slot);
+                held.place::<2>(state, slot);
+                held.place::<3>(state, slot);
+                held.place::<4>(state, slot);
+                held.place::<5>(state, slot);
+                held.place::<6>(state, slot);
+                held.place::<7>(state, slot);
                 state.entities.id(slot)
             }
             Target::Commands(Commands { recorder, origin }) => {
@@ -233,14 +302,8 @@ fn has_step<S>(steps: &Steps<S>, column: usize) -> bool {
 }
 
 #[inline(always)]
-fn take_step<W: Schema>(
-    state: &mut WorldState<W>,
-    slot: Slot,
-    place: Option<Place<WorldState<W>>>,
-) {
-    if let Some(place) = place {
-        place(state, Some(slot), Origin::Builder);
-    }
+fn step<W: HasComponent<T>, T: Component>() -> &'static Step<WorldState<W>> {
+    &const { Step { column: W::INDEX, place: place::<W, T> } }
 }
 
 #[inline(always)]
@@ -269,7 +332,7 @@ impl<W: Schema> Drop for EntityBuilder<'_, W> {
     #[inline(always)]
     fn drop(&mut self) {
         if let Target::World(state) = &mut self.target {
-            state.finish_building(Origin::Builder, None);
+            state.abandon_built(mem::replace(&mut self.held, Held::NONE));
         }
     }
 }

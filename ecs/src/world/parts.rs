@@ -33,6 +33,8 @@ pub trait BundleParts<W: Schema>: Batched<W> {
     fn enqueue(self, recorder: &mut Recorder<'_, W>, origin: Origin);
     fn dequeue(state: &mut WorldState<W>, origin: Origin) -> Self;
     fn add_to(self, builder: &mut EntityBuilder<'_, W>);
+    /// Tells the builder of each component that it is not given.
+    fn skip(builder: &mut EntityBuilder<'_, W>);
 
     /// What [`take`](Self::take) would give, or `None` if the slot lacks a component that it needs.
     fn held(state: &WorldState<W>, slot: Slot) -> Option<Self::Given>;
@@ -65,6 +67,7 @@ impl<W: Schema> BundleParts<W> for () {
     fn enqueue(self, _: &mut Recorder<'_, W>, _: Origin) {}
     fn dequeue(_: &mut WorldState<W>, _: Origin) {}
     fn add_to(self, _: &mut EntityBuilder<'_, W>) {}
+    fn skip(_: &mut EntityBuilder<'_, W>) {}
     fn take(_: &mut WorldState<W>, _: Slot, (): ()) {}
     fn remove(_: &mut WorldState<W>, _: Slot) {}
 
@@ -110,6 +113,11 @@ impl<W: HasComponent<T>, T: Component> BundleParts<W> for One<T> {
     #[inline(always)]
     fn add_to(self, builder: &mut EntityBuilder<'_, W>) {
         builder.add(self.0);
+    }
+
+    #[inline(always)]
+    fn skip(builder: &mut EntityBuilder<'_, W>) {
+        builder.skip::<T>();
     }
 
     #[inline]
@@ -170,9 +178,15 @@ impl<W: Schema, P: BundleParts<W>> BundleParts<W> for Option<P> {
 
     #[inline(always)]
     fn add_to(self, builder: &mut EntityBuilder<'_, W>) {
-        if let Some(parts) = self {
-            parts.add_to(builder);
+        match self {
+            Some(parts) => parts.add_to(builder),
+            None => P::skip(builder),
         }
+    }
+
+    #[inline(always)]
+    fn skip(builder: &mut EntityBuilder<'_, W>) {
+        P::skip(builder);
     }
 
     #[inline]
@@ -229,6 +243,12 @@ impl<W: Schema, A: BundleParts<W>, B: BundleParts<W>> BundleParts<W> for (A, B) 
     fn add_to(self, builder: &mut EntityBuilder<'_, W>) {
         self.0.add_to(builder);
         self.1.add_to(builder);
+    }
+
+    #[inline(always)]
+    fn skip(builder: &mut EntityBuilder<'_, W>) {
+        A::skip(builder);
+        B::skip(builder);
     }
 
     #[inline]
