@@ -211,6 +211,7 @@ pub mod __private {
         D0, D1, D2, D3, D4, D5, D6, D7, D8, D9, DA, DB, DC, DD, DE, DF, Hex,
     };
     pub use crate::access::sets::{DeclaresSets, InSet, Set, Sets};
+    pub use crate::access::types::{Found, Nothing};
     pub use crate::api::LibraryEntry;
     pub use crate::component::{
         Behaviour, ByKey, HasKey, NoIndex, Options, Packed, Paged, Requirement, Track, Untracked,
@@ -218,8 +219,8 @@ pub mod __private {
     pub use crate::mapping::{Insist, Plan, Search};
     pub use crate::query::{Choose, Unguarded};
     pub use crate::raw::{
-        ComponentEntry, ComponentOf, EntryInfo, EventEntry, EventOf, Fetch, Lifecycle, MapFn, Part,
-        PrintFn, Probe, ResourceEntry, ResourceOf, Schema, SetRules, WorldState,
+        ComponentEntry, ComponentOf, EntryInfo, EventEntry, EventOf, Fetch, Lifecycle, Part,
+        PrintFn, Probe, ResourceEntry, ResourceFunctions, ResourceOf, Schema, SetRules, WorldState,
     };
     pub use crate::snapshot::{Cloned, Compared, Printed, clone, clone_from, debug, diff};
     #[cfg(feature = "serde")]

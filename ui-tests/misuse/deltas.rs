@@ -17,6 +17,13 @@ fn lists(now: &Game, earlier: &Game) {
     _ = now.delta::<Score>(earlier); //~ E0277 `Score` cannot be listed in a delta
 }
 
+world! { struct Client { components { #[transient] Health } resources { #[transient] Score } } }
+
+fn transient(now: &Client, earlier: &Client) {
+    _ = now.delta::<Health>(earlier); //~ E0277 `Health` is transient, so a delta cannot list it
+    _ = now.delta::<Res<Score>>(earlier); //~ E0277 `Score` is transient, so a delta cannot list it
+}
+
 fn reading(delta: &Delta<Game>) {
     _ = delta.changed::<Stranger>(); //~ E0277 `Stranger` is not a component of the world `Game`
 }

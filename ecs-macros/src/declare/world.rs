@@ -121,17 +121,26 @@ fn declares(world: &Ident, number: usize, entry: &Entry, ecs: &TokenStream) -> T
         Kind::Event => quote!(EventOf),
     };
     let (ty, field, number) = (&entry.ty, field(number), self::number(number, ecs));
-    let map = (entry.kind == Kind::Resource).then(|| {
-        let private = quote!(#ecs::__private);
-        quote!(const MAP: ::core::option::Option<#private::MapFn<Self>> = #private::Probe::<#world, Self>::MAP;)
+    let functions = (entry.kind == Kind::Resource).then(|| {
+        let probe = quote!(#ecs::__private::Probe::<#world, Self>);
+        quote! {
+            const FUNCTIONS: #ecs::__private::ResourceFunctions<Self> = #ecs::__private::ResourceFunctions {
+                map: #probe::MAP,
+                clone: #probe::CLONE,
+                same: #probe::SAME,
+                assign: #probe::ASSIGN,
+            };
+        }
     });
+    let transient = if entry.transient { quote!(Found<Self>) } else { quote!(Nothing) };
     quote_spanned! {entry.span()=>
         // SAFETY: the offset is that of the entry's own field, and the number is its place.
         unsafe impl #ecs::__private::#bound<#world> for #ty {
             type Number = #number;
             const OFFSET: ::core::primitive::usize =
                 #ecs::__private::offset_of!(__Entries, #field);
-            #map
+            type Transient = #ecs::__private::#transient;
+            #functions
         }
     }
 }

@@ -95,7 +95,8 @@ check! {
 #[diagnostic::on_unimplemented(
     message = "`{B}` holds two components that exclude each other",
     label = "two members of one exclusive set",
-    note = "remove one of them, or make them `Option`s, of which the last that is there wins"
+    note = "remove one of them, or make them `Option`s, of which the last that is there wins",
+    note = "to remove whichever of them is there, write `remove_bundle::<Option<{B}>>`"
 )]
 pub trait NoRivals<B> {}
 
@@ -143,6 +144,21 @@ check! {
         message = "`{T}` cannot be used here, as nothing would apply the commands",
         label = "takes `Commands`",
         note = "take `Commands` in a system that is given to `world.run` or `Schedule::add`"
+    }
+}
+
+check! {
+    /// Whether the entry `E`, which a delta lists, is transient.
+    Lasting(E) {
+        message = "`{E}` may be transient",
+        label = "the world or the entry is generic",
+        note = "add a bound on the whole list: `(A, B): ecs::bounds::DeltaList<W>`"
+    }
+    Nothing;
+    Found => NotTransient {
+        message = "`{T}` is transient, so a delta cannot list it",
+        label = "no snapshot has this entry",
+        note = "remove it from the list, or take `#[transient]` off it in `world!`"
     }
 }
 

@@ -14,10 +14,13 @@ pub trait Maybe {
     const FOUND: bool;
 }
 
+/// What a search among types gives if none is [`Found`].
+#[doc(hidden)]
 #[derive(Clone, Copy)]
 pub enum Nothing {}
 /// It must never be `Copy`: a query is `Copy` if the first component that it writes, as a
 /// [`Maybe`], is.
+#[doc(hidden)]
 pub struct Found<T>(PhantomData<T>);
 
 impl Maybe for Nothing {

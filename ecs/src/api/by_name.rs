@@ -278,7 +278,7 @@ impl<'de, W: Schema, D: Deserializer<'de>> StoredVisitor<W> for Set<'_, 'de, W, 
     where
         W: HasResource<T>,
     {
-        *self.state.store.resource_mut().get_mut() = AnyValue::<T>::SEED.deserialize(self.from)?;
+        self.state.assign_resource(AnyValue::<T>::SEED.deserialize(self.from)?);
         Ok(())
     }
 }

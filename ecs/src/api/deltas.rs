@@ -1,9 +1,10 @@
 use super::World;
+use crate::access::types::Claims;
 use crate::delta::{Applies, Delta, DeltaError, DeltaList};
 use crate::entity::{Entity, Slot};
 use crate::prefab::EntityMap;
 use crate::query::{Query, QueryFilter};
-use crate::raw::{Schema, WorldState, state, state_mut};
+use crate::raw::{Bind, Schema, WorldState, state, state_mut, uses_any};
 use crate::system::{Allows, Cursorless};
 use alloc::vec;
 use alloc::vec::Vec;
@@ -71,12 +72,29 @@ pub trait Deltas: World + Applies {
     /// assert!(world.delta_filtered::<(), Without<Hidden>>(&earlier).despawned().eq([thief]));
     /// # Ok::<(), ecs::NoSuchEntity>(())
     /// ```
+    ///
+    /// The filter cannot name a transient component, since a clone would match otherwise than its
+    /// original. This fails `cargo build`:
+    ///
+    /// ```compile_fail,E0080
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component)] struct Visible;
+    /// world! { struct Game { components { #[transient] Visible } } }
+    /// _ = Game::new().delta_filtered::<(), With<Visible>>(&Game::new());
+    /// ```
     #[must_use]
     fn delta_filtered<L: DeltaList<Self>, F: QueryFilter>(&self, earlier: &Self) -> Delta<Self>
     where
         Self: Allows<Query<'static, (), F>>,
         Query<'static, (), F>: Cursorless,
     {
+        const {
+            let filter = <Request<Self, F> as Bind<Self>>::Claims::ACCESS;
+            assert!(
+                !uses_any::<Self>(filter, true),
+                "a delta's filter cannot name a transient component, as no clone has one"
+            );
+        }
         let mut matching = |state: &WorldState<Self>| {
             masks(state, &mut state.as_world().query_filtered::<(), F>().matches.slots())
         };
@@ -84,7 +102,8 @@ pub trait Deltas: World + Applies {
     }
 
     /// The same for only the entities for which `shows` is true. It is asked about each entity of each of
-    /// the two worlds, and must give for `earlier` what it did when that was the later one.
+    /// the two worlds, and must give for `earlier` what it did when that was the later one. So it must not
+    /// look at a transient entry, which a clone lacks.
     ///
     /// ```
     /// use ecs::prelude::*;
@@ -115,7 +134,8 @@ pub trait Deltas: World + Applies {
     ///
     /// The [ids in values](crate::MapEntities) are replaced, and one that the map lacks becomes
     /// [`Entity::PLACEHOLDER`] until a later delta brings its entity. Hooks run and changes are marked as
-    /// for any despawn, removal and insert, and `on_insert` finds all of the delta in place.
+    /// for any despawn, removal and insert, and `on_insert` finds all of the delta in place. A resource
+    /// that is in the delta ends with that value, whatever hooks do to it.
     ///
     /// ```
     /// # use ecs::prelude::*;
@@ -142,6 +162,8 @@ pub trait Deltas: World + Applies {
 
 #[doc(hidden)]
 impl<W: World + Applies> Deltas for W {}
+
+type Request<W, F> = <W as Allows<Query<'static, (), F>>>::Request;
 
 /// A mask for each block, with the bits of these living slots.
 fn masks<W: Schema>(state: &WorldState<W>, slots: &mut dyn Iterator<Item = Slot>) -> Vec<u64> {

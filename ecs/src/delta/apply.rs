@@ -1,7 +1,7 @@
 //! From a delta to another world.
 //!
 //! All that can fail is checked first. Then come the despawns and the removals, each with its hooks;
-//! then the new entities, values, links and resources; and the hooks for inserts last.
+//! then the new entities, values and links; then the hooks for inserts; and the resources last.
 
 use super::{Changes, Delta, Outline};
 use crate::component::Relink;
@@ -62,7 +62,7 @@ impl fmt::Display for DeltaError {
 
 impl core::error::Error for DeltaError {}
 
-type Resources<'a, W> = Only<AsResource, Put<'a, W>, false>;
+type Resources<'a, W> = Only<AsResource, PutResource<'a, W>, false>;
 
 /// Holds for every world that `world!` declares.
 pub trait Applies:
@@ -124,18 +124,19 @@ impl<W: Applies> Delta<W> {
                     LastingComponents::visit_one::<W>(changes.column, put);
                 }
             }
-            let entries = Vec::from_iter(values.columns().map(|(entry, _)| entry));
-            for entry in entries.into_iter().filter(|&entry| entry >= W::COMPONENTS) {
-                let put = Put { state, values: &mut values, ids, targets: &[], spawned: &[] };
-                Resources::visit_one::<W>(entry, put);
-            }
             for (list, on) in [(&outline.disabled, true), (&outline.enabled, false)] {
                 list.iter()
                     .filter_map(|&id| ids.get(id))
                     .for_each(|e| _ = state.set_disabled(e, on));
             }
-            outline.after_inserts(state, &targets, &spawned);
+            let hooked = outline.insert_requirements(state, &targets, &spawned);
+            if !hooked.is_empty() {
+                put_resources(state, &mut values, ids, true);
+            }
+            hooked.into_iter().for_each(|(entity, column)| state.run_insert_hook(entity, column));
         });
+        // What hooks do to a resource they have done in the other world too, so it must not count twice.
+        put_resources(state, &mut values, ids, false);
         Ok(())
     }
 }
@@ -262,13 +263,14 @@ impl Outline {
         self.spawned.iter().enumerate().map(spawn).collect()
     }
 
-    /// Inserts what the components require and the delta does not speak of, and then runs the hooks.
-    fn after_inserts<W: Schema>(
+    /// Inserts what the components require and the delta does not speak of. Returns each entity
+    /// and column whose `on_insert` is due.
+    fn insert_requirements<W: Schema>(
         &self,
         state: &mut WorldState<W>,
         targets: &[Vec<Target>],
         spawned: &[Entity],
-    ) {
+    ) -> Vec<(Entity, usize)> {
         let (mut hooked, mut required) = (Vec::new(), Vec::new());
         let unlisted = |column| self.column(column).is_none();
         for (&Changes { column, .. }, targets) in self.columns.iter().zip(targets) {
@@ -287,7 +289,20 @@ impl Outline {
                 hooked.extend(required.drain(..).chain([column]).map(|column| (entity, column)));
             }
         }
-        hooked.into_iter().for_each(|(entity, column)| state.run_insert_hook(entity, column));
+        hooked
+    }
+}
+
+/// Gives the world the delta's resources, or copies of them if the delta is to `keep` its own.
+fn put_resources<W: Applies>(
+    state: &mut WorldState<W>,
+    values: &mut Lists<W>,
+    ids: &EntityMap,
+    keep: bool,
+) {
+    let entries = values.columns().map(|(entry, _)| entry).filter(|&entry| entry >= W::COMPONENTS);
+    for entry in Vec::from_iter(entries) {
+        Resources::visit_one::<W>(entry, PutResource { state, values, ids, keep });
     }
 }
 
@@ -330,7 +345,7 @@ fn relink<W: HasLinks>(
     (table.relink)(state, &Vec::from_iter(mapped));
 }
 
-/// Moves the values of one entry from a delta into a world.
+/// Moves the values of one component from a delta into a world.
 pub struct Put<'a, W: Schema> {
     state: &'a mut WorldState<W>,
     values: &'a mut Lists<W>,
@@ -369,16 +384,28 @@ where
     }
 }
 
-impl<W: Schema, T, const N: usize> Visitor<Entry<AsResource, T, N>> for Put<'_, W>
+/// Moves or copies one resource from a delta into a world.
+pub struct PutResource<'a, W: Schema> {
+    state: &'a mut WorldState<W>,
+    values: &'a mut Lists<W>,
+    ids: &'a EntityMap,
+    keep: bool,
+}
+
+impl<W: Schema, T, const N: usize> Visitor<Entry<AsResource, T, N>> for PutResource<'_, W>
 where
     T: ResourceOf<W> + 'static,
 {
     fn visit(&mut self) {
-        if let Some(mut value) = self.values.open_resource::<T>().pop() {
-            if let Some(map) = T::MAP {
+        let value = match (self.keep, T::FUNCTIONS.clone) {
+            (true, Some(clone)) => self.values.resource::<T>().map(clone),
+            _ => self.values.open_resource::<T>().pop(),
+        };
+        if let Some(mut value) = value {
+            if let Some(map) = T::FUNCTIONS.map {
                 map(&mut value, &mut translator(self.ids));
             }
-            *self.state.store.resource_mut().get_mut() = value;
+            self.state.assign_resource(value);
         }
     }
 }

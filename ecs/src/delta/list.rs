@@ -1,11 +1,10 @@
 //! The entries that a delta covers, and the steps of comparing them that need their types.
 
 use super::compare::{Comparison, Values};
+use crate::access::errors::Lasting;
 use crate::component::Component;
 use crate::entity::{Entity, Slot};
-use crate::raw::{
-    ColumnRef, ComponentOf, HasComponent, HasResource, Lifecycle, ResourceOf, Schema,
-};
+use crate::raw::{ColumnRef, ComponentOf, HasComponent, Lifecycle, ResourceOf, Schema};
 use crate::system::Res;
 use core::marker::PhantomData;
 
@@ -15,7 +14,8 @@ use core::marker::PhantomData;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be listed in a delta of the world `{W}`",
     label = "not among the world's entries, or not written as one",
-    note = "list each component in `world!`, and write a resource as `Res<T>`"
+    note = "list each component in `world!`, and write a resource as `Res<T>`",
+    note = "if the world is generic, add a bound on the whole list: `(A, B): ecs::bounds::DeltaList<{W}>`"
 )]
 pub trait DeltaList<W: Schema> {
     #[doc(hidden)]
@@ -69,12 +69,9 @@ pub trait Listed: Clone + PartialEq + 'static {}
 #[diagnostic::do_not_recommend]
 impl<T: Clone + PartialEq + 'static> Listed for T {}
 
-const TRANSIENT: &str = "a delta cannot list a transient entry, as no snapshot has one";
-
-impl<W: Schema, T: ComponentOf<W> + Listed> Compare<W> for ComponentPart<T> {
+impl<W: Schema, T: ComponentOf<W, Transient: Lasting<T>> + Listed> Compare<W> for ComponentPart<T> {
     fn compare(comparison: &mut Comparison<'_, W>) {
         let column = <W as HasComponent<T>>::INDEX;
-        const { assert!(!W::ENTRIES[<W as HasComponent<T>>::INDEX].transient, "{}", TRANSIENT) };
         if let Some(table) = <T::Lifecycle as Lifecycle<W>>::LINKS {
             return comparison.links(column, table);
         }
@@ -126,13 +123,13 @@ impl<T: Component + Clone + PartialEq> Values for Pair<'_, T> {
     }
 }
 
-impl<W: Schema, T: ResourceOf<W> + Listed> Compare<W> for ResourcePart<T> {
+impl<W: Schema, T: ResourceOf<W, Transient: Lasting<T>> + Listed> Compare<W> for ResourcePart<T> {
     fn compare(comparison: &mut Comparison<'_, W>) {
-        const { assert!(!W::ENTRIES[<W as HasResource<T>>::INDEX].transient, "{}", TRANSIENT) };
         let pairing = &comparison.pairing;
         let now = pairing.now.state.store.resource::<T>().get();
-        let mut changed = now != pairing.earlier.state.store.resource::<T>().get();
-        if let Some(map) = T::MAP.filter(|_| !changed && !pairing.spawned.is_empty()) {
+        let same = T::FUNCTIONS.same.unwrap_or(T::eq);
+        let mut changed = !same(now, pairing.earlier.state.store.resource::<T>().get());
+        if let Some(map) = T::FUNCTIONS.map.filter(|_| !changed && !pairing.spawned.is_empty()) {
             map(&mut now.clone(), &mut |id| {
                 changed |= pairing.is_spawned(id);
                 id

@@ -106,7 +106,14 @@ impl<W: Schema> Delta<W> {
     /// The entities whose `T` has been inserted or is no longer equal, each with its value now. A value
     /// that refers to one of the [`spawned`](Self::spawned) is among them even if it is equal.
     ///
-    /// There are none if `T` was not listed. For a component that links, use [`relinked`](Self::relinked).
+    /// There are none if `T` was not listed. For a component that links, use [`relinked`](Self::relinked),
+    /// as this fails `cargo build`:
+    ///
+    /// ```compile_fail,E0080
+    /// # use ecs::prelude::*;
+    /// # world! { struct Game { components { Tree<()> } } }
+    /// Game::new().delta::<Tree<()>>(&Game::new()).changed::<Tree<()>>().len();
+    /// ```
     pub fn changed<T: Component>(&self) -> impl ExactSizeIterator<Item = (Entity, &T)> + Clone
     where
         W: HasComponent<T>,

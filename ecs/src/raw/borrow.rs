@@ -50,11 +50,16 @@ pub fn borrow_shared<W: Schema, P: Bind<W>>(state: &WorldState<W>) -> P::Borrowe
 
 /// Whether any entry that `access` names is not transient.
 pub const fn any_lasting<W: Schema>(access: &Access) -> bool {
+    uses_any::<W>(access, false)
+}
+
+/// Whether `access` names an entry that is `transient`, or else one that is not.
+pub const fn uses_any<W: Schema>(access: &Access, transient: bool) -> bool {
     match *access {
         Access::Both(a, b) | Access::Either(a, b) | Access::Claim(a, b) => {
-            any_lasting::<W>(a) || any_lasting::<W>(b)
+            uses_any::<W>(a, transient) || uses_any::<W>(b, transient)
         }
-        Access::Use(entry, ..) => !W::ENTRIES[entry].transient,
+        Access::Use(entry, ..) => W::ENTRIES[entry].transient == transient,
         Access::None | Access::Whole => false,
     }
 }

@@ -38,7 +38,7 @@ mod turns;
 pub use batch::{Batched, One, fill_block};
 pub use borrow::{
     Bind, Part, PendingValues, ReadEvents, ReadRemovals, ReadResource, Record, Recorder,
-    WatchResource, WriteEvents, WriteResource, any_lasting, borrow, borrow_shared,
+    WatchResource, WriteEvents, WriteResource, any_lasting, borrow, borrow_shared, uses_any,
 };
 pub use closures::Closures;
 #[cfg(feature = "serde")]
@@ -55,8 +55,8 @@ pub use query::{
     Optional, Ordered, Read, Select, Showing, Whether, Write,
 };
 pub use schema::{
-    ComponentOf, EntryInfo, EntryKind, EventOf, HasComponent, HasEvent, HasResource, Lifecycle,
-    MapFn, PrintFn, Probe, ResourceOf, Schema,
+    AssignFn, ComponentOf, EntryInfo, EntryKind, EventOf, HasComponent, HasEvent, HasResource,
+    Lifecycle, MapFn, PrintFn, Probe, ResourceFunctions, ResourceOf, SameFn, Schema,
 };
 pub use store::{Store, WorldState, state, state_mut};
 #[cfg(feature = "parallel")]

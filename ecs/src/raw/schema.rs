@@ -74,6 +74,8 @@ macro_rules! declares {
             #[doc(hidden)]
             const OFFSET: usize;
             #[doc(hidden)]
+            const ASSIGN: Option<AssignFn<T>> = None;
+            #[doc(hidden)]
             const INDEX: usize = <Self::Number as Number>::VALUE;
         }
 
@@ -84,8 +86,11 @@ macro_rules! declares {
         pub unsafe trait $listed<W: Schema>: $($needs)* {
             type Number: Number;
             const OFFSET: usize;
-            /// For a resource that implements `MapEntities`, that trait's method.
-            const MAP: Option<MapFn<Self>> = None;
+            /// `Found<Self>` if the entry is transient, and otherwise `Nothing`.
+            type Transient;
+            /// Only a resource has any.
+            const FUNCTIONS: ResourceFunctions<Self> =
+                ResourceFunctions { map: None, clone: None, same: None, assign: None };
         }
 
         #[doc(hidden)]
@@ -96,6 +101,7 @@ macro_rules! declares {
         {
             type Number = <$then as $listed<W>>::Number;
             const OFFSET: usize = <$then as $listed<W>>::OFFSET;
+            const ASSIGN: Option<AssignFn<T>> = <$then as $listed<W>>::FUNCTIONS.assign;
         }
     };
 }
@@ -138,7 +144,7 @@ declares! {
     /// reward(&mut world);
     /// assert_eq!(world.resource::<Score>().0, 10);
     /// ```
-    HasResource, ResourceOf: [], [] T,
+    HasResource, ResourceOf: [Sized], [] T,
     message = "`{Self}` is not a resource of the world `{W}`",
     note = "list `{Self}` under `resources` in `world!`",
     note = "if the world is generic, a system needs one bound for all its parameters together: `{W}: Allows<(P1, P2)>`",
@@ -160,7 +166,7 @@ declares! {
     /// strike(&mut world);
     /// assert_eq!(world.run_as("count", |hits: EventReader<Hit>| hits.len()), 1);
     /// ```
-    HasEvent, EventOf: [], [] T,
+    HasEvent, EventOf: [Sized], [] T,
     message = "`{Self}` is not an event of the world `{W}`",
     note = "list `{Self}` under `events` in `world!`",
     note = "if the world is generic, a system needs one bound for all its parameters together: `{W}: Allows<(P1, P2)>`",
@@ -207,8 +213,21 @@ pub enum EntryKind {
     Event,
 }
 
+/// What can be done with a resource, as far as its type has the traits for it.
 #[doc(hidden)]
+pub struct ResourceFunctions<T> {
+    /// The method of `MapEntities`.
+    pub map: Option<MapFn<T>>,
+    pub clone: Option<fn(&T) -> T>,
+    /// These stand in for `==` and `=` between two worlds, where a resource also has records that
+    /// are of its own world alone.
+    pub same: Option<SameFn<T>>,
+    pub assign: Option<AssignFn<T>>,
+}
+
 pub type MapFn<T> = fn(&mut T, &mut dyn FnMut(Entity) -> Entity);
+pub type SameFn<T> = fn(&T, &T) -> bool;
+pub type AssignFn<T> = fn(&mut T, T);
 
 #[doc(hidden)]
 pub type PrintFn<W> = fn(&WorldState<W>, Entity, &mut fmt::Formatter<'_>) -> fmt::Result;

@@ -1,5 +1,5 @@
+use super::lineup::Side;
 use super::names::Names;
-use super::order::Side;
 use super::output::ConditionOutput;
 use super::step::Step;
 use super::task::Task;

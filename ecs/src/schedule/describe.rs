@@ -56,9 +56,9 @@ impl<W: Schema> Schedule<W> {
         };
         if tasks.iter().any(is_placed) {
             text += "order\n";
-            for section in tasks.chunk_by(|a, b| self.heading(a) == self.heading(b)) {
+            for section in tasks.chunk_by(|a, b| heading(a) == heading(b)) {
                 let names: Vec<_> = section.iter().map(|task| task.name.as_str()).collect();
-                text += &format!("  {}: {}\n", self.heading(section[0]), names.join(", "));
+                text += &format!("  {}: {}\n", heading(section[0]), names.join(", "));
             }
         }
         text += &plan::describe(&tasks);
@@ -68,11 +68,11 @@ impl<W: Schema> Schedule<W> {
         }
         text
     }
+}
 
-    fn heading(&self, task: &Task<W>) -> String {
-        match task.place.rank {
-            Rank::Transition(state, _) => self.states[state].name().into(),
-            Rank::Phase(phase) => format!("{phase:?}"),
-        }
+fn heading<W: Schema>(task: &Task<W>) -> String {
+    match task.place.rank {
+        Rank::Transition(_) => "States".into(),
+        Rank::Phase(phase) => format!("{phase:?}"),
     }
 }

@@ -1,9 +1,11 @@
 //! Systems in order.
 
 mod added;
+mod command;
 pub mod conditions;
 mod describe;
 mod fixed;
+mod lineup;
 mod names;
 mod order;
 mod output;

@@ -56,7 +56,7 @@ impl<W: Schema> Task<W> {
 /// the first in the latest stage can, so planning does not compare every pair.
 #[derive(Default)]
 struct Deciders {
-    /// The last task that has commands or can fail.
+    /// The last task that [is a barrier](Task::is_barrier).
     barrier: Option<usize>,
     by_access: BTreeMap<*const Access, usize>,
 }
@@ -65,7 +65,7 @@ impl Deciders {
     /// Takes in the task that has been placed last.
     fn add<W: Schema>(&mut self, task: &Task<W>, placements: &[Placement]) {
         let index = placements.len() - 1;
-        if task.has_commands || task.can_fail {
+        if task.is_barrier() {
             self.barrier = Some(index);
         }
         for step in &task.steps {

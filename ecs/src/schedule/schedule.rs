@@ -210,8 +210,9 @@ impl<W: Schema> Schedule<W> {
     /// That system's commands are applied, and the error names it. For a system that takes the whole
     /// world, those are all the commands that its calls and their hooks have queued.
     ///
-    /// Fails before any system runs if a `before` or `after` cannot be met, or if two of the
-    /// schedules that are nested here have one name.
+    /// Fails before any system runs if a `before` or `after` cannot be met, or if two schedules
+    /// that are nested in different places have one name. (Those that are added to one schedule are
+    /// [numbered](AddedSystem::named), as systems are.)
     pub fn run(&mut self, world: &mut W) -> Result<(), ScheduleError> {
         self.start(state_mut(world), Self::serial_pass)
     }

@@ -46,8 +46,8 @@ pub enum Phase {
 /// Tasks run in the order of their ranks.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rank {
-    /// A beat in the change of the schedule's state that has this index.
-    Transition(usize, Beat),
+    /// A beat in the changes of the schedule's states.
+    Transition(Beat),
     Phase(Phase),
 }
 

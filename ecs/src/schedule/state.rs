@@ -1,5 +1,9 @@
 //! The resource that holds a state, and how far its change has come.
 
+use crate::entity::Entity;
+use crate::mapping::MapEntities;
+use crate::raw::{AssignFn, Probe, SameFn};
+
 /// A resource that says which of the states `S` a game is in, such as its menu or its play.
 ///
 /// [`set`](Self::set) only asks for a change. The schedule that [has the
@@ -37,8 +41,27 @@ pub struct State<S> {
     /// How many systems of this half of the change have had their turn. A run that was cut short
     /// goes on with the next of them.
     served: u32,
-    /// How many of them this run has come to.
-    reached: u32,
+    reached: Reached,
+}
+
+/// How many of a change's systems the present run has come to, or `None` if that run did not begin
+/// with this value.
+///
+/// It belongs to a run and not to the world, so no clone, comparison or save has it. If a system
+/// replaces the world, the rest of that run thus leaves the new world's change to the next.
+#[derive(Eq, Debug)]
+struct Reached(Option<u32>);
+
+impl Clone for Reached {
+    fn clone(&self) -> Self {
+        Self(None)
+    }
+}
+
+impl PartialEq for Reached {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -52,7 +75,8 @@ enum Change<S> {
 impl<S> State<S> {
     /// Starts in `initial`, which the schedule's first run enters.
     pub const fn new(initial: S) -> Self {
-        Self { current: initial, pending: None, change: Change::Entering, served: 0, reached: 0 }
+        let (change, reached) = (Change::Entering, Reached(None));
+        Self { current: initial, pending: None, change, served: 0, reached }
     }
 
     /// The current state.
@@ -70,13 +94,21 @@ impl<S> State<S> {
     pub const fn pending(&self) -> Option<&S> {
         self.pending.as_ref()
     }
+
+    /// The state that it comes to if nothing more is asked for.
+    fn goal(&self) -> &S {
+        match (&self.pending, &self.change) {
+            (Some(next), _) | (None, Change::Leaving(next)) => next,
+            _ => &self.current,
+        }
+    }
 }
 
 /// The beats of a change, in their order.
 impl<S: PartialEq> State<S> {
     /// Begins the pending change, unless an earlier one is yet to end.
     pub(super) fn begin(&mut self) {
-        self.reached = 0;
+        self.reached.0 = Some(0);
         if self.change == Change::None {
             let next = self.pending.take().filter(|next| *next != self.current);
             self.change = next.map_or(Change::None, Change::Leaving);
@@ -88,8 +120,9 @@ impl<S: PartialEq> State<S> {
     }
 
     pub(super) fn switch(&mut self) {
+        let Some(reached) = &mut self.reached.0 else { return };
         match core::mem::replace(&mut self.change, Change::Entering) {
-            Change::Leaving(next) => (self.current, self.served, self.reached) = (next, 0, 0),
+            Change::Leaving(next) => (self.current, self.served, *reached) = (next, 0, 0),
             other => self.change = other,
         }
     }
@@ -98,22 +131,46 @@ impl<S: PartialEq> State<S> {
         self.change == Change::Entering && self.admit(to)
     }
 
-    /// Ends the change. One that is still leaving has come with a rollback, and the next run ends it.
     pub(super) fn finish(&mut self) {
-        if self.change == Change::Entering {
-            (self.change, self.served, self.reached) = (Change::None, 0, 0);
+        if self.reached.0.take().is_some() {
+            (self.change, self.served) = (Change::None, 0);
         }
     }
 
     /// Whether the next system, which is one for `state`, is to run.
     fn admit(&mut self, state: &S) -> bool {
-        if self.current != *state {
+        let Some(reached) = self.reached.0.as_mut().filter(|_| self.current == *state) else {
             return false;
-        }
-        self.reached = self.reached.saturating_add(1);
-        let is_due = self.reached > self.served;
-        self.served = self.served.max(self.reached);
+        };
+        *reached = reached.saturating_add(1);
+        let is_due = *reached > self.served;
+        self.served = self.served.max(*reached);
         is_due
+    }
+}
+
+/// A delta, or an edit by name, asks for a change as `set` does, so that no exit or entry is lost.
+impl<W, S: PartialEq> Probe<W, State<S>> {
+    pub const SAME: Option<SameFn<State<S>>> =
+        Some(|a, b| (&a.current, a.goal()) == (&b.current, b.goal()));
+
+    pub const ASSIGN: Option<AssignFn<State<S>>> = Some(|state, new| {
+        let leaving_for = if let Change::Leaving(next) = new.change { Some(next) } else { None };
+        let goal = new.pending.or(leaving_for).unwrap_or(new.current);
+        state.pending = None;
+        if *state.goal() != goal {
+            state.set(goal);
+        }
+    });
+}
+
+impl<S: MapEntities> MapEntities for State<S> {
+    fn map_entities(&mut self, map: &mut dyn FnMut(Entity) -> Entity) {
+        self.current.map_entities(map);
+        self.pending.map_entities(map);
+        if let Change::Leaving(next) = &mut self.change {
+            next.map_entities(map);
+        }
     }
 }
 
@@ -124,21 +181,20 @@ impl<S: Default> Default for State<S> {
 }
 
 /// A tuple: the current state, the pending one, the one that it is being left for, whether it is
-/// being entered, and the two counts.
+/// being entered, and how many systems have had their turn.
 #[cfg(feature = "serde")]
 impl<S: serde::Serialize> serde::Serialize for State<S> {
     fn serialize<To: serde::Serializer>(&self, to: To) -> Result<To::Ok, To::Error> {
         let target = if let Change::Leaving(next) = &self.change { Some(next) } else { None };
         let entering = matches!(self.change, Change::Entering);
-        (&self.current, &self.pending, target, entering, self.served, self.reached).serialize(to)
+        (&self.current, &self.pending, target, entering, self.served).serialize(to)
     }
 }
 
 #[cfg(feature = "serde")]
 impl<'de, S: serde::Deserialize<'de>> serde::Deserialize<'de> for State<S> {
     fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        let (current, pending, target, entering, served, reached) =
-            serde::Deserialize::deserialize(from)?;
+        let (current, pending, target, entering, served) = serde::Deserialize::deserialize(from)?;
         let change = match (target, entering) {
             (None, false) => Change::None,
             (None, true) => Change::Entering,
@@ -147,6 +203,6 @@ impl<'de, S: serde::Deserialize<'de>> serde::Deserialize<'de> for State<S> {
                 return Err(serde::de::Error::custom("a state is being both left and entered"));
             }
         };
-        Ok(Self { current, pending, change, served, reached })
+        Ok(Self { current, pending, change, served, reached: Reached(None) })
     }
 }

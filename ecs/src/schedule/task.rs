@@ -1,6 +1,6 @@
 //! A system with its run conditions.
 
-use super::order::Side;
+use super::lineup::Side;
 use super::section::{Place, Rank};
 use super::step::{CursorKey, Step};
 use super::{Phase, Schedule};

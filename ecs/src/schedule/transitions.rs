@@ -1,17 +1,19 @@
 //! The tasks with which a schedule changes its states.
 
+use super::order::find;
 use super::section::{Place, Rank};
 use super::step::Step;
 use super::task::Task;
 use super::{Schedule, Section, State};
 use crate::raw::{HasResource, Schema};
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::mem;
 
 /// The parts of a change of state, in order. `Exit` and `Enter` hold the user's systems, and each of
-/// the others one task that moves the change on.
+/// the others one task for each type of state, which moves its change on.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Beat {
     Begin,
@@ -25,14 +27,8 @@ pub enum Beat {
 pub struct StateType<W: Schema> {
     /// The number of its resource, which also tells it from other types of state.
     entry: usize,
-    /// Gives it to another schedule, and returns its index there.
-    add_to: fn(&mut Schedule<W>) -> usize,
-}
-
-impl<W: Schema> StateType<W> {
-    pub fn name(&self) -> &'static str {
-        W::ENTRIES[self.entry].name
-    }
+    /// Gives it to another schedule.
+    add_to: fn(&mut Schedule<W>) -> &mut Schedule<W>,
 }
 
 impl<W: Schema> Schedule<W> {
@@ -62,7 +58,24 @@ impl<W: Schema> Schedule<W> {
     where
         W: HasResource<State<S>>,
     {
-        self.state_index::<S>();
+        if self.states.iter().any(|state| state.entry == W::INDEX) {
+            return self;
+        }
+        self.states.push(StateType { entry: W::INDEX, add_to: Self::add_state::<S> });
+        let beats: [(_, _, fn(&mut State<S>)); 3] = [
+            (Beat::Begin, "begin", State::begin),
+            (Beat::Switch, "switch", State::switch),
+            (Beat::Finish, "finish", State::finish),
+        ];
+        for (beat, verb, advance) in beats {
+            let step = Step::on_resource(move |state| {
+                advance(state);
+                true
+            });
+            let name = format!("{verb} {}", W::ENTRIES[W::INDEX].name);
+            let place = Place::at(Rank::Transition(beat));
+            Section { schedule: self, place }.add_task(Task::of(step), &name);
+        }
         self
     }
 
@@ -127,7 +140,8 @@ impl<W: Schema> Schedule<W> {
     where
         W: HasResource<State<S>>,
     {
-        let (rank, value) = (Rank::Transition(self.state_index::<S>(), beat), Arc::new(value));
+        self.add_state::<S>();
+        let (rank, value) = (Rank::Transition(beat), Arc::new(value));
         let gate = move || {
             let value = Arc::clone(&value);
             Step::on_resource(move |state| admit(state, &value))
@@ -135,47 +149,47 @@ impl<W: Schema> Schedule<W> {
         Section { schedule: self, place: Place { rank, gate: Some(Arc::new(gate)) } }
     }
 
-    /// The index of `S` among the schedule's states, to which it is added if need be.
-    fn state_index<S: PartialEq + 'static>(&mut self) -> usize
-    where
-        W: HasResource<State<S>>,
-    {
-        if let Some(index) = self.states.iter().position(|state| state.entry == W::INDEX) {
-            return index;
-        }
-        let index = self.states.len();
-        self.states.push(StateType { entry: W::INDEX, add_to: Self::state_index::<S> });
-        let beats: [(_, _, fn(&mut State<S>)); 3] = [
-            (Beat::Begin, "begin", State::begin),
-            (Beat::Switch, "switch", State::switch),
-            (Beat::Finish, "finish", State::finish),
-        ];
-        for (beat, verb, advance) in beats {
-            let step = Step::on_resource(move |state| {
-                advance(state);
-                true
-            });
-            let name = format!("{verb} {}", self.states[index].name());
-            let place = Place::at(Rank::Transition(index, beat));
-            Section { schedule: self, place }.add_task(Task::of(step), &name);
-        }
-        index
-    }
-
     /// Takes over the states of a schedule that is about to be nested, with their systems. So a
     /// change is made in one place, whichever libraries have a share in it.
     pub(super) fn adopt_states(&mut self, nested: &mut Self) {
-        let states = mem::take(&mut nested.states);
-        let indices: Vec<_> = states.iter().map(|state| (state.add_to)(self)).collect();
-        for mut task in mem::take(&mut nested.tasks) {
+        mem::take(&mut nested.states).iter().for_each(|state| _ = (state.add_to)(self));
+
+        // A `before` or `after` must go on meaning the task that it meant in `nested`, although that
+        // may get another name here. One that the two tasks' ranks see to is no longer needed.
+        let mut renamed = Vec::new();
+        for asker in 0..nested.tasks.len() {
+            for (side, name) in mem::take(&mut nested.tasks[asker].constraints) {
+                if let Ok(named) = find(&nested.tasks, &name) {
+                    let ranks = [asker, named].map(|task| nested.tasks[task].place.rank);
+                    match side.sort(ranks[0], ranks[1]) {
+                        [Rank::Transition(_), Rank::Transition(_)] => {
+                            renamed.push((asker, side, named));
+                            continue;
+                        }
+                        [Rank::Transition(_), Rank::Phase(_)] => continue,
+                        [Rank::Phase(_), _] => {}
+                    }
+                }
+                nested.tasks[asker].constraints.push((side, name));
+            }
+        }
+
+        let mut adopted = BTreeMap::new();
+        for (index, task) in mem::take(&mut nested.tasks).into_iter().enumerate() {
             match task.place.rank {
                 Rank::Phase(_) => nested.tasks.push(task),
-                Rank::Transition(state, beat @ (Beat::Exit | Beat::Enter)) => {
-                    task.place.rank = Rank::Transition(indices[state], beat);
+                Rank::Transition(Beat::Exit | Beat::Enter) => {
+                    adopted.insert(index, self.tasks.len());
                     let name = task.name.clone();
                     self.push(task, &name);
                 }
-                Rank::Transition(..) => {}
+                Rank::Transition(_) => {}
+            }
+        }
+        for (asker, side, named) in renamed {
+            if let (Some(&asker), Some(&named)) = (adopted.get(&asker), adopted.get(&named)) {
+                let name = self.tasks[named].name.clone();
+                self.tasks[asker].constraints.push((side, name));
             }
         }
     }

@@ -1,10 +1,10 @@
 //! Visiting the entities that an `Edit` and a query have in common.
 
 use super::Edit;
-use crate::component::{ComponentMut, Mutable};
+use crate::component::{Component, ComponentMut, Mutable};
 use crate::query::{Query, QueryData, QueryFilter};
 
-impl<T: Mutable> Edit<'_, T> {
+impl<T: Component> Edit<'_, T> {
     /// As [`retain`](Self::retain), for the entities that also match `query`, whose item `keep` gets
     /// too. The other entities keep their component. The time taken follows the number that have a
     /// `T`, however many the query matches.
@@ -34,7 +34,9 @@ impl<T: Mutable> Edit<'_, T> {
         &mut self,
         query: &mut Query<'_, D, F>,
         mut keep: impl FnMut(ComponentMut<'_, T>, D::Item<'_>) -> bool,
-    ) {
+    ) where
+        T: Mutable,
+    {
         self.retain(|entity, value| query.get_mut(entity).is_none_or(|item| keep(value, item)));
     }
 }

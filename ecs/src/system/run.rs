@@ -5,8 +5,8 @@ use super::{Allows, Cursorless, SystemOnce, SystemParam};
 use crate::access::{Access, Mode};
 use crate::history::{UNFOLLOWED_LIMIT, portable};
 use crate::query::{Query, QueryData, QueryFilter, ReadOnly};
-use crate::raw::{Bind, Schema, WorldState, any_lasting, borrow, borrow_shared, state_mut};
-use crate::world::{Commands, HookContext, Reader};
+use crate::raw::{Bind, Schema, WorldState, any_lasting, borrow, borrow_shared};
+use crate::world::{HookContext, Reader};
 use alloc::vec::Vec;
 
 impl Reader {
@@ -75,32 +75,6 @@ impl<W: Schema> WorldState<W> {
         self.transient_clock += 1;
         self.note_ends(&mut reader);
         (cursor, reader)
-    }
-}
-
-impl<W: Schema> Commands<'_, W> {
-    /// Queues [`World::run`](crate::World::run). The system's own commands are applied before those
-    /// that wait behind it. For a system that needs a cursor, [`queue`](Self::queue) a call to
-    /// `run_as`.
-    ///
-    /// ```
-    /// # use ecs::prelude::*;
-    /// # world! { struct Game { resources { usize } } }
-    /// # let mut world = Game::new();
-    /// fn census(all: Query<Entity>, mut count: ResMut<usize>) { *count = all.count() }
-    ///
-    /// world.run(|mut commands: Commands<Game>| {
-    ///     commands.spawn(());
-    ///     commands.run(census);
-    /// });
-    /// assert_eq!(*world.resource::<usize>(), 1);
-    /// ```
-    pub fn run<M, S>(&mut self, system: S)
-    where
-        S: SystemOnce<M, Param: Cursorless, Output = ()> + Send + 'static,
-        W: Allows<S::Param>,
-    {
-        self.queue(|world| state_mut(world).run_as("", system));
     }
 }
 

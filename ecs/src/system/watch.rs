@@ -1,14 +1,17 @@
 //! Resources whose changes are tracked.
 
 use super::SystemParam;
-use crate::raw::{Part, WatchResource};
+use crate::entity::Entity;
+use crate::mapping::MapEntities;
+use crate::raw::{AssignFn, Part, Probe, SameFn, WatchResource};
 use core::fmt;
 use core::ops::{Deref, DerefMut};
 
 /// A resource whose changes are tracked. Declare `Watched<T>` in place of `T`, and ask through
 /// [`Watch<T>`] or [`resource_changed`](crate::conditions::resource_changed).
 ///
-/// It dereferences to the value. Writing through it is a change, even of an equal value.
+/// It dereferences to the value. Writing through it is a change, even of an equal value. A clone
+/// is as old as its original, so to restore one as a change, write its value and not the `Watched`.
 ///
 /// ```
 /// use ecs::prelude::*;
@@ -67,6 +70,21 @@ impl<T> DerefMut for Watched<T> {
     fn deref_mut(&mut self) -> &mut T {
         self.noticed = None;
         &mut self.value
+    }
+}
+
+/// The tick is of one world's clock, so a delta or an edit by name deals only with the value.
+impl<W, T: PartialEq> Probe<W, Watched<T>> {
+    pub const SAME: Option<SameFn<Watched<T>>> = Some(|a, b| a.value == b.value);
+}
+
+impl<W, T> Probe<W, Watched<T>> {
+    pub const ASSIGN: Option<AssignFn<Watched<T>>> = Some(|watched, new| **watched = new.value);
+}
+
+impl<T: MapEntities> MapEntities for Watched<T> {
+    fn map_entities(&mut self, map: &mut dyn FnMut(Entity) -> Entity) {
+        T::map_entities(self, map);
     }
 }
 

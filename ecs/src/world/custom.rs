@@ -12,8 +12,12 @@ impl<W: Schema> Commands<'_, W> {
     /// behind it wait until it has returned, whatever it calls.
     ///
     /// While a spawn waits behind it, [`compact`](crate::World::compact) does nothing, and in a
-    /// clone or a save that spawn's id is dead. If the closure replaces the world, by assignment or
-    /// `clone_from`, the commands behind it are not applied.
+    /// clone or a save that spawn's id is dead. If the closure replaces the world, by assignment, a
+    /// swap or `clone_from`, the commands behind it are not applied. They go on waiting in a world
+    /// that has been swapped out, so keep a clone of that one.
+    ///
+    /// What the closure calls applies its own commands before it returns. So a long chain of hooks
+    /// that each queue a closure is a recursion, which one of [`despawn`](Self::despawn)s is not.
     ///
     /// ```
     /// use ecs::prelude::*;

@@ -2,7 +2,9 @@
 
 use crate::component::{Component, LinkRules};
 use crate::mapping::MapEntities;
-use crate::raw::{EntryInfo, HasComponent, HasResource, MapFn, PrintFn, Probe, Schema, Store};
+use crate::raw::{
+    AssignFn, EntryInfo, HasComponent, HasResource, MapFn, PrintFn, Probe, SameFn, Schema, Store,
+};
 use core::fmt;
 
 impl<W: HasResource<T>, T: Default> Probe<W, T> {
@@ -12,6 +14,10 @@ impl<W: HasResource<T>, T: Default> Probe<W, T> {
 
 impl<W, T: MapEntities> Probe<W, T> {
     pub const MAP: Option<MapFn<T>> = Some(T::map_entities);
+}
+
+impl<W, T: Clone> Probe<W, T> {
+    pub const CLONE: Option<fn(&T) -> T> = Some(T::clone);
 }
 
 impl<W: HasComponent<T>, T: Component + fmt::Debug> Probe<W, T> {
@@ -27,6 +33,9 @@ pub trait Fallback<W: Schema, T> {
     const RULES: LinkRules = LinkRules::NONE;
     const DEFAULT: Option<fn(&mut Store<W>)> = None;
     const MAP: Option<MapFn<T>> = None;
+    const CLONE: Option<fn(&T) -> T> = None;
+    const SAME: Option<SameFn<T>> = None;
+    const ASSIGN: Option<AssignFn<T>> = None;
     const PRINTER: Option<PrintFn<W>> = None;
 }
 

@@ -71,3 +71,17 @@ pub fn new_world<W: Schema>(resources: impl Resources<W>) -> W {
     }
     W::from_state(state)
 }
+
+impl<W: Schema> WorldState<W> {
+    /// Gives a resource a value that comes from another world, or from text.
+    pub(crate) fn assign_resource<T>(&mut self, value: T)
+    where
+        W: HasResource<T>,
+    {
+        let resource = self.store.resource_mut().get_mut();
+        match W::ASSIGN {
+            Some(assign) => assign(resource, value),
+            None => *resource = value,
+        }
+    }
+}

@@ -152,3 +152,43 @@ fn a_delta_and_a_handle_tell_what_is_disabled() {
     assert!(world.entity(lit).unwrap().is_disabled());
     assert!(!world.entity_mut(dark).unwrap().is_disabled());
 }
+
+#[test]
+fn a_listed_resource_that_hooks_keep_ends_as_in_the_source() {
+    #[derive(Component, Clone, PartialEq)]
+    #[component(hooks)]
+    struct Enemy;
+
+    impl Hooks<Arena> for Enemy {
+        fn on_insert(world: &mut HookContext<Arena>, _: Entity) {
+            assert_eq!(world.resource::<String>(), "cave", "the hook finds the delta in place");
+            *world.resource_mut::<u32>() += 1;
+            world.commands().queue(|world| *world.resource_mut::<u32>() += 10);
+        }
+    }
+
+    world! { struct Arena { components { Enemy } resources { u32, String } } }
+
+    let (mut server, mut replica) = (Arena::with_resources((String::from("cave"),)), Arena::new());
+    server.spawn_batch([Enemy, Enemy, Enemy]);
+    let delta = server.delta::<(Enemy, Res<u32>, Res<String>)>(&replica);
+    replica.apply(delta, &mut EntityMap::new()).unwrap();
+    assert_eq!([server.resource::<u32>(), replica.resource()], [&33; 2]);
+}
+
+#[test]
+fn the_ids_in_a_watched_resource_and_in_a_state_are_replaced() {
+    use ecs::{State, Watched};
+    world! { struct Court { resources { Watched<Leader>, State<Leader> } } }
+
+    let (mut server, mut replica, mut ids) = (Court::new(), Court::new(), EntityMap::new());
+    replica.spawn(());
+    let king = server.spawn(());
+    server.resource_mut::<Watched<Leader>>().0 = Some(king);
+    server.resource_mut::<State<Leader>>().set(Leader(Some(king)));
+    let delta = server.delta::<(Res<Watched<Leader>>, Res<State<Leader>>)>(&Court::new());
+    replica.apply(delta, &mut ids).unwrap();
+    let expected = Leader(Some(ids[king]));
+    assert_eq!(**replica.resource::<Watched<Leader>>(), expected);
+    assert_eq!(replica.resource::<State<Leader>>().pending(), Some(&expected));
+}

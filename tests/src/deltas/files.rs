@@ -62,6 +62,9 @@ fn assert_refused(cause: &str, edit: impl FnOnce(&mut Value)) {
 
 #[test]
 fn each_inconsistency_is_an_error_that_names_it() {
+    assert_refused("no entity can have that index", |d| {
+        d["spawned"][0] = json!(Entity::PLACEHOLDER)
+    });
     assert_refused("format version 2, and only 1", |file| file["version"] = json!(2));
     assert_refused("3v1 comes twice among the spawned and", |file| {
         file["spawned"] = json!(["3v1"])

@@ -158,3 +158,17 @@ fn batches_are_their_single_commands_in_order() {
     (1..=2).for_each(|event: u8| single.send(event));
     assert_eq!(batched.diff(&single), []);
 }
+
+#[test]
+fn the_error_of_a_system_that_a_command_runs_stops_the_schedule() {
+    world! { struct Game { resources { String } } }
+
+    let (mut tick, mut world) = (Schedule::new("tick"), Game::new());
+    tick.add(|mut commands: Commands<Game>| {
+        commands.run(|| Err("no player"));
+        commands.run(super::say("behind"));
+    });
+    tick.add(super::say("next"));
+    assert!(tick.run(&mut world).unwrap_err().to_string().ends_with("no player"));
+    assert_eq!(world.resource::<String>(), "behind");
+}

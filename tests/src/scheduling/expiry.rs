@@ -95,3 +95,20 @@ fn a_system_reads_in_its_next_run_what_it_has_sent_itself() {
     world.send(Order);
     assert_eq!([(); 3].map(|()| said(&mut tick, &mut world)), ["11", "22", "44"]);
 }
+
+#[test]
+fn a_condition_that_sends_gives_the_same_in_parallel() {
+    let send = |mut clicks: EventWriter<Click>| {
+        clicks.send(Click);
+        true
+    };
+    let mut tick = Schedule::new("tick");
+    tick.add(count::<Click>).run_if(send).add(count::<Click>);
+    tick.add(|| {}).run_if(send).add(|_: Res<bool>| {});
+    let (mut serial, mut parallel) = (Game::new(), Game::new());
+    for _ in 0..2 {
+        tick.run(&mut serial).unwrap();
+        tick.run_parallel(&mut parallel).unwrap();
+    }
+    assert_eq!([serial.resource::<String>(), parallel.resource()], ["1 1 2 2 "; 2]);
+}

@@ -60,8 +60,35 @@ fn only_the_system_that_asks_moves_and_no_further_than_it_must() {
         ("a b c<a d<c", "dcab"),
         ("a>b b>c c d", "cbad"),
         ("a b c d>a<b", "adbc"),
+        ("a>c b>c c d", "cabd"),
+        ("y a<y b<y c<a", "caby"),
+        ("y>z p x<y z", "pxzy"),
+        ("y>z p z q x<y", "pzxyq"),
+        ("a x>y p y<a", "yaxp"),
+        ("a b<d c<a>d d", "bdca"),
     ] {
         assert_eq!(said(&mut schedule(recipe), &mut Game::new()), expected, "{recipe}");
+    }
+}
+
+/// Seeded graphs without a cycle, whose every edge is asked for by one of its ends.
+#[test]
+fn every_wish_that_can_be_met_is_met() {
+    for seed in 0..300_u32 {
+        let noise = |a: char, b: char| checksum(&(seed, a, b)).unwrap();
+        let (mut words, mut edges) = (Vec::from_iter(('a'..='h').map(String::from)), Vec::new());
+        for (a, b) in ('a'..='h').flat_map(|a| ('a'..='h').map(move |b| (a, b))) {
+            if noise(a, a) < noise(b, b) && noise(a, b) % 4 == 0 {
+                let (asker, wish) =
+                    if noise(b, a) % 2 == 0 { (a, ['<', b]) } else { (b, ['>', a]) };
+                words[asker as usize - 'a' as usize].extend(wish);
+                edges.push((a, b));
+            }
+        }
+        let recipe = words.join(" ").leak();
+        let order = said(&mut schedule(recipe), &mut Game::new());
+        assert_eq!(order.len(), 8);
+        assert!(edges.iter().all(|&(a, b)| order.find(a) < order.find(b)), "{recipe}: {order}");
     }
 }
 
@@ -70,6 +97,8 @@ fn a_cycle_or_an_unknown_name_is_refused_before_anything_runs() {
     let start = "system `b` of schedule `tick` cannot be placed:";
     for (recipe, why) in [
         ("a b<c c<d d<b", "the order has a cycle: `b` before `c` before `d` before `b`"),
+        ("a b>d c>b d>c", "the order has a cycle: `b` before `c` before `d` before `b`"),
+        ("a b<c>d c<d d", "the order has a cycle: `b` before `c` before `d` before `b`"),
         ("a b>b", "the order has a cycle: `b` before `b`"),
         ("a b<z", "no system or nested schedule is called `z`"),
     ] {

@@ -19,7 +19,7 @@ world! {
     #[derive(Clone, PartialEq)]
     #[world(serde)]
     struct Game {
-        resources { String, State<Mode>, Watched<u32>, #[transient] Watched<u8> }
+        resources { String, State<Mode>, State<bool>, Watched<u32>, #[transient] Watched<u8> }
         events { u8 }
     }
 }
@@ -84,6 +84,102 @@ fn a_snapshot_from_the_middle_of_a_change_goes_on_from_there() {
     for mut snapshot in taken {
         assert_eq!(said(&mut tick, &mut snapshot), "-m!+p?p");
         assert!(snapshot == world);
+    }
+}
+
+#[test]
+fn a_world_that_is_replaced_during_a_change_enters_its_own_state_once() {
+    let (mut tick, mut world) = (Schedule::new("tick"), Game::new());
+    let checkpoint = Arc::new(Mutex::new(Game::new()));
+    let saved = Arc::clone(&checkpoint);
+    tick.on_enter(Mode::Over).add(move |world: &mut Game| world.clone_from(&saved.lock().unwrap()));
+    tick.on_enter(Mode::Menu).add(say("menu "));
+    tick.on_enter(Mode::Play).add(say("level "));
+    tick.on_enter(Mode::Play).add(move |world: &Game| checkpoint.lock().unwrap().clone_from(world));
+    tick.on_enter(Mode::Play).add(say("music "));
+    let mut go_to = |mode| {
+        set(&mut world, mode);
+        (0..3).for_each(|_| tick.run(&mut world).unwrap());
+        world.resource::<String>().clone()
+    };
+    // The checkpoint is still a new world.
+    assert_eq!(go_to(Mode::Over), "menu ");
+    assert_eq!(go_to(Mode::Play), "menu level music ");
+    assert_eq!(go_to(Mode::Over), "menu level music ");
+}
+
+#[test]
+fn all_states_are_left_before_any_is_entered() {
+    let (mut tick, mut world) = (tick(), Game::new());
+    tick.on_enter(true).add(say("(on)"));
+    tick.on_exit(false).add(say("(off)"));
+    tick.on_enter(Mode::Over).add(|mut switch: ResMut<State<bool>>| switch.set(false));
+    said(&mut tick, &mut world);
+    set(&mut world, Mode::Over);
+    world.resource_mut::<State<bool>>().set(true);
+    assert_eq!(said(&mut tick, &mut world), "-m(off)+o(on)o");
+    let switch = world.resource::<State<bool>>();
+    assert_eq!((switch.get(), switch.pending()), (&true, Some(&false)));
+}
+
+#[test]
+fn nesting_leaves_before_and_after_meaning_what_they_did() {
+    let library = |name, [used, load, play]: [&'static str; 3]| {
+        let mut library = Schedule::new(name);
+        library.on_enter(Mode::Menu).add(say(used)).after("load").add(say(load)).named("load");
+        library.add(say(play)).after("load");
+        library
+    };
+    let mut tick = Schedule::new("tick");
+    tick.add_schedule(library("one", ["b", "a", "e"]))
+        .add_schedule(library("two", ["d", "c", "f"]));
+    assert_eq!(said(&mut tick, &mut Game::new()), "abcdef");
+}
+
+#[test]
+fn a_state_from_a_delta_or_by_name_is_left_and_entered() {
+    let (mut server, mut replica, mut tick) = (Game::new(), Game::new(), tick());
+    for world in [&mut server, &mut replica] {
+        said(&mut tick, world);
+    }
+    let mut follow = |server: &Game, earlier: &Game, tick: &mut Schedule<Game>| {
+        replica.apply(server.delta::<Res<State<Mode>>>(earlier), &mut EntityMap::new()).unwrap();
+        said(tick, &mut replica)
+    };
+    let menu = server.clone();
+    set(&mut server, Mode::Play);
+    let asked = server.clone();
+    said(&mut tick, &mut server);
+    assert_eq!(follow(&asked, &menu, &mut tick), "-m+pp");
+    assert_eq!(follow(&server, &asked, &mut tick), "p");
+    assert_eq!(follow(&menu, &server, &mut tick), "-p+mm");
+
+    let text = serde_json::to_value(menu.resource_by_name("State<Mode>").unwrap()).unwrap();
+    server.set_resource_by_name("State<Mode>", text).unwrap();
+    assert_eq!(said(&mut tick, &mut server), "-p+mm");
+}
+
+#[test]
+fn a_watched_resource_from_a_delta_or_by_name_has_changed() {
+    type Listed = Res<'static, Watched<u32>>;
+    let (mut tick, mut world) = (Schedule::new("tick"), Game::new());
+    tick.add(say("x")).run_if(resource_changed::<u32>);
+    let unread = world.clone();
+    said(&mut tick, &mut world);
+    assert!(world.delta::<Listed>(&unread).is_empty(), "to look is no change");
+
+    let before = world.clone();
+    let text = serde_json::to_value(world.resource_by_name("Watched<u32>").unwrap()).unwrap();
+    for by_name in [false, true] {
+        **world.resource_mut::<Watched<u32>>() = 7;
+        said(&mut tick, &mut world);
+        if by_name {
+            world.set_resource_by_name("Watched<u32>", &text).unwrap();
+        } else {
+            world.apply(before.delta::<Listed>(&world), &mut EntityMap::identity()).unwrap();
+        }
+        assert_eq!(**world.resource::<Watched<u32>>(), 0);
+        assert_eq!([(); 2].map(|()| said(&mut tick, &mut world)), ["x", ""]);
     }
 }
 

@@ -13,6 +13,11 @@ impl Outline {
     pub(super) fn sort_and_check<W: HasLinks>(&mut self) -> Result<(), String> {
         self.spawned.sort_unstable();
         self.despawned.sort_unstable();
+        // Ids with this index stand for no entity, and must not come to stand for one.
+        if let Some(id) = self.spawned.last().filter(|id| id.index() == Entity::PLACEHOLDER.index())
+        {
+            return Err(format!("entity {id} is spawned, but no entity can have that index"));
+        }
         self.columns.sort_by_key(|changes| changes.column);
         each_once(self.spawned.iter().chain(&self.despawned), "spawned and despawned")?;
         each_once(self.disabled.iter().chain(&self.enabled), "disabled and enabled")?;
