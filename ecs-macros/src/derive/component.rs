@@ -68,18 +68,23 @@ pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     let (name, mut chosen) = (&input.ident, Options::default());
     let ecs = options::read(input, "component", errors, |key, rest| chosen.set(name, key, rest));
 
-    let is_static =
-        Vec::from_iter((!input.generics.params.is_empty()).then(|| quote!(Self: 'static)));
-    let header = header(input, &[], quote!(#ecs::Component), &is_static);
+    let key = chosen.index.as_ref().and_then(|field| key(input, field, errors));
+    // A generic type is a component for those parameters for which it can be one.
+    let mut bounds = Vec::new();
+    if !input.generics.params.is_empty() {
+        bounds.push(quote!(Self: 'static));
+        bounds.extend(key.iter().map(|(ty, _)| quote!(#ty: ::core::cmp::Ord + ::core::clone::Clone + ::core::marker::Send + ::core::marker::Sync)));
+    }
+    let header = header(input, &[], quote!(#ecs::Component), &bounds);
     let (hooks, storage) =
         (chosen.hooks, if chosen.sparse { quote!(Packed) } else { quote!(Paged) });
     let (mutable, inert) =
         (!chosen.immutable && chosen.index.is_none(), !chosen.hooks && chosen.require.is_empty());
     let tracking = if chosen.track { quote!(Track) } else { quote!(Untracked) };
     let lifecycle = if inert { quote!(#ecs::__private::Inert) } else { quote!(Self) };
-    let key = chosen.index.as_ref().and_then(|field| key(input, field, &is_static, &ecs, errors));
+    let key = key.map(|(ty, value)| has_key(input, &ty, &value, &bounds, &ecs));
     let index = if key.is_some() { quote!(ByKey<Self>) } else { quote!(NoIndex) };
-    let behaviour = (!inert).then(|| behaviour(input, &chosen, is_static, &ecs));
+    let behaviour = (!inert).then(|| behaviour(input, &chosen, bounds, &ecs));
     let map_entities = map_entities::for_component(input, &ecs, errors);
     quote! {
         #header {
@@ -95,16 +100,14 @@ pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     }
 }
 
-/// Implements `HasKey`, unless the type has no such field.
+/// The key's type and an expression that borrows it, unless the type has no such field.
 fn key(
     input: &DeriveInput,
     field: &Option<Member>,
-    bounds: &[TokenStream],
-    ecs: &TokenStream,
     errors: &mut Errors,
-) -> Option<TokenStream> {
+) -> Option<(TokenStream, TokenStream)> {
     let name = &input.ident;
-    let (ty, value) = match (field, &input.data) {
+    Some(match (field, &input.data) {
         (None, _) => (quote_spanned!(located_at(name)=> Self), quote!(self)),
         (Some(wanted), Data::Struct(data)) => {
             let mut fields = data.fields.members().zip(&data.fields);
@@ -119,9 +122,18 @@ fn key(
             errors.add(wanted, format!("`{name}` is not a struct; write `index` without a field"));
             return None;
         }
-    };
+    })
+}
+
+fn has_key(
+    input: &DeriveInput,
+    ty: &TokenStream,
+    value: &TokenStream,
+    bounds: &[TokenStream],
+    ecs: &TokenStream,
+) -> TokenStream {
     let header = header(input, &[], quote!(#ecs::__private::HasKey), bounds);
-    Some(quote! {
+    quote! {
         #header {
             type Key = #ty;
 
@@ -130,7 +142,7 @@ fn key(
                 #value
             }
         }
-    })
+    }
 }
 
 /// Implements `Lifecycle` for each world that has what the hooks and requirements need.

@@ -40,7 +40,7 @@ pub fn for_component(input: &DeriveInput, ecs: &TokenStream, errors: &mut Errors
     if variants(input).iter().all(|(_, fields)| fields.is_empty()) && !is_union(input) {
         return TokenStream::new();
     }
-    let own = quote!(#ecs::__private::Search::of(self).by_own_trait(self, __map));
+    let own = quote!(#ecs::__private::Search::of(self).__ecs_by_own_trait(self, __map));
     let body = if fields.is_empty() { own } else { quote!(#own || #fields) };
     method(quote!(__map_entities), quote!(-> ::core::primitive::bool { #body }), ecs)
 }
@@ -174,8 +174,8 @@ fn plan(ty: &Type) -> TokenStream {
     let parts = parts.into_iter().enumerate().filter(|(_, part)| !is_plain(part));
     let parts = parts.map(|(i, part)| {
         let plan = plan(part);
-        quote!({ let __search = __search.part::<#i>().search(); #plan })
+        quote!({ let __search = __search.__ecs_part::<#i>().__ecs_search(); #plan })
     });
     let parts = nest(&parts.collect::<Vec<_>>());
-    quote!(__search.plan(#parts))
+    quote!(__search.__ecs_plan(#parts))
 }

@@ -5,6 +5,7 @@ use crate::entity::Entity;
 use alloc::boxed::Box;
 use alloc::collections::{BTreeMap, BTreeSet, BinaryHeap, LinkedList, VecDeque};
 use alloc::vec::Vec;
+use core::cmp::Reverse;
 use core::mem;
 #[cfg(feature = "std")]
 use {
@@ -93,6 +94,7 @@ fn changed<T>(
 }
 
 holds!([T: ?Sized] Box<T> { 0 T => |this, map, visit| visit(this, map) });
+holds!([T] Reverse<T> { 0 T => |this, map, visit| visit(&mut this.0, map) });
 holds!([T] Option<T> { 0 T => |this, map, visit| in_place(this, map, visit) });
 holds!([T] [T] { 0 T => |this, map, visit| in_place(this, map, visit) });
 holds!([T, const N: usize] [T; N] { 0 T => |this, map, visit| in_place(this, map, visit) });
@@ -109,10 +111,12 @@ holds!([T: Ord] BinaryHeap<T> {
 holds!([T: Ord] BTreeSet<T> {
     0 T => |this, map, visit| *this = BTreeSet::from_iter(changed(mem::take(this), map, visit))
 });
-holds!([K: Ord, V] BTreeMap<K, V> {
-    0 K => |this, map, visit| *this = BTreeMap::from_iter(rekeyed(mem::take(this), map, visit)),
-    1 V => |this, map, visit| in_place(this.values_mut(), map, visit)
+// A map's values can be reached without the bounds of its keys, which a generic struct may not state.
+holds!(@all [K: Ord, V] BTreeMap<K, V>, 0 K 1 V);
+holds!(@one [K: Ord, V] BTreeMap<K, V>, 0 K, this map visit {
+    *this = BTreeMap::from_iter(rekeyed(mem::take(this), map, visit));
 });
+holds!(@one [K, V] BTreeMap<K, V>, 1 V, this map visit in_place(this.values_mut(), map, visit));
 #[cfg(feature = "std")]
 holds!([T: Eq + Hash, S: BuildHasher] HashSet<T, S> {
     0 T => |this, map, visit| {
@@ -121,13 +125,14 @@ holds!([T: Eq + Hash, S: BuildHasher] HashSet<T, S> {
     }
 });
 #[cfg(feature = "std")]
-holds!([K: Eq + Hash, V, S: BuildHasher] HashMap<K, V, S> {
-    0 K => |this, map, visit| {
-        let entries = rekeyed(this.drain(), map, visit);
-        this.extend(entries);
-    },
-    1 V => |this, map, visit| in_place(this.values_mut(), map, visit)
+holds!(@all [K: Eq + Hash, V, S: BuildHasher] HashMap<K, V, S>, 0 K 1 V);
+#[cfg(feature = "std")]
+holds!(@one [K: Eq + Hash, V, S: BuildHasher] HashMap<K, V, S>, 0 K, this map visit {
+    let entries = rekeyed(this.drain(), map, visit);
+    this.extend(entries);
 });
+#[cfg(feature = "std")]
+holds!(@one [K, V, S] HashMap<K, V, S>, 1 V, this map visit in_place(this.values_mut(), map, visit));
 
 macro_rules! tuples {
     ([$($done:tt)*]) => {};

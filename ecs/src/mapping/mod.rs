@@ -44,7 +44,7 @@ type Map<'a> = &'a mut dyn FnMut(Entity) -> Entity;
 /// Both derives find, in structs and enums and to any depth:
 ///
 /// - `Entity`, components, and types that implement this trait;
-/// - in an `Option`, a `Result`, a `Box`, an array, a slice or a tuple of up to 12;
+/// - in an `Option`, a `Result`, a `Box`, a `Reverse`, an array, a slice or a tuple of up to 12;
 /// - in a `Vec`, `VecDeque`, `LinkedList`, `BinaryHeap`, `BTreeSet` or `HashSet`, and among the keys
 ///   and values of a `BTreeMap` or `HashMap`.
 ///
@@ -53,14 +53,14 @@ type Map<'a> = &'a mut dyn FnMut(Entity) -> Entity;
 /// | Not found | What to do |
 /// |---|---|
 /// | a type of your own that is no component and lacks this trait | Derive it. |
-/// | a type parameter | Give it the bound `MapEntities`. |
+/// | a type parameter; the keys of a map or a set that is generic | Give the parameter the bound `MapEntities`, or those that the collection needs. |
 /// | another crate's collection; a `Cell`, `RefCell`, `Mutex`, `Rc` or `Arc`; an id kept as a number | Implement this trait by hand, for the component or for a type around the field. |
 /// | an alias or a macro that hides a collection or a tuple with both ids and a type that lacks this trait | Write the type out. |
 /// | a field of a union or of a `#[repr(packed)]` struct | Implement this trait by hand. |
 ///
 /// | Attribute | Effect |
 /// |---|---|
-/// | `#[map_entities]` on a field | It is a compile error if no id can be found in the field. |
+/// | `#[map_entities]` on a field | It is a compile error if no id can be found in the field. A component within it counts as found. |
 /// | `#[map_entities(skip)]` on a field | Its ids stay as they are. |
 /// | `#[map_entities(crate = path)]` on the type | Where to find this crate, if it is not `::ecs`. |
 ///

@@ -3,7 +3,8 @@
 //! No trait can be implemented for "every other type". But a method call tries a value's type and
 //! then each type that it dereferences to, and takes the first whose `impl` applies. So the derives
 //! write such calls on a [`Search`], for a field and for each part that its type spells out. Every
-//! value here is empty. The outcome is a type, a [`Plan`], which does the work.
+//! value here is empty. The outcome is a type, a [`Plan`], which does the work. The methods have
+//! names that no trait of a user's has, as a method call would try those too.
 //!
 //! For a field of type `Vec<(Entity, Vec3)>`, the whole type and then its items turn out to lack the
 //! trait. The plan that is left visits member 0 of each item.
@@ -59,13 +60,13 @@ impl<T: ?Sized> Search<T> {
 }
 
 impl<T: ?Sized, R> Search<T, R> {
-    pub fn part<const I: usize>(&self) -> Part<T, R, I> {
+    pub fn __ecs_part<const I: usize>(&self) -> Part<T, R, I> {
         Part(PhantomData)
     }
 }
 
 impl<T: Holds<I> + ?Sized, R, const I: usize> Part<T, R, I> {
-    pub fn search(&self) -> Search<T::Item, Then<R, I>> {
+    pub fn __ecs_search(&self) -> Search<T::Item, Then<R, I>> {
         Search(PhantomData)
     }
 }
@@ -79,7 +80,7 @@ impl<T: ?Sized, R, const I: usize> Deref for Part<T, R, I> {
 }
 
 impl NoPart {
-    pub fn search(&self) -> Search<(), Nowhere> {
+    pub fn __ecs_search(&self) -> Search<(), Nowhere> {
         Search(PhantomData)
     }
 }
@@ -98,40 +99,40 @@ macro_rules! then_try {
 
 then_try!(0 1, 1 2, 2 3);
 
-// `plan` gives the plan for the values as a whole. Its argument is the plan for their parts, which
+// `__ecs_plan` gives the plan for the values as a whole. Its argument is the plan for their parts, which
 // is taken only if there is no other.
 impl<T: NoIds + ?Sized, R> Search<T, R, 0> {
-    pub fn plan<P>(&self, _: P) {}
+    pub fn __ecs_plan<P>(&self, _: P) {}
 }
 
 impl<T: MapEntities + ?Sized, R> Search<T, R, 1> {
-    pub fn plan<P>(&self, _: P) -> ByTrait<R> {
+    pub fn __ecs_plan<P>(&self, _: P) -> ByTrait<R> {
         ByTrait(PhantomData)
     }
 }
 
 impl<T: Component, R> Search<T, R, 2> {
-    pub fn plan<P>(&self, _: P) -> AsComponent<R> {
+    pub fn __ecs_plan<P>(&self, _: P) -> AsComponent<R> {
         AsComponent(PhantomData)
     }
 }
 
 impl<T: ?Sized, R> Search<T, R, 3> {
-    pub fn plan<P>(&self, parts: P) -> P {
+    pub fn __ecs_plan<P>(&self, parts: P) -> P {
         parts
     }
 }
 
-// `by_own_trait` maps a component that implements `MapEntities` itself, and says whether it does.
+// `__ecs_by_own_trait` maps a component that implements `MapEntities` itself, and says whether it does.
 impl<T: MapEntities> Search<T, Here, 0> {
-    pub fn by_own_trait(&self, component: &mut T, map: Map<'_>) -> bool {
+    pub fn __ecs_by_own_trait(&self, component: &mut T, map: Map<'_>) -> bool {
         component.map_entities(map);
         true
     }
 }
 
 impl<T> Search<T, Here, 1> {
-    pub fn by_own_trait(&self, _: &mut T, _: Map<'_>) -> bool {
+    pub fn __ecs_by_own_trait(&self, _: &mut T, _: Map<'_>) -> bool {
         false
     }
 }

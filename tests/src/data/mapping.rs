@@ -166,3 +166,35 @@ fn keys_that_become_dead_lose_no_entry() {
     assert_eq!((map.values().sum::<u32>(), set.len()), (7, 3));
     assert!(!map.keys().chain(set).any(|&foe| world.contains(foe)));
 }
+
+#[test]
+fn ids_are_found_under_reverse_and_beside_a_key_without_bounds() {
+    #[derive(Component, Clone, PartialEq, Debug)]
+    struct Worn<K>(BTreeMap<K, Entity>, Vec<std::cmp::Reverse<(Foreign, Entity)>>);
+    assert_mapped!(Worn<u8>, |a, b| Worn([(1, a)].into(), vec![std::cmp::Reverse((Foreign, b))]));
+
+    #[derive(Component, Clone, Debug)]
+    struct Held<K>(HashMap<K, Entity>);
+    impl PartialEq for Held<u8> {
+        fn eq(&self, other: &Self) -> bool {
+            self.0 == other.0
+        }
+    }
+    assert_mapped!(Held<u8>, |a, b| Held([(1, a), (2, b)].into()));
+}
+
+#[test]
+fn the_methods_of_a_trait_in_scope_do_not_upset_the_search() {
+    #[allow(dead_code)]
+    trait Everywhere {
+        fn plan(&self) {}
+        fn part(&self) {}
+        fn search(&self) {}
+        fn by_own_trait(&self) {}
+    }
+    impl<T: ?Sized> Everywhere for T {}
+
+    #[derive(Component, Clone, PartialEq, Debug)]
+    struct Route(Vec<(Foreign, Entity)>, Entity);
+    assert_mapped!(Route, |a, b| Route(vec![(Foreign, a)], b));
+}

@@ -118,3 +118,23 @@ fn an_order_that_lies_or_panics_loses_no_value() {
     ids.iter().for_each(|&e| _ = catch_unwind(AssertUnwindSafe(|| world.despawn(e))));
     assert_eq!((world.len(), copy.query::<&Fickle>().count()), (0, 300));
 }
+
+#[test]
+fn a_generic_component_can_have_an_index_without_stating_the_bounds() {
+    #[derive(Component, Clone, PartialEq, Eq, PartialOrd, Ord)]
+    #[component(index)]
+    struct Code<T>(T);
+
+    #[derive(Component)]
+    #[component(index = key)]
+    struct Keyed<K> {
+        key: K,
+    }
+
+    world! { struct Game { components { Code<u8>, Keyed<char> } } }
+
+    let mut world = Game::new();
+    let e = world.spawn((Code(7_u8), Keyed { key: 'k' }));
+    assert!(world.index::<Code<u8>>().get(&Code(7)).eq([e]));
+    assert!(world.index::<Keyed<char>>().get(&'k').eq([e]));
+}
