@@ -91,6 +91,10 @@ impl<W: Schema> Pass<'_, W> {
                 journal.clear_block(block);
             }
         }
+        // It is marked before any entity leaves, since the mark goes with each.
+        if again {
+            self.sweep().pending.insert(block);
+        }
         match **classes {
             [] => {}
             [(_, sum)] if Shape::new(sum) == self.state.allocator.shape(block) => {}

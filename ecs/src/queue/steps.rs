@@ -66,9 +66,10 @@ impl<S> Steps<S> {
         self.steps[self.next..].iter().map_while(|step| Some(step.as_ref()?.column))
     }
 
-    /// The columns of the builder that was begun last, from its last step to its first.
+    /// The columns of the builder that was begun last.
     pub fn last_builder(&self) -> impl Iterator<Item = usize> {
-        self.steps.iter().rev().map_while(|step| Some(step.as_ref()?.column))
+        let start = self.steps.iter().rposition(Option::is_none).unwrap_or(0);
+        self.steps[start..].iter().flatten().map(|step| step.column)
     }
 
     pub fn heap_bytes(&self) -> usize {

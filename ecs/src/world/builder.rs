@@ -267,12 +267,14 @@ impl<'w, W: Schema> EntityBuilder<'w, W> {
         let Self { target, tally, held, is_listed, .. } = &mut *this;
         let tally = *tally;
         match target {
-            Target::World(state) if tally.has_lifecycle || *is_listed => {
+            Target::World(state)
+                if tally.has_lifecycle || tally.may_have_rivals() || *is_listed =>
+            {
                 state.list_steps(mem::replace(held, Held::NONE));
                 state.spawn_built(tally)
             }
             Target::World(state) => {
-                // Nothing is required, so the shapes need no list of columns.
+                // Nothing is required or displaced, so the shapes need no list of columns.
                 let slot = state.allocator.take_chosen(tally.shapes::<W>(&()));
                 state.entities.activate(slot);
                 // It is written out, since a loop would hide the functions from the optimiser.

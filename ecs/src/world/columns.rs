@@ -120,6 +120,8 @@ pub struct Tally {
     /// It leaves out what the components require.
     settled: u32,
     any_requires: bool,
+    /// How many are in exclusive sets.
+    members: u8,
     /// Whether any has hooks or requirements.
     pub has_lifecycle: bool,
 }
@@ -139,20 +141,34 @@ impl Tally {
         if info.groups_entities() {
             self.settled = self.settled.wrapping_add(info.shape_part);
         }
+        if !set_of::<W>(column).is_empty() {
+            self.members = self.members.saturating_add(1);
+        }
         self.any_requires |= !info.behaviour.requirements.is_empty();
         self.has_lifecycle |= info.behaviour.has_lifecycle();
+    }
+
+    /// Whether [`shapes`](Self::shapes) needs the columns to see which of them are displaced.
+    #[inline(always)]
+    pub fn may_have_rivals(self) -> bool {
+        self.members >= 2
     }
 
     /// The shapes that a bundle of the same components has. `columns` are those that were added.
     #[inline(always)]
     pub fn shapes<W: Schema>(self, columns: &dyn Columns) -> BundleShapes {
-        let settled = if self.any_requires { with_required::<W>(columns) } else { self.settled };
-        BundleShapes { given: Shape::new(self.given), settled: Shape::new(settled) }
+        if self.any_requires || self.may_have_rivals() {
+            return shapes_of_winners::<W>(columns);
+        }
+        BundleShapes { given: Shape::new(self.given), settled: Shape::new(self.settled) }
     }
 }
 
-fn with_required<W: Schema>(columns: &dyn Columns) -> u32 {
-    let (mut sum, mut counted) = (0_u32, [0; BLOCK]);
-    columns.for_each(&mut |column| sum = sum.wrapping_add(settled::<W>(column, &mut counted)));
-    sum
+fn shapes_of_winners<W: Schema>(columns: &dyn Columns) -> BundleShapes {
+    let (mut given, mut sum, mut counted) = (0_u32, 0_u32, [0; BLOCK]);
+    for_each_winner::<W>(columns, &mut |column| {
+        given = given.wrapping_add(W::ENTRIES[column].shape_part);
+        sum = sum.wrapping_add(settled::<W>(column, &mut counted));
+    });
+    BundleShapes { given: Shape::new(given), settled: Shape::new(sum) }
 }

@@ -60,8 +60,16 @@ impl<W: Schema> WorldState<W> {
             let retired = self.entities.deactivate_block(block);
             return self.release(block, alive & !retired, retired);
         }
+        // Every entity goes, so dependants decide only the order, and transient ones must not.
+        let lasting = |column: usize| !W::ENTRIES[column].transient;
+        let find = |state: &Self, slot, found: &mut _| state.dependants(slot, lasting, found);
         while let Some(slot) = Slot::each(block, self.entities.alive(block)).next() {
-            self.despawn_now(self.entities.id(slot));
+            let entity = self.entities.id(slot);
+            if self.has_hooks(slot) {
+                self.despawn_walking(entity, find, |_, _, _| {});
+            } else {
+                self.destroy(entity, slot);
+            }
         }
     }
 

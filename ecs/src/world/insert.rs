@@ -125,16 +125,22 @@ impl<W: Schema> WorldState<W> {
         hooked: &mut Vec<usize>,
     ) {
         for required in W::ENTRIES[column].behaviour.requirements {
+            if self.store.directory(required.column).contains(slot) {
+                continue;
+            }
             // Any member of its exclusive set will do.
-            if !self.store.directory(required.column).contains(slot)
-                && wanted(required.column)
-                && self.store.rival_at(required.column, slot).is_none()
-            {
+            if wanted(required.column) && self.store.rival_at(required.column, slot).is_none() {
                 (required.insert)(self, slot, spawning);
                 self.insert_requirements(required.column, slot, spawning, wanted, hooked);
                 if W::ENTRIES[required.column].behaviour.hooks.is_some() {
                     hooked.push(required.column);
                 }
+            } else if spawning
+                && !W::ENTRIES[required.column].transient
+                && let Some(sweep) = &mut self.allocator.sweep
+            {
+                // The entity was placed as one that has all it requires.
+                sweep.pending.insert(slot.block());
             }
         }
     }

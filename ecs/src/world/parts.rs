@@ -23,7 +23,9 @@ pub trait BundleParts<W: Schema>: Batched<W> {
     const SHAPES: BundleShapes = constant_shapes::<W>(Self::COLUMNS);
     /// Whether any has hooks or requirements, or displaces a component that has hooks.
     const HAS_LIFECYCLE: bool;
-    /// Whether any may be absent.
+    /// Whether any has a say in the shapes. A transient component has none, but by what it requires.
+    const SHAPED: bool;
+    /// Whether any such may be absent.
     const OPTIONAL: bool;
 
     fn given(&self) -> Self::Given;
@@ -59,6 +61,7 @@ impl<W: Schema> BundleParts<W> for () {
     type Replaced = ();
     type Given = ();
     const HAS_LIFECYCLE: bool = false;
+    const SHAPED: bool = false;
     const OPTIONAL: bool = false;
 
     fn given(&self) {}
@@ -82,6 +85,8 @@ impl<W: HasComponent<T>, T: Component> BundleParts<W> for One<T> {
     type Given = usize;
     const HAS_LIFECYCLE: bool =
         W::ENTRIES[W::INDEX].behaviour.has_lifecycle() || rival_has_hooks::<W>(W::INDEX);
+    const SHAPED: bool =
+        !W::ENTRIES[W::INDEX].transient || !W::ENTRIES[W::INDEX].behaviour.requirements.is_empty();
     const OPTIONAL: bool = false;
 
     #[inline(always)]
@@ -141,7 +146,8 @@ impl<W: Schema, P: BundleParts<W>> BundleParts<W> for Option<P> {
     type Replaced = P::Replaced;
     type Given = Option<P::Given>;
     const HAS_LIFECYCLE: bool = P::HAS_LIFECYCLE;
-    const OPTIONAL: bool = true;
+    const SHAPED: bool = P::SHAPED;
+    const OPTIONAL: bool = P::SHAPED;
 
     #[inline(always)]
     fn given(&self) -> Self::Given {
@@ -210,6 +216,7 @@ impl<W: Schema, A: BundleParts<W>, B: BundleParts<W>> BundleParts<W> for (A, B) 
     type Replaced = (A::Replaced, B::Replaced);
     type Given = (A::Given, B::Given);
     const HAS_LIFECYCLE: bool = A::HAS_LIFECYCLE || B::HAS_LIFECYCLE;
+    const SHAPED: bool = A::SHAPED || B::SHAPED;
     const OPTIONAL: bool = A::OPTIONAL || B::OPTIONAL;
 
     #[inline(always)]

@@ -193,3 +193,32 @@ fn a_loop_over_a_compact_world_reads_memory_in_order() {
     settle(&mut world);
     assert!(addresses(&world).windows(2).all(|pair| pair[1] == pair[0] + size_of::<Speed>()));
 }
+
+#[test]
+fn an_entity_that_moves_for_one_component_is_looked_at_again_for_another() {
+    for frames in 10..30 {
+        let (mut world, ids) = numbered(64);
+        settle(&mut world);
+        for &entity in &ids[..frames] {
+            world.insert(entity, Burning).unwrap();
+            world.insert(entity, (entity == ids[frames - 1]).then_some(Speed(1))).unwrap();
+            world.compact();
+        }
+        settle(&mut world);
+        assert_eq!(world.memory().scattered, 0, "after {frames} frames");
+    }
+}
+
+#[test]
+fn entities_that_were_spawned_without_what_they_require_are_set_apart() {
+    world! { struct Fleet { components { Ship, Speed, Name } exclusive { (Speed, Name) } } }
+
+    let mut world = Fleet::new();
+    settle(&mut world);
+    for _ in 0..320 {
+        world.spawn(Ship);
+        world.spawn((Ship, Name("wreck".into())));
+    }
+    settle(&mut world);
+    assert_eq!(world.memory().scattered, 0);
+}

@@ -189,7 +189,7 @@ fn data_cannot_give_a_world_more_shapes_than_a_save_may_have() {
     macro_rules! tags {
         ($($tag:ident)*) => {
             $(#[derive(Component, serde::Serialize, serde::Deserialize)] struct $tag;)*
-            world! { #[world(serde)] struct Tags { components { $($tag),* } } }
+            world! { #[world(serde)] struct Tags { components { $($tag,)* #[transient] Counted } } }
 
             fn spawn(world: &mut Tags, bits: u32) -> Entity {
                 let mut bits = (0..).map(|i| bits >> i & 1 == 1);
@@ -202,8 +202,11 @@ fn data_cannot_give_a_world_more_shapes_than_a_save_may_have() {
     let mut world = Tags::new();
     let last = (0..1 << 15).map(|bits| spawn(&mut world, bits)).last().unwrap();
     assert!(world.memory().blocks <= 4_096 + (1 << 15) / 64);
-    let loaded: Tags = postcard::from_bytes(&postcard::to_stdvec(&world).unwrap()).unwrap();
+    let mut loaded: Tags = postcard::from_bytes(&postcard::to_stdvec(&world).unwrap()).unwrap();
     assert_eq!(loaded.entity(last).unwrap().components().count(), 15);
+
+    // Beyond that limit too, a transient component has no say in where an entity goes.
+    assert_eq!(world.spawn(O), loaded.spawn((O, Some(Counted::new(1)))));
 }
 
 #[test]

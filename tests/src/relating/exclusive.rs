@@ -190,3 +190,25 @@ fn compaction_follows_changes_of_state() {
     assert_eq!(world.memory().scattered, 0);
     check(&world);
 }
+
+#[test]
+fn a_new_entity_is_placed_by_the_member_that_wins() {
+    let mut world = Game::new();
+    let ids = [
+        world.spawn((Hp(1), Dead(1))),
+        world.spawn((Hp(1), Some(Idle), Some(Dead(1)))),
+        world.build().with((Hp(1), Idle)).with(Dead(1)).spawn(),
+        world.run(|mut commands: Commands<Game>| {
+            commands.build().with((Dead(0), Hp(1))).with(Idle).with(Dead(1)).spawn()
+        }),
+    ];
+    assert_eq!(ids.map(Entity::index), [0, 1, 2, 3]);
+}
+
+#[test]
+fn whichever_member_is_there_can_be_removed() {
+    let mut world = Game::new();
+    let e = world.spawn(Dead(1));
+    world.remove_bundle::<Option<(Idle, Walking, Dead)>>(e).unwrap();
+    assert!(state(&world, e).is_empty());
+}

@@ -252,3 +252,20 @@ fn transient_groups_are_told_apart() {
     let groups = world.groups::<Selection>();
     assert!(groups.together(a, b) && groups.together(c, d) && !groups.together(a, c));
 }
+
+#[test]
+fn a_transient_tree_has_no_say_in_the_order_of_a_clear() {
+    world! {
+        #[derive(Clone, PartialEq)]
+        #[world(serde)]
+        struct Page { components { Health, #[transient] Tree<()> } }
+    }
+
+    let mut server = Page::new();
+    let [parent, child] = [1, 2].map(|n| server.spawn(Health(n)));
+    let mut client = server.clone();
+    client.tree_mut::<()>().append(parent, child).unwrap();
+    server.clear();
+    client.clear();
+    assert_eq!(server.diff(&client), []);
+}
