@@ -1,7 +1,7 @@
 //! Reading monsters and items from RON files. Each file is a prefab: first the thing itself, and
 //! then whatever it carries.
 
-use crate::game::combat::{Fighter, Wounds};
+use crate::game::combat::{Bonus, Fighter, Wounds};
 use crate::game::items::{Carries, IsItem, PACK_SIZE};
 use crate::game::levels::{Catalog, DEEPEST, Found, Kind};
 use crate::game::look::Look;
@@ -113,6 +113,8 @@ fn check_entity(trial: &Game, entity: Entity, first: Entity) -> Result<()> {
             ensure!(monster.flees_below <= fighter.health.get(), "`flees_below` is over `health`");
             let unhurt = trial.get::<Wounds>(entity).is_some_and(|wounds| wounds.0 == 0);
             ensure!(unhurt, "`Combat::Wounds` is not for data files to set");
+            let unarmed = trial.get(entity) == Some(&Bonus::default());
+            ensure!(unarmed, "`Combat::Bonus` is not for data files to set");
         }
         (None, None) => {
             ensure!(is_item, "it needs a `Monster`, a `Usable` or a `Gear`");

@@ -45,6 +45,9 @@ fn write(game: &Game, path: &Path) -> Result<()> {
     let world = postcard::to_stdvec(game)?;
     let (mut draft, path) = draft(path)?;
     draft.write_all(&[SIGNATURE, &world, &crc32fast::hash(&world).to_le_bytes()].concat())?;
+    if let Ok(old) = fs::metadata(&path) {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
     draft.as_file().sync_all()?;
     draft.persist(path).map_err(|failure| failure.error)?;
     Ok(())
@@ -58,7 +61,11 @@ fn draft(path: &Path) -> Result<(NamedTempFile, PathBuf)> {
     }
     ensure!(!path.to_string_lossy().ends_with(path::is_separator), "it names a folder");
     // Following links keeps them, where a rename over one would replace it.
-    let path = fs::canonicalize(path).or_else(|_| path::absolute(path))?;
+    let path = fs::canonicalize(path).or_else(|_| {
+        // The file is new. A link may lead to it all the same.
+        let new = fs::read_link(path).map_or(path.into(), |target| path.with_file_name(target));
+        path::absolute(new)
+    })?;
     let folder = path.parent().context("it is not in a folder")?;
     Ok((tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?, path))
 }

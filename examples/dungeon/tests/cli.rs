@@ -141,6 +141,10 @@ fn data_that_makes_no_sense_is_refused() {
             GOBLIN.replace("\"Monster", "\"Combat::Wounds\": (9), \"Monster"),
             "is not for data files",
         ),
+        (
+            GOBLIN.replace("\"Monster", "\"Combat::Bonus\": (attack: 5, defence: 0), \"Monster"),
+            "`Combat::Bonus` is not for data files",
+        ),
         (GOBLIN.replace("below: 4", "below: 9"), "`flees_below` is over `health`"),
         (GOBLIN.replace("targets", "//"), "entity number 2: the first entity must list"),
         (SWORD.to_owned() + &" ".repeat(64 << 10), "over the limit of 64 KiB"),
