@@ -136,7 +136,11 @@ impl<W: Schema> WorldState<W> {
             self.entities.activate(slot);
         }
         while let Some(step) = self.queue.steps(origin).next() {
-            (step.place)(self, slot, origin);
+            // A member of a set that a later one displaces never enters its column.
+            let set = set_of::<W>(step.column);
+            let is_displaced = !set.is_empty()
+                && self.queue.steps(origin).first_builder().any(|later| set.contains(&later));
+            (step.place)(self, slot.filter(|_| !is_displaced), origin);
         }
     }
 

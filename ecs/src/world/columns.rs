@@ -29,6 +29,12 @@ impl Columns for () {
     fn for_each(&self, _: &mut dyn FnMut(usize)) {}
 }
 
+impl Columns for &dyn Columns {
+    fn for_each(&self, visit: &mut dyn FnMut(usize)) {
+        (**self).for_each(visit);
+    }
+}
+
 impl Columns for usize {
     #[inline(always)]
     fn for_each(&self, visit: &mut dyn FnMut(usize)) {

@@ -7,7 +7,9 @@ use crate::access::types::{Use, Uses, Writes};
 use crate::component::Component;
 use crate::entity::{Allocator, BundleShapes, Slot};
 use crate::queue::Origin;
-use crate::raw::{Batched, Has, HasComponent, One, Recorder, Schema, WorldState, rival_has_hooks};
+use crate::raw::{
+    Batched, Has, HasComponent, One, Recorder, Schema, WorldState, rival_has_hooks, set_of,
+};
 use core::mem;
 
 /// Components of the world `W`: none, [`One`], an option of parts, or a pair of parts.
@@ -23,6 +25,8 @@ pub trait BundleParts<W: Schema>: Batched<W> {
     const SHAPES: BundleShapes = constant_shapes::<W>(Self::COLUMNS);
     /// Whether any has hooks or requirements, or displaces a component that has hooks.
     const HAS_LIFECYCLE: bool;
+    /// Whether any is in an exclusive set.
+    const IN_SET: bool;
     /// Whether any has a say in the shapes. A transient component has none, but by what it requires.
     const SHAPED: bool;
     /// Whether any such may be absent.
@@ -32,6 +36,14 @@ pub trait BundleParts<W: Schema>: Batched<W> {
     fn insert(self, state: &mut WorldState<W>, slot: Slot) -> Self::Replaced;
     /// Inserts into a slot that has no components.
     fn spawn(self, state: &mut WorldState<W>, slot: Slot);
+    /// Inserts, or if `NEW` spawns, those that no later part and none of `later` displaces. The others
+    /// never enter their columns, and count as replaced.
+    fn put_winners<const NEW: bool>(
+        self,
+        state: &mut WorldState<W>,
+        slot: Slot,
+        later: &dyn Columns,
+    ) -> Self::Replaced;
     fn enqueue(self, recorder: &mut Recorder<'_, W>, origin: Origin);
     fn dequeue(state: &mut WorldState<W>, origin: Origin) -> Self;
     fn add_to(self, builder: &mut EntityBuilder<'_, W>);
@@ -61,12 +73,14 @@ impl<W: Schema> BundleParts<W> for () {
     type Replaced = ();
     type Given = ();
     const HAS_LIFECYCLE: bool = false;
+    const IN_SET: bool = false;
     const SHAPED: bool = false;
     const OPTIONAL: bool = false;
 
     fn given(&self) {}
     fn insert(self, _: &mut WorldState<W>, _: Slot) {}
     fn spawn(self, _: &mut WorldState<W>, _: Slot) {}
+    fn put_winners<const NEW: bool>(self, _: &mut WorldState<W>, _: Slot, _: &dyn Columns) {}
     fn enqueue(self, _: &mut Recorder<'_, W>, _: Origin) {}
     fn dequeue(_: &mut WorldState<W>, _: Origin) {}
     fn add_to(self, _: &mut EntityBuilder<'_, W>) {}
@@ -85,6 +99,7 @@ impl<W: HasComponent<T>, T: Component> BundleParts<W> for One<T> {
     type Given = usize;
     const HAS_LIFECYCLE: bool =
         W::ENTRIES[W::INDEX].behaviour.has_lifecycle() || rival_has_hooks::<W>(W::INDEX);
+    const IN_SET: bool = !set_of::<W>(W::INDEX).is_empty();
     const SHAPED: bool =
         !W::ENTRIES[W::INDEX].transient || !W::ENTRIES[W::INDEX].behaviour.requirements.is_empty();
     const OPTIONAL: bool = false;
@@ -103,6 +118,22 @@ impl<W: HasComponent<T>, T: Component> BundleParts<W> for One<T> {
     fn spawn(self, state: &mut WorldState<W>, slot: Slot) {
         // No value is replaced, and to forget it spares the code that would drop one.
         mem::forget(state.column_mut().journaled(false).insert(slot, self.0));
+    }
+
+    #[inline]
+    fn put_winners<const NEW: bool>(
+        self,
+        state: &mut WorldState<W>,
+        slot: Slot,
+        later: &dyn Columns,
+    ) -> Self::Replaced {
+        let mut is_displaced = false;
+        later.for_each(&mut |other| is_displaced |= set_of::<W>(W::INDEX).contains(&other));
+        if is_displaced {
+            Some(self.0)
+        } else {
+            state.column_mut().journaled(!NEW).insert(slot, self.0)
+        }
     }
 
     #[inline]
@@ -146,6 +177,7 @@ impl<W: Schema, P: BundleParts<W>> BundleParts<W> for Option<P> {
     type Replaced = P::Replaced;
     type Given = Option<P::Given>;
     const HAS_LIFECYCLE: bool = P::HAS_LIFECYCLE;
+    const IN_SET: bool = P::IN_SET;
     const SHAPED: bool = P::SHAPED;
     const OPTIONAL: bool = P::SHAPED;
 
@@ -167,6 +199,16 @@ impl<W: Schema, P: BundleParts<W>> BundleParts<W> for Option<P> {
         if let Some(parts) = self {
             parts.spawn(state, slot);
         }
+    }
+
+    #[inline]
+    fn put_winners<const NEW: bool>(
+        self,
+        state: &mut WorldState<W>,
+        slot: Slot,
+        later: &dyn Columns,
+    ) -> Self::Replaced {
+        self.map(|parts| parts.put_winners::<NEW>(state, slot, later)).unwrap_or_default()
     }
 
     #[inline]
@@ -216,6 +258,7 @@ impl<W: Schema, A: BundleParts<W>, B: BundleParts<W>> BundleParts<W> for (A, B) 
     type Replaced = (A::Replaced, B::Replaced);
     type Given = (A::Given, B::Given);
     const HAS_LIFECYCLE: bool = A::HAS_LIFECYCLE || B::HAS_LIFECYCLE;
+    const IN_SET: bool = A::IN_SET || B::IN_SET;
     const SHAPED: bool = A::SHAPED || B::SHAPED;
     const OPTIONAL: bool = A::OPTIONAL || B::OPTIONAL;
 
@@ -226,13 +269,32 @@ impl<W: Schema, A: BundleParts<W>, B: BundleParts<W>> BundleParts<W> for (A, B) 
 
     #[inline(always)]
     fn insert(self, state: &mut WorldState<W>, slot: Slot) -> Self::Replaced {
-        (self.0.insert(state, slot), self.1.insert(state, slot))
+        if const { A::IN_SET && B::IN_SET } {
+            self.put_winners::<false>(state, slot, &())
+        } else {
+            (self.0.insert(state, slot), self.1.insert(state, slot))
+        }
     }
 
     #[inline(always)]
     fn spawn(self, state: &mut WorldState<W>, slot: Slot) {
-        self.0.spawn(state, slot);
-        self.1.spawn(state, slot);
+        if const { A::IN_SET && B::IN_SET } {
+            self.put_winners::<true>(state, slot, &());
+        } else {
+            self.0.spawn(state, slot);
+            self.1.spawn(state, slot);
+        }
+    }
+
+    #[inline]
+    fn put_winners<const NEW: bool>(
+        self,
+        state: &mut WorldState<W>,
+        slot: Slot,
+        later: &dyn Columns,
+    ) -> Self::Replaced {
+        let first = self.0.put_winners::<NEW>(state, slot, &(self.1.given(), later));
+        (first, self.1.put_winners::<NEW>(state, slot, later))
     }
 
     #[inline]

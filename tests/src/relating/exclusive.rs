@@ -212,3 +212,14 @@ fn whichever_member_is_there_can_be_removed() {
     world.remove_bundle::<Option<(Idle, Walking, Dead)>>(e).unwrap();
     assert!(state(&world, e).is_empty());
 }
+
+#[test]
+fn a_member_that_a_later_one_displaces_is_never_there() {
+    let mut world = Game::new();
+    let e = world.spawn((Some(walking()), Hp(1), Some(Idle)));
+    world.insert(e, (Some(walking()), Some(Idle))).unwrap();
+    world.build().with(walking()).with(Idle).spawn();
+    world.run(|mut commands: Commands<Game>| commands.build().with(walking()).with(Idle).spawn());
+    assert_eq!(world.query::<&Idle>().count(), 3);
+    assert_eq!(world.run_as("", |mut lost: Removed<Walking>| lost.read().count()), 0);
+}
