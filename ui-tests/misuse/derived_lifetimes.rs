@@ -11,6 +11,11 @@ struct InTerms<'w> {
 }
 
 #[derive(SystemParam)]
+struct InSet<'w> {
+    turns: ParamSet<'w, (Res<'w, u8>, Res<'w, u8>)>, //~ its own lifetime in the members of a `ParamSet`
+}
+
+#[derive(SystemParam)]
 struct Two<'w, 's> { //~ `Two` has a second lifetime
     masses: Query<'w, &'static Mass>,
     commands: Commands<'s, Game>,

@@ -95,7 +95,9 @@ fn is_lent(
     let bounds = bounds_of(&input.generics, param);
     let forever = bounds.iter().copied().find(is_static);
     if !fields.iter().any(|ty| holds(ty, param, &|outer| outer == "Option")) {
-        let is_nested = fields.iter().any(|ty| holds(ty, param, &|outer| outer != "PhantomData"));
+        // These two keep their type parameters, whatever they are borrowed for.
+        let lends = |outer: &Ident| outer != "PhantomData" && outer != "ParamSet";
+        let is_nested = fields.iter().any(|ty| holds(ty, param, &lends));
         return Some(is_nested && forever.is_none() && bounds.iter().any(is_ours));
     }
     // Any other bound might say that the type is its own item, which borrows nothing.

@@ -4,7 +4,7 @@ use crate::errors::Errors;
 use crate::nest::nest;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
-use syn::{DeriveInput, Type};
+use syn::{DeriveInput, Ident, Type};
 
 pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     let Some(composite) = Composite::parse(input, "SystemParam", "system_param", errors) else {
@@ -18,9 +18,17 @@ pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     let Composite { ecs, members, types, values, .. } = &composite;
     let (name, fields, nested) = (&input.ident, nest(types), nest(values));
     let mut built = quote!(#name #built);
-    for term in types.iter().flat_map(|ty| borrowing_terms(ty, input)) {
-        let fix = "write `'static` there, as in `Query<'w, &'static T>`";
-        errors.add(term, format!("`{name}` has its own lifetime in a query's terms; {fix}"));
+    for (holder, term) in types.iter().flat_map(|ty| borrowing_terms(ty, input)) {
+        let (place, example) = if holder == "Query" {
+            ("a query's terms", "Query<'w, &'static T>")
+        } else {
+            (
+                "the members of a `ParamSet`",
+                "ParamSet<'w, (Query<'static, &'static T>, Res<'static, U>)>",
+            )
+        };
+        let fix = format!("write `'static` there, as in `{example}`");
+        errors.add(term, format!("`{name}` has its own lifetime in {place}; {fix}"));
         // The struct cannot be built, and the compiler would say so in three more errors.
         built = quote!(::core::unreachable!());
     }
@@ -49,15 +57,20 @@ pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     }
 }
 
-/// The terms and filters, of the queries in a field, that name the struct's lifetime. They would
-/// keep it when the query is borrowed for another.
-fn borrowing_terms<'a>(field: &'a Type, input: &DeriveInput) -> Vec<&'a Type> {
+/// The terms and filters, of the queries in a field, that name the struct's lifetime, and so too
+/// the members of a `ParamSet`. They would keep it when the field is borrowed for another. Each comes
+/// with the name of the type that holds it.
+fn borrowing_terms<'a>(field: &'a Type, input: &DeriveInput) -> Vec<(&'a Ident, &'a Type)> {
     let is_own = |name: &_, is_lifetime| {
         is_lifetime && input.generics.lifetimes().any(|own| own.lifetime.ident == *name)
     };
     let inner = match (bare(field), applied(field)) {
         (_, Some((name, terms))) if name == "Query" || name == "ParamSet" => {
-            return terms.into_iter().filter(|term| mentions(term, &is_own)).collect();
+            return terms
+                .into_iter()
+                .filter(|term| mentions(term, &is_own))
+                .map(|term| (name, term))
+                .collect();
         }
         (_, Some((name, arguments))) if name != "PhantomData" => arguments,
         (Type::Tuple(tuple), _) => tuple.elems.iter().collect(),

@@ -135,6 +135,9 @@ pub trait World: Schema + InferenceGuard {
 
     /// Despawns every entity that is alive now. Resources and events stay, and so does the memory.
     ///
+    /// Dependants go first, as in `despawn`, but for those of a transient component: the order is the same
+    /// in a world that lacks it.
+    ///
     /// ```
     /// # use ecs::prelude::*;
     /// # #[derive(Component)] struct Player;

@@ -3,15 +3,14 @@
 //! Tasks are known here by their turns: the places that they have before any has moved.
 
 use alloc::collections::BTreeMap;
-use alloc::vec;
 use alloc::vec::Vec;
 use core::{iter, mem};
 
 /// On which side of another a task asks to be.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Side {
-    Before,
     After,
+    Before,
 }
 
 impl Side {
@@ -31,17 +30,25 @@ type Cycle = Vec<usize>;
 /// An order that meets the wishes so far.
 pub struct Lineup {
     order: Vec<usize>,
-    /// For each task, those that must stay before it, and those that must stay after it.
-    leaders: Vec<Vec<usize>>,
-    followers: Vec<Vec<usize>>,
+    tasks: Vec<Standing>,
+}
+
+#[derive(Clone, Default)]
+struct Standing {
+    /// Where it is in the order.
+    place: usize,
+    /// The side on which it has last been put of another task, if it has moved.
+    moved: Option<Side>,
+    /// The tasks that it must stay after, and those that it must stay before, by [`Side`].
+    ties: [Vec<usize>; 2],
 }
 
 impl Lineup {
     /// The order of tasks that have these wishes.
     pub fn arrange(mut wishes: Vec<Vec<Wish>>) -> Result<Vec<usize>, Cycle> {
-        let none = vec![Vec::new(); wishes.len()];
         let order = Vec::from_iter(0..wishes.len());
-        let mut lineup = Self { order, leaders: none.clone(), followers: none };
+        let tasks = order.iter().map(|&place| Standing { place, ..Standing::default() }).collect();
+        let mut lineup = Self { order, tasks };
 
         // A task moves only once those that it names have found their own places, or it might move
         // for nothing. So it goes on the stack a second time, with its wishes, below them.
@@ -50,7 +57,9 @@ impl Lineup {
             if let Some(ready) = ready {
                 Vec::into_iter(ready).try_for_each(|wish| lineup.grant(task, wish))?;
             } else {
-                let own = mem::take(&mut wishes[task]);
+                // The order in which a task has made its wishes does not count.
+                let mut own = mem::take(&mut wishes[task]);
+                own.sort_unstable();
                 let named = Vec::from_iter(own.iter().rev().map(|&(_, named)| (named, None)));
                 stack.push((task, Some(own)));
                 stack.extend(named);
@@ -60,62 +69,56 @@ impl Lineup {
     }
 
     fn grant(&mut self, asker: usize, (side, named): Wish) -> Result<(), Cycle> {
-        let moved = if side == Side::After {
-            move_behind(&mut self.order, asker, named, &self.leaders, |other| other < asker)
-        } else {
-            // To go before a task is to go behind it, as seen from the other end.
-            self.order.reverse();
-            let moved =
-                move_behind(&mut self.order, asker, named, &self.followers, |other| other > asker);
-            self.order.reverse();
-            moved
-        };
-        if let Err(mut cycle) = moved {
-            if side == Side::After {
-                cycle.reverse();
-            }
-            let earliest = (0..cycle.len()).min_by_key(|&place| cycle[place]);
-            cycle.rotate_left(earliest.unwrap_or(0));
-            return Err(cycle);
-        }
         let [early, late] = side.sort(asker, named);
-        self.leaders[late].push(early);
-        self.followers[early].push(late);
+        if self.tasks[early].place >= self.tasks[late].place {
+            self.move_past(asker, side, named)?;
+        }
+        self.tasks[late].ties[Side::After as usize].push(early);
+        self.tasks[early].ties[Side::Before as usize].push(late);
+        Ok(())
+    }
+
+    /// Moves `asker` to just that side of `named`, which it is not on yet. A task that must stay on
+    /// that side of one that moves goes along.
+    fn move_past(&mut self, asker: usize, side: Side, named: usize) -> Result<(), Cycle> {
+        let (from, to) = (self.tasks[asker].place, self.tasks[named].place);
+        // Tasks that have moved to one place keep their turns among themselves.
+        let to_pass = |&&other: &&usize| {
+            let [early, late] = side.sort(asker, other);
+            self.tasks[other].moved == Some(side) && early < late
+        };
+        let places = match side {
+            Side::After => from..=to + self.order[to + 1..].iter().take_while(to_pass).count(),
+            Side::Before => to - self.order[..to].iter().rev().take_while(to_pass).count()..=from,
+        };
+        let stretch = &mut self.order[places.clone()];
+
+        // Each task that moves, with the one that takes it along.
+        let mut moving = BTreeMap::from([(asker, None)]);
+        for steps in 1..stretch.len() {
+            let task = stretch[if side == Side::After { steps } else { stretch.len() - 1 - steps }];
+            let mut ties = self.tasks[task].ties[side as usize].iter().copied();
+            if let Some(cause) = ties.find(|other| moving.contains_key(other)) {
+                moving.insert(task, Some(cause));
+            }
+        }
+        if moving.contains_key(&named) {
+            return Err(cycle(iter::successors(Some(named), |task| moving[task]).collect(), side));
+        }
+
+        stretch.sort_by_key(|task| moving.contains_key(task) == (side == Side::After));
+        places.for_each(|place| self.tasks[self.order[place]].place = place);
+        moving.into_keys().for_each(|task| self.tasks[task].moved = Some(side));
         Ok(())
     }
 }
 
-/// Moves `asker` to just behind `named`, unless it is behind it already. `ahead` lists for each task
-/// those that must stay ahead of it, and a task that must stay behind one that moves goes along.
-///
-/// Tasks that have come to the same place keep their order, which `has_precedence` tells.
-///
-/// If `named` itself would have to go along, this returns the chain that leads from it to `asker`.
-fn move_behind(
-    order: &mut [usize],
-    asker: usize,
-    named: usize,
-    ahead: &[Vec<usize>],
-    has_precedence: impl Fn(usize) -> bool,
-) -> Result<(), Vec<usize>> {
-    let place = |task| order.iter().position(|&other| other == task).expect("each has a place");
-    let (from, to) = (place(asker), place(named));
-    if from > to {
-        return Ok(());
+/// The cycle of tasks of which each is to be on `side` of the next.
+fn cycle(mut chain: Vec<usize>, side: Side) -> Cycle {
+    if side == Side::After {
+        chain.reverse();
     }
-    let earlier_arrivals = order[to + 1..].iter().take_while(|&&task| has_precedence(task)).count();
-    let stretch = &mut order[from..=to + earlier_arrivals];
-
-    // Each task that moves, with the one that takes it along.
-    let mut moving = BTreeMap::from([(asker, None)]);
-    for &task in &stretch[1..] {
-        if let Some(&cause) = ahead[task].iter().find(|other| moving.contains_key(other)) {
-            moving.insert(task, Some(cause));
-        }
-    }
-    if moving.contains_key(&named) {
-        return Err(iter::successors(Some(named), |task| moving[task]).collect());
-    }
-    stretch.sort_by_key(|task| moving.contains_key(task));
-    Ok(())
+    let earliest = (0..chain.len()).min_by_key(|&place| chain[place]);
+    chain.rotate_left(earliest.unwrap_or(0));
+    chain
 }

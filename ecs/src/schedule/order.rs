@@ -6,6 +6,8 @@ use super::names::ends_path;
 use super::task::Task;
 use crate::history::portable;
 use crate::raw::Schema;
+use alloc::borrow::Cow;
+use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};
@@ -25,7 +27,9 @@ fn arrange<W: Schema>(tasks: &[Task<W>]) -> Result<Vec<usize>, Fault> {
     let mut turns = vec![0; tasks.len()];
     by_turn.iter().enumerate().for_each(|(turn, &task)| turns[task] = turn);
 
-    let wishes = by_turn.iter().map(|&task| wishes(tasks, task, &turns).map_err(|why| (task, why)));
+    let finder = Finder::new(tasks);
+    let wishes =
+        by_turn.iter().map(|&task| wishes(&finder, task, &turns).map_err(|why| (task, why)));
     match Lineup::arrange(wishes.collect::<Result<_, _>>()?) {
         Ok(order) => Ok(order.into_iter().map(|turn| by_turn[turn]).collect()),
         Err(cycle) => {
@@ -38,13 +42,13 @@ fn arrange<W: Schema>(tasks: &[Task<W>]) -> Result<Vec<usize>, Fault> {
 
 /// What a task asks for, without what the ranks see to already.
 fn wishes<W: Schema>(
-    tasks: &[Task<W>],
+    finder: &Finder<'_, W>,
     asker: usize,
     turns: &[usize],
 ) -> Result<Vec<Wish>, String> {
-    let mut wishes = Vec::new();
+    let (tasks, mut wishes) = (finder.tasks, Vec::new());
     for &(side, ref name) in &tasks[asker].constraints {
-        let other = find(tasks, name)?;
+        let other = finder.find(name)?;
         let [early, late] = side.sort(&tasks[asker], &tasks[other]);
         if early.place.rank > late.place.rank {
             let (early, late) = (&early.name, &late.name);
@@ -57,25 +61,40 @@ fn wishes<W: Schema>(
     Ok(wishes)
 }
 
-/// The one task that `name` means. A whole name counts before the end of a path, and the
-/// schedule's own tasks before those that are nested in them.
-pub fn find<W: Schema>(tasks: &[Task<W>], name: &str) -> Result<usize, String> {
-    let name = portable(name);
-    let is_whole = |task: &Task<W>| portable(&task.name) == name;
-    let is_end = |task: &Task<W>| ends_path(&portable(&task.name), &name);
-    let holds = |task: &Task<W>| task.holds(&|inner| is_whole(inner) || is_end(inner));
-    for matches in [&is_whole as &dyn Fn(&Task<W>) -> bool, &is_end, &holds] {
-        let found: Vec<_> = (0..tasks.len()).filter(|&index| matches(&tasks[index])).collect();
-        match found[..] {
-            [] => {}
-            [only] => return Ok(only),
-            _ => {
-                let names = quoted(found.iter().map(|&index| &*tasks[index].name), " or ");
-                return Err(format!("`{name}` could mean {names}"));
+/// Finds the tasks of a schedule by the names that `before` and `after` are given.
+pub struct Finder<'a, W: Schema> {
+    tasks: &'a [Task<W>],
+    by_whole_name: BTreeMap<Cow<'a, str>, usize>,
+}
+
+impl<'a, W: Schema> Finder<'a, W> {
+    pub fn new(tasks: &'a [Task<W>]) -> Self {
+        let by_whole_name = tasks.iter().map(|task| portable(&task.name)).zip(0..).collect();
+        Self { tasks, by_whole_name }
+    }
+
+    /// The one task that `name` means. A whole name counts before the end of a path, and the
+    /// schedule's own tasks before those that are nested in them.
+    pub fn find(&self, name: &str) -> Result<usize, String> {
+        let (tasks, name) = (self.tasks, portable(name));
+        if let Some(&task) = self.by_whole_name.get(&*name) {
+            return Ok(task);
+        }
+        let is_end = |task: &Task<W>| ends_path(&portable(&task.name), &name);
+        let holds = |task: &Task<W>| task.holds(&|it| portable(&it.name) == name || is_end(it));
+        for matches in [&is_end as &dyn Fn(&Task<W>) -> bool, &holds] {
+            let found: Vec<_> = (0..tasks.len()).filter(|&index| matches(&tasks[index])).collect();
+            match found[..] {
+                [] => {}
+                [only] => return Ok(only),
+                _ => {
+                    let names = quoted(found.iter().map(|&index| &*tasks[index].name), " or ");
+                    return Err(format!("`{name}` could mean {names}"));
+                }
             }
         }
+        Err(format!("no system or nested schedule is called `{name}`"))
     }
-    Err(format!("no system or nested schedule is called `{name}`"))
 }
 
 fn quoted<'a>(names: impl Iterator<Item = &'a str>, separator: &str) -> String {

@@ -1,6 +1,7 @@
 //! Running a schedule, and those that are nested in it.
 
 use super::order::order;
+use super::state::Interrupted;
 use super::task::Task;
 use super::{Schedule, ScheduleError};
 use crate::queue::BoxError;
@@ -9,6 +10,10 @@ use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::error::Error;
+
+/// How often a pass is started before its schedule gives up until the next run.
+const ATTEMPTS: usize = 8;
 
 /// What is worked out before a schedule's first run, and again once it has changed.
 pub struct Prepared {
@@ -81,12 +86,25 @@ impl<W: Schema> Schedule<W> {
     fn repeat(&mut self, state: &mut WorldState<W>, pass: Pass<W>) -> Result<(), ScheduleError> {
         while let Some(condition) = &mut self.repeat {
             match condition.run(state) {
-                Ok(true) => pass(self, state)?,
+                Ok(true) => self.complete(state, pass)?,
                 Ok(false) => return Ok(()),
                 Err(source) => return Err(ScheduleError::new(&self.name, &condition.name, source)),
             }
         }
-        pass(self, state)
+        self.complete(state, pass)
+    }
+
+    /// Makes a pass, and starts it again if it is [`Interrupted`], so that no phase runs in a state that
+    /// has not been entered. If that keeps happening, the next run takes it up.
+    #[inline]
+    fn complete(&mut self, state: &mut WorldState<W>, pass: Pass<W>) -> Result<(), ScheduleError> {
+        for _ in 0..ATTEMPTS {
+            match pass(self, state) {
+                Err(error) if error.source().is_some_and(<dyn Error>::is::<Interrupted>) => {}
+                outcome => return outcome,
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn serial_pass(&mut self, state: &mut WorldState<W>) -> Result<(), ScheduleError> {

@@ -3,6 +3,7 @@
 use crate::entity::Entity;
 use crate::mapping::MapEntities;
 use crate::raw::{AssignFn, Probe, SameFn};
+use core::fmt;
 
 /// A resource that says which of the states `S` a game is in, such as its menu or its play.
 ///
@@ -48,7 +49,7 @@ pub struct State<S> {
 /// with this value.
 ///
 /// It belongs to a run and not to the world, so no clone, comparison or save has it. If a system
-/// replaces the world, the rest of that run thus leaves the new world's change to the next.
+/// replaces the world, the run thus knows not to go on from where it was in the old world's change.
 #[derive(Eq, Debug)]
 struct Reached(Option<u32>);
 
@@ -63,6 +64,19 @@ impl PartialEq for Reached {
         true
     }
 }
+
+/// A system of a change has replaced the world with one that is in a change of its own. The schedule
+/// starts its pass again, so no caller sees this.
+#[derive(Debug)]
+pub struct Interrupted;
+
+impl fmt::Display for Interrupted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the world was replaced during a change of state")
+    }
+}
+
+impl core::error::Error for Interrupted {}
 
 #[derive(Clone, PartialEq, Eq, Debug)]
 enum Change<S> {
@@ -131,10 +145,12 @@ impl<S: PartialEq> State<S> {
         self.change == Change::Entering && self.admit(to)
     }
 
-    pub(super) fn finish(&mut self) {
-        if self.reached.0.take().is_some() {
-            (self.change, self.served) = (Change::None, 0);
+    pub(super) fn finish(&mut self) -> Result<(), Interrupted> {
+        if self.reached.0.take().is_none() && self.change != Change::None {
+            return Err(Interrupted);
         }
+        (self.change, self.served) = (Change::None, 0);
+        Ok(())
     }
 
     /// Whether the next system, which is one for `state`, is to run.
@@ -181,13 +197,15 @@ impl<S: Default> Default for State<S> {
 }
 
 /// A tuple: the current state, the pending one, the one that it is being left for, whether it is
-/// being entered, and how many systems have had their turn.
+/// being entered, and how many systems have had their turn. The second and third are each in a tuple
+/// of one, or JSON could not tell a state that is written as null from none.
 #[cfg(feature = "serde")]
 impl<S: serde::Serialize> serde::Serialize for State<S> {
     fn serialize<To: serde::Serializer>(&self, to: To) -> Result<To::Ok, To::Error> {
-        let target = if let Change::Leaving(next) = &self.change { Some(next) } else { None };
+        let target = if let Change::Leaving(next) = &self.change { Some((next,)) } else { None };
+        let pending = self.pending.as_ref().map(|pending| (pending,));
         let entering = matches!(self.change, Change::Entering);
-        (&self.current, &self.pending, target, entering, self.served).serialize(to)
+        (&self.current, pending, target, entering, self.served).serialize(to)
     }
 }
 
@@ -196,13 +214,19 @@ impl<'de, S: serde::Deserialize<'de>> serde::Deserialize<'de> for State<S> {
     fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         let (current, pending, target, entering, served) = serde::Deserialize::deserialize(from)?;
         let change = match (target, entering) {
-            (None, false) => Change::None,
+            (None, false) if served == 0 => Change::None,
+            (None, false) => {
+                return Err(serde::de::Error::custom(
+                    "a state counts systems, but is in no change",
+                ));
+            }
             (None, true) => Change::Entering,
-            (Some(next), false) => Change::Leaving(next),
+            (Some((next,)), false) => Change::Leaving(next),
             (Some(_), true) => {
                 return Err(serde::de::Error::custom("a state is being both left and entered"));
             }
         };
+        let pending = Option::map(pending, |(pending,)| pending);
         Ok(Self { current, pending, change, served, reached: Reached(None) })
     }
 }

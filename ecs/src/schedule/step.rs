@@ -70,11 +70,11 @@ impl<W: Schema> Step<W> {
     }
 
     /// A condition that has one resource to itself.
-    pub fn on_resource<T: 'static>(answer: impl Fn(&mut T) -> bool + Send + 'static) -> Self
+    pub fn on_resource<T: 'static>(answer: impl Fn(&mut T) -> Outcome + Send + 'static) -> Self
     where
         W: HasResource<T>,
     {
-        let job = Job::new::<WriteResource<T>>(move |resource| Ok(answer(resource)));
+        let job = Job::new::<WriteResource<T>>(move |resource| answer(resource));
         Self::of(job, false, &Access::None, false)
     }
 

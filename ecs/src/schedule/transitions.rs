@@ -1,6 +1,6 @@
 //! The tasks with which a schedule changes its states.
 
-use super::order::find;
+use super::order::Finder;
 use super::section::{Place, Rank};
 use super::step::Step;
 use super::task::Task;
@@ -37,7 +37,8 @@ impl<W: Schema> Schedule<W> {
     /// enters the state that the world starts in, so a change that is pending then waits for the second.
     ///
     /// Give a state to only one of the schedules that you run: the first to find a change makes it.
-    /// A nested schedule hands its states, and their systems, to the one around it.
+    /// A nested schedule hands its states, and their systems, to the one around it. Those
+    /// systems are then apart from it: its `run_if`, `before` and `after` do not govern them.
     ///
     /// ```
     /// # use ecs::prelude::*;
@@ -62,19 +63,21 @@ impl<W: Schema> Schedule<W> {
             return self;
         }
         self.states.push(StateType { entry: W::INDEX, add_to: Self::add_state::<S> });
-        let beats: [(_, _, fn(&mut State<S>)); 3] = [
-            (Beat::Begin, "begin", State::begin),
-            (Beat::Switch, "switch", State::switch),
-            (Beat::Finish, "finish", State::finish),
-        ];
-        for (beat, verb, advance) in beats {
-            let step = Step::on_resource(move |state| {
-                advance(state);
-                true
+        for (beat, verb) in
+            [(Beat::Begin, "begin"), (Beat::Switch, "switch"), (Beat::Finish, "finish")]
+        {
+            let step = Step::on_resource(move |state: &mut State<S>| {
+                match beat {
+                    Beat::Begin => state.begin(),
+                    Beat::Switch => state.switch(),
+                    _ => state.finish()?,
+                }
+                Ok(true)
             });
+            let task = Task { can_fail: beat == Beat::Finish, ..Task::of(step) };
             let name = format!("{verb} {}", W::ENTRIES[W::INDEX].name);
             let place = Place::at(Rank::Transition(beat));
-            Section { schedule: self, place }.add_task(Task::of(step), &name);
+            Section { schedule: self, place }.add_task(task, &name);
         }
         self
     }
@@ -144,7 +147,7 @@ impl<W: Schema> Schedule<W> {
         let (rank, value) = (Rank::Transition(beat), Arc::new(value));
         let gate = move || {
             let value = Arc::clone(&value);
-            Step::on_resource(move |state| admit(state, &value))
+            Step::on_resource(move |state| Ok(admit(state, &value)))
         };
         Section { schedule: self, place: Place { rank, gate: Some(Arc::new(gate)) } }
     }
@@ -156,26 +159,26 @@ impl<W: Schema> Schedule<W> {
 
         // A `before` or `after` must go on meaning the task that it meant in `nested`, although that
         // may get another name here. One that the two tasks' ranks see to is no longer needed.
-        let mut renamed = Vec::new();
-        for asker in 0..nested.tasks.len() {
-            for (side, name) in mem::take(&mut nested.tasks[asker].constraints) {
-                if let Ok(named) = find(&nested.tasks, &name) {
-                    let ranks = [asker, named].map(|task| nested.tasks[task].place.rank);
-                    match side.sort(ranks[0], ranks[1]) {
-                        [Rank::Transition(_), Rank::Transition(_)] => {
-                            renamed.push((asker, side, named));
-                            continue;
-                        }
-                        [Rank::Transition(_), Rank::Phase(_)] => continue,
-                        [Rank::Phase(_), _] => {}
+        let (finder, mut renamed, mut kept) = (Finder::new(&nested.tasks), Vec::new(), Vec::new());
+        for (asker, task) in nested.tasks.iter().enumerate() {
+            let mut constraints = task.constraints.clone();
+            constraints.retain(|&(side, ref name)| {
+                let Ok(named) = finder.find(name) else { return true };
+                match side.sort(task.place.rank, nested.tasks[named].place.rank) {
+                    [Rank::Phase(_), _] => return true,
+                    [Rank::Transition(_), Rank::Phase(_)] => {}
+                    [Rank::Transition(_), Rank::Transition(_)] => {
+                        renamed.push((asker, side, named))
                     }
                 }
-                nested.tasks[asker].constraints.push((side, name));
-            }
+                false
+            });
+            kept.push(constraints);
         }
 
         let mut adopted = BTreeMap::new();
-        for (index, task) in mem::take(&mut nested.tasks).into_iter().enumerate() {
+        for (index, mut task) in mem::take(&mut nested.tasks).into_iter().enumerate() {
+            task.constraints = mem::take(&mut kept[index]);
             match task.place.rank {
                 Rank::Phase(_) => nested.tasks.push(task),
                 Rank::Transition(Beat::Exit | Beat::Enter) => {

@@ -66,6 +66,8 @@ fn only_the_system_that_asks_moves_and_no_further_than_it_must() {
         ("y>z p z q x<y", "pzxyq"),
         ("a x>y p y<a", "yaxp"),
         ("a b<d c<a>d d", "bdca"),
+        ("a b c d x<a>b", "bxacd"),
+        ("a b c d x>b<a", "bxacd"),
     ] {
         assert_eq!(said(&mut schedule(recipe), &mut Game::new()), expected, "{recipe}");
     }

@@ -83,3 +83,17 @@ fn a_join_visits_only_what_both_have_and_removes_as_it_goes() {
     assert_eq!(seen, (0..70).step_by(3).collect::<Vec<_>>());
     assert_eq!(world.query::<&Packed>().count(), 100 - 12);
 }
+
+#[test]
+fn a_derived_parameter_can_hold_a_set_of_generic_ones() {
+    #[derive(SystemParam)]
+    struct Either<'w, A: SystemParam, B: SystemParam>(ParamSet<'w, (A, B)>);
+
+    world! { struct Game { resources { u8 } } }
+
+    let twice = |mut either: Either<ResMut<'static, u8>, Res<'static, u8>>| {
+        *either.0.p0() += 2;
+        *either.0.p1()
+    };
+    assert_eq!(Game::new().run(twice), 2);
+}

@@ -109,6 +109,33 @@ fn a_world_that_is_replaced_during_a_change_enters_its_own_state_once() {
 }
 
 #[test]
+fn no_phase_runs_before_a_world_that_was_put_back_has_entered_its_state() {
+    for run in [Schedule::run, Schedule::run_parallel] {
+        let (mut tick, mut world) = (tick(), Game::new());
+        tick.on_enter(Mode::Menu).add(|world: &mut Game| *world = world.clone()).add(say("!"));
+        run(&mut tick, &mut world).unwrap();
+        assert_eq!(world.resource::<String>(), "+m!m");
+
+        // Now it never comes to an end, and each run gives up.
+        tick.on_enter(Mode::Menu).add(|world: &mut Game| *world = Game::new());
+        world = Game::new();
+        run(&mut tick, &mut world).unwrap();
+        assert_eq!(world.resource::<String>(), "");
+    }
+}
+
+#[test]
+fn a_pending_state_that_is_written_as_null_survives_a_save() {
+    let mut state = State::new(Some(3));
+    state.set(None);
+    let text = serde_json::to_string(&state).unwrap();
+    assert_eq!(serde_json::from_str::<State<Option<u8>>>(&text).unwrap(), state);
+
+    let error = serde_json::from_str::<State<u8>>("[0, null, null, false, 5]").unwrap_err();
+    assert!(error.to_string().contains("is in no change"), "{error}");
+}
+
+#[test]
 fn all_states_are_left_before_any_is_entered() {
     let (mut tick, mut world) = (tick(), Game::new());
     tick.on_enter(true).add(say("(on)"));
