@@ -24,6 +24,10 @@ fn transient(now: &Client, earlier: &Client) {
     _ = now.delta::<Res<Score>>(earlier); //~ E0277 `Score` is transient, so a delta cannot list it
 }
 
+fn generic<W: ecs::Deltas + HasComponent<Health>>(now: &W, earlier: &W) {
+    _ = now.delta::<(Health,)>(earlier); //~ E0277 `Health` cannot be listed in a delta of the world `W`
+}
+
 fn reading(delta: &Delta<Game>) {
     _ = delta.changed::<Stranger>(); //~ E0277 `Stranger` is not a component of the world `Game`
 }

@@ -110,6 +110,7 @@ impl<W: Applies> Delta<W> {
     ) -> Result<(), DeltaError> {
         let Self { outline, mut values } = self;
         let targets = outline.check(state, ids)?;
+        ids.prepare_for(&outline.spawned, &state.entities);
         state.run_then_flush(|state| {
             outline.despawn(state, ids);
             outline.remove(state, ids);

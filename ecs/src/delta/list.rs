@@ -58,6 +58,23 @@ pub trait Compare<W: Schema> {
     fn compare(comparison: &mut Comparison<'_, W>);
 }
 
+/// A component of the world, as a bound whose message says what a generic world needs for a delta.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be listed in a delta of the world `{W}`",
+    label = "not among the world's components",
+    note = "list `{Self}` under `components` in `world!`",
+    note = "if the world is generic, add a bound on the whole list: `(A, B): ecs::bounds::DeltaList<{W}>`"
+)]
+pub trait ListedComponent<W: Schema>: ComponentOf<W> {
+    /// The supertrait's `Transient`, a bound on which would bring that trait's message back.
+    type IfTransient;
+}
+
+#[diagnostic::do_not_recommend]
+impl<W: Schema, T: ComponentOf<W>> ListedComponent<W> for T {
+    type IfTransient = T::Transient;
+}
+
 /// What a delta needs of a value, as a bound with a message of its own.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be listed in a delta",
@@ -69,7 +86,9 @@ pub trait Listed: Clone + PartialEq + 'static {}
 #[diagnostic::do_not_recommend]
 impl<T: Clone + PartialEq + 'static> Listed for T {}
 
-impl<W: Schema, T: ComponentOf<W, Transient: Lasting<T>> + Listed> Compare<W> for ComponentPart<T> {
+impl<W: Schema, T: ListedComponent<W, IfTransient: Lasting<T>> + Listed> Compare<W>
+    for ComponentPart<T>
+{
     fn compare(comparison: &mut Comparison<'_, W>) {
         let column = <W as HasComponent<T>>::INDEX;
         if let Some(table) = <T::Lifecycle as Lifecycle<W>>::LINKS {

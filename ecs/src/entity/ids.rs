@@ -54,6 +54,12 @@ impl Ids {
         None
     }
 
+    /// The generation of an index's living entity, or of its next one.
+    pub fn generation(&self, index: u32) -> NonZeroU32 {
+        let moved = self.records.get(index as usize).map(|record| record.generation);
+        moved.or(self.generations.get(index as usize).copied()).unwrap_or(FIRST)
+    }
+
     /// A slot that the tables do not cover yet has the first id of its own number.
     #[inline(always)]
     pub fn get(&self, slot: Slot) -> Entity {

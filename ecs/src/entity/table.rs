@@ -125,6 +125,11 @@ impl EntityTable {
         self.slot(entity).is_ok()
     }
 
+    /// Whether the id is alive, or has been.
+    pub fn has_issued(&self, entity: Entity) -> bool {
+        entity.generation() < self.ids.generation(entity.index()) || self.contains(entity)
+    }
+
     /// The id of the slot's entity, or of its next one.
     #[inline(always)]
     pub fn id(&self, slot: Slot) -> Entity {

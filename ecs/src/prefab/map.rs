@@ -1,8 +1,8 @@
-use crate::entity::{Entity, IdList};
+use crate::entity::{Entity, EntityTable, IdList};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
-use core::fmt;
 use core::ops::Index;
+use core::{fmt, mem};
 
 /// Which entity of one world stands for each id from elsewhere: from a [`Prefab`](crate::Prefab), or
 /// from the world that [deltas](crate::Deltas) come from.
@@ -41,6 +41,10 @@ impl EntityMap {
     /// A map in which each id stands for itself, to apply a world's deltas to that same world. An
     /// entity that a delta brings back gets a new id, and the map then leads to that from all its
     /// earlier ones.
+    ///
+    /// It also serves to replay deltas on a world that has been rolled back or loaded. Once a delta
+    /// spawns an id that the world has yet to issue, the map is an ordinary one from the ids of that
+    /// other history. Take a new identity for the deltas of any edits that you make afterwards.
     #[must_use]
     pub fn identity() -> Self {
         Self { identity: true, ..Self::default() }
@@ -65,7 +69,7 @@ impl EntityMap {
         Some(&self.new[self.old.row(old)? as usize])
     }
 
-    /// The last of the ids that an entity has had. The bound ends a cycle, which a rollback can make.
+    /// The last of the ids that an entity has had. The bound ends a cycle, which `insert` can make.
     fn latest(&self, id: Entity) -> Option<&Entity> {
         let later = core::iter::successors(self.listed(id), |&&id| self.listed(id));
         later.take(self.len()).last()
@@ -78,13 +82,31 @@ impl EntityMap {
 
     /// Says which entity stands for `old`, such as a part of a level that both sides have loaded.
     pub fn insert(&mut self, old: Entity, new: Entity) {
-        let old = if self.identity { self.follow(old) } else { old };
+        if self.identity {
+            // The entity's other ids lead to its latest one. This one gets a shortcut.
+            self.set(self.follow(old), new);
+        }
+        self.set(old, new);
+    }
+
+    fn set(&mut self, old: Entity, new: Entity) {
         let row = Arc::make_mut(&mut self.old).add(old) as usize;
         match self.new.get_mut(row) {
             Some(place) => (*place, self.images) = (new, None),
             None => self.new.push(new),
         }
         self.images.iter_mut().for_each(|images| _ = images.add(new));
+    }
+
+    /// Makes an identity an ordinary map, if any of `spawned` is an id that its world has yet to issue.
+    /// The world may give that id to another entity, and an identity could not tell the two apart.
+    pub(crate) fn prepare_for(&mut self, spawned: &[Entity], entities: &EntityTable) {
+        if self.identity && !spawned.iter().all(|&id| entities.has_issued(id)) {
+            let identity = mem::take(self);
+            for id in identity.old.as_slice().iter().copied().chain(entities.iter()) {
+                self.set(id, identity.follow(id));
+            }
+        }
     }
 
     /// Forgets an entity that has been despawned. An identity keeps the way to it, as it may come back.

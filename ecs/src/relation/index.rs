@@ -11,7 +11,8 @@ use core::ops::{Bound, RangeBounds};
 ///
 /// The key is the whole value, or with `index = field` one field of it, and must be
 /// `Ord + Clone + Send + Sync`. The index cannot go stale, because such a component is never borrowed
-/// mutably: it changes by being inserted again. Like a query, it skips disabled entities.
+/// mutably: it changes by being inserted again. Like a query, it skips disabled entities, at the
+/// cost of a step for each that has the key.
 ///
 /// ```
 /// use ecs::{IndexRef, prelude::*};

@@ -192,3 +192,24 @@ fn the_ids_in_a_watched_resource_and_in_a_state_are_replaced() {
     assert_eq!(**replica.resource::<Watched<Leader>>(), expected);
     assert_eq!(replica.resource::<State<Leader>>().pending(), Some(&expected));
 }
+
+#[test]
+fn many_links_come_back_among_those_that_a_hub_has_kept() {
+    let (mut world, mut ids) = (Game::new(), EntityMap::identity());
+    let hub = world.spawn(());
+    let others = Vec::from_iter(world.spawn_batch([(); 600]));
+    for &other in &others {
+        world.relation_mut::<Knows>().link(other, hub).unwrap();
+        world.relation_mut::<Knows>().link(hub, other).unwrap();
+    }
+    let before = world.clone();
+    for &other in others.iter().filter(|other| other.index() % 7 != 3) {
+        world.relation_mut::<Knows>().unlink(other, hub);
+        world.relation_mut::<Knows>().unlink(hub, other);
+    }
+    world.apply(before.delta::<Links>(&world), &mut ids).unwrap();
+    assert!(world.relation::<Knows>().sources(hub).eq(others.iter().copied()));
+    assert_eq!(world.diff(&before), []);
+    world.despawn(hub).unwrap();
+    assert!(others.iter().all(|&other| world.relation::<Knows>().sources(other).len() == 0));
+}

@@ -88,6 +88,8 @@ fn each_inconsistency_is_an_error_that_names_it() {
     );
     column("no component `Hq`; the nearest is `Hp`", "Hq", "changed", json!([]));
     let leave = json!([{ "leave": { "member": "0v1" } }]);
+    let twice = json!([{ "detach": { "child": "0v1" } }, { "detach": { "child": "0v1" } }]);
+    column("0v1 comes twice among the entities that its links move", "Tree<Scene>", "links", twice);
     column("is for another kind of component", "Tree<Scene>", "links", leave);
     assert_refused("0v1 comes twice among the inserts of it and of `Idle`", |file| {
         file["components"]["Idle"] =

@@ -86,4 +86,22 @@ proptest! {
             }
         }
     }
+
+    #[test]
+    fn a_world_that_is_rolled_back_replays_its_deltas_and_undoes_them(
+        edits in vec(vec((0..29_u8, 0..100_usize, 0..100_usize), 0..30), 2..8),
+    ) {
+        let mut history = vec![Game::new()];
+        for steps in edits {
+            let mut world = history[history.len() - 1].clone();
+            steps.into_iter().for_each(|step| change(&mut world, step));
+            history.push(world);
+        }
+        let (mut world, mut ids) = (history[1].clone(), EntityMap::identity());
+        let forwards = history[1..].windows(2).map(|pair| (&pair[0], &pair[1]));
+        for (from, to) in forwards.clone().chain(forwards.rev().map(|(from, to)| (to, from))) {
+            world.apply(to.delta::<Listed>(from), &mut ids).unwrap();
+            assert_mirrors(to, &world, &ids);
+        }
+    }
 }

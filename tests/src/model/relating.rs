@@ -145,8 +145,7 @@ fn step(world: &mut Game, model: &mut Model, op: u8, [a, b]: [Entity; 2], n: u32
             facts.state = facts.state.or(world.has::<Monster>(a).then_some(State::Idle));
             model.entities.insert(twin, Facts { owner: facts.owner.map(new), ..facts });
             for links in [&mut model.knows, &mut model.afflicts] {
-                let mut targets = ends(links, a).0;
-                targets.sort_by_key(|&target| target != a);
+                let targets = ends(links, a).0;
                 links.extend(targets.into_iter().map(|target| (twin, new(target))));
             }
         }

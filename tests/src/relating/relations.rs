@@ -139,3 +139,18 @@ fn copies_keep_the_links_among_them_and_a_twin_its_targets_outside() {
     world.relation_mut::<Afflicts>().link(b, a).unwrap();
     assert_eq!((world.extract([a]).len(), world.move_out([a]).len()), (1, 2));
 }
+
+#[test]
+fn a_twin_has_its_targets_in_the_order_of_its_original() {
+    world! { #[derive(Clone)] struct Fleet { components { Tree<()>, Relation<()> } } }
+
+    let mut world = Fleet::new();
+    let [ship, enemy, gun, port] = [(); 4].map(|()| world.spawn(()));
+    world.tree_mut::<()>().append(ship, gun).unwrap();
+    for target in [enemy, gun, port, ship] {
+        world.relation_mut::<()>().link(ship, target).unwrap();
+    }
+    let twin = world.clone_entity(ship).unwrap();
+    let twin_gun = world.tree::<()>().children(twin).next().unwrap();
+    assert!(world.relation::<()>().targets(twin).eq([enemy, twin_gun, port, twin]));
+}

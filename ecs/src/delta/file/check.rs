@@ -1,6 +1,7 @@
 //! What a delta that has been read must agree with in itself. Whether it suits a world is checked when
 //! it is applied.
 
+use crate::component::LinkKind;
 use crate::delta::{Changes, Outline};
 use crate::entity::Entity;
 use crate::raw::rivals;
@@ -8,6 +9,7 @@ use crate::world::{HasLinks, link_table};
 use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
+use alloc::vec::Vec;
 
 impl Outline {
     pub(super) fn sort_and_check<W: HasLinks>(&mut self) -> Result<(), String> {
@@ -41,6 +43,10 @@ impl Outline {
             }
         }
         let kind = link_table::<W>(changes.column).map(|table| table.kind);
+        if kind != Some(LinkKind::Targets) {
+            let moved = Vec::from_iter(changes.relinks.iter().map(|relink| relink.subject()));
+            each_once(moved.iter(), "entities that its links move")?;
+        }
         changes.relinks.iter().try_for_each(|relink| {
             if Some(relink.kind()) != kind {
                 return Err(format!("`{relink:?}` is for another kind of component"));

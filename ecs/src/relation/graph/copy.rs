@@ -13,11 +13,7 @@ pub const fn table<W: HasComponent<Relation<M>>, M: 'static>() -> LinkTable<Worl
         record: |state, ids| RelationRef::<M>::new(state).record(ids),
         insert: insert_unlinked::<W, Relation<M>>,
         link: link::<W, M>,
-        link_outside: |state, original, twin, ids| {
-            let targets = RelationRef::<M>::new(state).targets(original);
-            let outside = Vec::from_iter(targets.filter(|&target| ids.row(target).is_none()));
-            outside.into_iter().for_each(|target| link::<W, M>(state, twin, target));
-        },
+        link_outside: link_outside::<W, M>,
         compare: super::delta::compare::<W, M>,
         allows: |_, _| true,
         relink: super::delta::relink::<W, M>,
@@ -31,6 +27,25 @@ fn link<W: HasComponent<Relation<M>>, M: 'static>(
     to: Entity,
 ) {
     RelationMut::<M>::new(state).link(from, to).expect("both are alive");
+}
+
+/// The twin has its links to the other twins already. They are made anew, each in its place among
+/// those to the outside.
+fn link_outside<W: HasComponent<Relation<M>>, M: 'static>(
+    state: &mut WorldState<W>,
+    original: Entity,
+    twin: Entity,
+    copied: &IdList,
+) {
+    let links = RelationRef::<M>::new(state);
+    let mut twins = links.targets(twin);
+    let for_twin =
+        move |target| if copied.row(target).is_some() { twins.next() } else { Some(target) };
+    let targets = Vec::from_iter(links.targets(original).filter_map(for_twin));
+    for target in targets {
+        RelationMut::<M>::new(state).unlink(twin, target);
+        link::<W, M>(state, twin, target);
+    }
 }
 
 impl<M: 'static> RelationRef<'_, M> {

@@ -1,10 +1,14 @@
 //! The links to make and to remove, which turn one relation into another.
 
+use super::ends::Ends;
+use super::node::Node;
 use super::{Relation, RelationMut, RelationRef};
 use crate::component::{Relink, View};
+use crate::entity::Entity;
 use crate::query::Query;
 use crate::raw::{HasComponent, WorldState};
 use alloc::vec::Vec;
+use core::mem;
 
 /// A link is the same in both worlds only if its stamp is, so the order at both its ends is kept.
 pub fn compare<W: HasComponent<Relation<M>>, M: 'static>(
@@ -44,11 +48,38 @@ pub fn relink<W: HasComponent<Relation<M>>, M: 'static>(
     relinks: &[Relink],
 ) {
     let mut links = RelationMut::<M>::new(state);
-    for &relink in relinks {
-        match relink {
-            Relink::Unlink { source, target } => _ = links.unlink(source, target),
-            Relink::Link { source, target, stamp } => links.link_at(source, target, stamp),
-            _ => {}
+    for run in relinks.chunk_by(|a, b| mem::discriminant(a) == mem::discriminant(b)) {
+        let made = run.iter().filter_map(|&relink| match relink {
+            Relink::Link { source, target, stamp } => Some((source, target, stamp)),
+            _ => None,
+        });
+        let sources = made.clone().map(|(source, _, stamp)| (source, stamp));
+        make_room(&mut links, sources, |node| &node.targets, |node| &mut node.targets);
+        let targets = made.map(|(_, target, stamp)| (target, stamp));
+        make_room(&mut links, targets, |node| &node.sources, |node| &mut node.sources);
+        for &relink in run {
+            match relink {
+                Relink::Unlink { source, target } => _ = links.unlink(source, target),
+                Relink::Link { source, target, stamp } => links.link_at(source, target, stamp),
+                _ => {}
+            }
         }
+    }
+}
+
+/// Readies one list of each entity for the stamps that will not go at its end.
+fn make_room<M: 'static, const FINDS: bool>(
+    links: &mut RelationMut<'_, M>,
+    stamps: impl Iterator<Item = (Entity, u64)>,
+    list: fn(&Node) -> &Ends<FINDS>,
+    list_mut: fn(&mut Node) -> &mut Ends<FINDS>,
+) {
+    let is_early = |&(entity, stamp): &(Entity, u64)| {
+        links.as_read_only().node(entity).is_some_and(|node| stamp < list(node).last_stamp())
+    };
+    let mut early = Vec::from_iter(stamps.filter(is_early));
+    early.sort_unstable();
+    for of_one in early.chunk_by(|a, b| a.0 == b.0) {
+        list_mut(links.node(of_one[0].0)).make_room(of_one.iter().map(|&(_, stamp)| stamp));
     }
 }

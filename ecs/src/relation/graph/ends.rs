@@ -100,6 +100,22 @@ impl<const FINDS: bool> Ends<FINDS> {
         }
     }
 
+    /// Makes a gap for each of these links to come, which have stamps below the last. Where they are
+    /// many, that one pass spares each [`insert`](Self::insert) moving the later links.
+    pub fn make_room(&mut self, stamps: impl ExactSizeIterator<Item = u64>) {
+        if let Self::Many(many) = self
+            && stamps.len() > SHORT
+        {
+            let links = many.ids.iter().copied().zip(many.stamps.iter().copied());
+            let mut all = Vec::from_iter(links.chain(stamps.map(|stamp| (GAP, stamp))));
+            // The sort is stable, so of two with one stamp it is the link that stays.
+            all.sort_by_key(|&(_, stamp)| stamp);
+            all.dedup_by_key(|&mut (_, stamp)| stamp);
+            (many.ids, many.stamps) = all.into_iter().unzip();
+            many.first = many.ids.iter().take_while(|&&id| id == GAP).count();
+        }
+    }
+
     /// Adds a link, whose stamp is above all the others.
     #[inline]
     pub fn push(&mut self, id: Entity, stamp: u64) {
