@@ -42,9 +42,26 @@ impl EntityMap {
     /// entity that a delta brings back gets a new id, and the map then leads to that from all its
     /// earlier ones.
     ///
-    /// It also serves to replay deltas on a world that has been rolled back or loaded. Once a delta
-    /// spawns an id that the world has yet to issue, the map is an ordinary one from the ids of that
-    /// other history. Take a new identity for the deltas of any edits that you make afterwards.
+    /// A world that is rolled back or loaded issues ids again, so take a new map then. To replay deltas
+    /// from before that, collect an ordinary map of each living id to itself. An identity becomes such a
+    /// map if a delta spawns an id that the world has yet to issue, but cannot tell once the world has.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # world! { #[derive(Clone)] struct Game {} }
+    /// # let mut world = Game::new();
+    /// let saved = world.clone();
+    /// let orc = world.spawn(());
+    /// let step = world.delta::<()>(&saved);
+    ///
+    /// world.clone_from(&saved);
+    /// let all = world.query_filtered::<Entity, ecs::AlsoDisabled>();
+    /// let mut ids: EntityMap = all.iter().map(|id| (id, id)).collect();
+    /// let elf = world.spawn(()); // has the id that the orc had
+    /// world.apply(step, &mut ids)?;
+    /// assert!(elf == orc && ids[orc] != elf);
+    /// # Ok::<(), ecs::DeltaError>(())
+    /// ```
     #[must_use]
     pub fn identity() -> Self {
         Self { identity: true, ..Self::default() }
@@ -103,9 +120,8 @@ impl EntityMap {
     pub(crate) fn prepare_for(&mut self, spawned: &[Entity], entities: &EntityTable) {
         if self.identity && !spawned.iter().all(|&id| entities.has_issued(id)) {
             let identity = mem::take(self);
-            for id in identity.old.as_slice().iter().copied().chain(entities.iter()) {
-                self.set(id, identity.follow(id));
-            }
+            let known = identity.old.as_slice().iter().copied().chain(entities.iter());
+            *self = known.map(|id| (id, identity.follow(id))).collect();
         }
     }
 
@@ -150,6 +166,15 @@ impl EntityMap {
     #[must_use]
     pub fn is_empty(&self) -> bool {
         self.new.is_empty()
+    }
+}
+
+/// An ordinary map, from each old id to its new one.
+impl FromIterator<(Entity, Entity)> for EntityMap {
+    fn from_iter<I: IntoIterator<Item = (Entity, Entity)>>(pairs: I) -> Self {
+        let mut map = Self::new();
+        pairs.into_iter().for_each(|(old, new)| map.set(old, new));
+        map
     }
 }
 

@@ -12,7 +12,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::error::Error;
 
-/// How often a pass is started before its schedule gives up until the next run.
+/// How often a pass is started before its schedule gives up.
 const ATTEMPTS: usize = 8;
 
 /// What is worked out before a schedule's first run, and again once it has changed.
@@ -95,16 +95,18 @@ impl<W: Schema> Schedule<W> {
     }
 
     /// Makes a pass, and starts it again if it is [`Interrupted`], so that no phase runs in a state that
-    /// has not been entered. If that keeps happening, the next run takes it up.
+    /// has not been entered.
     #[inline]
     fn complete(&mut self, state: &mut WorldState<W>, pass: Pass<W>) -> Result<(), ScheduleError> {
-        for _ in 0..ATTEMPTS {
-            match pass(self, state) {
-                Err(error) if error.source().is_some_and(<dyn Error>::is::<Interrupted>) => {}
-                outcome => return outcome,
+        let mut attempt = 1;
+        loop {
+            self.states.iter().for_each(|of_one| (of_one.begin)(state, attempt == 1));
+            let Err(error) = pass(self, state) else { return Ok(()) };
+            if attempt == ATTEMPTS || !error.source().is_some_and(<dyn Error>::is::<Interrupted>) {
+                return Err(error);
             }
+            attempt += 1;
         }
-        Ok(())
     }
 
     pub(super) fn serial_pass(&mut self, state: &mut WorldState<W>) -> Result<(), ScheduleError> {

@@ -66,13 +66,13 @@ impl PartialEq for Reached {
 }
 
 /// A system of a change has replaced the world with one that is in a change of its own. The schedule
-/// starts its pass again, so no caller sees this.
+/// starts its pass again, and its caller sees this only if that keeps happening.
 #[derive(Debug)]
 pub struct Interrupted;
 
 impl fmt::Display for Interrupted {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("the world was replaced during a change of state")
+        f.write_str("entering the state replaces it, or the whole world, again and again")
     }
 }
 
@@ -120,10 +120,11 @@ impl<S> State<S> {
 
 /// The beats of a change, in their order.
 impl<S: PartialEq> State<S> {
-    /// Begins the pending change, unless an earlier one is yet to end.
-    pub(super) fn begin(&mut self) {
+    /// Begins the pending change, unless an earlier one is yet to end, or the pass has been started
+    /// before and so this is not its `first` attempt.
+    pub(super) fn begin(&mut self, first: bool) {
         self.reached.0 = Some(0);
-        if self.change == Change::None {
+        if first && self.change == Change::None {
             let next = self.pending.take().filter(|next| *next != self.current);
             self.change = next.map_or(Change::None, Change::Leaving);
         }

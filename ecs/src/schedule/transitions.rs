@@ -5,7 +5,7 @@ use super::section::{Place, Rank};
 use super::step::Step;
 use super::task::Task;
 use super::{Schedule, Section, State};
-use crate::raw::{HasResource, Schema};
+use crate::raw::{HasResource, Schema, WorldState};
 use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::sync::Arc;
@@ -13,10 +13,9 @@ use alloc::vec::Vec;
 use core::mem;
 
 /// The parts of a change of state, in order. `Exit` and `Enter` hold the user's systems, and each of
-/// the others one task for each type of state, which moves its change on.
+/// the others one task for each type of state, which moves its change on. The schedule itself begins it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Beat {
-    Begin,
     Exit,
     Switch,
     Enter,
@@ -27,6 +26,8 @@ pub enum Beat {
 pub struct StateType<W: Schema> {
     /// The number of its resource, which also tells it from other types of state.
     entry: usize,
+    /// Calls [`State::begin`].
+    pub begin: fn(&mut WorldState<W>, bool),
     /// Gives it to another schedule.
     add_to: fn(&mut Schedule<W>) -> &mut Schedule<W>,
 }
@@ -62,15 +63,19 @@ impl<W: Schema> Schedule<W> {
         if self.states.iter().any(|state| state.entry == W::INDEX) {
             return self;
         }
-        self.states.push(StateType { entry: W::INDEX, add_to: Self::add_state::<S> });
-        for (beat, verb) in
-            [(Beat::Begin, "begin"), (Beat::Switch, "switch"), (Beat::Finish, "finish")]
-        {
+        self.states.push(StateType {
+            entry: W::INDEX,
+            begin: |state, is_first| {
+                state.store.resource_mut::<State<S>>().get_mut().begin(is_first)
+            },
+            add_to: Self::add_state::<S>,
+        });
+        for (beat, verb) in [(Beat::Switch, "switch"), (Beat::Finish, "finish")] {
             let step = Step::on_resource(move |state: &mut State<S>| {
-                match beat {
-                    Beat::Begin => state.begin(),
-                    Beat::Switch => state.switch(),
-                    _ => state.finish()?,
+                if beat == Beat::Switch {
+                    state.switch()
+                } else {
+                    state.finish()?
                 }
                 Ok(true)
             });

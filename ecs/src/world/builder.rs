@@ -200,7 +200,9 @@ impl<'w, W: Schema> EntityBuilder<'w, W> {
 
     /// Adds the components of a bundle. Each replaces any of its type, or of its exclusive set, that
     /// was given before.
-    #[inline(always)]
+    // Forced inline in a debug build, each move of a large value would have its own room in the caller's frame.
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn with<B>(mut self, bundle: B) -> Self
     where
         W: Accepts<B>,
@@ -209,7 +211,8 @@ impl<'w, W: Schema> EntityBuilder<'w, W> {
         self
     }
 
-    #[inline(always)]
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn add<T: Component>(&mut self, value: T)
     where
         W: HasComponent<T>,

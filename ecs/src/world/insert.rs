@@ -26,7 +26,14 @@ impl<W: Schema> WorldState<W> {
     pub(super) fn spawn_now<P: BundleParts<W>>(&mut self, slot: Slot, parts: P) -> Entity {
         self.entities.activate(slot);
         let entity = self.entities.id(slot);
-        if const { P::HAS_LIFECYCLE } {
+        if const { P::MEMBERS >= 2 } {
+            let given = parts.given();
+            // As in an insert, these are dropped once the entity is whole.
+            let _displaced = parts.put_winners::<true>(self, slot, &());
+            if const { P::HAS_LIFECYCLE } {
+                self.after_insert(entity, slot, &given, true);
+            }
+        } else if const { P::HAS_LIFECYCLE } {
             let given = parts.given();
             parts.spawn(self, slot);
             self.after_insert(entity, slot, &given, true);

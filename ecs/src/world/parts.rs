@@ -25,8 +25,8 @@ pub trait BundleParts<W: Schema>: Batched<W> {
     const SHAPES: BundleShapes = constant_shapes::<W>(Self::COLUMNS);
     /// Whether any has hooks or requirements, or displaces a component that has hooks.
     const HAS_LIFECYCLE: bool;
-    /// Whether any is in an exclusive set.
-    const IN_SET: bool;
+    /// How many are in exclusive sets. Of two or more, one may displace another.
+    const MEMBERS: usize;
     /// Whether any has a say in the shapes. A transient component has none, but by what it requires.
     const SHAPED: bool;
     /// Whether any such may be absent.
@@ -34,7 +34,7 @@ pub trait BundleParts<W: Schema>: Batched<W> {
 
     fn given(&self) -> Self::Given;
     fn insert(self, state: &mut WorldState<W>, slot: Slot) -> Self::Replaced;
-    /// Inserts into a slot that has no components.
+    /// Inserts into a slot that has no components. None may displace another.
     fn spawn(self, state: &mut WorldState<W>, slot: Slot);
     /// Inserts, or if `NEW` spawns, those that no later part and none of `later` displaces. The others
     /// never enter their columns, and count as replaced.
@@ -73,7 +73,7 @@ impl<W: Schema> BundleParts<W> for () {
     type Replaced = ();
     type Given = ();
     const HAS_LIFECYCLE: bool = false;
-    const IN_SET: bool = false;
+    const MEMBERS: usize = 0;
     const SHAPED: bool = false;
     const OPTIONAL: bool = false;
 
@@ -99,7 +99,7 @@ impl<W: HasComponent<T>, T: Component> BundleParts<W> for One<T> {
     type Given = usize;
     const HAS_LIFECYCLE: bool =
         W::ENTRIES[W::INDEX].behaviour.has_lifecycle() || rival_has_hooks::<W>(W::INDEX);
-    const IN_SET: bool = !set_of::<W>(W::INDEX).is_empty();
+    const MEMBERS: usize = !set_of::<W>(W::INDEX).is_empty() as usize;
     const SHAPED: bool =
         !W::ENTRIES[W::INDEX].transient || !W::ENTRIES[W::INDEX].behaviour.requirements.is_empty();
     const OPTIONAL: bool = false;
@@ -146,7 +146,8 @@ impl<W: HasComponent<T>, T: Component> BundleParts<W> for One<T> {
         One(state.store.pending().pop(origin))
     }
 
-    #[inline(always)]
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn add_to(self, builder: &mut EntityBuilder<'_, W>) {
         builder.add(self.0);
     }
@@ -177,7 +178,7 @@ impl<W: Schema, P: BundleParts<W>> BundleParts<W> for Option<P> {
     type Replaced = P::Replaced;
     type Given = Option<P::Given>;
     const HAS_LIFECYCLE: bool = P::HAS_LIFECYCLE;
-    const IN_SET: bool = P::IN_SET;
+    const MEMBERS: usize = P::MEMBERS;
     const SHAPED: bool = P::SHAPED;
     const OPTIONAL: bool = P::SHAPED;
 
@@ -208,7 +209,10 @@ impl<W: Schema, P: BundleParts<W>> BundleParts<W> for Option<P> {
         slot: Slot,
         later: &dyn Columns,
     ) -> Self::Replaced {
-        self.map(|parts| parts.put_winners::<NEW>(state, slot, later)).unwrap_or_default()
+        match self {
+            Some(parts) => parts.put_winners::<NEW>(state, slot, later),
+            None => Default::default(),
+        }
     }
 
     #[inline]
@@ -224,7 +228,8 @@ impl<W: Schema, P: BundleParts<W>> BundleParts<W> for Option<P> {
         if state.queue.options.pop(origin) { Some(P::dequeue(state, origin)) } else { None }
     }
 
-    #[inline(always)]
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn add_to(self, builder: &mut EntityBuilder<'_, W>) {
         match self {
             Some(parts) => parts.add_to(builder),
@@ -258,7 +263,7 @@ impl<W: Schema, A: BundleParts<W>, B: BundleParts<W>> BundleParts<W> for (A, B) 
     type Replaced = (A::Replaced, B::Replaced);
     type Given = (A::Given, B::Given);
     const HAS_LIFECYCLE: bool = A::HAS_LIFECYCLE || B::HAS_LIFECYCLE;
-    const IN_SET: bool = A::IN_SET || B::IN_SET;
+    const MEMBERS: usize = A::MEMBERS + B::MEMBERS;
     const SHAPED: bool = A::SHAPED || B::SHAPED;
     const OPTIONAL: bool = A::OPTIONAL || B::OPTIONAL;
 
@@ -269,7 +274,7 @@ impl<W: Schema, A: BundleParts<W>, B: BundleParts<W>> BundleParts<W> for (A, B) 
 
     #[inline(always)]
     fn insert(self, state: &mut WorldState<W>, slot: Slot) -> Self::Replaced {
-        if const { A::IN_SET && B::IN_SET } {
+        if const { A::MEMBERS != 0 && B::MEMBERS != 0 } {
             self.put_winners::<false>(state, slot, &())
         } else {
             (self.0.insert(state, slot), self.1.insert(state, slot))
@@ -278,12 +283,8 @@ impl<W: Schema, A: BundleParts<W>, B: BundleParts<W>> BundleParts<W> for (A, B) 
 
     #[inline(always)]
     fn spawn(self, state: &mut WorldState<W>, slot: Slot) {
-        if const { A::IN_SET && B::IN_SET } {
-            self.put_winners::<true>(state, slot, &());
-        } else {
-            self.0.spawn(state, slot);
-            self.1.spawn(state, slot);
-        }
+        self.0.spawn(state, slot);
+        self.1.spawn(state, slot);
     }
 
     #[inline]
@@ -308,7 +309,8 @@ impl<W: Schema, A: BundleParts<W>, B: BundleParts<W>> BundleParts<W> for (A, B) 
         (A::dequeue(state, origin), B::dequeue(state, origin))
     }
 
-    #[inline(always)]
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn add_to(self, builder: &mut EntityBuilder<'_, W>) {
         self.0.add_to(builder);
         self.1.add_to(builder);

@@ -218,3 +218,19 @@ fn the_placeholder_is_dead_and_no_save_can_bring_it_to_life() {
     save["entities"]["alive"] = serde_json::json!([Entity::PLACEHOLDER]);
     assert!(serde_json::from_value::<Game>(save).is_err());
 }
+
+#[test]
+fn a_builder_of_large_components_fits_on_a_small_stack() {
+    #[derive(Component)]
+    struct Big<const N: usize>([u8; 64 << 10]);
+    world! { struct Heavy { components { Big<0>, Big<1>, Hull } } }
+
+    let build = || {
+        let mut world = Heavy::new();
+        let builder = world.build().with(Big::<0>([1; 64 << 10]));
+        let entity = builder.with((Hull(1), Some(Big::<1>([2; 64 << 10])))).spawn();
+        world.get::<Big<0>>(entity).unwrap().0[9] + world.get::<Big<1>>(entity).unwrap().0[9]
+    };
+    let thread = std::thread::Builder::new().stack_size(2 << 20).spawn(build).unwrap();
+    assert_eq!(thread.join().unwrap(), 3);
+}

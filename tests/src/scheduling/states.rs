@@ -116,12 +116,24 @@ fn no_phase_runs_before_a_world_that_was_put_back_has_entered_its_state() {
         run(&mut tick, &mut world).unwrap();
         assert_eq!(world.resource::<String>(), "+m!m");
 
-        // Now it never comes to an end, and each run gives up.
+        // Now it never comes to an end, and the run says so.
         tick.on_enter(Mode::Menu).add(|world: &mut Game| *world = Game::new());
         world = Game::new();
-        run(&mut tick, &mut world).unwrap();
+        let error = run(&mut tick, &mut world).unwrap_err().to_string();
+        assert!(error.ends_with("again and again"), "{error}");
         assert_eq!(world.resource::<String>(), "");
     }
+}
+
+#[test]
+fn a_set_waits_for_the_next_run_although_another_state_was_reset_with_it() {
+    let (mut tick, mut world) = (tick(), Game::new());
+    tick.on_enter(true).add(say("(on)"));
+    tick.on_enter(Mode::Menu).add(|world: &mut Game| {
+        *world.resource_mut() = State::new(true);
+        set(world, Mode::Over);
+    });
+    assert_eq!([(); 2].map(|()| said(&mut tick, &mut world)), ["+m(on)m", "-m+oo"]);
 }
 
 #[test]
