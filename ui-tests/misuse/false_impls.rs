@@ -30,7 +30,7 @@ impl Bundle for Twins {
     type Parts = <(Position, Position) as Bundle>::Parts;
     fn into_parts(self) -> Self::Parts { (Position, Position).into_parts() }
 
-    fn from_parts(_: Self::Parts) -> Self {
+    fn from_bundle_parts(_: Self::Parts) -> Self {
         Twins
     }
 }

@@ -99,8 +99,8 @@ pub fn expand(declaration: &Declaration, ecs: &TokenStream) -> (TokenStream, Tok
         });
     }
     let schema = quote! {
-        type Sets = #sets;
-        const SETS: &'static [&'static [::core::primitive::usize]] = &[#(#lists),*];
+        type ExclusiveSets = #sets;
+        const EXCLUSIVE_SETS: &'static [&'static [::core::primitive::usize]] = &[#(#lists),*];
     };
     (schema, items)
 }

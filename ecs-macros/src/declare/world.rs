@@ -197,7 +197,7 @@ fn list(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
     let list = nest(&entries.collect::<Vec<_>>());
     quote! {
         impl<__List> #private::Declared for #name where #list: #private::Is<Same = __List> {
-            type List = __List;
+            type EntryList = __List;
         }
     }
 }

@@ -37,7 +37,7 @@ pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
             }
 
             #[inline]
-            fn from_parts(#pattern: Self::Parts) -> Self {
+            fn from_bundle_parts(#pattern: Self::Parts) -> Self {
                 Self { #(#members: #raised),* }
             }
         }

@@ -88,9 +88,9 @@ pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     let map_entities = map_entities::for_component(input, &ecs, errors);
     quote! {
         #header {
-            type Storage = #ecs::__private::#storage;
+            type ColumnStorage = #ecs::__private::#storage;
             type Tracking = #ecs::__private::#tracking;
-            type Index = #ecs::__private::#index;
+            type ColumnIndex = #ecs::__private::#index;
             type Lifecycle = #lifecycle;
             type Options = #ecs::__private::Options<#mutable, #hooks, #inert>;
             #map_entities

@@ -12,6 +12,20 @@ use syn::{
     WherePredicate,
 };
 
+/// The types that keep their type parameters, whatever they are borrowed for.
+const KEEP_PARAMETERS: [&str; 10] = [
+    "PhantomData",
+    "ParamSet",
+    "Mut",
+    "ComponentMut",
+    "Res",
+    "ResMut",
+    "Edit",
+    "Removed",
+    "EventReader",
+    "EventWriter",
+];
+
 pub struct Item {
     pub ty: TokenStream,
     /// What the impl needs of the type parameters.
@@ -95,8 +109,7 @@ fn is_lent(
     let bounds = bounds_of(&input.generics, param);
     let forever = bounds.iter().copied().find(is_static);
     if !fields.iter().any(|ty| holds(ty, param, &|outer| outer == "Option")) {
-        // These two keep their type parameters, whatever they are borrowed for.
-        let lends = |outer: &Ident| outer != "PhantomData" && outer != "ParamSet";
+        let lends = |outer: &Ident| !KEEP_PARAMETERS.iter().any(|name| outer == name);
         let is_nested = fields.iter().any(|ty| holds(ty, param, &lends));
         return Some(is_nested && forever.is_none() && bounds.iter().any(is_ours));
     }

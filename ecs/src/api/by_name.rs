@@ -128,7 +128,7 @@ pub trait ByName: World {
     {
         let (state, entry) = (state_mut(self), find::<Self>(Kind::Component, name)?);
         state.entities.slot(entity)?;
-        Ok(Self::List::visit(entry, Remove(state, entity)))
+        Ok(Self::EntryList::visit(entry, Remove(state, entity)))
     }
 
     /// Something that serialises as a resource does.
@@ -214,7 +214,7 @@ pub struct NamedValue<'w, W: Schema> {
 
 impl<W: Persistent> Serialize for NamedValue<'_, W> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        W::List::visit(self.entry, Write(self, to))
+        W::EntryList::visit(self.entry, Write(self, to))
     }
 }
 
@@ -250,7 +250,7 @@ fn set<'de, W: Persistent>(
     entity: Entity,
     from: impl Deserializer<'de>,
 ) -> Result<(), ByNameError> {
-    W::List::visit(entry, Set { state, entity, from, input: PhantomData }).map_err(|error| {
+    W::EntryList::visit(entry, Set { state, entity, from, input: PhantomData }).map_err(|error| {
         ByNameError::Invalid { name: W::ENTRIES[entry].name, message: error.to_string() }
     })
 }

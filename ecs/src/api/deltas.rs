@@ -163,7 +163,7 @@ pub trait Deltas: World + Applies {
 #[doc(hidden)]
 impl<W: World + Applies> Deltas for W {}
 
-type Request<W, F> = <W as Allows<Query<'static, (), F>>>::Request;
+type Request<W, F> = <W as Allows<Query<'static, (), F>>>::ParamParts;
 
 /// A mask for each block, with the bits of these living slots.
 fn masks<W: Schema>(state: &WorldState<W>, slots: &mut dyn Iterator<Item = Slot>) -> Vec<u64> {

@@ -218,7 +218,7 @@ impl<'w, W: Schema> EntityMut<'w, W> {
     where
         W: Accepts<B>,
     {
-        state_mut(self.world).take(self.id).map(W::bundle)
+        state_mut(self.world).take(self.id).map(W::bundle_from_parts)
     }
 
     /// As [`World::remove_bundle`](crate::World::remove_bundle).

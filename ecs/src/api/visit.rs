@@ -72,7 +72,7 @@ pub trait VisitColumns<V, const TRANSIENT: bool = true>: Schema {
 #[doc(hidden)]
 impl<W, V, const TRANSIENT: bool> VisitColumns<V, TRANSIENT> for W
 where
-    W: Declared<List: for<'a> Visits<Only<AsComponent, Inspector<'a, W, V>, TRANSIENT>>>,
+    W: Declared<EntryList: for<'a> Visits<Only<AsComponent, Inspector<'a, W, V>, TRANSIENT>>>,
 {
     fn visit_columns_of(&self, visitor: &mut V) {
         Only::<AsComponent, _, TRANSIENT>::visit_all::<W>(Inspector(state(self), visitor));
@@ -88,7 +88,7 @@ pub trait VisitResources<V, const TRANSIENT: bool = true>: Schema {
 #[doc(hidden)]
 impl<W, V, const TRANSIENT: bool> VisitResources<V, TRANSIENT> for W
 where
-    W: Declared<List: for<'a> Visits<Only<AsResource, Inspector<'a, W, V>, TRANSIENT>>>,
+    W: Declared<EntryList: for<'a> Visits<Only<AsResource, Inspector<'a, W, V>, TRANSIENT>>>,
 {
     fn visit_resources_of(&self, visitor: &mut V) {
         Only::<AsResource, _, TRANSIENT>::visit_all::<W>(Inspector(state(self), visitor));

@@ -421,7 +421,7 @@ pub trait World: Schema + InferenceGuard {
     where
         Self: Accepts<B>,
     {
-        state_mut(self).take(entity).map(<Self as Accepts<B>>::bundle)
+        state_mut(self).take(entity).map(<Self as Accepts<B>>::bundle_from_parts)
     }
 
     /// Removes and drops whichever components of the bundle `B` an entity has.

@@ -41,11 +41,11 @@ use crate::entity::Entity;
 )]
 pub trait Component: Sized + 'static {
     #[doc(hidden)]
-    type Storage: Storage;
+    type ColumnStorage: Storage;
     #[doc(hidden)]
     type Tracking: Tracking;
     #[doc(hidden)]
-    type Index: Indexing<Self>;
+    type ColumnIndex: Indexing<Self>;
     /// The type that implements `Lifecycle` for this one.
     #[doc(hidden)]
     type Lifecycle;
@@ -132,7 +132,7 @@ kinds! {
     }
 
     /// A `#[component(sparse)]` component.
-    Sparse: Storage is [] Packed, not Paged;
+    Sparse: ColumnStorage is [] Packed, not Paged;
     KnownSparse {
         message = "`{T}` is generic, so it may not be stored sparsely",
         label = "needs a sparse component",
@@ -145,7 +145,7 @@ kinds! {
     }
 
     /// A `#[component(index)]` component.
-    Indexed: Index is [] ByKey<T>, not NoIndex;
+    Indexed: ColumnIndex is [] ByKey<T>, not NoIndex;
     KnownIndexed {
         message = "`{T}` is generic, so it may have no index",
         label = "needs an indexed component",

@@ -57,7 +57,7 @@ impl<T> Indexing<T> for NoIndex {
 }
 
 /// The key of an [indexed](crate::IndexRef) component: the type of its field, or the component itself.
-pub type Key<T> = <<T as Component>::Index as Indexing<T>>::Key;
+pub type Key<T> = <<T as Component>::ColumnIndex as Indexing<T>>::Key;
 
 /// The entities that have one key. Most keys have a single one, which needs no allocation.
 #[derive(Clone, PartialEq)]

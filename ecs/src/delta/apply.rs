@@ -67,14 +67,15 @@ type Resources<'a, W> = Only<AsResource, PutResource<'a, W>, false>;
 /// Holds for every world that `world!` declares.
 pub trait Applies:
     HasLinks<
-    List: for<'a> Visits<LastingComponents<Put<'a, Self>>> + for<'a> Visits<Resources<'a, Self>>,
+    EntryList: for<'a> Visits<LastingComponents<Put<'a, Self>>>
+                   + for<'a> Visits<Resources<'a, Self>>,
 >
 {
 }
 
 #[diagnostic::do_not_recommend]
 impl<W: HasLinks> Applies for W where
-    W::List: for<'a> Visits<LastingComponents<Put<'a, W>>> + for<'a> Visits<Resources<'a, W>>
+    W::EntryList: for<'a> Visits<LastingComponents<Put<'a, W>>> + for<'a> Visits<Resources<'a, W>>
 {
 }
 

@@ -174,7 +174,7 @@ impl<W: Schema> Delta<W> {
 #[cfg_attr(doc, ecs_macros::shown_as(impl<W: Cloneable> Clone for Delta<W>))]
 impl<W: Cloneable> Clone for Delta<W>
 where
-    W::List: for<'a> Visits<Only<AsResource, CopyList<'a, W>, false>>,
+    W::EntryList: for<'a> Visits<Only<AsResource, CopyList<'a, W>, false>>,
 {
     fn clone(&self) -> Self {
         let mut values = Lists::EMPTY;

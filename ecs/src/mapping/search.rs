@@ -46,11 +46,12 @@ impl<F: ?Sized, R: Route<F, Item: Holds<I>>, const I: usize> Route<F> for Then<R
 }
 
 /// Looks at the values of type `T` that the route `R` leads to. `TRY` counts the impls passed over.
+/// The marker has a pointer, or the compiler would work out how to drop a `T`, which may never end.
 #[doc(hidden)]
-pub struct Search<T: ?Sized, R = Here, const TRY: u8 = 0>(PhantomData<(R, T)>);
+pub struct Search<T: ?Sized, R = Here, const TRY: u8 = 0>(PhantomData<(R, *const T)>);
 
 /// Looks for part `I` of those values.
-pub struct Part<T: ?Sized, R, const I: usize>(PhantomData<(R, T)>);
+pub struct Part<T: ?Sized, R, const I: usize>(PhantomData<(R, *const T)>);
 pub struct NoPart;
 
 impl<T: ?Sized> Search<T> {

@@ -57,7 +57,7 @@ where
 #[cfg_attr(doc, ecs_macros::shown_as(impl<W: Schema + PartialEq> PartialEq for Prefab<W>))]
 impl<W> PartialEq for Prefab<W>
 where
-    W: Declared<List: for<'a> Visits<LastingComponents<SameList<'a, W>>>> + PartialEq,
+    W: Declared<EntryList: for<'a> Visits<LastingComponents<SameList<'a, W>>>> + PartialEq,
 {
     fn eq(&self, other: &Self) -> bool {
         let mut same = self.entities() == other.entities()

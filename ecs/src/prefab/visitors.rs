@@ -19,8 +19,8 @@ use core::mem;
 #[cfg_attr(doc, ecs_macros::shown_as(pub trait Movable: Schema))]
 pub trait Movable:
     HasLinks<
-    List: for<'a> Visits<AllComponents<MoveOut<'a, Self>>>
-              + for<'a> Visits<AllComponents<MoveIn<'a, Self>>>,
+    EntryList: for<'a> Visits<AllComponents<MoveOut<'a, Self>>>
+                   + for<'a> Visits<AllComponents<MoveIn<'a, Self>>>,
 >
 {
 }
@@ -28,7 +28,7 @@ pub trait Movable:
 #[diagnostic::do_not_recommend]
 #[doc(hidden)]
 impl<W: HasLinks> Movable for W where
-    W::List: for<'a> Visits<AllComponents<MoveOut<'a, W>>>
+    W::EntryList: for<'a> Visits<AllComponents<MoveOut<'a, W>>>
         + for<'a> Visits<AllComponents<MoveIn<'a, W>>>
 {
 }
@@ -42,9 +42,9 @@ impl<W: HasLinks> Movable for W where
 #[cfg_attr(doc, ecs_macros::shown_as(pub trait Cloneable: Movable))]
 pub trait Cloneable:
     Movable<
-    List: for<'a> Visits<LastingComponents<CopyOut<'a, Self>>>
-              + for<'a> Visits<LastingComponents<CopyIn<'a, Self>>>
-              + for<'a> Visits<LastingComponents<CopyList<'a, Self>>>,
+    EntryList: for<'a> Visits<LastingComponents<CopyOut<'a, Self>>>
+                   + for<'a> Visits<LastingComponents<CopyIn<'a, Self>>>
+                   + for<'a> Visits<LastingComponents<CopyList<'a, Self>>>,
 >
 {
 }
@@ -53,7 +53,7 @@ pub trait Cloneable:
 #[doc(hidden)]
 #[cfg_attr(doc, ecs_macros::shown_as(impl<W: Clone + Movable> Cloneable for W))]
 impl<W: Clone + Movable> Cloneable for W where
-    W::List: for<'a> Visits<LastingComponents<CopyOut<'a, W>>>
+    W::EntryList: for<'a> Visits<LastingComponents<CopyOut<'a, W>>>
         + for<'a> Visits<LastingComponents<CopyIn<'a, W>>>
         + for<'a> Visits<LastingComponents<CopyList<'a, W>>>
 {

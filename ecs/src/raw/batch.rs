@@ -46,9 +46,9 @@ impl<W: Schema> Batched<W> for () {
 }
 
 impl<W: HasComponent<T>, T: Component> Batched<W> for One<T> {
-    const DENSE_UNTRACKED: bool = !T::Storage::SPARSE
+    const DENSE_UNTRACKED: bool = !T::ColumnStorage::SPARSE
         && !T::Tracking::ON
-        && !T::Index::ON
+        && !T::ColumnIndex::ON
         && set_of::<W>(W::INDEX).is_empty();
     type Pages = Values<T>;
 

@@ -19,7 +19,7 @@ use crate::entity::{EntityTable, Slot};
 use core::ptr::NonNull;
 
 /// The set of the component `T` in the world `W`, if it is in one.
-pub type SetOf<W, T> = <<W as Schema>::Sets as Sets>::Of<<W as HasComponent<T>>::Number>;
+pub type SetOf<W, T> = <<W as Schema>::ExclusiveSets as Sets>::Of<<W as HasComponent<T>>::Number>;
 
 /// The need of a term that matches only entities with a `T`.
 pub type Has<W, T> = <SetOf<W, T> as MaybeSet>::Present;
@@ -27,7 +27,7 @@ pub type Has<W, T> = <SetOf<W, T> as MaybeSet>::Present;
 /// The members of a component's set, itself among them. There are none if it is in no set.
 #[inline(always)]
 pub const fn set_of<W: Schema>(column: usize) -> &'static [usize] {
-    let mut sets = W::SETS;
+    let mut sets = W::EXCLUSIVE_SETS;
     while let [set, rest @ ..] = sets {
         if count(set, column) != 0 {
             return set;
@@ -99,7 +99,7 @@ pub enum SetRules {}
 
 impl SetRules {
     pub const fn is_listed_once<W: Schema>(column: usize) -> bool {
-        let (mut sets, mut times) = (W::SETS, 0);
+        let (mut sets, mut times) = (W::EXCLUSIVE_SETS, 0);
         while let [set, rest @ ..] = sets {
             (times, sets) = (times + count(set, column), rest);
         }

@@ -25,7 +25,7 @@ use core::{fmt, mem};
 // - An entry is said to be `bitwise` only if its type is `Copy`.
 // - `Entries` has a field for each entry, of the type that its `EntryInfo` was made for.
 // - The first `COMPONENTS` entries are the components.
-// - `SETS` has the numbers of the members of `Sets`, set by set. `Store::new` checks that none
+// - `EXCLUSIVE_SETS` has the numbers of the members of `ExclusiveSets`, set by set. `Store::new` checks that none
 //   comes twice.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a world",
@@ -46,9 +46,9 @@ pub unsafe trait Schema: Sized + 'static {
     const COMPONENTS: usize;
     /// The exclusive sets, as types and as numbers.
     #[doc(hidden)]
-    type Sets: Sets;
+    type ExclusiveSets: Sets;
     #[doc(hidden)]
-    const SETS: &'static [&'static [usize]];
+    const EXCLUSIVE_SETS: &'static [&'static [usize]];
     /// For each component that is `Debug`, a way to print it. They are apart from `ENTRIES` so
     /// that a program which prints nothing compiles none of them.
     #[doc(hidden)]
@@ -74,7 +74,7 @@ macro_rules! declares {
             #[doc(hidden)]
             const OFFSET: usize;
             #[doc(hidden)]
-            const ASSIGN: Option<AssignFn<T>> = None;
+            const ASSIGN_RESOURCE: Option<AssignFn<T>> = None;
             #[doc(hidden)]
             const INDEX: usize = <Self::Number as Number>::VALUE;
         }
@@ -101,7 +101,7 @@ macro_rules! declares {
         {
             type Number = <$then as $listed<W>>::Number;
             const OFFSET: usize = <$then as $listed<W>>::OFFSET;
-            const ASSIGN: Option<AssignFn<T>> = <$then as $listed<W>>::FUNCTIONS.assign;
+            const ASSIGN_RESOURCE: Option<AssignFn<T>> = <$then as $listed<W>>::FUNCTIONS.assign;
         }
     };
 }
@@ -312,7 +312,7 @@ impl<W: Schema> EntryInfo<W> {
         bitwise: bool,
         rules: LinkRules,
     ) -> Self {
-        let kind = match (T::Storage::SPARSE, size_of::<T>()) {
+        let kind = match (T::ColumnStorage::SPARSE, size_of::<T>()) {
             (true, _) => EntryKind::Sparse,
             (false, 0) => EntryKind::Tag,
             (false, _) => EntryKind::Dense,
@@ -323,7 +323,11 @@ impl<W: Schema> EntryInfo<W> {
         info.rules = rules;
         info.shape_part = Shape::part(name);
         info.behaviour = <T::Lifecycle as Lifecycle<W>>::BEHAVIOUR;
-        if T::Storage::SPARSE || T::Tracking::ON || T::Index::ON || mem::needs_drop::<T>() {
+        if T::ColumnStorage::SPARSE
+            || T::Tracking::ON
+            || T::ColumnIndex::ON
+            || mem::needs_drop::<T>()
+        {
             info.remove = Some(remove::<T>);
         }
         info

@@ -88,7 +88,12 @@ impl<W: Schema> Store<W> {
     /// Entries without values, and as yet without resources.
     pub(crate) fn new() -> Self {
         const { assert!(is_transparent::<W>(), "an attribute has changed the layout of a world") };
-        const { assert!(are_disjoint(W::SETS), "a component is listed twice under `exclusive`") };
+        const {
+            assert!(
+                are_disjoint(W::EXCLUSIVE_SETS),
+                "a component is listed twice under `exclusive`"
+            )
+        };
         let mut store = Self(W::EMPTY);
         for (number, info) in W::ENTRIES[..W::COMPONENTS].iter().enumerate() {
             let sparse = info.kind == EntryKind::Sparse;

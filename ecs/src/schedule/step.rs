@@ -65,8 +65,9 @@ impl<W: Schema> Step<W> {
         S: System<M> + Send + 'static,
         W: Allows<S::Param>,
     {
-        let job = Job::new::<W::Request>(move |parts| outcome(system.call(W::assemble(parts))));
-        Self::of(job, needs_cursor::<S::Param>(), W::Request::WATCHED, W::Request::OWNS_WORLD)
+        let job =
+            Job::new::<W::ParamParts>(move |parts| outcome(system.call(W::assemble_param(parts))));
+        Self::of(job, needs_cursor::<S::Param>(), W::ParamParts::WATCHED, W::ParamParts::OWNS_WORLD)
     }
 
     /// A condition that has one resource to itself.

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::mem;
 
 #[doc(hidden)]
-pub fn clone<W: Declared<List: for<'a> Visits<Cloner<'a, W>>>>(source: &W) -> W {
+pub fn clone<W: Declared<EntryList: for<'a> Visits<Cloner<'a, W>>>>(source: &W) -> W {
     let mut copy = WorldState::new();
     copy_state(&mut copy, state(source));
     copy.default_resources().expect("transient resources have defaults");
@@ -13,13 +13,16 @@ pub fn clone<W: Declared<List: for<'a> Visits<Cloner<'a, W>>>>(source: &W) -> W 
 }
 
 #[doc(hidden)]
-pub fn clone_from<W: Declared<List: for<'a> Visits<Cloner<'a, W>>>>(world: &mut W, source: &W) {
+pub fn clone_from<W: Declared<EntryList: for<'a> Visits<Cloner<'a, W>>>>(
+    world: &mut W,
+    source: &W,
+) {
     copy_state(state_mut(world), state(source));
 }
 
 fn copy_state<W>(state: &mut WorldState<W>, source: &WorldState<W>)
 where
-    W: Declared<List: for<'a> Visits<Cloner<'a, W>>>,
+    W: Declared<EntryList: for<'a> Visits<Cloner<'a, W>>>,
 {
     /// If a value panics while it is cloned or dropped, the columns are left of two worlds. This
     /// then empties the world, so that it is at least consistent.
@@ -53,7 +56,7 @@ where
     for entry in (0..W::ENTRIES.len()).filter(|&entry| W::ENTRIES[entry].transient) {
         reset(guard.0, entry);
     }
-    W::List::visit(&mut Cloner { to: &mut guard.0.store, from: &source.store });
+    W::EntryList::visit(&mut Cloner { to: &mut guard.0.store, from: &source.store });
     mem::forget(guard);
 }
 

@@ -8,13 +8,13 @@ use core::fmt::{self, Debug};
 
 /// Prints each entity with its components, and then the resources and events.
 #[doc(hidden)]
-pub fn debug<W: Declared<List: for<'a> Visits<Printer<'a, W>>>>(
+pub fn debug<W: Declared<EntryList: for<'a> Visits<Printer<'a, W>>>>(
     world: &W,
     f: &mut fmt::Formatter<'_>,
 ) -> fmt::Result {
     let state = state(world);
     let mut printer = Printer { state, fields: Vec::new() };
-    W::List::visit(&mut printer);
+    W::EntryList::visit(&mut printer);
     let mut fields = f.debug_struct(W::NAME);
     fields.field("entities", &Entities(state));
     printer.fields.into_iter().for_each(|(name, value)| _ = fields.field(name, value));

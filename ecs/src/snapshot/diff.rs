@@ -86,11 +86,11 @@ impl fmt::Display for Difference {
     note = "add `#[derive(PartialEq)]` to it, inside `world!`"
 )]
 #[cfg_attr(doc, ecs_macros::shown_as(pub trait Comparable: Schema))]
-pub trait Comparable: Declared<List: for<'a> Visits<Comparer<'a, Self>>> {}
+pub trait Comparable: Declared<EntryList: for<'a> Visits<Comparer<'a, Self>>> {}
 
 #[diagnostic::do_not_recommend]
 #[doc(hidden)]
-impl<W: PartialEq + Declared<List: for<'a> Visits<Comparer<'a, W>>>> Comparable for W {}
+impl<W: PartialEq + Declared<EntryList: for<'a> Visits<Comparer<'a, W>>>> Comparable for W {}
 
 /// The first `limit` differences, those of entities and values before those of bookkeeping.
 #[doc(hidden)]
@@ -109,7 +109,7 @@ pub fn diff<W: Comparable>(a: &W, b: &W, limit: usize) -> Vec<Difference> {
         let slots = a.entities.slots().filter(differs);
         comparer.report(slots.map(|slot| Difference::Disabled(a.entities.id(slot))));
     }
-    W::List::visit(&mut comparer);
+    W::EntryList::visit(&mut comparer);
     let same_ids = a.allocator == b.allocator && a.entities.same_ids(&b.entities);
     comparer.report((!same_ids).then_some(Difference::FutureIds));
     comparer.report((!same_layout(a, b, same_ids)).then_some(Difference::Layout));

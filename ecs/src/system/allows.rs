@@ -33,10 +33,10 @@ use crate::raw::{Bind, Part, Schema};
 pub trait Allows<P>: Schema {
     /// The parts of `P`, which generic code knows to suit this world only through this.
     #[doc(hidden)]
-    type Request: Bind<Self>;
+    type ParamParts: Bind<Self>;
 
     #[doc(hidden)]
-    fn assemble<'w>(parts: <Self::Request as Part>::Borrowed<'w>) -> P::Item<'w>
+    fn assemble_param<'w>(parts: <Self::ParamParts as Part>::Borrowed<'w>) -> P::Item<'w>
     where
         P: SystemParam;
 }
@@ -46,10 +46,10 @@ impl<W: Schema, P: SystemParam<Parts: Bind<W>>> Allows<P> for W
 where
     <<P::Parts as Bind<W>>::Claims as Claims>::Within: Coexist<W, P>,
 {
-    type Request = P::Parts;
+    type ParamParts = P::Parts;
 
     #[inline(always)]
-    fn assemble<'w>(parts: <P::Parts as Part>::Borrowed<'w>) -> P::Item<'w> {
+    fn assemble_param<'w>(parts: <P::Parts as Part>::Borrowed<'w>) -> P::Item<'w> {
         P::assemble(parts)
     }
 }

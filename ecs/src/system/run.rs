@@ -30,7 +30,7 @@ impl<W: Schema> WorldState<W> {
     where
         W: Allows<Query<'static, D, F>>,
     {
-        W::assemble(borrow_shared::<W, W::Request>(self))
+        W::assemble_param(borrow_shared::<W, W::ParamParts>(self))
     }
 
     #[inline(always)]
@@ -39,7 +39,7 @@ impl<W: Schema> WorldState<W> {
         W: Allows<P>,
     {
         let now = self.now();
-        W::assemble(borrow::<W, W::Request>(self, now, None))
+        W::assemble_param(borrow::<W, W::ParamParts>(self, now, None))
     }
 
     /// Runs a system with the cursor called `cursor`.
@@ -49,13 +49,14 @@ impl<W: Schema> WorldState<W> {
     {
         let now = self.now();
         let reading = if const { needs_cursor::<S::Param>() } {
-            Some(self.begin_reading(cursor, <W::Request as Bind<W>>::WATCHED))
+            Some(self.begin_reading(cursor, <W::ParamParts as Bind<W>>::WATCHED))
         } else {
             None
         };
         self.run_then_flush(|state| {
             let cursor = reading.as_ref().map(|(cursor, _)| *cursor);
-            let output = system.call_once(W::assemble(borrow::<W, W::Request>(state, now, cursor)));
+            let output =
+                system.call_once(W::assemble_param(borrow::<W, W::ParamParts>(state, now, cursor)));
             if let Some((cursor, reader)) = &reading {
                 state.expire(*cursor, reader);
             }

@@ -45,7 +45,7 @@ pub trait Bundle: Sized {
     #[doc(hidden)]
     fn into_parts(self) -> Self::Parts;
     #[doc(hidden)]
-    fn from_parts(parts: Self::Parts) -> Self;
+    fn from_bundle_parts(parts: Self::Parts) -> Self;
 }
 
 #[diagnostic::do_not_recommend]
@@ -61,7 +61,7 @@ impl<T: Component> Bundle for T {
 
     #[inline(always)]
     #[doc(hidden)]
-    fn from_parts(parts: One<T>) -> T {
+    fn from_bundle_parts(parts: One<T>) -> T {
         parts.0
     }
 }
@@ -75,8 +75,8 @@ impl<B: Bundle> Bundle for Option<B> {
     }
 
     #[inline(always)]
-    fn from_parts(parts: Self::Parts) -> Self {
-        parts.map(B::from_parts)
+    fn from_bundle_parts(parts: Self::Parts) -> Self {
+        parts.map(B::from_bundle_parts)
     }
 }
 
@@ -88,7 +88,7 @@ impl<T: ?Sized> Bundle for PhantomData<T> {
     fn into_parts(self) {}
 
     #[inline(always)]
-    fn from_parts((): ()) -> Self {
+    fn from_bundle_parts((): ()) -> Self {
         PhantomData
     }
 }
@@ -105,9 +105,9 @@ macro_rules! tuple {
             }
 
             #[inline(always)]
-            fn from_parts(parts: Self::Parts) -> Self {
+            fn from_bundle_parts(parts: Self::Parts) -> Self {
                 let pairs!($($t)*) = parts;
-                ($($T::from_parts($t),)*)
+                ($($T::from_bundle_parts($t),)*)
             }
         }
     };
@@ -135,7 +135,7 @@ impl<B: Bundle, const FIELD: usize> LowerBundle<B, FIELD> for () {
 
     #[inline(always)]
     fn raise(parts: B::Parts) -> B {
-        B::from_parts(parts)
+        B::from_bundle_parts(parts)
     }
 }
 
@@ -163,7 +163,7 @@ pub trait Accepts<B>: Schema {
     #[doc(hidden)]
     fn parts(bundle: B) -> Self::Parts;
     #[doc(hidden)]
-    fn bundle(parts: Self::Parts) -> B;
+    fn bundle_from_parts(parts: Self::Parts) -> B;
 }
 
 #[doc(hidden)]
@@ -179,7 +179,7 @@ where
     }
 
     #[inline(always)]
-    fn bundle(parts: B::Parts) -> B {
-        B::from_parts(parts)
+    fn bundle_from_parts(parts: B::Parts) -> B {
+        B::from_bundle_parts(parts)
     }
 }

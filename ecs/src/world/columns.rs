@@ -62,7 +62,7 @@ impl<A: Columns, B: Columns> Columns for (A, B) {
 /// Calls `visit` with each of `columns` that no later one of its exclusive set displaces.
 #[inline]
 pub fn for_each_winner<W: Schema>(columns: &dyn Columns, visit: &mut dyn FnMut(usize)) {
-    if W::SETS.is_empty() {
+    if W::EXCLUSIVE_SETS.is_empty() {
         return columns.for_each(visit);
     }
     let mut seen = 0;

@@ -7,10 +7,13 @@ use crate::component::LinkTable;
 use crate::raw::{ComponentOf, Lifecycle, Schema, WorldState};
 
 /// Holds for every world that `world!` declares.
-pub trait HasLinks: Declared<List: for<'a> Visits<AllComponents<FindTable<'a, Self>>>> {}
+pub trait HasLinks:
+    Declared<EntryList: for<'a> Visits<AllComponents<FindTable<'a, Self>>>>
+{
+}
 
 #[diagnostic::do_not_recommend]
-impl<W: Declared<List: for<'a> Visits<AllComponents<FindTable<'a, W>>>>> HasLinks for W {}
+impl<W: Declared<EntryList: for<'a> Visits<AllComponents<FindTable<'a, W>>>>> HasLinks for W {}
 
 pub struct FindTable<'a, W: Schema>(&'a mut Option<&'static LinkTable<WorldState<W>>>);
 

@@ -26,7 +26,7 @@ pub struct Transient<E>(PhantomData<E>);
 #[doc(hidden)]
 pub trait Declared: Schema {
     /// The entries in the order of their numbers: `()`, one entry, or a pair of lists.
-    type List;
+    type EntryList;
 }
 
 /// Lets `world!` name its list in a `where` clause. The associated type of a public world could not
@@ -105,14 +105,14 @@ pub type AllComponents<V> = Only<AsComponent, V, true>;
 pub type LastingComponents<V> = Only<AsComponent, V, false>;
 
 impl<Kind, V, const TRANSIENT: bool> Only<Kind, V, TRANSIENT> {
-    pub fn visit_all<W: Declared<List: Visits<Self>>>(visitor: V) {
-        W::List::visit(&mut Self(visitor, PhantomData));
+    pub fn visit_all<W: Declared<EntryList: Visits<Self>>>(visitor: V) {
+        W::EntryList::visit(&mut Self(visitor, PhantomData));
     }
 
     /// Shows the visitor the entry numbered `entry`, unless that is one to pass over.
     #[inline]
-    pub fn visit_one<W: Declared<List: Visits<Self>>>(entry: usize, visitor: V) {
-        W::List::visit_nth(entry, &mut Self(visitor, PhantomData));
+    pub fn visit_one<W: Declared<EntryList: Visits<Self>>>(entry: usize, visitor: V) {
+        W::EntryList::visit_nth(entry, &mut Self(visitor, PhantomData));
     }
 }
 

@@ -79,7 +79,7 @@ impl<W: Schema> WorldState<W> {
         W: HasResource<T>,
     {
         let resource = self.store.resource_mut().get_mut();
-        match W::ASSIGN {
+        match W::ASSIGN_RESOURCE {
             Some(assign) => assign(resource, value),
             None => *resource = value,
         }

@@ -21,17 +21,17 @@ fn a_component_whose_options_are_false_keeps_its_values() {
     struct Sparse(String);
 
     impl Component for Dense {
-        type Storage = Paged;
+        type ColumnStorage = Paged;
         type Tracking = Track;
-        type Index = NoIndex;
+        type ColumnIndex = NoIndex;
         type Lifecycle = Inert;
         type Options = Options<true, true, false>;
     }
 
     impl Component for Sparse {
-        type Storage = Packed;
+        type ColumnStorage = Packed;
         type Tracking = Untracked;
-        type Index = NoIndex;
+        type ColumnIndex = NoIndex;
         type Lifecycle = Inert;
         type Options = Options<true, true, true>;
     }
@@ -87,8 +87,8 @@ fn a_false_claim_to_accept_a_repeated_component_leaks_at_worst() {
         fn parts(twins: Twins) -> Self::Parts {
             (twins.0, twins.1).into_parts()
         }
-        fn bundle(parts: Self::Parts) -> Twins {
-            let (first, second) = Bundle::from_parts(parts);
+        fn bundle_from_parts(parts: Self::Parts) -> Twins {
+            let (first, second) = Bundle::from_bundle_parts(parts);
             Twins(first, second)
         }
     }

@@ -57,8 +57,8 @@ fn a_bundle_that_panics_as_it_is_taken_apart_leaves_whole_entities() {
             Name(self.0.to_string()).into_parts()
         }
 
-        fn from_parts(parts: Self::Parts) -> Self {
-            Self(Name::from_parts(parts).0.parse().unwrap())
+        fn from_bundle_parts(parts: Self::Parts) -> Self {
+            Self(Name::from_bundle_parts(parts).0.parse().unwrap())
         }
     }
 

@@ -213,3 +213,26 @@ fn every_derive_takes_a_marker() {
     assert_eq!(world.query_mut::<Tagged<String>>().get_mut(e).unwrap().0, &mut Plain(8));
     assert_eq!(world.run(|mut of: Of<String, ()>| *of.reborrow().0), 10);
 }
+
+#[test]
+fn a_parameter_that_is_bounded_as_a_term_may_only_mark_a_component() {
+    #[derive(Component)]
+    #[component(track)]
+    struct Seen<D>(u8, PhantomData<D>);
+
+    #[derive(QueryData)]
+    struct Watcher<'a, D: QueryData + std::any::Any> {
+        seen: ecs::Mut<'a, Seen<D>>,
+    }
+
+    // The search for ids must not make the compiler unfold this without end.
+    #[derive(Component)]
+    #[allow(dead_code)]
+    struct Nested<T>(Option<Box<Nested<Vec<T>>>>, T);
+
+    world! { struct Game { components { Seen<Entity> } } }
+
+    let mut world = Game::new();
+    world.spawn(Seen::<Entity>(7, PhantomData));
+    assert!(world.query_mut::<Watcher<Entity>>().into_iter().map(|w| w.seen.0).eq([7]));
+}

@@ -106,3 +106,50 @@ fn keywords_and_raw_identifiers_are_names_like_any_other() {
     assert_eq!(world.query::<r#in>().single().unwrap().r#ref.0, 4);
     assert_eq!(entries(&world), ["Type", "loop", "mod::Move", "type", "fn"]);
 }
+
+/// The hidden items of our traits must not take names that a user's own traits are likely to have.
+#[test]
+fn a_trait_beside_ours_may_have_items_with_common_names() {
+    use ecs::prelude::*;
+
+    trait Own {
+        type Storage: Default;
+        type Index: Default;
+        type Request: Default;
+        type Sets: Default;
+        type List: Default;
+        const SETS: u8 = 1;
+        fn from_parts() -> u8 {
+            2
+        }
+        fn bundle() -> u8 {
+            3
+        }
+        fn assemble() -> u8 {
+            4
+        }
+    }
+
+    impl<T> Own for T {
+        type Storage = u8;
+        type Index = u8;
+        type Request = u8;
+        type Sets = u8;
+        type List = u8;
+    }
+
+    fn of_component<T: Component + Own>() -> (T::Storage, T::Index) {
+        Default::default()
+    }
+
+    fn of_world<W: World + ecs::bounds::Movable + Own>() -> (W::Request, W::Sets, W::List) {
+        Default::default()
+    }
+
+    #[derive(Component)]
+    struct Place;
+    world! { struct Game { components { Place } } }
+
+    assert_eq!((of_component::<Place>(), of_world::<Game>()), ((0, 0), (0, 0, 0)));
+    assert_eq!([Game::SETS, Place::from_parts(), Game::bundle(), Game::assemble()], [1, 2, 3, 4]);
+}

@@ -80,7 +80,7 @@ struct Value<'a, W: Schema> {
 
 impl<W: Persistent> Serialize for Value<'_, W> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        W::List::visit(self.entry, Typed(self, to))
+        W::EntryList::visit(self.entry, Typed(self, to))
     }
 }
 

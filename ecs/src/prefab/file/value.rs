@@ -17,7 +17,7 @@ impl<'de, W: Persistent> DeserializeSeed<'de> for ReadValue<'_, W> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
-        W::List::visit(self.entry, Typed { into: self, from, input: PhantomData })
+        W::EntryList::visit(self.entry, Typed { into: self, from, input: PhantomData })
     }
 }
 

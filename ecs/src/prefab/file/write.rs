@@ -111,7 +111,7 @@ impl<W: Persistent> Serialize for Components<'_, W> {
         let mut map = to.serialize_map(Some(self.cells.len()))?;
         for &Cell { column, place, .. } in self.cells {
             map.serialize_key(W::ENTRIES[column].name)?;
-            W::List::visit(column, Value { values: self.values, place, map: &mut map })?;
+            W::EntryList::visit(column, Value { values: self.values, place, map: &mut map })?;
         }
         map.end()
     }

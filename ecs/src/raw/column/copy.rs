@@ -38,7 +38,7 @@ impl<T: Component + Clone> Column<T> {
         let (directory, first) = (&source.directory, source.first() as *mut u8);
         // SAFETY: the two columns and the two functions are all for `T`.
         unsafe { self.erased().copy_from(&Source { directory, first, write, assign }) };
-        if const { T::Index::ON } {
+        if const { T::ColumnIndex::ON } {
             self.copy_index(source);
         }
     }

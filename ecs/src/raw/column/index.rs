@@ -26,7 +26,7 @@ impl<T: Component> Column<T> {
 
     /// Notes that an entity has lost the value `old`, and has gained one with the key `new`.
     pub(super) fn reindex(&mut self, entity: Entity, old: Option<&T>, new: Option<Key<T>>) {
-        let (index, old) = (self.index_mut(), old.map(T::Index::key));
+        let (index, old) = (self.index_mut(), old.map(T::ColumnIndex::key));
         if old != new.as_ref() {
             old.into_iter().for_each(|key| index.remove(key, entity));
             new.into_iter().for_each(|key| index.insert(key, entity));

@@ -71,7 +71,7 @@ impl<T: Component> Column<T> {
     /// The address of the value at place 0.
     #[inline(always)]
     pub(super) fn first(&self) -> *mut T {
-        if T::Storage::SPARSE {
+        if T::ColumnStorage::SPARSE {
             self.packed.as_ptr() as *mut T
         } else {
             self.pages.as_ptr() as *mut T
@@ -82,14 +82,14 @@ impl<T: Component> Column<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(in crate::raw) fn erased(&mut self) -> AnyColumn<'_> {
         let memory: &mut dyn Memory =
-            if T::Storage::SPARSE { &mut self.packed } else { &mut self.pages };
+            if T::ColumnStorage::SPARSE { &mut self.packed } else { &mut self.pages };
         AnyColumn { directory: &mut self.directory, memory }
     }
 
     /// The means to reach the values of the page at `start`.
     #[inline(always)]
     pub(in crate::raw) fn values(&self, start: usize) -> Values<T> {
-        if T::Storage::SPARSE {
+        if T::ColumnStorage::SPARSE {
             let places = self.directory.sparse_index().places[start..][..BLOCK].as_ptr();
             Values { first: self.first(), places }
         } else {
@@ -141,7 +141,7 @@ impl<'w, T: Component> ColumnRef<'w, T> {
     #[inline(always)]
     pub fn at(self, slot: Slot) -> Option<&'w T> {
         let directory = &self.column.directory;
-        let place = directory.place::<T::Storage>(directory.presence.position(slot)?);
+        let place = directory.place::<T::ColumnStorage>(directory.presence.position(slot)?);
         // SAFETY: the directory names the place, so it holds a value, which nothing writes for `'w`.
         Some(unsafe { &*offset(self.column.first(), place) })
     }
@@ -150,7 +150,7 @@ impl<'w, T: Component> ColumnRef<'w, T> {
     #[inline]
     pub fn page(self, block: usize) -> Option<&'w [T; BLOCK]> {
         let row = self.column.directory.presence.row(block);
-        if T::Storage::SPARSE || row.mask != !0 {
+        if T::ColumnStorage::SPARSE || row.mask != !0 {
             return None;
         }
         // SAFETY: the directory names every place of the page, which nothing writes for `'w`.
@@ -197,7 +197,7 @@ impl<'w, T: Component> ColumnMut<'w, T> {
     pub fn into_at(self, slot: Slot) -> Option<ComponentMut<'w, T>> {
         let column: &'w Column<T> = self.column;
         let position = column.directory.presence.position(slot)?;
-        let place = column.directory.place::<T::Storage>(position);
+        let place = column.directory.place::<T::ColumnStorage>(position);
         // SAFETY: the directory names the place, and the column is ours alone for `'w`.
         let value = unsafe { &mut *offset(column.first(), place) };
         let stamp = || {
@@ -222,14 +222,19 @@ impl<'w, T: Component> ColumnMut<'w, T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn insert(&mut self, slot: Slot, value: T) -> Option<T> {
         let column = &mut *self.column;
-        let key = if const { T::Index::ON } { Some(T::Index::key(&value).clone()) } else { None };
+        let key = if const { T::ColumnIndex::ON } {
+            Some(T::ColumnIndex::key(&value).clone())
+        } else {
+            None
+        };
         if let Some(rivals) = self.rivals {
             // SAFETY: they were made for this column, and are ours alone.
             unsafe { rivals.evict(column.directory.number, self.entities, slot) };
         }
         // The slot must not be left present without its value, so whatever can fail comes before it
         // is added or after the value is written.
-        if T::Storage::SPARSE && column.directory.sparse_index().owners.len() == column.packed.len()
+        if T::ColumnStorage::SPARSE
+            && column.directory.sparse_index().owners.len() == column.packed.len()
         {
             column.erased().grow_packed();
         }
@@ -241,7 +246,7 @@ impl<'w, T: Component> ColumnMut<'w, T> {
             }
         };
         let position = start | slot.lane();
-        let place = column.directory.claim_place::<T::Storage>(slot, position, replacing);
+        let place = column.directory.claim_place::<T::ColumnStorage>(slot, position, replacing);
         // SAFETY: `open` or `grow_packed` has made room at the place, which holds a value exactly
         // if `replacing`. The column is ours alone.
         let old = unsafe {
@@ -259,7 +264,7 @@ impl<'w, T: Component> ColumnMut<'w, T> {
         {
             journal.note(slot, true);
         }
-        if const { T::Index::ON } {
+        if const { T::ColumnIndex::ON } {
             column.reindex(self.entities.id(slot), old.as_ref(), key);
         }
         old
@@ -273,12 +278,12 @@ impl<'w, T: Component> ColumnMut<'w, T> {
         if T::Tracking::ON && directory.contains(slot) {
             directory.changes.as_mut()?.removed.push(self.entities.id(slot));
         }
-        let place = directory.release::<T::Storage>(slot)?;
+        let place = directory.release::<T::ColumnStorage>(slot)?;
         // SAFETY: the place held the slot's value, which the directory no longer names. In a sparse
         // column it now names the last value there, which is moved to match.
         let value = unsafe {
             let value = offset(first, place).read();
-            if T::Storage::SPARSE {
+            if T::ColumnStorage::SPARSE {
                 let last = directory.sparse_index().owners.len();
                 ptr::copy(offset(first, last), offset(first, place), 1);
             }
@@ -289,7 +294,7 @@ impl<'w, T: Component> ColumnMut<'w, T> {
         {
             journal.note(slot, false);
         }
-        if const { T::Index::ON } {
+        if const { T::ColumnIndex::ON } {
             self.column.reindex(self.entities.id(slot), Some(&value), None);
         }
         Some(value)
@@ -355,7 +360,8 @@ impl<T: Component> Values<T> {
     pub(in crate::raw) unsafe fn lane(self, lane: usize) -> *mut T {
         // SAFETY: a page has 64 lanes, and the place of a lane with a value is within the memory.
         unsafe {
-            let place = if T::Storage::SPARSE { *self.places.add(lane) as usize } else { lane };
+            let place =
+                if T::ColumnStorage::SPARSE { *self.places.add(lane) as usize } else { lane };
             offset(self.first, place)
         }
     }

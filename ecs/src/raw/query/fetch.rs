@@ -225,14 +225,14 @@ impl<T: Component> Fetch for Read<T> {
     fn prefetch(page: Values<T>) {
         // A page has as many cache lines as a value has bytes. Of large values, a loop may well
         // read only a part.
-        if const { !T::Storage::SPARSE && size_of::<T>() <= 32 } {
+        if const { !T::ColumnStorage::SPARSE && size_of::<T>() <= 32 } {
             cpu::prefetch(page.first.cast(), size_of::<T>());
         }
     }
 
     #[inline(always)]
     unsafe fn lend<R>(page: Values<T>, len: usize, run: impl FnOnce(Values<T>) -> R) -> R {
-        if T::Storage::SPARSE {
+        if T::ColumnStorage::SPARSE {
             return run(page);
         }
         let call: fn(_, _) -> R = as_argument;
@@ -323,7 +323,7 @@ impl<T: Component> Fetch for Write<T> {
 
     #[inline(always)]
     unsafe fn lend<R>(page: Self::Page, len: usize, run: impl FnOnce(Self::Page) -> R) -> R {
-        if T::Storage::SPARSE {
+        if T::ColumnStorage::SPARSE {
             return run(page);
         }
         let call: fn(_, _) -> R = as_argument;

@@ -53,7 +53,7 @@ impl<T: Component> FetchSlices for Read<T> {
 
     #[inline]
     unsafe fn run(page: Values<T>, lane: usize, len: usize) -> usize {
-        if !T::Storage::SPARSE {
+        if !T::ColumnStorage::SPARSE {
             return len;
         }
         // SAFETY: each of the lanes has a value.

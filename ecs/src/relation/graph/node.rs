@@ -125,9 +125,9 @@ impl<M> fmt::Debug for Relation<M> {
 }
 
 impl<M: 'static> Component for Relation<M> {
-    type Storage = Paged;
+    type ColumnStorage = Paged;
     type Tracking = Untracked;
-    type Index = NoIndex;
+    type ColumnIndex = NoIndex;
     type Lifecycle = Self;
     type Options = LinkOptions;
 }

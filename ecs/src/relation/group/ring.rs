@@ -89,9 +89,9 @@ impl<M> fmt::Debug for Group<M> {
 }
 
 impl<M: 'static> Component for Group<M> {
-    type Storage = Paged;
+    type ColumnStorage = Paged;
     type Tracking = Untracked;
-    type Index = NoIndex;
+    type ColumnIndex = NoIndex;
     type Lifecycle = Self;
     type Options = LinkOptions;
 }

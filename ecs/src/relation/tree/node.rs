@@ -106,9 +106,9 @@ impl<M> fmt::Debug for Tree<M> {
 }
 
 impl<M: 'static> Component for Tree<M> {
-    type Storage = Paged;
+    type ColumnStorage = Paged;
     type Tracking = Track;
-    type Index = NoIndex;
+    type ColumnIndex = NoIndex;
     type Lifecycle = Self;
     type Options = LinkOptions;
 }

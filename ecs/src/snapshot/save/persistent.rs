@@ -16,11 +16,11 @@ use serde::de::DeserializeOwned;
     note = "add `#[world(serde)]` to it, inside `world!`"
 )]
 #[cfg_attr(doc, ecs_macros::shown_as(pub trait Persistent: Schema))]
-pub trait Persistent: HasLinks<List: Stored<Self>> {}
+pub trait Persistent: HasLinks<EntryList: Stored<Self>> {}
 
 #[diagnostic::do_not_recommend]
 #[doc(hidden)]
-impl<W: Serialize + HasLinks<List: Stored<W>>> Persistent for W {}
+impl<W: Serialize + HasLinks<EntryList: Stored<W>>> Persistent for W {}
 
 /// What `#[world(serde)]` says of the entry numbered `N`, as the traits in `derived` do for the rest.
 #[doc(hidden)]

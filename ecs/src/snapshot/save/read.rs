@@ -112,7 +112,7 @@ impl<'de, W: Persistent> Visitor<'de> for Section<'_, W> {
             let action = if found.is_some() { "read" } else { "skip" };
             let outer = reading.notes.place.replace(format!("cannot {action} the {kind} `{name}`"));
             if let Some(entry) = found {
-                W::List::visit(entry, Value { reading, map: &mut map, input: PhantomData })?;
+                W::EntryList::visit(entry, Value { reading, map: &mut map, input: PhantomData })?;
             } else {
                 skip(kind, &mut map, &mut reading.notes)?;
                 reading.skipped.push(name);

@@ -84,7 +84,7 @@ impl<'de, W: Persistent> DeserializeSeed<'de> for Value<'_, '_, W> {
     type Value = Place<W>;
 
     fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<Place<W>, D::Error> {
-        W::List::visit(self.0.column, Stage { store: self.0.store, from, input: PhantomData })
+        W::EntryList::visit(self.0.column, Stage { store: self.0.store, from, input: PhantomData })
     }
 }
 

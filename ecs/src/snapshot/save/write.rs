@@ -106,7 +106,9 @@ impl<W: Persistent> Serialize for Entries<'_, W> {
             map.serialize_key(info.name)?;
             let (state, kept) = (save.holder(entry), &save.structure.entities);
             match section {
-                Section::Values(_) => W::List::visit(entry, Values { state, kept, map: &mut map })?,
+                Section::Values(_) => {
+                    W::EntryList::visit(entry, Values { state, kept, map: &mut map })?
+                }
                 Section::Ticks => {
                     map.serialize_value(&Ticks(state.store.directory(entry), kept))?
                 }
