@@ -54,7 +54,15 @@ impl Iterator for Runs {
 
 /// The positions of the set bits of consecutive masks, lowest first.
 pub fn ones(masks: &[u64]) -> impl Iterator<Item = usize> {
-    masks.iter().enumerate().flat_map(|(word, &mask)| Ones(mask).map(move |i| word * BLOCK + i))
+    // A `flat_map` would be hundreds of functions to compile, in each program that has a world.
+    let (mut left, mut words_begun) = (Ones(0), 0);
+    core::iter::from_fn(move || {
+        while left.0 == 0 {
+            left = Ones(*masks.get(words_begun)?);
+            words_begun += 1;
+        }
+        Some((words_begun - 1) * BLOCK + left.next()?)
+    })
 }
 
 /// The heap bytes that a vector holds.

@@ -26,6 +26,18 @@ impl Slot {
         Ones(mask).map(move |lane| Self::new(block, lane))
     }
 
+    /// The same for each block and mask in turn. It takes far less time to compile than a `flat_map`.
+    #[inline]
+    pub fn each_of(mut masks: impl Iterator<Item = (usize, u64)>) -> impl Iterator<Item = Self> {
+        let (mut block, mut left) = (0, Ones(0));
+        core::iter::from_fn(move || {
+            while left.0 == 0 {
+                (block, left.0) = masks.next()?;
+            }
+            Some(Self::new(block, left.next()?))
+        })
+    }
+
     /// How many slots come before this one.
     #[inline(always)]
     pub const fn number(self) -> usize {

@@ -112,7 +112,8 @@ impl EntityTable {
     }
 
     /// The slot of a living entity.
-    #[inline(always)]
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn slot(&self, entity: Entity) -> Result<Slot, NoSuchEntity> {
         match self.find(entity) {
             Some(slot) if self.is_alive(slot) => Ok(slot),
@@ -131,7 +132,8 @@ impl EntityTable {
     }
 
     /// The id of the slot's entity, or of its next one.
-    #[inline(always)]
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn id(&self, slot: Slot) -> Entity {
         self.ids.get(slot)
     }
@@ -144,7 +146,7 @@ impl EntityTable {
 
     /// The living slots, in ascending order.
     pub fn slots(&self) -> impl Iterator<Item = Slot> {
-        self.blocks_in_use().flat_map(|block| Slot::each(block, self.alive[block]))
+        Slot::each_of(self.blocks_in_use().map(|block| (block, self.alive[block])))
     }
 
     /// The living entities, in the order of their slots.

@@ -85,7 +85,7 @@ impl Journal {
 
     /// The slots that have changed lately, in ascending order.
     pub fn slots(&self) -> impl Iterator<Item = Slot> {
-        self.blocks.iter().flat_map(|block| Slot::each(block, self.recent[block]))
+        Slot::each_of(self.blocks.iter().map(|block| (block, self.recent[block])))
     }
 
     #[inline]

@@ -35,7 +35,7 @@ pub enum Origin {
 const ORIGINS: usize = 3;
 
 impl Origin {
-    #[inline(always)]
+    #[inline]
     fn index(self) -> usize {
         match self {
             Self::System(_) => 0,
@@ -44,7 +44,7 @@ impl Origin {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn depth(self) -> u16 {
         match self {
             Self::System(depth) | Self::Hook(depth) => depth,

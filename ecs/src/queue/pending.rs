@@ -30,7 +30,8 @@ impl<T> Pending<T> {
         deeper: Self::EMPTY,
     };
 
-    #[inline(always)]
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn level(&mut self) -> &mut Level<T> {
         match self {
             Self(Some(level)) => level,
@@ -45,9 +46,10 @@ impl<T> Pending<T> {
 
     #[inline]
     fn line(&mut self, origin: Origin) -> &mut Line<T> {
-        let mut level = self.level();
-        for _ in 0..origin.depth() {
-            level = level.deeper.level();
+        // A `for` would take longer to compile for each component.
+        let (mut level, mut depth) = (self.level(), origin.depth());
+        while depth != 0 {
+            (level, depth) = (level.deeper.level(), depth - 1);
         }
         &mut level.lines[origin.index()]
     }

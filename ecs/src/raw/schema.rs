@@ -25,8 +25,8 @@ use core::{fmt, mem};
 // - An entry is said to be `bitwise` only if its type is `Copy`.
 // - `Entries` has a field for each entry, of the type that its `EntryInfo` was made for.
 // - The first `COMPONENTS` entries are the components.
-// - `EXCLUSIVE_SETS` has the numbers of the members of `ExclusiveSets`, set by set. `Store::new` checks that none
-//   comes twice.
+// - `EXCLUSIVE_SETS` has the numbers of the members of `ExclusiveSets`, set by set.
+//   `Store::new` checks that none comes twice.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a world",
     label = "not a world",

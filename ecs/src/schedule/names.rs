@@ -14,8 +14,9 @@ use alloc::vec::Vec;
 pub struct Names(BTreeMap<String, usize>);
 
 impl Names {
-    pub fn take(&mut self, name: &str) {
-        self.0.insert(portable(name).into(), 2);
+    /// Returns whether the name was free.
+    pub fn take(&mut self, name: &str) -> bool {
+        self.0.insert(portable(name).into(), 2).is_none()
     }
 
     /// `name` if it is free, and otherwise the first of `name#2`, `name#3` and so on that is.

@@ -1,29 +1,37 @@
 //! The order in which a schedule's tasks run: by rank, then as added, but for `before` and `after`.
 
 use super::ScheduleError;
-use super::lineup::{Lineup, Wish};
+use super::lineup::{Lineup, Side, Wish};
 use super::names::ends_path;
-use super::task::Task;
+use super::section::Rank;
 use crate::history::portable;
-use crate::raw::Schema;
 use alloc::borrow::Cow;
 use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};
 
+/// All of a task that decides its place. It does not name the world, so this file is compiled only once.
+pub struct Outline<'a> {
+    pub name: &'a str,
+    pub rank: Rank,
+    pub constraints: &'a [(Side, String)],
+    /// The names of the tasks that are nested in it, at any depth.
+    pub nested: Vec<&'a str>,
+}
+
 /// The task at fault, and what is wrong.
 type Fault = (usize, String);
 
 /// The indices of the tasks, in the order in which they run.
-pub fn order<W: Schema>(schedule: &str, tasks: &[Task<W>]) -> Result<Vec<usize>, ScheduleError> {
-    arrange(tasks).map_err(|(task, why)| ScheduleError::misplaced(schedule, &tasks[task].name, why))
+pub fn order(schedule: &str, tasks: &[Outline<'_>]) -> Result<Vec<usize>, ScheduleError> {
+    arrange(tasks).map_err(|(task, why)| ScheduleError::misplaced(schedule, tasks[task].name, why))
 }
 
-fn arrange<W: Schema>(tasks: &[Task<W>]) -> Result<Vec<usize>, Fault> {
+fn arrange(tasks: &[Outline<'_>]) -> Result<Vec<usize>, Fault> {
     // A task's turn is the place that it would have if none asked for another.
     let mut by_turn = Vec::from_iter(0..tasks.len());
-    by_turn.sort_by_key(|&task| tasks[task].place.rank);
+    by_turn.sort_by_key(|&task| tasks[task].rank);
     let mut turns = vec![0; tasks.len()];
     by_turn.iter().enumerate().for_each(|(turn, &task)| turns[task] = turn);
 
@@ -33,7 +41,7 @@ fn arrange<W: Schema>(tasks: &[Task<W>]) -> Result<Vec<usize>, Fault> {
     match Lineup::arrange(wishes.collect::<Result<_, _>>()?) {
         Ok(order) => Ok(order.into_iter().map(|turn| by_turn[turn]).collect()),
         Err(cycle) => {
-            let names = cycle.iter().chain(&cycle[..1]).map(|&turn| &*tasks[by_turn[turn]].name);
+            let names = cycle.iter().chain(&cycle[..1]).map(|&turn| tasks[by_turn[turn]].name);
             let why = format!("the order has a cycle: {}", quoted(names, " before "));
             Err((by_turn[cycle[0]], why))
         }
@@ -41,20 +49,16 @@ fn arrange<W: Schema>(tasks: &[Task<W>]) -> Result<Vec<usize>, Fault> {
 }
 
 /// What a task asks for, without what the ranks see to already.
-fn wishes<W: Schema>(
-    finder: &Finder<'_, W>,
-    asker: usize,
-    turns: &[usize],
-) -> Result<Vec<Wish>, String> {
+fn wishes(finder: &Finder<'_>, asker: usize, turns: &[usize]) -> Result<Vec<Wish>, String> {
     let (tasks, mut wishes) = (finder.tasks, Vec::new());
-    for &(side, ref name) in &tasks[asker].constraints {
+    for &(side, ref name) in tasks[asker].constraints {
         let other = finder.find(name)?;
         let [early, late] = side.sort(&tasks[asker], &tasks[other]);
-        if early.place.rank > late.place.rank {
-            let (early, late) = (&early.name, &late.name);
+        if early.rank > late.rank {
+            let (early, late) = (early.name, late.name);
             return Err(format!("`{early}` is to run before `{late}`, but is in a later phase"));
         }
-        if early.place.rank == late.place.rank {
+        if early.rank == late.rank {
             wishes.push((side, turns[other]));
         }
     }
@@ -62,14 +66,14 @@ fn wishes<W: Schema>(
 }
 
 /// Finds the tasks of a schedule by the names that `before` and `after` are given.
-pub struct Finder<'a, W: Schema> {
-    tasks: &'a [Task<W>],
+pub struct Finder<'a> {
+    tasks: &'a [Outline<'a>],
     by_whole_name: BTreeMap<Cow<'a, str>, usize>,
 }
 
-impl<'a, W: Schema> Finder<'a, W> {
-    pub fn new(tasks: &'a [Task<W>]) -> Self {
-        let by_whole_name = tasks.iter().map(|task| portable(&task.name)).zip(0..).collect();
+impl<'a> Finder<'a> {
+    pub fn new(tasks: &'a [Outline<'a>]) -> Self {
+        let by_whole_name = tasks.iter().map(|task| portable(task.name)).zip(0..).collect();
         Self { tasks, by_whole_name }
     }
 
@@ -80,15 +84,17 @@ impl<'a, W: Schema> Finder<'a, W> {
         if let Some(&task) = self.by_whole_name.get(&*name) {
             return Ok(task);
         }
-        let is_end = |task: &Task<W>| ends_path(&portable(&task.name), &name);
-        let holds = |task: &Task<W>| task.holds(&|it| portable(&it.name) == name || is_end(it));
-        for matches in [&is_end as &dyn Fn(&Task<W>) -> bool, &holds] {
+        let is_end = |path: &str| ends_path(&portable(path), &name);
+        let ends = |task: &Outline<'_>| is_end(task.name);
+        let holds =
+            |task: &Outline<'_>| task.nested.iter().any(|it| portable(it) == name || is_end(it));
+        for matches in [&ends as &dyn Fn(&Outline<'_>) -> bool, &holds] {
             let found: Vec<_> = (0..tasks.len()).filter(|&index| matches(&tasks[index])).collect();
             match found[..] {
                 [] => {}
                 [only] => return Ok(only),
                 _ => {
-                    let names = quoted(found.iter().map(|&index| &*tasks[index].name), " or ");
+                    let names = quoted(found.iter().map(|&index| tasks[index].name), " or ");
                     return Err(format!("`{name}` could mean {names}"));
                 }
             }

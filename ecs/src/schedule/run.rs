@@ -1,14 +1,14 @@
 //! Running a schedule, and those that are nested in it.
 
+use super::names::Names;
 use super::order::order;
 use super::state::Interrupted;
 use super::task::Task;
 use super::{Schedule, ScheduleError};
+use crate::bits::BitSet;
 use crate::queue::BoxError;
 use crate::raw::{Schema, WorldState};
-use alloc::collections::BTreeSet;
 use alloc::format;
-use alloc::string::String;
 use alloc::vec::Vec;
 use core::error::Error;
 
@@ -39,7 +39,9 @@ impl<W: Schema> Schedule<W> {
         pass: Pass<W>,
     ) -> Result<(), ScheduleError> {
         if self.prepared.is_none() {
-            self.prepare(&mut BTreeSet::from([self.name.clone()]))?;
+            let mut taken = Names::default();
+            taken.take(&self.name);
+            self.prepare(&mut taken)?;
         }
         // The world learns of every reader before any system runs, so that events wait for those
         // whose conditions do not hold yet.
@@ -54,11 +56,11 @@ impl<W: Schema> Schedule<W> {
 
     /// `taken` has the names of the schedules so far, each of which keys the cursors of only one.
     #[cold]
-    fn prepare(&mut self, taken: &mut BTreeSet<String>) -> Result<(), ScheduleError> {
-        let order = order(&self.name, &self.tasks)?;
+    fn prepare(&mut self, taken: &mut Names) -> Result<(), ScheduleError> {
+        let order = order(&self.name, &Task::outlines(&self.tasks))?;
         for task in self.tasks.iter_mut().chain(&mut self.repeat) {
             if let Some(nested) = &mut task.nested {
-                if !taken.insert(task.name.clone()) {
+                if !taken.take(&task.name) {
                     let why = format!("another schedule is called `{}`", task.name);
                     return Err(ScheduleError::misplaced(&self.name, &task.name, why));
                 }
@@ -67,15 +69,15 @@ impl<W: Schema> Schedule<W> {
             }
             task.prepare(&self.name);
         }
-        let (mut reads, mut logs) = (false, BTreeSet::new());
+        let (mut reads, mut logs) = (false, BitSet::EMPTY);
         self.for_each_key(&mut |key| {
             reads = true;
-            logs.extend(&key.reader.logs);
+            key.reader.logs.iter().for_each(|&entry| _ = logs.insert(entry));
         });
         self.prepared = Some(Prepared {
             order,
             reads,
-            logs: logs.into_iter().collect(),
+            logs: logs.iter().collect(),
             #[cfg(feature = "parallel")]
             stages: None,
         });

@@ -1,6 +1,7 @@
 //! A system with its run conditions.
 
 use super::lineup::Side;
+use super::order::Outline;
 use super::section::{Place, Rank};
 use super::step::{CursorKey, Step};
 use super::{Phase, Schedule};
@@ -71,9 +72,24 @@ impl<W: Schema> Task<W> {
         self.steps.insert(self.steps.len() - 1, condition);
     }
 
-    /// Whether a task that is nested in this one, at any depth, passes the test.
-    pub fn holds(&self, test: &dyn Fn(&Self) -> bool) -> bool {
-        self.nested.iter().flat_map(|nested| &nested.tasks).any(|t| test(t) || t.holds(test))
+    /// What decides the order of these tasks.
+    pub fn outlines(tasks: &[Self]) -> Vec<Outline<'_>> {
+        let mut outlines = Vec::with_capacity(tasks.len());
+        for task in tasks {
+            let (name, rank, constraints) = (&*task.name, task.place.rank, &*task.constraints);
+            let mut nested = Vec::new();
+            task.list_nested(&mut nested);
+            outlines.push(Outline { name, rank, constraints, nested });
+        }
+        outlines
+    }
+
+    fn list_nested<'a>(&'a self, names: &mut Vec<&'a str>) {
+        let Some(nested) = &self.nested else { return };
+        for task in &nested.tasks {
+            names.push(&task.name);
+            task.list_nested(names);
+        }
     }
 
     /// Visits the key of each cursor, in a nested schedule too.

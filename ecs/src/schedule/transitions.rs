@@ -164,7 +164,8 @@ impl<W: Schema> Schedule<W> {
 
         // A `before` or `after` must go on meaning the task that it meant in `nested`, although that
         // may get another name here. One that the two tasks' ranks see to is no longer needed.
-        let (finder, mut renamed, mut kept) = (Finder::new(&nested.tasks), Vec::new(), Vec::new());
+        let outlines = Task::outlines(&nested.tasks);
+        let (finder, mut renamed, mut kept) = (Finder::new(&outlines), Vec::new(), Vec::new());
         for (asker, task) in nested.tasks.iter().enumerate() {
             let mut constraints = task.constraints.clone();
             constraints.retain(|&(side, ref name)| {

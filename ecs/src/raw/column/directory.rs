@@ -93,7 +93,7 @@ impl Directory {
 
     /// The slots that have a value, in ascending order.
     pub fn slots(&self) -> impl Iterator<Item = Slot> {
-        self.masks().flat_map(|(block, mask)| Slot::each(block, mask))
+        Slot::each_of(self.masks())
     }
 
     /// The same slots, but a sparse column's in its own order.

@@ -117,6 +117,14 @@ impl Presence {
         }
     }
 
+    /// [`add`](Self::add) for one slot. Returns the start of its page, and whether it was there already.
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn add_one(&mut self, slot: Slot) -> Option<(usize, bool)> {
+        let row = self.add(slot.block(), slot.bit())?;
+        Some((row.start, row.mask & slot.bit() != 0))
+    }
+
     /// The number of pages that there will be after the next [`open`](Self::open).
     #[inline]
     pub fn pages_after_open(&self) -> usize {

@@ -3,7 +3,7 @@
 use super::directory::{Directory, ValueType};
 use super::erased::{AnyColumn, Memory};
 use super::ticks::Ticks;
-use crate::bits::{BLOCK, heap_bytes};
+use crate::bits::BLOCK;
 use crate::component::{Component, ComponentMut, Indexing, Storage, Tracking};
 use crate::cpu;
 use crate::entity::{Entity, EntityTable, Slot};
@@ -52,7 +52,9 @@ impl<T> Column<T> {
     }
 
     pub(in crate::raw) fn heap_bytes(&self) -> usize {
-        self.directory.heap_bytes() + heap_bytes(&self.pages) + heap_bytes(&self.packed)
+        // Neither `Vec` has room beyond its length.
+        let values = self.pages.len() * BLOCK + self.packed.len();
+        self.directory.heap_bytes() + values * self.directory.value.size
     }
 }
 
@@ -138,7 +140,8 @@ impl<'w, T> ColumnRef<'w, T> {
 }
 
 impl<'w, T: Component> ColumnRef<'w, T> {
-    #[inline(always)]
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn at(self, slot: Slot) -> Option<&'w T> {
         let directory = &self.column.directory;
         let place = directory.place::<T::ColumnStorage>(directory.presence.position(slot)?);
@@ -238,8 +241,8 @@ impl<'w, T: Component> ColumnMut<'w, T> {
         {
             column.erased().grow_packed();
         }
-        let (start, replacing) = match column.directory.presence.add(slot.block(), slot.bit()) {
-            Some(row) => (row.start, row.mask & slot.bit() != 0),
+        let (start, replacing) = match column.directory.presence.add_one(slot) {
+            Some(found) => found,
             None => {
                 cpu::cold();
                 (column.erased().open(slot, self.entities, self.alone), false)

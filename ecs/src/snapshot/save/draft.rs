@@ -22,8 +22,17 @@ pub struct Draft<W: Schema> {
     pub version: Option<u32>,
     pub layout: Layout,
     pub changes: SavedChanges,
-    pub columns: BTreeMap<usize, Staged<W>>,
+    pub columns: ByColumn<Staged<W>>,
     skip_unknown: bool,
+}
+
+/// What the save has for each component, by its number.
+type ByColumn<T> = Vec<Option<T>>;
+
+fn none_yet<W: Schema, T>() -> ByColumn<T> {
+    let mut columns = Vec::new();
+    (0..W::COMPONENTS).for_each(|_| columns.push(None));
+    columns
 }
 
 /// The change state of one component.
@@ -34,7 +43,7 @@ struct History {
 
 impl<W: Schema> Draft<W> {
     pub fn new(skip_unknown: bool) -> Self {
-        let (layout, changes, columns) = Default::default();
+        let ((layout, changes), columns) = (Default::default(), none_yet::<W, _>());
         Self { state: WorldState::new(), version: None, layout, changes, columns, skip_unknown }
     }
 
@@ -93,25 +102,28 @@ impl<W: Schema> Draft<W> {
     ) -> Result<(), String> {
         let mut ticks = self.by_column("ticks", ticks)?;
         let mut removals = self.by_column("removals", removals)?;
-        for (entry, rows) in mem::take(&mut self.columns) {
-            let ticks = ticks.remove(&entry).unwrap_or_default().0;
-            let history = History { ticks, removals: removals.remove(&entry) };
-            restore_rows(&mut self.state, entry, rows)
-                .and_then(|()| restore_history(&mut self.state, entry, history))
-                .map_err(|why| blame::<W>(entry, &why))?;
+        for entry in 0..W::COMPONENTS {
+            let (ticks, removals) = (ticks[entry].take(), removals[entry].take());
+            let outcome = match self.columns[entry].take() {
+                Some(rows) => {
+                    let history = History { ticks: ticks.unwrap_or_default().0, removals };
+                    restore_rows(&mut self.state, entry, rows)
+                        .and_then(|()| restore_history(&mut self.state, entry, history))
+                }
+                None if ticks.is_none() && removals.is_none() => Ok(()),
+                None => Err("it is in `changes` but not in `components`".into()),
+            };
+            outcome.map_err(|why| blame::<W>(entry, &why))?;
         }
-        match ticks.keys().chain(removals.keys()).next() {
-            Some(&entry) => Err(blame::<W>(entry, "it is in `changes` but not in `components`")),
-            None => Ok(()),
-        }
+        Ok(())
     }
 
     /// Keys a map by the components' numbers, and leaves out those that are skipped.
-    fn by_column<T>(&self, what: &str, named: Named<T>) -> Result<BTreeMap<usize, T>, String> {
-        let mut columns = BTreeMap::new();
+    fn by_column<T>(&self, what: &str, named: Named<T>) -> Result<ByColumn<T>, String> {
+        let mut columns = none_yet::<W, T>();
         for (name, value) in named.0 {
             if let Some(entry) = self.find(Kind::Component, &name)?
-                && columns.insert(entry, value).is_some()
+                && columns[entry].replace(value).is_some()
             {
                 return Err(blame::<W>(entry, &format!("its {what} are listed twice")));
             }
@@ -120,16 +132,8 @@ impl<W: Schema> Draft<W> {
     }
 
     fn restore_cursors(&mut self, cursors: Named<SavedCursor>) -> Result<(), String> {
-        let mut by_name = BTreeMap::new();
-        for (name, cursor) in cursors.0 {
-            // A save that has gone from one compiler to another may have both spellings of a path.
-            let key = (portable(&name).into_owned(), name.clone());
-            if by_name.insert(key, cursor).is_some() {
-                return Err(format!("the cursor `{name}` is listed twice"));
-            }
-        }
         // In this order each goes at the end of the index, however the input has them.
-        for ((plain, name), cursor) in by_name {
+        for ((plain, name), cursor) in by_name(cursors)? {
             let tick = cursor.tick;
             let bookmarks = self.bookmarks(cursor).map_err(|why| format!("cursor `{name}`: {why}"));
             self.state.cursors.restore(&plain, tick, bookmarks?);
@@ -159,6 +163,19 @@ impl<W: Schema> Draft<W> {
         }
         Ok(bookmarks)
     }
+}
+
+/// Each cursor, in the order of its name without lifetimes and its name as saved.
+fn by_name(cursors: Named<SavedCursor>) -> Result<Vec<((String, String), SavedCursor)>, String> {
+    let mut by_name = BTreeMap::new();
+    for (name, cursor) in cursors.0 {
+        // A save that has gone from one compiler to another may have both spellings of a path.
+        let key = (portable(&name).into_owned(), name.clone());
+        if by_name.insert(key, cursor).is_some() {
+            return Err(format!("the cursor `{name}` is listed twice"));
+        }
+    }
+    Ok(by_name.into_iter().collect())
 }
 
 fn find<W: Schema>(kind: Kind, name: &str, skip_unknown: bool) -> Result<Option<usize>, String> {

@@ -147,7 +147,7 @@ impl<'de, W: Persistent, A: MapAccess<'de>> Value<'_, 'de, W, A> {
     fn rows(self, column: usize) -> Result<(), A::Error> {
         let draft = &mut self.reading.draft;
         let rows = self.map.next_value_seed(Rows { store: &mut draft.state.store, column })?;
-        draft.columns.insert(column, rows);
+        draft.columns[column] = Some(rows);
         Ok(())
     }
 }

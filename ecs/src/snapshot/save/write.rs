@@ -3,7 +3,7 @@ use super::format::{Kind, LogKind, SavedChanges, SavedCursor, SavedLog, WORLD};
 use super::layout;
 use super::persistent::{Persistent, Serde, Stored, StoredVisitor};
 use crate::component::Component;
-use crate::entity::EntityTable;
+use crate::entity::{Entity, EntityTable, Slot};
 use crate::history::{Bookmark, Log};
 use crate::raw::{
     ColumnRef, Directory, EntryInfo, HasComponent, HasEvent, HasResource, Schema, WorldState, state,
@@ -69,7 +69,11 @@ fn cursors<W: Schema>(state: &WorldState<W>) -> Named<SavedCursor> {
         let positions = List(cursor.lasting_bookmarks::<W>().map(position).collect());
         (String::from(cursor.name()), SavedCursor { tick: cursor.last_run.lasting, positions })
     });
-    let mut cursors: Vec<_> = cursors.collect();
+    by_name(cursors.collect())
+}
+
+/// It is apart so that the sort is not compiled for each world.
+fn by_name(mut cursors: Vec<(String, SavedCursor)>) -> Named<SavedCursor> {
     cursors.sort_unstable_by(|a, b| a.0.cmp(&b.0));
     Named(cursors)
 }
@@ -164,6 +168,16 @@ fn count(directory: &Directory, kept: &EntityTable) -> usize {
     directory.masks().map(|(block, mask)| (mask & kept.alive(block)).count_ones() as usize).sum()
 }
 
+/// Those entities and their slots, in the order of the column. The iterator is the same for every
+/// component, and so is compiled only once.
+#[inline]
+fn kept_in_order(
+    directory: &Directory,
+    kept: &EntityTable,
+) -> impl Iterator<Item = (Entity, Slot)> {
+    directory.in_order().filter(|&slot| kept.is_alive(slot)).map(|slot| (kept.id(slot), slot))
+}
+
 /// Each id with its value. The column comes with the table of the entities that are kept.
 struct Rows<'a, T>(ColumnRef<'a, T>);
 
@@ -172,13 +186,8 @@ impl<T: Component + Serialize> Serialize for Rows<'_, T> {
         let column = self.0;
         let mut rows =
             serializer.serialize_seq(Some(count(column.directory(), column.entities)))?;
-        // A plain loop over an iterator that is the same for every `T` is quick to compile.
-        for slot in column.directory().in_order() {
-            if column.entities.is_alive(slot)
-                && let Some(value) = column.at(slot)
-            {
-                rows.serialize_element(&(column.entities.id(slot), value))?;
-            }
+        for (id, slot) in kept_in_order(column.directory(), column.entities) {
+            rows.serialize_element(&(id, column.at(slot).expect("a slot of the column")))?;
         }
         rows.end()
     }

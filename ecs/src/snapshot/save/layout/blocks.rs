@@ -1,6 +1,6 @@
 //! What both versions say of the blocks: each slot's status, each block's shape, and their order.
 
-use super::Streamed;
+use super::{List, Streamed};
 use crate::bits::{BLOCK, BitSet};
 use crate::entity::{Allocator, Entity, EntityTable, MAX_BLOCKS, Slot};
 use alloc::collections::BTreeSet;
@@ -50,9 +50,9 @@ pub fn shapes(allocator: &Allocator) -> impl Serialize {
 
 /// The field `open`: the partly filled blocks, by shape, and within a shape in the order in which
 /// they will be filled.
-pub fn open(allocator: &Allocator) -> impl Serialize {
-    let shapes = || allocator.demands().into_iter();
-    Streamed(move || shapes().flat_map(|(shape, _)| allocator.open_blocks(shape)).map(|b| b as u32))
+pub fn open(allocator: &Allocator) -> List<u32> {
+    let shapes = allocator.demands().into_iter();
+    List(shapes.flat_map(|(shape, _)| allocator.open_blocks(shape)).map(|b| b as u32).collect())
 }
 
 /// The blocks of a world that is being loaded.

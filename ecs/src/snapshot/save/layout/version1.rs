@@ -30,7 +30,7 @@ pub fn write<S: Serializer>(
     to: S,
 ) -> Result<S::Ok, S::Error> {
     let ids = |mask: fn(&Allocator, usize) -> u64| {
-        let slots = (0..allocator.blocks()).flat_map(move |b| Slot::each(b, mask(allocator, b)));
+        let slots = Slot::each_of((0..allocator.blocks()).map(move |b| (b, mask(allocator, b))));
         slots.map(|slot| entities.id(slot))
     };
     let fields = Fields {
