@@ -59,21 +59,17 @@ mod tuples;
 // From the bottom up. Each module uses only those before it, which a test checks.
 mod bits;
 
-mod cpu;
-
 mod scratch;
 
 mod entity;
 
-mod history;
+mod change;
 
 mod queue;
 
-mod component;
-
 mod access;
 
-mod mapping;
+mod schema;
 
 mod raw;
 
@@ -87,24 +83,22 @@ mod system;
 
 mod schedule;
 
-mod relation;
+mod links;
 
 mod snapshot;
 
-mod prefab;
+mod inspect;
 
-mod delta;
+#[cfg(feature = "serde")]
+mod format;
+
+mod patch;
 
 mod api;
 
 #[cfg(feature = "serde")]
 pub use api::{ByName, ByNameError, NamedValue};
-pub use api::{
-    ColumnVisitor, Deltas, EntityMut, EntityRef, EntryReport, MemoryReport, Prefabs,
-    ResourceVisitor, World,
-};
-pub use component::{Component, ComponentMut, Mut};
-pub use delta::{Delta, DeltaError};
+pub use api::{Deltas, EntityMut, EntityRef, Prefabs, World};
 /// Derives the trait of the same name.
 ///
 /// This example uses all five derives.
@@ -137,23 +131,29 @@ pub use delta::{Delta, DeltaError};
 ///
 pub use ecs_macros::{Bundle, Component, MapEntities, QueryData, SystemParam};
 pub use entity::{Entity, NoSuchEntity};
-pub use mapping::MapEntities;
-pub use prefab::{EntityMap, Prefab};
+#[cfg(feature = "serde")]
+pub use format::{LoadError, Loader, save_without};
+pub use inspect::{ColumnVisitor, EntryReport, MemoryReport, ResourceVisitor};
+pub use links::{
+    Group, GroupsMut, GroupsRef, Relation, RelationMut, RelationRef, RelationRules, Tree,
+    TreeError, TreeMut, TreeRef,
+};
+pub use patch::{Delta, DeltaError};
+pub use patch::{EntityMap, Prefab};
 pub use query::{
     Added, AlsoDisabled, Changed, Has, LookupError, OnlyDisabled, Or, Others, Query, QueryData,
     QueryFilter, QueryIter, ReadOnlyQuery, SingleError, With, Without,
 };
 pub use raw::{EntityRun, EntryKind, HasComponent, HasEvent, HasResource};
-pub use relation::{
-    Group, GroupsMut, GroupsRef, IndexRef, Relation, RelationMut, RelationRef, RelationRules, Tree,
-    TreeError, TreeMut, TreeRef,
-};
 pub use schedule::{
     AddedSystem, FixedStep, Phase, Schedule, ScheduleError, Section, State, conditions,
 };
+pub use schema::MapEntities;
+pub use schema::{Component, ComponentMut, Mut};
 pub use snapshot::Difference;
 #[cfg(feature = "serde")]
-pub use snapshot::{ChecksumError, LoadError, Loader, checksum, save_without};
+pub use snapshot::{ChecksumError, checksum};
+pub use system::IndexRef;
 pub use system::{
     Allows, Edit, EventReader, EventWriter, ParamSet, Removed, Res, ResMut, System, SystemOnce,
     SystemParam, Watch, Watched,
@@ -188,18 +188,18 @@ pub mod prelude {
 ///
 /// Each follows from a declaration and holds wherever its page says, so none is implemented by hand.
 pub mod bounds {
-    pub use crate::api::{VisitColumns, VisitResources};
-    pub use crate::component::{
-        Editable, Hooked, Indexed, Indexing, Key, Mutable, Sparse, Tracked, Tracking,
-    };
-    pub use crate::delta::DeltaList;
-    pub use crate::prefab::{Cloneable, Movable};
+    #[cfg(feature = "serde")]
+    pub use crate::format::Persistent;
+    pub use crate::inspect::{VisitColumns, VisitResources};
+    pub use crate::patch::DeltaList;
+    pub use crate::patch::{Cloneable, Movable};
     pub use crate::query::{Ordered, ReadOnly, Sliced};
     pub use crate::raw::Schema;
     pub use crate::schedule::{ConditionOutput, SystemOutput};
+    pub use crate::schema::{
+        Editable, Hooked, Indexed, Indexing, Key, Mutable, Sparse, Tracked, Tracking,
+    };
     pub use crate::snapshot::Comparable;
-    #[cfg(feature = "serde")]
-    pub use crate::snapshot::Persistent;
     pub use crate::system::{Cursorless, Immediate, ParamTuple};
 }
 
@@ -213,18 +213,19 @@ pub mod __private {
     pub use crate::access::sets::{DeclaresSets, InSet, Set, Sets};
     pub use crate::access::types::{Found, Nothing};
     pub use crate::api::LibraryEntry;
-    pub use crate::component::{
-        Behaviour, ByKey, HasKey, NoIndex, Options, Packed, Paged, Requirement, Track, Untracked,
-    };
-    pub use crate::mapping::{Insist, Plan, Search};
+    #[cfg(feature = "serde")]
+    pub use crate::format::{Saved, deserialize, serialize};
+    pub use crate::inspect::debug;
     pub use crate::query::{Choose, Unguarded};
     pub use crate::raw::{
         ComponentEntry, ComponentOf, EntryInfo, EventEntry, EventOf, Fetch, Lifecycle, Part,
         PrintFn, Probe, ResourceEntry, ResourceFunctions, ResourceOf, Schema, SetRules, WorldState,
     };
-    pub use crate::snapshot::{Cloned, Compared, Printed, clone, clone_from, debug, diff};
-    #[cfg(feature = "serde")]
-    pub use crate::snapshot::{Saved, deserialize, serialize};
+    pub use crate::schema::{
+        Behaviour, ByKey, HasKey, NoIndex, Options, Packed, Paged, Requirement, Track, Untracked,
+    };
+    pub use crate::schema::{Insist, Plan, Search};
+    pub use crate::snapshot::{Cloned, Compared, Printed, clone, clone_from, diff};
     pub use crate::system::LowerParam;
     pub use crate::world::{
         AsComponent, AsEvent, AsResource, Covers, Declared, Entry, Fallback, Inert, Is,

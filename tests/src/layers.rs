@@ -40,7 +40,7 @@ fn each_module_uses_only_those_before_it() {
 }
 
 #[test]
-fn only_raw_and_cpu_have_unsafe_code() {
+fn only_raw_has_unsafe_code() {
     let has_unsafe = |module: &String| code(&source().join(module)).concat().contains("unsafe");
-    assert_eq!(modules().into_iter().filter(has_unsafe).collect::<Vec<_>>(), ["cpu", "raw"]);
+    assert_eq!(modules().into_iter().filter(has_unsafe).collect::<Vec<_>>(), ["raw"]);
 }

@@ -1,13 +1,11 @@
 //! Reading and changing entries by their names, for inspectors and consoles.
 
 use super::World;
-use crate::component::Component;
 use crate::entity::{Entity, NoSuchEntity};
+use crate::format::Persistent;
+use crate::format::{AnyValue, Kind, Serde, Stored, StoredVisitor, find_entry, nearest_name};
 use crate::raw::{HasComponent, HasResource, One, Schema, WorldState, state, state_mut};
-use crate::snapshot::Persistent;
-use crate::snapshot::save::{
-    AnyValue, Kind, Serde, Stored, StoredVisitor, find_entry, nearest_name,
-};
+use crate::schema::Component;
 use alloc::string::{String, ToString};
 use core::fmt;
 use core::marker::PhantomData;

@@ -1,8 +1,8 @@
 use super::World;
 use crate::access::types::Claims;
-use crate::delta::{Applies, Delta, DeltaError, DeltaList};
 use crate::entity::{Entity, Slot};
-use crate::prefab::EntityMap;
+use crate::patch::EntityMap;
+use crate::patch::{Applies, Delta, DeltaError, DeltaList};
 use crate::query::{Query, QueryFilter};
 use crate::raw::{Bind, Schema, WorldState, state, state_mut, uses_any};
 use crate::system::{Allows, Cursorless};

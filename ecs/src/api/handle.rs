@@ -1,9 +1,9 @@
 //! A world and one of its entities, together.
 
-use crate::component::{Component, ComponentMut, Mutable};
 use crate::entity::{Entity, NoSuchEntity};
+use crate::inspect::Described;
 use crate::raw::{HasComponent, Schema, state, state_mut};
-use crate::snapshot::Described;
+use crate::schema::{Component, ComponentMut, Mutable};
 use crate::world::Accepts;
 use core::fmt;
 

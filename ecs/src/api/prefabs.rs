@@ -1,6 +1,6 @@
 use super::World;
 use crate::entity::{Entity, NoSuchEntity};
-use crate::prefab::{Cloneable, EntityMap, Movable, Prefab};
+use crate::patch::{Cloneable, EntityMap, Movable, Prefab};
 use crate::raw::{state, state_mut};
 
 /// The methods with which every world copies entities and moves them.

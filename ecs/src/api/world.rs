@@ -1,18 +1,16 @@
 //! The methods of every world. Each hands on to the layer that does the work.
 
 use super::handle::{EntityMut, EntityRef};
-use super::inspect::{self, EntryReport, MemoryReport};
-use super::visit::{VisitColumns, VisitResources};
-use crate::component::{Component, ComponentMut, Indexed, Mutable, Sparse};
 use crate::entity::{Entity, NoSuchEntity};
+use crate::inspect::{self, EntryReport, MemoryReport, VisitColumns, VisitResources};
+use crate::links::{
+    Group, GroupsMut, GroupsRef, Relation, RelationMut, RelationRef, Tree, TreeMut, TreeRef,
+};
 use crate::query::{Query, QueryData, QueryFilter, ReadOnly};
 use crate::raw::{HasComponent, HasEvent, HasResource, Schema, state, state_mut};
-use crate::relation::{
-    Group, GroupsMut, GroupsRef, IndexRef, Relation, RelationMut, RelationRef, Tree, TreeMut,
-    TreeRef,
-};
+use crate::schema::{Component, ComponentMut, Indexed, Mutable, Sparse};
 use crate::snapshot::{self, Comparable, Difference};
-use crate::system::{Allows, Cursorless, Immediate, SystemOnce, SystemParam};
+use crate::system::{Allows, Cursorless, Immediate, IndexRef, SystemOnce, SystemParam};
 use crate::world::{Accepts, EntityBuilder, SpawnedBatch};
 use alloc::boxed::Box;
 use alloc::vec::Vec;

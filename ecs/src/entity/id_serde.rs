@@ -11,9 +11,6 @@ use core::num::NonZeroU32;
 use serde::de::{Error, SeqAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// The name of the newtype around an id's mark, by which checksums know to leave it out.
-pub const ID_MARK: &str = "ecs::IdMark";
-
 /// Whether `D` is one of serde's own deserialisers, as its buffers are. All of those can say what
 /// they hold, which not every text format can.
 pub fn is_buffer<D>() -> bool {
@@ -22,16 +19,9 @@ pub fn is_buffer<D>() -> bool {
 }
 
 /// A sequence of one unit, which is `[null]` where it is written at all.
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(rename = "ecs::IdMark")]
 struct Mark(((),));
-
-impl Serialize for Mark {
-    #[inline]
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_newtype_struct(ID_MARK, &self.0)
-    }
-}
 
 impl Serialize for Entity {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

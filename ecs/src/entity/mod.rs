@@ -18,7 +18,7 @@ pub(crate) use allocator::{Allocator, Demand, MAX_BLOCKS, Sweep};
 pub(crate) use disabled::Disabled;
 pub use id::{Entity, NoSuchEntity};
 #[cfg(feature = "serde")]
-pub(crate) use id_serde::{ID_MARK, is_buffer};
+pub(crate) use id_serde::is_buffer;
 pub(crate) use ids::BlockIds;
 pub(crate) use list::IdList;
 pub(crate) use shape::{BundleShapes, Shape};

@@ -1,8 +1,8 @@
 use crate::access::errors::NoWrite;
 use crate::access::types::Maybe;
-use crate::component::{Component, ComponentMut, Mut, Tracked, Tracking};
 use crate::entity::Entity;
 use crate::raw::{Fetch, Id, Optional, Read, Write};
+use crate::schema::{Component, ComponentMut, Mut, Tracked, Tracking};
 use core::marker::PhantomData;
 
 /// What a [`Query`](crate::Query) gives for each entity.

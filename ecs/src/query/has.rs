@@ -1,6 +1,6 @@
 use super::QueryData;
-use crate::component::Component;
 use crate::raw::{Fetch, Whether};
+use crate::schema::Component;
 use core::marker::PhantomData;
 
 /// A term that matches every entity, and gives whether it has a `T`, as a `bool`.

@@ -1,7 +1,7 @@
 use super::{LookupError, Others, QueryData, QueryFilter, QueryIter, ReadOnly, SingleError};
-use crate::component::{Component, Mutable};
 use crate::entity::{Entity, Slot};
 use crate::raw::{ColumnMut, ColumnRef, Matches};
+use crate::schema::{Component, Mutable};
 use core::fmt;
 
 /// The item of a query that is viewed read-only.

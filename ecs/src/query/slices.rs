@@ -1,9 +1,9 @@
 //! Iterating by runs of entities whose components lie side by side.
 
 use super::{QueryData, QueryFilter, QueryIter};
-use crate::component::Component;
 use crate::entity::Entity;
 use crate::raw::{EntityRun, FetchSlices};
+use crate::schema::Component;
 
 impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
     /// Gives the remaining matches in runs of up to 64, for those who write their own kernels.

@@ -6,8 +6,8 @@ use super::schema::{HasComponent, Schema};
 use super::sealed::Sealed;
 use super::store::Store;
 use crate::bits::BLOCK;
-use crate::component::{Component, Indexing, Storage, Tracking};
 use crate::entity::Slot;
+use crate::schema::{Component, Indexing, Storage, Tracking};
 use core::marker::PhantomData;
 
 /// One component of a bundle.

@@ -20,10 +20,10 @@ use crate::access::types::{
     Any, Claim, Claims, Edits, First, Follows, Found, Maybe, Nothing, Owns, Sees, Taken, Use, Whole,
 };
 use crate::access::{Access, Mode, Need};
-use crate::component::{Component, Editable, Tracked};
+use crate::change::{Bookmark, Clocks, Cursor, Log};
 use crate::entity::{Allocator, Entity, EntityTable};
-use crate::history::{Bookmark, Cursor, Log, Moment};
 use crate::queue::{Pending, Queue};
+use crate::schema::{Component, Editable, Tracked};
 use core::marker::PhantomData;
 use core::{mem, slice};
 
@@ -32,7 +32,7 @@ use core::{mem, slice};
 #[inline(always)]
 pub fn borrow<W: Schema, P: Bind<W>>(
     state: &mut WorldState<W>,
-    now: Moment,
+    now: Clocks,
     cursor: Option<usize>,
 ) -> P::Borrowed<'_> {
     // SAFETY: the world is borrowed mutably, which rules out any other borrow.
@@ -69,8 +69,8 @@ pub const fn uses_any<W: Schema>(access: &Access, transient: bool) -> bool {
 /// It gives pointers to fields, and never makes a reference to more than one.
 pub struct Source<'w, W: Schema> {
     pub(super) state: *mut WorldState<W>,
-    pub(super) now: Moment,
-    pub(super) since: Moment,
+    pub(super) now: Clocks,
+    pub(super) since: Clocks,
     pub(super) world: PhantomData<&'w ()>,
 }
 
@@ -128,7 +128,7 @@ impl<'w, W: Schema> Source<'w, W> {
 /// A world, with the ticks and the cursor for one run of a system whose parts are not yet known.
 pub(super) struct Loan<'w, W: Schema> {
     pub state: *mut WorldState<W>,
-    pub now: Moment,
+    pub now: Clocks,
     /// A cursor of that world, which no other loan has. It is no reference yet, because the parts
     /// may turn out to be the whole world.
     pub cursor: Option<*mut Cursor>,
@@ -137,7 +137,7 @@ pub(super) struct Loan<'w, W: Schema> {
 
 impl<'w, W: Schema> Loan<'w, W> {
     #[inline(always)]
-    pub fn exclusive(state: &'w mut WorldState<W>, now: Moment, cursor: Option<usize>) -> Self {
+    pub fn exclusive(state: &'w mut WorldState<W>, now: Clocks, cursor: Option<usize>) -> Self {
         let cursor = cursor.map(|index| &raw mut state.cursors.as_mut_slice()[index]);
         Self { state, now, cursor, world: PhantomData }
     }
@@ -168,8 +168,8 @@ pub struct Context<'w, W: Schema> {
 impl<'w, W: Schema> Context<'w, W> {
     /// That of a system without a cursor.
     #[inline(always)]
-    fn new(state: *mut WorldState<W>, now: Moment) -> Self {
-        let source = Source { state, now, since: Moment::default(), world: PhantomData };
+    fn new(state: *mut WorldState<W>, now: Clocks) -> Self {
+        let source = Source { state, now, since: Clocks::default(), world: PhantomData };
         Self { source, bookmarks: slice::IterMut::default() }
     }
 

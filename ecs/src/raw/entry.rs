@@ -1,9 +1,9 @@
 //! The three kinds of field in a world's struct of entries.
 
 use super::column::{AnyColumn, Column};
-use crate::component::Component;
-use crate::history::{Backlog, Log};
+use crate::change::{Backlog, Log};
 use crate::queue::Pending;
+use crate::schema::Component;
 
 /// An entry of any type. Each method is compiled for each entry, so each only hands on its parts.
 pub(super) trait AnyEntry {

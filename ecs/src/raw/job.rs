@@ -3,7 +3,7 @@ use super::schema::Schema;
 use super::store::WorldState;
 use crate::access::Access;
 use crate::access::types::Claims;
-use crate::history::Moment;
+use crate::change::Clocks;
 use crate::queue::BoxError;
 use alloc::boxed::Box;
 
@@ -35,7 +35,7 @@ impl<W: Schema> Job<W> {
     pub fn run(
         &mut self,
         state: &mut WorldState<W>,
-        now: Moment,
+        now: Clocks,
         cursor: Option<usize>,
     ) -> Outcome {
         // SAFETY: the world is borrowed mutably, which rules out any other borrow.

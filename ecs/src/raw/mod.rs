@@ -24,6 +24,7 @@ mod batch;
 mod borrow;
 mod closures;
 mod column;
+pub mod cpu;
 mod entry;
 mod exclusive;
 mod job;
@@ -65,8 +66,8 @@ pub use turns::{OneOf, Turns};
 
 // Columns and queries implement `Send` and `Sync` by hand, and so vouch for these types too.
 const _: () = {
+    use crate::change::{Bounds, Journal, Log};
     use crate::entity::{Entity, EntityTable};
-    use crate::history::{Bounds, Journal, Log};
 
     const fn is_thread_safe<T: Send + Sync>() {}
     is_thread_safe::<(EntityTable, Bounds, Journal, Log<Entity>)>();

@@ -6,8 +6,8 @@ use super::store::{Store, WorldState};
 use crate::access::errors::After;
 use crate::access::number::Number;
 use crate::access::sets::Sets;
-use crate::component::{Behaviour, Component, Indexing, LinkRules, LinkTable, Storage, Tracking};
 use crate::entity::{Entity, EntityTable, Shape, Slot};
+use crate::schema::{Behaviour, Component, Indexing, LinkRules, LinkTable, Storage, Tracking};
 use core::marker::PhantomData;
 use core::{fmt, mem};
 

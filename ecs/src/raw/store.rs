@@ -5,10 +5,10 @@ use super::column::{AnyColumn, ColumnMut, ColumnRef, Directory};
 use super::entry::{AnyEntry, ComponentEntry, EntryMut, EventEntry, ResourceEntry};
 use super::exclusive::{Rivals, are_disjoint, set_of};
 use super::schema::{EntryKind, HasComponent, HasEvent, HasResource, Schema};
-use crate::component::Component;
+use crate::change::{Backlog, Clocks, Cursors, Journal, Log};
 use crate::entity::{Allocator, EntityTable, Slot};
-use crate::history::{Backlog, Cursors, Journal, Log, Moment};
 use crate::queue::{Pending, Queue};
+use crate::schema::Component;
 use alloc::boxed::Box;
 
 /// Everything that a world holds. A world is a struct with this as its one field, and since it has
@@ -63,8 +63,8 @@ pub fn state_mut<W: Schema>(world: &mut W) -> &mut WorldState<W> {
 
 impl<W: Schema> WorldState<W> {
     #[inline(always)]
-    pub(crate) fn now(&self) -> Moment {
-        Moment { lasting: self.clock, transient: self.transient_clock }
+    pub(crate) fn now(&self) -> Clocks {
+        Clocks { lasting: self.clock, transient: self.transient_clock }
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use super::job::Job;
 use super::schema::Schema;
 use super::store::WorldState;
 use crate::access::Access;
-use crate::history::{Cursor, Moment};
+use crate::change::{Clocks, Cursor};
 use crate::queue::BoxError;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
@@ -16,7 +16,7 @@ use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterato
 /// One run of a job.
 pub struct Call<'a, W: Schema> {
     pub job: &'a mut Job<W>,
-    pub now: Moment,
+    pub now: Clocks,
     /// The index of its cursor in the world.
     pub cursor: Option<usize>,
 }
@@ -28,7 +28,7 @@ pub struct Overlap(Vec<Vec<&'static Access>>);
 
 /// The calls of one sequence, each with its tick and its cursor, on their way to another thread.
 struct Sequence<'a, W: Schema> {
-    calls: Vec<(&'a mut Job<W>, Moment, Option<*mut Cursor>)>,
+    calls: Vec<(&'a mut Job<W>, Clocks, Option<*mut Cursor>)>,
     state: *mut WorldState<W>,
 }
 

@@ -5,7 +5,7 @@ use super::schema::Schema;
 use super::sealed::Sealed;
 use crate::access::Access;
 use crate::access::types::{Alternatives, First};
-use crate::history::{Bookmark, Moment};
+use crate::change::{Bookmark, Clocks};
 use core::marker::PhantomData;
 use core::mem;
 
@@ -15,8 +15,8 @@ pub struct OneOf<A, B>(PhantomData<(A, B)>);
 /// A [`Context`] without the type of its world.
 struct Saved<'w> {
     state: *mut (),
-    now: Moment,
-    since: Moment,
+    now: Clocks,
+    since: Clocks,
     /// Those of `A`, and then those of `B`.
     bookmarks: &'w mut [Bookmark],
 }

@@ -1,4 +1,4 @@
-use super::lineup::Side;
+use super::arrange::Side;
 use super::names::Names;
 use super::output::ConditionOutput;
 use super::step::Step;

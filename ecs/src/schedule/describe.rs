@@ -45,7 +45,7 @@ impl<W: Schema> Schedule<W> {
     }
 
     fn describe_as(&self, name: &str) -> String {
-        let tasks: Vec<_> = match order(name, &Task::outlines(&self.tasks)) {
+        let tasks: Vec<_> = match order(name, &Task::orders(&self.tasks)) {
             Ok(order) => order.into_iter().map(|index| &self.tasks[index]).collect(),
             Err(error) => return format!("{error}\n"),
         };

@@ -1,11 +1,11 @@
 //! Systems in order.
 
 mod added;
+mod arrange;
 mod command;
 pub mod conditions;
 mod describe;
 mod fixed;
-mod lineup;
 mod names;
 mod order;
 mod output;
@@ -21,7 +21,6 @@ mod step;
 mod task;
 #[cfg(all(feature = "parallel", feature = "tracing"))]
 mod trace;
-mod transitions;
 
 pub use added::AddedSystem;
 pub use fixed::FixedStep;

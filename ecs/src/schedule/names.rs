@@ -1,7 +1,7 @@
 //! The names of a schedule's systems.
 
 use crate::access::Access;
-use crate::history::portable;
+use crate::change::portable;
 use crate::raw::Schema;
 use alloc::collections::BTreeMap;
 use alloc::format;

@@ -1,10 +1,10 @@
 //! The order in which a schedule's tasks run: by rank, then as added, but for `before` and `after`.
 
 use super::ScheduleError;
-use super::lineup::{Lineup, Side, Wish};
+use super::arrange::{Arrangement, Constraint, Side};
 use super::names::ends_path;
 use super::section::Rank;
-use crate::history::portable;
+use crate::change::portable;
 use alloc::borrow::Cow;
 use alloc::collections::BTreeMap;
 use alloc::string::String;
@@ -12,7 +12,7 @@ use alloc::vec::Vec;
 use alloc::{format, vec};
 
 /// All of a task that decides its place. It does not name the world, so this file is compiled only once.
-pub struct Outline<'a> {
+pub struct TaskOrder<'a> {
     pub name: &'a str,
     pub rank: Rank,
     pub constraints: &'a [(Side, String)],
@@ -24,11 +24,11 @@ pub struct Outline<'a> {
 type Fault = (usize, String);
 
 /// The indices of the tasks, in the order in which they run.
-pub fn order(schedule: &str, tasks: &[Outline<'_>]) -> Result<Vec<usize>, ScheduleError> {
+pub fn order(schedule: &str, tasks: &[TaskOrder<'_>]) -> Result<Vec<usize>, ScheduleError> {
     arrange(tasks).map_err(|(task, why)| ScheduleError::misplaced(schedule, tasks[task].name, why))
 }
 
-fn arrange(tasks: &[Outline<'_>]) -> Result<Vec<usize>, Fault> {
+fn arrange(tasks: &[TaskOrder<'_>]) -> Result<Vec<usize>, Fault> {
     // A task's turn is the place that it would have if none asked for another.
     let mut by_turn = Vec::from_iter(0..tasks.len());
     by_turn.sort_by_key(|&task| tasks[task].rank);
@@ -36,9 +36,10 @@ fn arrange(tasks: &[Outline<'_>]) -> Result<Vec<usize>, Fault> {
     by_turn.iter().enumerate().for_each(|(turn, &task)| turns[task] = turn);
 
     let finder = Finder::new(tasks);
-    let wishes =
-        by_turn.iter().map(|&task| wishes(&finder, task, &turns).map_err(|why| (task, why)));
-    match Lineup::arrange(wishes.collect::<Result<_, _>>()?) {
+    let constraints = by_turn
+        .iter()
+        .map(|&task| constraints_of(&finder, task, &turns).map_err(|why| (task, why)));
+    match Arrangement::arrange(constraints.collect::<Result<_, _>>()?) {
         Ok(order) => Ok(order.into_iter().map(|turn| by_turn[turn]).collect()),
         Err(cycle) => {
             let names = cycle.iter().chain(&cycle[..1]).map(|&turn| tasks[by_turn[turn]].name);
@@ -49,8 +50,12 @@ fn arrange(tasks: &[Outline<'_>]) -> Result<Vec<usize>, Fault> {
 }
 
 /// What a task asks for, without what the ranks see to already.
-fn wishes(finder: &Finder<'_>, asker: usize, turns: &[usize]) -> Result<Vec<Wish>, String> {
-    let (tasks, mut wishes) = (finder.tasks, Vec::new());
+fn constraints_of(
+    finder: &Finder<'_>,
+    asker: usize,
+    turns: &[usize],
+) -> Result<Vec<Constraint>, String> {
+    let (tasks, mut constraints) = (finder.tasks, Vec::new());
     for &(side, ref name) in tasks[asker].constraints {
         let other = finder.find(name)?;
         let [early, late] = side.sort(&tasks[asker], &tasks[other]);
@@ -59,20 +64,20 @@ fn wishes(finder: &Finder<'_>, asker: usize, turns: &[usize]) -> Result<Vec<Wish
             return Err(format!("`{early}` is to run before `{late}`, but is in a later phase"));
         }
         if early.rank == late.rank {
-            wishes.push((side, turns[other]));
+            constraints.push((side, turns[other]));
         }
     }
-    Ok(wishes)
+    Ok(constraints)
 }
 
 /// Finds the tasks of a schedule by the names that `before` and `after` are given.
 pub struct Finder<'a> {
-    tasks: &'a [Outline<'a>],
+    tasks: &'a [TaskOrder<'a>],
     by_whole_name: BTreeMap<Cow<'a, str>, usize>,
 }
 
 impl<'a> Finder<'a> {
-    pub fn new(tasks: &'a [Outline<'a>]) -> Self {
+    pub fn new(tasks: &'a [TaskOrder<'a>]) -> Self {
         let by_whole_name = tasks.iter().map(|task| portable(task.name)).zip(0..).collect();
         Self { tasks, by_whole_name }
     }
@@ -85,10 +90,10 @@ impl<'a> Finder<'a> {
             return Ok(task);
         }
         let is_end = |path: &str| ends_path(&portable(path), &name);
-        let ends = |task: &Outline<'_>| is_end(task.name);
+        let ends = |task: &TaskOrder<'_>| is_end(task.name);
         let holds =
-            |task: &Outline<'_>| task.nested.iter().any(|it| portable(it) == name || is_end(it));
-        for matches in [&ends as &dyn Fn(&Outline<'_>) -> bool, &holds] {
+            |task: &TaskOrder<'_>| task.nested.iter().any(|it| portable(it) == name || is_end(it));
+        for matches in [&ends as &dyn Fn(&TaskOrder<'_>) -> bool, &holds] {
             let found: Vec<_> = (0..tasks.len()).filter(|&index| matches(&tasks[index])).collect();
             match found[..] {
                 [] => {}

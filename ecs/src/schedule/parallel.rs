@@ -5,7 +5,7 @@ use super::task::Task;
 #[cfg(feature = "tracing")]
 use super::trace::Trace;
 use super::{Schedule, ScheduleError, plan};
-use crate::history::Moment;
+
 use crate::queue::BoxError;
 use crate::raw::{Call, Overlap, Schema, WorldState, state_mut};
 use alloc::vec::Vec;
@@ -109,7 +109,7 @@ impl<W: Schema> Schedule<W> {
                 )
                 .map(|()| true),
                 None if in_turn => self.tasks[last].run(state),
-                None => self.tasks[last].run_at(state, |step, _, _| step.now),
+                None => self.tasks[last].run_at(state, |step, _| step.now),
             });
             let task = &mut self.tasks[last];
             let allowed =
@@ -121,11 +121,7 @@ impl<W: Schema> Schedule<W> {
 }
 
 fn hand_ticks<W: Schema>(task: &mut Task<W>, state: &mut WorldState<W>) {
-    let mut now = Moment::default();
-    for step in &mut task.steps {
-        now = step.take_ticks(state, now);
-        step.now = now;
-    }
+    task.steps.iter_mut().for_each(|step| step.now = step.take_ticks(state));
 }
 
 /// The items at these ascending indices.

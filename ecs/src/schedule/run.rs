@@ -57,7 +57,7 @@ impl<W: Schema> Schedule<W> {
     /// `taken` has the names of the schedules so far, each of which keys the cursors of only one.
     #[cold]
     fn prepare(&mut self, taken: &mut Names) -> Result<(), ScheduleError> {
-        let order = order(&self.name, &Task::outlines(&self.tasks))?;
+        let order = order(&self.name, &Task::orders(&self.tasks))?;
         for task in self.tasks.iter_mut().chain(&mut self.repeat) {
             if let Some(nested) = &mut task.nested {
                 if !taken.take(&task.name) {

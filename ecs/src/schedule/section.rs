@@ -1,9 +1,9 @@
 //! The parts into which a schedule is divided: the changes of its states, and then its phases.
 
 use super::output::Sealed;
+use super::state::TransitionStep;
 use super::step::Step;
 use super::task::Task;
-use super::transitions::Beat;
 use super::{AddedSystem, Schedule, SystemOutput};
 use crate::raw::Schema;
 use crate::system::{Allows, System};
@@ -46,8 +46,8 @@ pub enum Phase {
 /// Tasks run in the order of their ranks.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rank {
-    /// A beat in the changes of the schedule's states.
-    Transition(Beat),
+    /// A step in the changes of the schedule's states.
+    Transition(TransitionStep),
     Phase(Phase),
 }
 

@@ -1,7 +1,7 @@
 //! One function of a schedule: a run condition, or a system.
 
 use crate::access::Access;
-use crate::history::{LINGER, Moment};
+use crate::change::{Clocks, LINGER};
 use crate::raw::{Bind, HasResource, Job, Outcome, Schema, WorldState, WriteResource};
 use crate::system::{Allows, System, needs_cursor};
 use crate::world::Reader;
@@ -11,16 +11,11 @@ use alloc::string::String;
 pub struct Step<W: Schema> {
     pub job: Job<W>,
     pub key: Option<Box<CursorKey>>,
-    /// The entries whose changes, removals or events it reads.
-    pub watched: &'static Access,
     /// Whether it takes `&mut W`.
     pub owns_world: bool,
-    /// If it reads the lasting clock, how far it then moves it on. `None` if it shares the tick of
-    /// the step before.
-    pub advance: Option<u64>,
     /// The ticks that have been handed to it ahead of a parallel run.
     #[cfg(feature = "parallel")]
-    pub now: Moment,
+    pub now: Clocks,
 }
 
 /// The way to a step's cursor in the world.
@@ -90,26 +85,19 @@ impl<W: Schema> Step<W> {
         Self {
             job,
             key: needs_cursor.then(|| Box::new(key)),
-            watched,
             owns_world,
-            advance: None,
             #[cfg(feature = "parallel")]
-            now: Moment::default(),
+            now: Clocks::default(),
         }
     }
 
-    /// Takes the ticks for a run from the world's clocks. `before` has those of the step before.
+    /// Takes the ticks for a run from the world's clocks.
     #[inline]
-    pub fn take_ticks(&self, state: &mut WorldState<W>, before: Moment) -> Moment {
-        let mut now = state.now();
-        match self.advance {
-            Some(advance) => state.clock += advance,
-            None => now.lasting = before.lasting,
+    pub fn take_ticks(&self, state: &mut WorldState<W>) -> Clocks {
+        match &self.key {
+            Some(key) => state.take_ticks(&key.reader),
+            None => state.now(),
         }
-        if self.key.is_some() {
-            state.transient_clock += 1;
-        }
-        now
     }
 
     /// To be called when the schedule comes to the step, whether or not it is to run. Returns the
@@ -133,7 +121,7 @@ impl<W: Schema> Step<W> {
     pub fn run(
         &mut self,
         state: &mut WorldState<W>,
-        now: Moment,
+        now: Clocks,
         cursor: Option<usize>,
     ) -> Outcome {
         if self.owns_world {
@@ -144,7 +132,7 @@ impl<W: Schema> Step<W> {
 
     /// Such a step applies commands as it goes, and fails afterwards if one was refused.
     #[inline(never)]
-    fn run_on_world(&mut self, state: &mut WorldState<W>, now: Moment) -> Outcome {
+    fn run_on_world(&mut self, state: &mut WorldState<W>, now: Clocks) -> Outcome {
         let mark = state.queue.rejected.set_aside();
         let outcome = self.job.run(state, now, None);
         let refused = state.queue.rejected.take_since(mark);

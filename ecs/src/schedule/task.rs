@@ -1,12 +1,12 @@
 //! A system with its run conditions.
 
-use super::lineup::Side;
-use super::order::Outline;
+use super::arrange::Side;
+use super::order::TaskOrder;
 use super::section::{Place, Rank};
 use super::step::{CursorKey, Step};
 use super::{Phase, Schedule};
 use crate::access::{Access, Mode};
-use crate::history::{Moment, condition_name, portable};
+use crate::change::{Clocks, condition_name, portable};
 use crate::raw::{Outcome, Schema, WorldState};
 use crate::system::{Allows, System, has_commands};
 use alloc::boxed::Box;
@@ -73,15 +73,15 @@ impl<W: Schema> Task<W> {
     }
 
     /// What decides the order of these tasks.
-    pub fn outlines(tasks: &[Self]) -> Vec<Outline<'_>> {
-        let mut outlines = Vec::with_capacity(tasks.len());
+    pub fn orders(tasks: &[Self]) -> Vec<TaskOrder<'_>> {
+        let mut orders = Vec::with_capacity(tasks.len());
         for task in tasks {
             let (name, rank, constraints) = (&*task.name, task.place.rank, &*task.constraints);
             let mut nested = Vec::new();
             task.list_nested(&mut nested);
-            outlines.push(Outline { name, rank, constraints, nested });
+            orders.push(TaskOrder { name, rank, constraints, nested });
         }
-        outlines
+        orders
     }
 
     fn list_nested<'a>(&'a self, names: &mut Vec<&'a str>) {
@@ -121,7 +121,7 @@ impl<W: Schema> Task<W> {
     /// Readies the task to run in the schedule of this name.
     pub fn prepare(&mut self, schedule: &str) {
         self.name_cursors(schedule);
-        self.share_ticks();
+
         self.is_plain = !self.has_commands
             && self.nested.is_none()
             && matches!(self.steps[..], [Step { key: None, owns_world: false, .. }]);
@@ -135,25 +135,6 @@ impl<W: Schema> Task<W> {
                 let system = format!("{schedule}/{}", portable(&self.name));
                 key.name = if i < conditions { condition_name(&system, i + 1) } else { system };
                 key.schedule_len = schedule.len();
-            }
-        }
-    }
-
-    /// Decides which steps share a tick of the lasting clock. Saves and checksums hold ticks, so a
-    /// step takes a new one only where sharing would hide a change: if it writes what a step that
-    /// has the tick watches, or if the step before has had the world, and so may have moved the clock.
-    fn share_ticks(&mut self) {
-        let mut first = 0;
-        for i in 0..self.steps.len() {
-            let access = self.steps[i].job.access();
-            let apart =
-                |step: &Step<W>| step.owns_world || writes_watched::<W>(access, step.watched);
-            if self.steps[first..i].iter().any(apart) {
-                first = i;
-            }
-            self.steps[i].advance = (i == first).then_some(0);
-            if self.steps[i].key.as_ref().is_some_and(|key| key.reader.lasting) {
-                self.steps[first].advance = Some(1);
             }
         }
     }
@@ -178,13 +159,13 @@ impl<W: Schema> Task<W> {
     pub fn run_at(
         &mut self,
         state: &mut WorldState<W>,
-        ticks: impl Fn(&Step<W>, &mut WorldState<W>, Moment) -> Moment,
+        ticks: impl Fn(&Step<W>, &mut WorldState<W>) -> Clocks,
     ) -> Outcome {
         #[cfg(feature = "tracing")]
         let _span = tracing::info_span!("system", name = self.name.as_str()).entered();
-        let (mut now, mut go_on) = (Moment::default(), true);
+        let mut go_on = true;
         for step in &mut self.steps {
-            now = ticks(step, state, now);
+            let now = ticks(step, state);
             let cursor = step.arrive(state);
             let outcome = if go_on { step.run(state, now, cursor) } else { Ok(false) };
             step.leave(state);
@@ -192,20 +173,4 @@ impl<W: Schema> Task<W> {
         }
         Ok(go_on)
     }
-}
-
-/// Whether `access` can stamp a lasting column or resource whose ticks are among those `watched`.
-fn writes_watched<W: Schema>(access: &Access, watched: &Access) -> bool {
-    let mut found = false;
-    access.for_each(&mut |written| {
-        if let Access::Use(entry, Mode::Writes | Mode::Edits | Mode::Owns, _) = *written
-            // The command queue has a number too, which is that of no entry.
-            && W::ENTRIES.get(entry).is_some_and(|info| !info.transient)
-        {
-            watched.for_each(&mut |read| {
-                found |= matches!(*read, Access::Use(other, Mode::Reads, _) if other == entry);
-            });
-        }
-    });
-    found
 }

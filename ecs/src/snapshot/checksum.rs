@@ -1,6 +1,5 @@
 //! A serialiser that hashes. Each value becomes 64-bit words, whatever the platform.
 
-use crate::entity::ID_MARK;
 use alloc::string::{String, ToString};
 use core::fmt;
 use serde::ser::{self, Serialize, Serializer};
@@ -61,16 +60,17 @@ const OPEN: u64 = SPREAD.rotate_left(16);
 const CLOSE: u64 = SPREAD.rotate_left(32);
 const ABSENT: u64 = SPREAD.rotate_left(48);
 
-struct Hasher(u64);
+/// Two hashes that take the words in turn, so that the processor works on both at once.
+struct Hasher(u64, u64);
 
 impl Hasher {
-    const NEW: Self = Self(SPREAD);
+    const NEW: Self = Self(SPREAD, !SPREAD);
 
     /// Each step can be undone, so a change to any one word changes the result.
     #[inline]
     fn add(&mut self, word: u64) -> &mut Self {
         let product = (self.0 ^ word).wrapping_mul(SPREAD);
-        self.0 = (product ^ product >> 29).wrapping_add(SPREAD);
+        *self = Self(self.1, (product ^ product >> 29).wrapping_add(SPREAD));
         self
     }
 
@@ -81,10 +81,11 @@ impl Hasher {
         Ok(())
     }
 
-    /// Two more steps carry the last word to every bit.
+    /// Feeds one hash to the other, with enough steps to carry the last word to every bit.
     #[inline]
     fn finish(&mut self) -> u64 {
-        self.add(0).add(0).0
+        let first = self.add(0).add(0).0;
+        self.add(0).add(first).add(0).add(0).1
     }
 }
 
@@ -173,9 +174,8 @@ impl<'a> Serializer for &'a mut Hasher {
     }
 
     #[inline]
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &str, value: &T) -> Done {
-        // The mark is the same in every id, and only serves to read one.
-        if name == ID_MARK { Ok(()) } else { value.serialize(self) }
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &str, value: &T) -> Done {
+        value.serialize(self)
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 use super::Compared;
+use crate::change::Cursor;
 use crate::entity::{Entity, Slot};
-use crate::history::Cursor;
 use crate::raw::{ComponentOf, HasEvent, HasResource, Schema, WorldState, state};
 use crate::world::{AsComponent, AsEvent, AsResource, Declared, Entry, Transient, Visitor, Visits};
 use alloc::collections::BTreeMap;

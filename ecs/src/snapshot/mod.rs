@@ -4,17 +4,11 @@
 #[cfg(feature = "serde")]
 mod checksum;
 mod clone;
-mod debug;
 mod derived;
 mod diff;
-#[cfg(feature = "serde")]
-pub mod save;
 
 #[cfg(feature = "serde")]
 pub use checksum::{ChecksumError, checksum};
 pub use clone::{clone, clone_from};
-pub use debug::{Described, debug};
 pub use derived::{Cloned, Compared, Printed};
 pub use diff::{Comparable, Difference, diff};
-#[cfg(feature = "serde")]
-pub use save::{LoadError, Loader, Persistent, Saved, deserialize, save_without, serialize};

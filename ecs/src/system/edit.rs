@@ -1,7 +1,7 @@
-use crate::component::{Component, ComponentMut, Mutable, Sparse};
 use crate::entity::{Entity, NoSuchEntity, Slot};
 use crate::query::{Query, QueryIter};
 use crate::raw::ColumnMut;
+use crate::schema::{Component, ComponentMut, Mutable, Sparse};
 use core::cmp::Ordering;
 use core::fmt;
 

@@ -1,5 +1,5 @@
+use crate::change::{Backlog, Log};
 use crate::entity::Entity;
-use crate::history::{Backlog, Log};
 use core::fmt;
 use core::iter::FusedIterator;
 use core::marker::PhantomData;

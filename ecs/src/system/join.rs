@@ -1,8 +1,8 @@
 //! Visiting the entities that an `Edit` and a query have in common.
 
 use super::Edit;
-use crate::component::{Component, ComponentMut, Mutable};
 use crate::query::{Query, QueryData, QueryFilter};
+use crate::schema::{Component, ComponentMut, Mutable};
 
 impl<T: Component> Edit<'_, T> {
     /// As [`retain`](Self::retain), for the entities that also match `query`, whose item `keep` gets

@@ -7,13 +7,13 @@ use super::events::LogReader;
 use super::{Edit, EventReader, EventWriter, Removed, Res, ResMut};
 use crate::access::errors::{After, NoCommands, NoReader};
 use crate::access::types::Maybe;
-use crate::component::Component;
 use crate::query::{Query, QueryData, QueryFilter};
 use crate::queue::Origin;
 use crate::raw::{
     ColumnMut, Matches, Part, ReadEvents, ReadRemovals, ReadResource, Record, Schema, WriteEvents,
     WriteResource,
 };
+use crate::schema::Component;
 use crate::world::Commands;
 use core::marker::PhantomData;
 

@@ -3,7 +3,7 @@
 use super::param::needs_cursor;
 use super::{Allows, Cursorless, SystemOnce, SystemParam};
 use crate::access::{Access, Mode};
-use crate::history::{UNFOLLOWED_LIMIT, portable};
+use crate::change::{UNFOLLOWED_LIMIT, portable};
 use crate::query::{Query, QueryData, QueryFilter, ReadOnly};
 use crate::raw::{Bind, Schema, WorldState, any_lasting, borrow, borrow_shared};
 use crate::world::{HookContext, Reader};
@@ -72,8 +72,7 @@ impl<W: Schema> WorldState<W> {
         // Systems may take turns under one name, and each then keeps what an unknown reader would.
         self.drop_unused_bookmarks(cursor, &reader, UNFOLLOWED_LIMIT);
         self.trim_logs(&reader.logs);
-        self.clock += u64::from(reader.lasting);
-        self.transient_clock += 1;
+        self.take_ticks(&reader);
         self.note_ends(&mut reader);
         (cursor, reader)
     }

@@ -2,8 +2,8 @@
 
 use super::SystemParam;
 use crate::entity::Entity;
-use crate::mapping::MapEntities;
 use crate::raw::{AssignFn, Part, Probe, SameFn, WatchResource};
+use crate::schema::MapEntities;
 use core::fmt;
 use core::ops::{Deref, DerefMut};
 

@@ -2,8 +2,8 @@
 
 use super::Accepts;
 use super::parts::BundleParts;
-use crate::cpu::Kernel;
 use crate::entity::{BlockIds, Entity, Slot};
+use crate::raw::cpu::Kernel;
 use crate::raw::{Batched, Schema, WorldState, fill_block};
 use alloc::collections::VecDeque;
 use core::iter::FusedIterator;

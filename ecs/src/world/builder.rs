@@ -11,10 +11,10 @@ use super::columns::{Columns, Tally};
 use super::parts::BundleParts;
 use super::{Accepts, Commands};
 use crate::bits::bit;
-use crate::component::Component;
 use crate::entity::{Entity, Slot};
 use crate::queue::{BoxError, Operands, Origin, Step, Steps};
 use crate::raw::{HasComponent, Schema, WorldState, set_of};
+use crate::schema::Component;
 use core::{fmt, mem};
 
 /// An entity that is being put together, from [`World::build`](crate::World::build) or

@@ -6,8 +6,8 @@
 use super::parts::BundleParts;
 use crate::access::errors::Distinct;
 use crate::access::types::Uses;
-use crate::component::Component;
 use crate::raw::{One, Schema};
+use crate::schema::Component;
 use core::marker::PhantomData;
 
 /// Components that are inserted together: one component, a tuple of up to 16 bundles, or a struct

@@ -1,9 +1,9 @@
 use super::Accepts;
 use super::parts::BundleParts;
-use crate::component::Component;
 use crate::entity::{Entity, Slot};
 use crate::queue::{Apply, BoxError, Operands, Origin};
 use crate::raw::{HasComponent, PendingValues, Recorder, Schema, WorldState};
+use crate::schema::Component;
 use core::fmt;
 
 /// Records structural changes to the world `W`, which are made in order when the system returns.

@@ -1,6 +1,6 @@
 //! Finding each system's cursor, and trimming the logs by what the cursors have read.
 
-use crate::history::{Bookmark, Cursor, portable};
+use crate::change::{Bookmark, Clocks, Cursor, portable};
 use crate::raw::{Schema, WorldState};
 use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
@@ -57,6 +57,15 @@ impl<W: Schema> WorldState<W> {
                 self.update_followed(entry);
             }
         }
+    }
+
+    /// Reads the clocks for a run of `reader`, and moves them on, so that later writes are news to it.
+    #[inline]
+    pub(crate) fn take_ticks(&mut self, reader: &Reader) -> Clocks {
+        let now = self.now();
+        self.clock += u64::from(reader.lasting);
+        self.transient_clock += 1;
+        now
     }
 
     /// Notes which events will expire with the reader's turn. Those that it sends itself will not.

@@ -1,9 +1,9 @@
 //! Despawning: dependants first, then hooks, then the components, then the slot.
 
 use crate::bits::{BLOCK, Ones};
-use crate::component::{HookTable, Layer};
 use crate::entity::{Entity, IdList, NoSuchEntity, Slot};
 use crate::raw::{Schema, WorldState};
+use crate::schema::{HookTable, Layer};
 use crate::scratch::ScratchSet;
 use alloc::vec::Vec;
 use core::mem;

@@ -1,12 +1,12 @@
 //! Code that runs when a component comes or goes: hooks, and required components.
 
 use super::Commands;
-use crate::component::{
-    Behaviour, Component, ComponentMut, HookTable, Hooked, Layer, Mutable, Requirement,
-};
 use crate::entity::Entity;
 use crate::queue::Origin;
 use crate::raw::{HasComponent, HasEvent, HasResource, Lifecycle, Schema, WorldState};
+use crate::schema::{
+    Behaviour, Component, ComponentMut, HookTable, Hooked, Layer, Mutable, Requirement,
+};
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;

@@ -5,9 +5,9 @@
 
 use super::columns::{Columns, for_each_winner};
 use super::parts::BundleParts;
-use crate::component::{Component, ComponentMut, HookTable, Layer};
 use crate::entity::{Entity, NoSuchEntity, Slot};
 use crate::raw::{HasComponent, One, Schema, WorldState};
+use crate::schema::{Component, ComponentMut, HookTable, Layer};
 use alloc::vec::Vec;
 
 impl<W: Schema> WorldState<W> {

@@ -3,8 +3,8 @@
 //! The tables are not in `W::ENTRIES`, so that a program which copies no entity compiles none of them.
 
 use super::{AllComponents, AsComponent, Declared, Entry, Visitor, Visits};
-use crate::component::LinkTable;
 use crate::raw::{ComponentOf, Lifecycle, Schema, WorldState};
+use crate::schema::LinkTable;
 
 /// Holds for every world that `world!` declares.
 pub trait HasLinks:

@@ -4,12 +4,12 @@ use super::builder::EntityBuilder;
 use super::columns::{Columns, Tally, constant_shapes};
 use crate::access::Access;
 use crate::access::types::{Use, Uses, Writes};
-use crate::component::Component;
 use crate::entity::{Allocator, BundleShapes, Slot};
 use crate::queue::Origin;
 use crate::raw::{
     Batched, Has, HasComponent, One, Recorder, Schema, WorldState, rival_has_hooks, set_of,
 };
+use crate::schema::Component;
 use core::mem;
 
 /// Components of the world `W`: none, [`One`], an option of parts, or a pair of parts.

@@ -1,10 +1,10 @@
 //! Finding out, where `world!` names a concrete type, which optional traits it has.
 
-use crate::component::{Component, LinkRules};
-use crate::mapping::MapEntities;
 use crate::raw::{
     AssignFn, EntryInfo, HasComponent, HasResource, MapFn, PrintFn, Probe, SameFn, Schema, Store,
 };
+use crate::schema::MapEntities;
+use crate::schema::{Component, LinkRules};
 use core::fmt;
 
 impl<W: HasResource<T>, T: Default> Probe<W, T> {

@@ -3,9 +3,9 @@
 
 use super::columns::Columns;
 use super::parts::BundleParts;
-use crate::component::{Component, Layer};
 use crate::entity::{Entity, NoSuchEntity, Slot};
 use crate::raw::{HasComponent, Schema, WorldState};
+use crate::schema::{Component, Layer};
 
 impl<W: Schema> WorldState<W> {
     #[inline(always)]

@@ -3,13 +3,13 @@
 use super::columns::Columns;
 use super::parts::BundleParts;
 use crate::bits::BLOCK;
-use crate::component::Component;
+use crate::change::Cursors;
 use crate::entity::{Allocator, BundleShapes, EntityTable, MAX_BLOCKS, Slot};
-use crate::history::Cursors;
 use crate::queue::Queue;
 use crate::raw::{
     Closures, ColumnMut, ColumnRef, EntryKind, HasComponent, Schema, Store, WorldState,
 };
+use crate::schema::Component;
 
 impl<W: Schema> WorldState<W> {
     pub(crate) const STRIDE: usize = EntityTable::stride(W::COMPONENTS);

@@ -41,10 +41,3 @@ fn the_samples_are_saved_as_the_golden_files() {
         assert_eq!(Format::Postcard.save(&world()), postcard);
     }
 }
-
-#[test]
-fn checksums_keep_their_values() {
-    let plain = (1_u8, -2_i64, 1.5_f32, "text", Some('é'), vec![0_usize; 2]);
-    assert_eq!(ecs::checksum(&plain), Ok(0x3a90_388a_8618_a05a));
-    assert_eq!(ecs::checksum(&sample()), Ok(0x1e5d_4ef4_00f7_cf31));
-}

@@ -8,7 +8,7 @@ use super::erased::AnyColumn;
 use super::presence::Presence;
 use super::typed::Column;
 use crate::bits::{BLOCK, Ones, Runs};
-use crate::component::{Component, Indexing};
+use crate::schema::{Component, Indexing};
 use core::mem::{self, MaybeUninit};
 use core::{ptr, slice};
 

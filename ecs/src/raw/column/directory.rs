@@ -2,9 +2,9 @@ use super::presence::Presence;
 use super::sparse::SparseIndex;
 use super::ticks::Changes;
 use crate::bits::Runs;
-use crate::component::{AnyIndex, Storage};
+use crate::change::{Journal, Log};
 use crate::entity::{Entity, Slot};
-use crate::history::{Journal, Log};
+use crate::schema::{AnyIndex, Storage};
 use alloc::boxed::Box;
 use core::{mem, ptr};
 

@@ -3,8 +3,8 @@
 use super::directory::Directory;
 use super::typed::Room;
 use crate::bits::{BLOCK, try_reserve_total};
+use crate::change::Log;
 use crate::entity::{Entity, EntityTable, Slot};
-use crate::history::Log;
 use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
 use core::ptr;

@@ -5,8 +5,8 @@
 //! Memory safety does not depend on what is in it.
 
 use super::typed::{Column, ColumnRef};
-use crate::component::{Component, Indexing, Key, KeyIndex};
 use crate::entity::Entity;
+use crate::schema::{Component, Indexing, Key, KeyIndex};
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 

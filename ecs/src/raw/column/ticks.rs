@@ -1,9 +1,9 @@
 //! When each value of a tracked column was added and last written.
 
 use crate::bits::{BLOCK, Ones, heap_bytes, try_reserve_total};
-use crate::cpu;
+use crate::change::{Backlog, BlockBounds, Bounds, ChangeMark, Log};
 use crate::entity::Entity;
-use crate::history::{Backlog, BlockBounds, Bounds, Log, Stamp};
+use crate::raw::cpu;
 use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
 use core::cell::Cell;
@@ -20,7 +20,7 @@ pub struct Changes {
     pub(super) removed: Log<Entity>,
 }
 
-// SAFETY: through a shared reference, a cell is written only by `Ticks::stamp`, whose caller has the
+// SAFETY: through a shared reference, a cell is written only by `Ticks::change_mark`, whose caller has the
 // sole access to that value. It is read only by `newer`, `Directory::times` and the copying of a
 // column, for values that their callers may read.
 unsafe impl Sync for Changes {}
@@ -94,7 +94,7 @@ impl Changes {
         }
     }
 
-    /// The means to stamp the values of `block`, whose page is at `start`, with `now`.
+    /// The means to mark the values of `block`, whose page is at `start`, with `now`.
     #[inline(always)]
     pub fn ticks(&self, block: usize, start: usize, now: u64) -> Ticks<'_> {
         let changed = self.changed[start..][..BLOCK].as_ptr().cast_mut().cast();
@@ -141,10 +141,10 @@ impl<'a> Ticks<'a> {
     /// - `self` is not `NONE`, and `lane` is below 64.
     /// - The caller has the sole access to the lane's value for `'a`.
     #[inline(always)]
-    pub unsafe fn stamp(self, lane: usize) -> Stamp<'a> {
+    pub unsafe fn change_mark(self, lane: usize) -> ChangeMark<'a> {
         // SAFETY: `Changes::ticks` checked that the page has 64 cells, which stay borrowed for `'a`.
         // Sole access to a value includes its tick.
         let tick = unsafe { &mut *self.changed.add(lane) };
-        Stamp { tick, bounds: self.bounds, now: self.now }
+        ChangeMark { tick, bounds: self.bounds, now: self.now }
     }
 }

@@ -4,10 +4,10 @@ use super::directory::{Directory, ValueType};
 use super::erased::{AnyColumn, Memory};
 use super::ticks::Ticks;
 use crate::bits::BLOCK;
-use crate::component::{Component, ComponentMut, Indexing, Storage, Tracking};
-use crate::cpu;
 use crate::entity::{Entity, EntityTable, Slot};
+use crate::raw::cpu;
 use crate::raw::exclusive::Rivals;
+use crate::schema::{Component, ComponentMut, Indexing, Storage, Tracking};
 use alloc::vec::Vec;
 use core::cell::UnsafeCell;
 use core::cmp::Ordering;
@@ -206,7 +206,7 @@ impl<'w, T: Component> ColumnMut<'w, T> {
         let stamp = || {
             let ticks = column.ticks(slot.block(), position - slot.lane(), self.now);
             // SAFETY: `guard` calls this only for a tracked column, and the value is ours alone.
-            unsafe { ticks.stamp(slot.lane()) }
+            unsafe { ticks.change_mark(slot.lane()) }
         };
         Some(T::Tracking::guard(value, stamp))
     }

@@ -2,11 +2,11 @@
 
 use super::select::{ColumnPtr, Ref, Select};
 use crate::access::types::{First, Found, Maybe, Nothing};
-use crate::component::{Component, ComponentMut, Storage, Tracking};
-use crate::cpu;
 use crate::entity::{BlockIds, Entity, EntityTable};
 use crate::raw::column::{Ticks, Values};
+use crate::raw::cpu;
 use crate::raw::sealed::Sealed;
+use crate::schema::{Component, ComponentMut, Storage, Tracking};
 use core::slice;
 
 /// A term that gives an item for each slot that it matches.
@@ -26,7 +26,7 @@ pub trait Fetch: Select {
     /// The number of `Option`s among the terms, but for those within another.
     const OPTIONS: u32 = 0;
     /// Whether it writes a tracked component, other than through an `Option`.
-    const STAMPS: bool = false;
+    const MARKS_CHANGES: bool = false;
 
     fn read_only(self) -> Self::ReadOnly;
 
@@ -110,7 +110,7 @@ impl<A: Fetch, B: Fetch> Fetch for (A, B) {
     type Page = (A::Page, B::Page);
     const NO_PAGE: Self::Page = (A::NO_PAGE, B::NO_PAGE);
     const OPTIONS: u32 = A::OPTIONS + B::OPTIONS;
-    const STAMPS: bool = A::STAMPS || B::STAMPS;
+    const MARKS_CHANGES: bool = A::MARKS_CHANGES || B::MARKS_CHANGES;
 
     #[inline(always)]
     fn read_only(self) -> Self::ReadOnly {
@@ -242,7 +242,7 @@ impl<T: Component> Fetch for Read<T> {
     }
 }
 
-/// `&mut T`, which stamps its changes with `now`.
+/// `&mut T`, which marks its changes with `now`.
 pub struct Write<T> {
     pub(super) of: ColumnPtr<T>,
     pub(super) now: u64,
@@ -285,7 +285,7 @@ impl<T: Component> Fetch for Write<T> {
     type Writes = Found<T>;
     type Page = (Values<T>, Ticks<'static>);
     const NO_PAGE: Self::Page = (Values::NONE, Ticks::NONE);
-    const STAMPS: bool = T::Tracking::ON;
+    const MARKS_CHANGES: bool = T::Tracking::ON;
 
     #[inline(always)]
     fn read_only(self) -> Read<T> {
@@ -301,9 +301,9 @@ impl<T: Component> Fetch for Write<T> {
 
     #[inline(always)]
     unsafe fn item<'w>(page: Self::Page, lane: usize) -> Self::Item<'w> {
-        // SAFETY: the lane matches, so it has a value, which nothing else uses for `'w`. The stamp
+        // SAFETY: the lane matches, so it has a value, which nothing else uses for `'w`. The mark
         // is made only if the column is tracked, and then the page has its ticks.
-        unsafe { T::Tracking::guard(&mut *page.0.lane(lane), || page.1.stamp(lane)) }
+        unsafe { T::Tracking::guard(&mut *page.0.lane(lane), || page.1.change_mark(lane)) }
     }
 
     #[inline(always)]

@@ -5,8 +5,8 @@ use super::items::Items;
 use super::select::Select;
 use super::walk::Walk;
 use crate::bits::{BLOCK, is_prefix};
-use crate::cpu::Kernel;
-use crate::history::Forecast;
+use crate::change::Forecast;
+use crate::raw::cpu::Kernel;
 
 /// Folds what is left of an iterator.
 pub(super) struct Fold<'w, D: Fetch, F, B, G> {
@@ -28,11 +28,11 @@ impl<'w, D: Fetch, F: Select, B, G: FnMut(B, D::Item<'w>) -> B> Kernel for Fold<
                 let page = unsafe { walk.selection.data.page(walk.block) };
                 let mut whole = walk.lanes == !0;
                 let probing =
-                    D::STAMPS && whole && !(D::are_bounds_raised(page) || forecast.spend());
+                    D::MARKS_CHANGES && whole && !(D::are_bounds_raised(page) || forecast.spend());
                 whole &= !probing;
                 // SAFETY: `items` is consumed, so we hold its slots, and each block comes once.
                 acc = unsafe { block::<D, F, B, AVX2>(&walk, page, whole, acc, &mut f) };
-                if D::STAMPS && probing {
+                if D::MARKS_CHANGES && probing {
                     forecast.learn(D::are_bounds_raised(page));
                 }
             }
@@ -123,7 +123,7 @@ unsafe fn prefix<'w, D: Fetch, B, const AVX2: bool, const FULL: bool, const PATT
     f: &mut impl FnMut(B, D::Item<'w>) -> B,
 ) -> B {
     let len = if FULL { BLOCK } else { lanes.trailing_ones() as usize };
-    let page = if const { FULL && D::STAMPS } { D::raise_bounds(page) } else { page };
+    let page = if const { FULL && D::MARKS_CHANGES } { D::raise_bounds(page) } else { page };
     // SAFETY: we hold the first `len` lanes. The pieces follow each other, and add up to `len`.
     unsafe {
         D::lend(page, len, move |page| {

@@ -4,7 +4,7 @@ use super::select::Select;
 use super::slices::FetchSlices;
 use super::walk::Walk;
 use crate::bits::{BLOCK, is_prefix};
-use crate::cpu::Kernel;
+use crate::raw::cpu::Kernel;
 use core::marker::PhantomData;
 
 /// Holds, for `'w`, the slots that are left of a walk, and gives up each as it gives its item.

@@ -3,11 +3,11 @@ use super::items::Items;
 use super::select::{ColumnPtr, Except, Ref, Select};
 use super::terms::Terms;
 use super::walk::Selection;
-use crate::component::Component;
 use crate::entity::{Disabled, EntityTable, Slot};
 use crate::raw::borrow::Source;
 use crate::raw::column::{ColumnMut, ColumnRef};
 use crate::raw::schema::Schema;
+use crate::schema::Component;
 use core::marker::PhantomData;
 
 /// Holds, for `'w`, every slot that the terms `D` and the filter `F` match.

@@ -3,10 +3,10 @@
 use super::fetch::{Fetch, Read, Write};
 use super::items::Items;
 use super::select::Select;
-use crate::component::Sparse;
 use crate::entity::Slot;
 use crate::raw::column::Directory;
 use crate::raw::sealed::Sealed;
+use crate::schema::Sparse;
 use alloc::vec::Vec;
 use core::cmp::Ordering;
 

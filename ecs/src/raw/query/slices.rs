@@ -1,9 +1,9 @@
 //! Terms that give their items in runs, as slices.
 
 use super::fetch::{Fetch, Id, Optional, Read, Write};
-use crate::component::{Component, Storage, Tracking};
 use crate::entity::{BlockIds, Entity};
 use crate::raw::column::Values;
+use crate::schema::{Component, Storage, Tracking};
 use core::iter::FusedIterator;
 use core::ops::Range;
 use core::slice;
@@ -83,7 +83,7 @@ impl<T: Component> FetchSlices for Write<T> {
         // SAFETY: `run` found the values to be contiguous, and they are the caller's alone.
         unsafe {
             if T::Tracking::ON {
-                (lane..lane + len).for_each(|lane| page.1.stamp(lane).mark());
+                (lane..lane + len).for_each(|lane| page.1.change_mark(lane).mark());
             }
             slice::from_raw_parts_mut(page.0.lane(lane), len)
         }

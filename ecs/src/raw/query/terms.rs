@@ -4,10 +4,10 @@ use super::fetch::{Id, Optional, Read, Write};
 use super::select::{ColumnPtr, Either, Having, Never, Newer, Ref, Select, Showing};
 use crate::access::Access;
 use crate::access::types::{Absent, Any, Reads, Sees, Use, Uses, Writes};
-use crate::component::{Mutable, Tracked};
 use crate::raw::borrow::Source;
 use crate::raw::exclusive::Has;
 use crate::raw::schema::{HasComponent, Schema};
+use crate::schema::{Mutable, Tracked};
 use core::marker::PhantomData;
 
 /// Terms whose components the world `W` declares.

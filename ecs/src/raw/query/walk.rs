@@ -3,8 +3,8 @@
 use super::fetch::Fetch;
 use super::select::{Ref, Select};
 use crate::bits::{BLOCK, Ones, bit};
-use crate::cpu;
 use crate::entity::{Disabled, EntityTable, Slot};
+use crate::raw::cpu;
 use alloc::vec::Vec;
 
 #[derive(Clone, Copy)]

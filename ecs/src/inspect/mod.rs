@@ -1,0 +1,9 @@
+//! Looking into a world without naming its entries: reports, printing, and a user's visitors.
+
+mod debug;
+mod report;
+mod visit;
+
+pub use debug::{Described, debug};
+pub use report::{EntryReport, MemoryReport, entries, memory};
+pub use visit::{ColumnVisitor, ResourceVisitor, VisitColumns, VisitResources};

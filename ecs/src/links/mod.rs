@@ -1,0 +1,12 @@
+//! Components that link entities: trees, groups and relations. They are safe code on top of hooks.
+
+mod group;
+mod relation;
+
+mod column;
+mod tree;
+
+pub use group::{Group, GroupsMut, GroupsRef};
+pub use relation::{Relation, RelationMut, RelationRef, RelationRules};
+
+pub use tree::{Tree, TreeError, TreeMut, TreeRef};

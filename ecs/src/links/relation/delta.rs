@@ -1,0 +1,85 @@
+//! The links to make and to remove, which turn one relation into another.
+
+use super::ends::Ends;
+use super::node::Node;
+use super::{Relation, RelationMut, RelationRef};
+use crate::entity::Entity;
+use crate::query::Query;
+use crate::raw::{HasComponent, WorldState};
+use crate::schema::{LinkEdit, View};
+use alloc::vec::Vec;
+use core::mem;
+
+/// A link is the same in both worlds only if its rank is, so the order at both its ends is kept.
+pub fn compare<W: HasComponent<Relation<M>>, M: 'static>(
+    now: View<'_, WorldState<W>>,
+    earlier: View<'_, WorldState<W>>,
+) -> Vec<LinkEdit> {
+    // The links that one world shows and the other does not.
+    let only_in = |view: View<'_, WorldState<W>>, other: View<'_, WorldState<W>>| {
+        let (others, mut found) = (RelationRef::<M>::new(other.state), Vec::new());
+        for (source, relation) in Query::of_column(view.state.column::<Relation<M>>()) {
+            for (target, rank) in relation.node.targets.iter().take_while(|_| view.shows(source)) {
+                let in_both = other.shows(source)
+                    && other.shows(target)
+                    && others.rank(source, target) == Some(rank);
+                found.extend((view.shows(target) && !in_both).then_some((rank, source, target)));
+            }
+        }
+        found
+    };
+    let (mut made, removed) = (only_in(now, earlier), only_in(earlier, now));
+    made.sort_unstable();
+    // A despawn removes the other links.
+    let removed =
+        removed.into_iter().filter(|&(_, source, target)| now.shows(source) && now.shows(target));
+    let removed = removed.map(|(_, source, target)| LinkEdit::Unlink { source, target });
+    removed
+        .chain(made.into_iter().map(|(rank, source, target)| LinkEdit::Link {
+            source,
+            target,
+            rank,
+        }))
+        .collect()
+}
+
+pub fn relink<W: HasComponent<Relation<M>>, M: 'static>(
+    state: &mut WorldState<W>,
+    relinks: &[LinkEdit],
+) {
+    let mut links = RelationMut::<M>::new(state);
+    for run in relinks.chunk_by(|a, b| mem::discriminant(a) == mem::discriminant(b)) {
+        let made = run.iter().filter_map(|&relink| match relink {
+            LinkEdit::Link { source, target, rank } => Some((source, target, rank)),
+            _ => None,
+        });
+        let sources = made.clone().map(|(source, _, rank)| (source, rank));
+        make_room(&mut links, sources, |node| &node.targets, |node| &mut node.targets);
+        let targets = made.map(|(_, target, rank)| (target, rank));
+        make_room(&mut links, targets, |node| &node.sources, |node| &mut node.sources);
+        for &relink in run {
+            match relink {
+                LinkEdit::Unlink { source, target } => _ = links.unlink(source, target),
+                LinkEdit::Link { source, target, rank } => links.link_at(source, target, rank),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// Readies one list of each entity for the ranks that will not go at its end.
+fn make_room<M: 'static, const FINDS: bool>(
+    links: &mut RelationMut<'_, M>,
+    ranks: impl Iterator<Item = (Entity, u64)>,
+    list: fn(&Node) -> &Ends<FINDS>,
+    list_mut: fn(&mut Node) -> &mut Ends<FINDS>,
+) {
+    let is_early = |&(entity, rank): &(Entity, u64)| {
+        links.as_read_only().node(entity).is_some_and(|node| rank < list(node).last_rank())
+    };
+    let mut early = Vec::from_iter(ranks.filter(is_early));
+    early.sort_unstable();
+    for of_one in early.chunk_by(|a, b| a.0 == b.0) {
+        list_mut(links.node(of_one[0].0)).make_room(of_one.iter().map(|&(_, rank)| rank));
+    }
+}

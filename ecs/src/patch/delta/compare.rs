@@ -1,0 +1,181 @@
+//! From two worlds to a delta.
+
+use super::pairing::Pairing;
+use super::{Changes, Delta, Outline};
+use crate::bits::BitSet;
+use crate::entity::{Entity, Slot};
+use crate::raw::{Lists, Schema, WorldState};
+use crate::schema::{LinkTable, View};
+use alloc::vec;
+use alloc::vec::Vec;
+
+/// One component's values in the two worlds.
+pub trait Values {
+    fn differ(&self, now: Slot, earlier: Slot) -> bool;
+
+    /// The same for some lanes of a block, which has values there in both worlds.
+    fn differing(&self, block: usize, lanes: u64) -> u64;
+
+    /// Calls `visit` with each id in the slot's value now. Returns whether its type can hold any.
+    fn show_ids(&mut self, slot: Slot, visit: &mut dyn FnMut(Entity) -> Entity) -> bool;
+}
+
+/// The values of a component that links, which are compared in another way.
+struct Unseen;
+
+impl Values for Unseen {
+    fn differ(&self, _: Slot, _: Slot) -> bool {
+        false
+    }
+
+    fn differing(&self, _: usize, _: u64) -> u64 {
+        0
+    }
+
+    fn show_ids(&mut self, _: Slot, _: &mut dyn FnMut(Entity) -> Entity) -> bool {
+        false
+    }
+}
+
+/// A delta that is being made.
+pub struct Comparison<'a, W: Schema> {
+    pub(super) pairing: Pairing<'a, W>,
+    pub(super) delta: Delta<W>,
+}
+
+impl<W: Schema> Delta<W> {
+    /// `shown` gives the mask, in each block of a world, of the entities that count. `compare` goes
+    /// through the entries.
+    pub(crate) fn between(
+        [now, earlier]: [&WorldState<W>; 2],
+        shown: &mut dyn FnMut(&WorldState<W>) -> Vec<u64>,
+        compare: fn(&mut Comparison<'_, W>),
+    ) -> Self {
+        let (shown_now, shown_earlier) = (shown(now), shown(earlier));
+        let pairing = Pairing::new(
+            View { state: now, shown: &shown_now },
+            View { state: earlier, shown: &shown_earlier },
+        );
+        let delta = Self { outline: entities(&pairing), values: Lists::EMPTY };
+        let mut comparison = Comparison { pairing, delta };
+        compare(&mut comparison);
+
+        let mut delta = comparison.delta;
+        let required = required_by::<W>(&delta.outline.columns);
+        delta.outline.columns.retain(|c| !c.is_empty() || required.contains(c.column));
+        delta
+    }
+}
+
+/// What has happened to the entities themselves.
+fn entities<W: Schema>(pairing: &Pairing<'_, W>) -> Outline {
+    let (now, earlier) = (&pairing.now.state.entities, &pairing.earlier.state.entities);
+    let mut outline = Outline::default();
+    outline.spawned.extend(pairing.spawned.iter().map(|&slot| now.id(slot)));
+    outline.despawned.extend(pairing.despawned.iter().map(|&slot| earlier.id(slot)));
+    outline.spawned.sort_unstable();
+    outline.despawned.sort_unstable();
+    if now.disabled().is_empty() && earlier.disabled().is_empty() {
+        return outline;
+    }
+    let flipped = (0..pairing.now.shown.len()).flat_map(|block| {
+        let lanes = now.disabled().mask(block) ^ earlier.disabled().mask(block);
+        Slot::each(block, lanes & pairing.same(block))
+    });
+    let moved =
+        pairing.moved.iter().filter(|&&(a, b)| now.is_disabled(a) != earlier.is_disabled(b));
+    let spawned = pairing.spawned.iter().copied().filter(|&slot| now.is_disabled(slot));
+    for slot in flipped.chain(moved.map(|&(slot, _)| slot)).chain(spawned) {
+        let list = if now.is_disabled(slot) { &mut outline.disabled } else { &mut outline.enabled };
+        list.push(now.id(slot));
+    }
+    outline
+}
+
+/// What the components that have been inserted require, to any depth. If a delta lists one of those,
+/// it says who has it, and applying the delta must not insert it for anyone else.
+fn required_by<W: Schema>(columns: &[Changes]) -> BitSet {
+    let mut required = BitSet::EMPTY;
+    let mut pending =
+        Vec::from_iter(columns.iter().filter(|c| !c.changed.is_empty()).map(|c| c.column));
+    while let Some(column) = pending.pop() {
+        let direct = W::ENTRIES[column].behaviour.requirements.iter().map(|r| r.column);
+        pending.extend(direct.filter(|&column| required.insert(column)));
+    }
+    required
+}
+
+impl<W: Schema> Comparison<'_, W> {
+    /// Notes the changes to a column, unless it has been listed before. Returns the slots now of the
+    /// values that the delta needs.
+    pub(super) fn column(&mut self, column: usize, values: &mut dyn Values) -> Vec<Slot> {
+        let columns = &mut self.delta.outline.columns;
+        let Err(place) = columns.binary_search_by_key(&column, |changes| changes.column) else {
+            return Vec::new();
+        };
+        let pairing = &self.pairing;
+        let (now, earlier) = (pairing.now.state, pairing.earlier.state);
+        let (new, old) = (now.store.directory(column), earlier.store.directory(column));
+
+        let (mut changed, mut removed) = (vec![0; pairing.now.shown.len()], Vec::new());
+        for (block, mask) in new.masks() {
+            let (lanes, had) = (mask & pairing.same(block), old.mask(block));
+            if lanes != 0 {
+                changed[block] = lanes & !had | values.differing(block, lanes & had);
+            }
+        }
+        for (block, mask) in old.masks() {
+            removed.extend(Slot::each(block, mask & pairing.same(block) & !new.mask(block)));
+        }
+        let mut mark = |slot: Slot| changed[slot.block()] |= slot.bit();
+        for &(slot, before) in &pairing.moved {
+            match (new.contains(slot), old.contains(before)) {
+                (true, had) if !had || values.differ(slot, before) => mark(slot),
+                (false, true) => removed.push(before),
+                _ => {}
+            }
+        }
+        pairing.spawned.iter().copied().filter(|&slot| new.contains(slot)).for_each(mark);
+        removed.extend(pairing.despawned.iter().filter(|&&slot| old.contains(slot)));
+        if !pairing.spawned.is_empty() {
+            mark_referrers(pairing, column, values, &mut changed);
+        }
+
+        let masks = changed.into_iter().enumerate();
+        let slots = Vec::from_iter(masks.flat_map(|(block, mask)| Slot::each(block, mask)));
+        let changed = slots.iter().map(|&slot| now.entities.id(slot)).collect();
+        let removed = removed.into_iter().map(|slot| earlier.entities.id(slot)).collect();
+        columns.insert(place, Changes { column, changed, removed, relinks: Vec::new() });
+        slots
+    }
+
+    pub(super) fn links(&mut self, column: usize, table: &LinkTable<WorldState<W>>) {
+        self.column(column, &mut Unseen);
+        let relinks = (table.compare)(self.pairing.now, self.pairing.earlier);
+        let changes = self.delta.outline.columns.iter_mut().find(|c| c.column == column);
+        changes.expect("it has just been added").relinks = relinks;
+    }
+}
+
+/// Marks the values that refer to a spawned entity. A replica has a dead id there, since it did not
+/// know the entity when it got the value. To send the value again spares it any record of such ids.
+fn mark_referrers<W: Schema>(
+    pairing: &Pairing<'_, W>,
+    column: usize,
+    values: &mut dyn Values,
+    changed: &mut [u64],
+) {
+    for (block, mask) in pairing.now.state.store.directory(column).masks() {
+        for slot in Slot::each(block, mask & pairing.now.mask(block)) {
+            let mut mark = |id| {
+                if pairing.is_spawned(id) {
+                    changed[block] |= slot.bit();
+                }
+                id
+            };
+            if !values.show_ids(slot, &mut mark) {
+                return;
+            }
+        }
+    }
+}
