@@ -1,7 +1,7 @@
 //! Rain that fills a gauge: a second world that includes the `physics` library.
 //!
-//! The manifest turns on the library's feature `drag`, which gives each drop one more component and
-//! a terminal speed. No line of code here names that component.
+//! Run it with `cargo run --example rain --features drag`. That feature of the library gives each
+//! drop one more component and a terminal speed. No line of code here names that component.
 
 use ecs::ScheduleError;
 use ecs::prelude::*;
