@@ -1,6 +1,5 @@
 """Times builds of stand-alone crates in cargo's default debug profile."""
 
-import os
 import shutil
 import sys
 import time
@@ -16,39 +15,24 @@ FOLDER = BENCHES / "target/builds"
 
 
 @dataclass
-class Seconds:
-    wall: float
-    cpu: float
-
-
-def timed(command: str, folder: Path) -> Seconds:
-    cpu_before, start = cpu_seconds(), time.perf_counter()
-    cargo(command, "--quiet", "--offline", folder=folder)
-    wall, cpu = time.perf_counter() - start, cpu_seconds() - cpu_before
-    print(f"{folder.name}: {command} {wall:.1f} s, {cpu:.1f} s of CPU", file=sys.stderr)
-    return Seconds(wall, cpu)
-
-
-@dataclass
 class Build:
     library: str
     folder: Path
     # Whether the dependencies are built again too.
     clean: bool = False
 
-    def afresh(self, command: str) -> Seconds:
-        """Times the command with no incremental cache."""
+    def time(self) -> float:
+        """The seconds that a build takes with no incremental cache."""
         scope = [] if self.clean else ["--package", self.folder.name]
         cargo("clean", "--quiet", *scope, folder=self.folder)
-        return timed(command, self.folder)
+        start = time.perf_counter()
+        cargo("build", "--quiet", "--offline", folder=self.folder)
+        seconds = time.perf_counter() - start
+        print(f"{self.folder.name}: {seconds:.1f} s", file=sys.stderr)
+        return seconds
 
     def output(self) -> str:
         return cargo("run", "--quiet", folder=self.folder)
-
-
-def cpu_seconds() -> float:
-    times = os.times()
-    return times.children_user + times.children_system
 
 
 def dependency(library: str) -> str:
@@ -80,13 +64,11 @@ def on_library(name: str, library: str, source: str, clean: bool = False) -> Bui
     return Build(library, crate(f"{name}-{library}", dependencies, source), clean)
 
 
-def least(builds: list[Build], rounds: list[list[float]]) -> list[Figure]:
-    """The least time of each build. A round has the seconds of one turn of each."""
-    return [Figure(build.library, min(times) * 1e9) for build, *times in zip(builds, *rounds)]
-
-
 def fastest(builds: list[Build]) -> list[Figure]:
-    return least(builds, [[build.afresh("build").wall for build in builds] for _ in range(ROUNDS)])
+    """The least time of each build. In each round, the builds take one turn each."""
+    rounds = [[build.time() for build in builds] for _ in range(ROUNDS)]
+    turns = zip(builds, *rounds, strict=True)
+    return [Figure(build.library, min(times) * 1e9) for build, *times in turns]
 
 
 def quickstart() -> Row:
@@ -115,10 +97,6 @@ def large_build() -> Row:
         sys.exit(f"the generated programs disagree: {outputs}")
     about = f"Debug build of {programs.COMPONENTS} components and {programs.SYSTEMS} systems"
     return Row("large_build", about, "ns", 1.0, figures)
-
-
-def prepare() -> None:
-    large_programs()
 
 
 ROWS = [quickstart, large_build]

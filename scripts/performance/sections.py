@@ -3,11 +3,9 @@
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from types import ModuleType
 
 import builds
 import chart
-import release
 import tables
 from rows import Program, Row
 
@@ -59,18 +57,16 @@ class Benchmarks:
         return "\n\n".join([*image, self.format(rows), *[tables.work(rows)] * self.explain])
 
 
-@dataclass
 class BuildTimes:
-    """The rows of a module that times cargo itself."""
+    """The rows that time cargo itself."""
 
-    module: ModuleType
     chart = None
 
     def prepare(self, _: Request) -> None:
-        self.module.prepare()
+        builds.large_programs()
 
     def measure(self, request: Request) -> list[Row]:
-        known = self.module.ROWS
+        known = builds.ROWS
         rows = [row() for row in known if row.__name__.startswith(tuple(request.only))]
         return rows or sys.exit(f"the rows there are {', '.join(row.__name__ for row in known)}")
 
@@ -129,6 +125,5 @@ SECTIONS = {
     "relating": Benchmarks(LIBRARY, "relating", tables.by_role),
     "deltas": Benchmarks(LIBRARY, "deltas", tables.by_role),
     "rollback": Benchmarks(LIBRARY, "rollback"),
-    "builds": BuildTimes(builds),
-    "rebuilds": BuildTimes(release),
+    "builds": BuildTimes(),
 }
