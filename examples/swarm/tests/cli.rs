@@ -97,6 +97,26 @@ fn a_loaded_battle_ends_as_an_unbroken_one_does() {
     }
 }
 
+/// The first release wrote this file after `--entities 200 --seed 3 --frames 301`. Never replace
+/// it: it stands for the saves that users have.
+#[test]
+fn a_battle_that_the_first_release_saved_loads_and_plays_on() {
+    let folder = Folder::new();
+    folder.write("old", include_bytes!("first-release.swarm"));
+    let loaded = folder.report("--load old --frames 0");
+    let as_saved = "frame: 301\nentities: 247\nships lost: 20 blue, 20 red\n";
+    assert!(loaded.starts_with(as_saved), "{loaded}");
+
+    // The course of the battle depends on the order of iteration, which a release may change. On
+    // any course both fleets lose more ships, and reinforcements keep 200 entities or more in play.
+    let later = folder.report("--load old --frames 299");
+    let numbers: Vec<u32> = later.split_whitespace().filter_map(|word| word.parse().ok()).collect();
+    let [frame, entities, blue_lost, red_lost, ..] = numbers[..] else { panic!("{later}") };
+    assert_eq!(frame, 600);
+    assert!((200..300).contains(&entities), "{later}");
+    assert!(blue_lost > 20 && red_lost > 20, "{later}");
+}
+
 #[test]
 fn a_save_replaces_the_old_file_whole_and_leaves_no_other() {
     let folder = Folder::new();
