@@ -3,15 +3,12 @@
 usage: python3 scripts/performance [SECTION..] [--only ROW,..] [--quick] [--prepare]
 """
 
-import sys
-
-sys.dont_write_bytecode = True
-
 import argparse
 import os
 import platform
 import re
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -45,9 +42,13 @@ def rewrite(name: str, text: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser("scripts/performance", description=__doc__.splitlines()[0])
     parser.add_argument("sections", nargs="*", help=f"by default all of: {', '.join(SECTIONS)}")
-    parser.add_argument("--only", metavar="ROW,..", help="print the rows that start so; write nothing")
+    parser.add_argument(
+        "--only", metavar="ROW,..", help="print the rows that start so; write nothing"
+    )
     parser.add_argument("--quick", action="store_true", help="leave out bevy_ecs and shipyard")
-    parser.add_argument("--prepare", action="store_true", help="build what is needed; measure nothing")
+    parser.add_argument(
+        "--prepare", action="store_true", help="build what is needed; measure nothing"
+    )
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.sections if name not in SECTIONS]:
         parser.error(f"there is no section `{unknown[0]}`; there are {', '.join(SECTIONS)}")

@@ -42,7 +42,9 @@ def dependency(library: str) -> str:
     if isinstance(version, str):
         return f'"{version}"'
     features = version["features"]
-    return f'{{ version = "{version["version"]}", default-features = false, features = {features} }}'
+    return (
+        f'{{ version = "{version["version"]}", default-features = false, features = {features} }}'
+    )
 
 
 def crate(name: str, dependencies: str, source: str) -> Path:

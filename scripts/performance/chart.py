@@ -19,10 +19,10 @@ def upright(x: float, top: float, bottom: float, colour: str, width: int = 1) ->
 
 def draw(rows: list[Row]) -> str:
     """Bars grow from 1 on a logarithmic axis, so that half and double are equally long."""
-    rows = [row for row in rows if row.reference]
-    exponents = [math.log2(value) for row in rows for value in (row.ratio, row.limit or 1)]
+    bars = [(row, row.reference) for row in rows if row.reference]
+    exponents = [math.log2(value) for row, _ in bars for value in (row.ratio, row.limit or 1)]
     low, high = math.floor(min(*exponents, -1)), math.ceil(max(*exponents, 1))
-    bottom = TOP + LINE * len(rows)
+    bottom = TOP + LINE * len(bars)
 
     def x(value: float) -> float:
         return LEFT + (math.log2(value) - low) / (high - low) * (WIDTH - LEFT - RIGHT)
@@ -32,13 +32,15 @@ def draw(rows: list[Row]) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {WIDTH} {bottom + 34}"'
         f' font-family="sans-serif" font-size="13" fill="{INK}">',
         f'<rect {size} fill="#fff"/>',
-        text(16, 26, "Time of ecs over that of the fastest other crate", more=' font-weight="bold"'),
+        text(
+            16, 26, "Time of ecs over that of the fastest other crate", more=' font-weight="bold"'
+        ),
         text(16, 46, "Left of 1, ecs is faster. A black mark is the row's target."),
     ]
     for tick in (2.0**exponent for exponent in range(low, high + 1)):
         parts.append(upright(x(tick), TOP, bottom, INK if tick == 1 else GRID))
         parts.append(text(x(tick), bottom + 20, f"{tick:g}", "middle"))
-    for number, row in enumerate(rows):
+    for number, (row, reference) in enumerate(bars):
         top = TOP + LINE * number
         start, end = sorted((x(1), x(row.ratio)))
         aside = [figure.name for figure in row.figures if figure.aside]
@@ -47,7 +49,7 @@ def draw(rows: list[Row]) -> str:
             text(LEFT - 12, top + 17, row.name, "end"),
             f'<rect x="{start:.1f}" y="{top + 5}" width="{end - start:.1f}" height="16"'
             f' fill="{AHEAD if row.ratio <= 1 else BEHIND}"/>',
-            text(WIDTH - RIGHT + 12, top + 17, f"{ratio(row.ratio)} {row.reference.name}{note}"),
+            text(WIDTH - RIGHT + 12, top + 17, f"{ratio(row.ratio)} {reference.name}{note}"),
         ]
         if row.limit:
             parts.append(upright(x(row.limit), top + 2, top + LINE - 2, INK, width=2))

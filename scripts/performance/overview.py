@@ -22,13 +22,22 @@ def cells(page: str, section: str, row: str) -> dict[str, str]:
     body = page.partition(f"<!-- begin {section} -->")[2].partition("<!-- end")[0]
     lines = [line for line in body.splitlines() if line.startswith("|")]
     rows = [[cell.strip() for cell in line.strip("|").split("|")] for line in lines]
-    return dict(zip(rows[0], next(found for found in rows if found[0] == f"`{row}`")))
+    wanted = next(found for found in rows if found[0] == f"`{row}`")
+    return dict(zip(rows[0], wanted, strict=True))
 
 
 def text(page: str) -> str:
     def line(about: str, section: str, row: str) -> list[str]:
         found = cells(page, section, row)
-        ratios = [found["Ratio, no `compact`"], found["Ratio"]] if section == "lived" else [found["Ratio"], ""]
+        ratios = (
+            [found["Ratio, no `compact`"], found["Ratio"]]
+            if section == "lived"
+            else [found["Ratio"], ""]
+        )
         return [about, f"`{row}`", *ratios]
 
-    return table(["Work", "Row", "Without `compact`", "With `compact`"], (line(*each) for each in LINES), words=2)
+    return table(
+        ["Work", "Row", "Without `compact`", "With `compact`"],
+        (line(*each) for each in LINES),
+        words=2,
+    )

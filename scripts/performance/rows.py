@@ -35,11 +35,16 @@ class Row:
 
     @property
     def reference(self) -> Figure | None:
-        return min((f for f in self.figures[1:] if not f.aside), key=lambda f: f.value, default=None)
+        return min(
+            (f for f in self.figures[1:] if not f.aside), key=lambda f: f.value, default=None
+        )
 
     @property
-    def ratio(self) -> float | None:
-        return self.reference and self.subject.value / self.reference.value
+    def ratio(self) -> float:
+        """The subject over its reference. Only a row that has a reference has a ratio."""
+        if self.reference is None:
+            raise ValueError(f"the row `{self.name}` has nothing to be compared with")
+        return self.subject.value / self.reference.value
 
     @property
     def missed(self) -> bool:

@@ -60,7 +60,7 @@ class Benchmarks:
 class BuildTimes:
     """The rows that time cargo itself."""
 
-    chart = None
+    chart: Chart | None = None
 
     def prepare(self, _: Request) -> None:
         builds.large_programs()
@@ -93,11 +93,11 @@ def no_limit(_: float | None) -> None:
     """The targets are for default flags."""
 
 
-def keep_the_lead(limit: float) -> float:
-    return max(limit, 1.0)
+def keep_the_lead(limit: float | None) -> float | None:
+    return None if limit is None else max(limit, 1.0)
 
 
-SECTIONS = {
+SECTIONS: dict[str, Benchmarks | BuildTimes] = {
     "scenarios": Benchmarks(PEERS, "scenarios", tables.against_peers, True, FRESH_CHART),
     "lived": Benchmarks(PEERS, "lived", tables.with_and_without_compact, True, LIVED_CHART),
     "v3": Benchmarks(PEERS_V3, "scenarios", tables.against_peers, limit=no_limit),

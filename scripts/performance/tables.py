@@ -58,7 +58,9 @@ def contenders(rows: list[Row]) -> list[str]:
 def by_contender(rows: list[Row]) -> str:
     """A column for each contender, where the rows share theirs."""
     names = contenders(rows)
-    lines = ([f"`{r.name}`", r.about, *(cell(r, name) for name in names), *verdict(r)] for r in rows)
+    lines = (
+        [f"`{r.name}`", r.about, *(cell(r, name) for name in names), *verdict(r)] for r in rows
+    )
     return table(["Row", "Work", *names, "Ratio", "At most"], lines, words=2)
 
 
@@ -72,7 +74,9 @@ def by_role(rows: list[Row]) -> str:
         pair = [named(row, row.subject), named(row, row.reference)]
         return [f"`{row.name}`", row.about, *pair, *verdict(row)]
 
-    return table(["Row", "Work", "Measured", "Against", "Ratio", "At most"], map(line, rows), words=2)
+    return table(
+        ["Row", "Work", "Measured", "Against", "Ratio", "At most"], map(line, rows), words=2
+    )
 
 
 def lost_to(row: Row) -> str:
