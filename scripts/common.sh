@@ -1,4 +1,5 @@
 # What the scripts share. Source it from bash.
+# shellcheck shell=bash
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
