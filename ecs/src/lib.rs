@@ -65,7 +65,7 @@ mod entity;
 
 mod change;
 
-mod queue;
+mod layout;
 
 mod access;
 
@@ -75,7 +75,7 @@ mod raw;
 
 mod world;
 
-mod compact;
+mod command;
 
 mod query;
 
@@ -89,16 +89,17 @@ mod snapshot;
 
 mod inspect;
 
+mod patch;
+
 #[cfg(feature = "serde")]
 mod format;
-
-mod patch;
 
 mod api;
 
 #[cfg(feature = "serde")]
 pub use api::{ByName, ByNameError, NamedValue};
 pub use api::{Deltas, EntityMut, EntityRef, Prefabs, World};
+pub use command::{Commands, EntityBuilder};
 /// Derives the trait of the same name.
 ///
 /// This example uses all five derives.
@@ -144,12 +145,12 @@ pub use query::{
     Added, AlsoDisabled, Changed, Has, LookupError, OnlyDisabled, Or, Others, Query, QueryData,
     QueryFilter, QueryIter, ReadOnlyQuery, SingleError, With, Without,
 };
-pub use raw::{EntityRun, EntryKind, HasComponent, HasEvent, HasResource};
+pub use raw::{EntityRun, HasComponent, HasEvent, HasResource};
 pub use schedule::{
     AddedSystem, FixedStep, Phase, Schedule, ScheduleError, Section, State, conditions,
 };
 pub use schema::MapEntities;
-pub use schema::{Component, ComponentMut, Mut};
+pub use schema::{Component, ComponentMut, EntryKind, Mut};
 pub use snapshot::Difference;
 #[cfg(feature = "serde")]
 pub use snapshot::{ChecksumError, checksum};
@@ -158,7 +159,7 @@ pub use system::{
     Allows, Edit, EventReader, EventWriter, ParamSet, Removed, Res, ResMut, System, SystemOnce,
     SystemParam, Watch, Watched,
 };
-pub use world::{Accepts, Bundle, Commands, EntityBuilder, HookContext, Hooks, SpawnedBatch};
+pub use world::{Accepts, Bundle, HookContext, Hooks, SpawnedBatch};
 
 /// Pages on topics, from a first world to the formats of files. Start with the [guide](docs::guide).
 ///
@@ -192,15 +193,16 @@ pub mod bounds {
     pub use crate::format::Persistent;
     pub use crate::inspect::{VisitColumns, VisitResources};
     pub use crate::patch::DeltaList;
-    pub use crate::patch::{Cloneable, Movable};
     pub use crate::query::{Ordered, ReadOnly, Sliced};
     pub use crate::raw::Schema;
     pub use crate::schedule::{ConditionOutput, SystemOutput};
     pub use crate::schema::{
         Editable, Hooked, Indexed, Indexing, Key, Mutable, Sparse, Tracked, Tracking,
     };
+    pub use crate::snapshot::Cloneable;
     pub use crate::snapshot::Comparable;
     pub use crate::system::{Cursorless, Immediate, ParamTuple};
+    pub use crate::world::Movable;
 }
 
 /// What the macros' output uses. It is not part of the API, and may change in any release.
@@ -214,25 +216,22 @@ pub mod __private {
     pub use crate::access::types::{Found, Nothing};
     pub use crate::api::LibraryEntry;
     #[cfg(feature = "serde")]
-    pub use crate::format::{Saved, deserialize, serialize};
-    pub use crate::inspect::debug;
+    pub use crate::format::{WithType, deserialize, serialize};
+    pub use crate::inspect::{debug, printer};
     pub use crate::query::{Choose, Unguarded};
     pub use crate::raw::{
-        ComponentEntry, ComponentOf, EntryInfo, EventEntry, EventOf, Fetch, Lifecycle, Part,
-        PrintFn, Probe, ResourceEntry, ResourceFunctions, ResourceOf, Schema, SetRules, WorldState,
+        Cloner, Column, ComponentOf, EntryInfo, EventOf, Fetch, Fields, Log, Part, PrintFn,
+        Resource, ResourceOf, Schema, WorldState,
     };
     pub use crate::schema::{
-        Behaviour, ByKey, HasKey, NoIndex, Options, Packed, Paged, Requirement, Track, Untracked,
+        Behaviour, ByKey, HasKey, Inert, Insist, Lifecycle, NoIndex, Options, Packed, Paged, Plan,
+        Requirement, ResourceFunctions, Search, Track, Untracked,
     };
-    pub use crate::schema::{Insist, Plan, Search};
-    pub use crate::snapshot::{Cloned, Compared, Printed, clone, clone_from, diff};
+    pub use crate::snapshot::{Comparer, clone, clone_from, cloner, comparer, diff};
     pub use crate::system::LowerParam;
     pub use crate::world::{
-        AsComponent, AsEvent, AsResource, Covers, Declared, Entry, Fallback, Inert, Is,
-        LowerBundle, Resources, Transient, new_world,
+        Covers, Fallback, Is, LowerBundle, Probe, Resources, SetRules, Transfer, new_world,
     };
-    // Unsafe code relies on its result, and a user's crate decides what `::core` means there.
-    pub use core::mem::offset_of;
     pub use ecs_macros::declare;
     #[cfg(feature = "serde")]
     pub use serde;

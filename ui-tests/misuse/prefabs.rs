@@ -26,8 +26,4 @@ fn uses(world: &mut Game, e: Entity) {
     world.build().with((Hull, Some(Hull))); //~ E0277 `Hull` is given twice
 }
 
-fn generic<W: World>(world: &mut W, e: Entity) {
-    world.move_out([e]); //~ E0277 the generic world `W` is not known to let entities be moved
-}
-
 fn main() {}

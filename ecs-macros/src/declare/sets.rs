@@ -88,9 +88,11 @@ pub fn expand(declaration: &Declaration, ecs: &TokenStream) -> (TokenStream, Tok
     let mut sets = quote!(());
     if !types.is_empty() {
         let types = nest(&types);
-        sets = quote!(<__Entries as #private::DeclaresSets>::Sets);
+        sets = quote!(<__Exclusive as #private::DeclaresSets>::Sets);
         items.extend(quote! {
-            impl<__Sets: #private::Sets> #private::DeclaresSets for __Entries
+            pub struct __Exclusive;
+
+            impl<__Sets: #private::Sets> #private::DeclaresSets for __Exclusive
             where
                 #types: #private::Is<Same = __Sets>,
             {

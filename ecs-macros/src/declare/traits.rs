@@ -1,18 +1,23 @@
-//! The traits that a world asks for. Each is one call into `ecs`, and a claim that each entry
-//! has the trait too.
+//! The traits that a world asks for. Each is one call into `ecs`, and a table with a function for each entry.
+//! If an entry lacks the trait, the error is on that entry's row of the table.
 
-use super::model::Declaration;
+use super::model::{Declaration, Entry};
+use super::world::field;
 use crate::spans::relocate;
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
 pub fn expand(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
     let Declaration { name, traits, .. } = declaration;
-    let each_entry = |derived| each_entry(declaration, derived, ecs);
+    let (private, option) = (quote!(#ecs::__private), quote!(::core::option::Option));
     let mut items = TokenStream::new();
     if traits.clone {
-        items.extend(each_entry(quote!(Cloned)));
+        let table = table(declaration, quote!(#private::cloner), ecs);
         items.extend(quote! {
+            impl #ecs::bounds::Cloneable for #name {
+                const CLONERS: &'static [#option<#private::Cloner<Self>>] = #table;
+            }
+
             #[automatically_derived]
             impl ::core::clone::Clone for #name {
                 fn clone(&self) -> Self {
@@ -26,8 +31,12 @@ pub fn expand(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
         });
     }
     if traits.partial_eq {
-        items.extend(each_entry(quote!(Compared)));
+        let table = table(declaration, quote!(#private::comparer), ecs);
         items.extend(quote! {
+            impl #ecs::bounds::Comparable for #name {
+                const COMPARERS: &'static [#option<#private::Comparer<Self>>] = #table;
+            }
+
             #[automatically_derived]
             impl ::core::cmp::PartialEq for #name {
                 fn eq(&self, __other: &Self) -> ::core::primitive::bool {
@@ -37,27 +46,43 @@ pub fn expand(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
         });
     }
     if traits.debug {
-        items.extend(each_entry(quote!(Printed)));
+        let table = table(declaration, quote!(#private::printer), ecs);
         items.extend(quote! {
             #[automatically_derived]
             impl ::core::fmt::Debug for #name {
                 fn fmt(&self, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                    #ecs::__private::debug(self, __f)
+                    #ecs::__private::debug(self, const { #table }, __f)
                 }
             }
         });
     }
     if traits.serde {
-        items.extend(serde(name, &each_entry(quote!(Saved)), ecs));
+        items.extend(serde(declaration, ecs));
     }
     items
 }
 
-fn serde(name: &Ident, entries: &TokenStream, ecs: &TokenStream) -> TokenStream {
-    let private = quote!(#ecs::__private);
+fn serde(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
+    let (name, private) = (&declaration.name, quote!(#ecs::__private));
+    let job = quote!(<__J as #private::WithType<Self>>);
+    let entries = declaration.entries.iter().enumerate().filter(|(_, entry)| !entry.transient);
+    let arms = entries.map(|(number, entry)| {
+        let (job, field) = (relocate(&job, entry.span()), field(entry, ecs));
+        let run = quote_spanned!(entry.span()=> #job::run::<#field>);
+        quote!(#number => #run,)
+    });
     quote! {
         #private::with_serde! {
-            #entries
+            impl #ecs::bounds::Persistent for #name {
+                #[inline]
+                fn with_type<__J: #private::WithType<Self>>(
+                    __entry: ::core::primitive::usize,
+                    __job: __J,
+                ) -> __J::Output {
+                    let __run: fn(__J) -> __J::Output = match __entry { #(#arms)* _ => #job::transient };
+                    __run(__job)
+                }
+            }
 
             #[automatically_derived]
             impl #private::serde::Serialize for #name {
@@ -81,13 +106,17 @@ fn serde(name: &Ident, entries: &TokenStream, ecs: &TokenStream) -> TokenStream 
     }
 }
 
-/// Implements `derived` for each entry that is not transient, so that if one lacks the trait behind
-/// it, the error is on that entry.
-fn each_entry(declaration: &Declaration, derived: TokenStream, ecs: &TokenStream) -> TokenStream {
-    let (name, entries) = (&declaration.name, declaration.entries.iter().enumerate());
-    let claims = entries.filter(|(_, entry)| !entry.transient).map(|(number, entry)| {
-        let (ty, derived) = (&entry.ty, relocate(quote!(#ecs::__private::#derived), entry.span()));
-        quote_spanned!(entry.span()=> impl #derived<#name, #number> for #ty {})
-    });
-    claims.collect()
+/// A row for each entry: `None` if it is transient, and otherwise what the function `make` gives for the world
+/// and the entry's field.
+fn table(declaration: &Declaration, make: TokenStream, ecs: &TokenStream) -> TokenStream {
+    let row = |entry: &Entry| {
+        if entry.transient {
+            return quote!(::core::option::Option::None);
+        }
+        let (make, field) = (relocate(&make, entry.span()), field(entry, ecs));
+        let made = quote_spanned!(entry.span()=> #make::<Self, #field>());
+        quote!(::core::option::Option::Some(#made))
+    };
+    let rows = declaration.entries.iter().map(row);
+    quote!(&[#(#rows),*])
 }

@@ -1,9 +1,8 @@
-//! What every world expands to: the struct, its entries, their numbers and offsets, and the
-//! list of their types.
+//! What every world expands to: the struct, its fields, and the numbers and descriptions of its entries.
 
 use super::model::{Declaration, Entry, Kind};
 use super::{sets, traits};
-use crate::nest::nest;
+
 use crate::spans::{adopt, adopt_qualifiers, relocate};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
@@ -16,7 +15,7 @@ pub fn expand(mut declaration: Declaration, ecs: &TokenStream) -> TokenStream {
     let schema = schema(declaration, ecs);
     let declared = entries.iter().enumerate().map(|(n, entry)| declares(name, n, entry, ecs));
     let constructors = constructors(declaration, ecs);
-    let list = list(declaration, ecs);
+    let transfers = transfers(declaration, ecs);
     let traits = traits::expand(declaration, ecs);
     quote! {
         #(#attributes)*
@@ -30,7 +29,7 @@ pub fn expand(mut declaration: Declaration, ecs: &TokenStream) -> TokenStream {
             #schema
             #(#declared)*
             #constructors
-            #list
+            #transfers
             #traits
             // This makes the world count as used, and with it the types that it lists.
             let _: #name;
@@ -46,46 +45,56 @@ fn alias((number, entry): (usize, &mut Entry)) -> TokenStream {
     quote!(type #alias = #ty;)
 }
 
-fn field(number: usize) -> Ident {
-    format_ident!("entry_{number}")
+/// The type of an entry's field.
+pub fn field(entry: &Entry, ecs: &TokenStream) -> TokenStream {
+    let holder = match entry.kind {
+        Kind::Component => quote!(Column),
+        Kind::Resource => quote!(Resource),
+        Kind::Event => quote!(Log),
+    };
+    let (ty, holder) = (&entry.ty, relocate(quote!(#ecs::__private::#holder), entry.span()));
+    quote_spanned!(entry.span()=> #holder<#ty>)
+}
+
+/// The fields in tuples of up to 16, nested three deep, so that the digits of an entry's number lead to its field.
+fn fields(entries: &[Entry], ecs: &TokenStream) -> TokenStream {
+    let mut level: Vec<_> = entries.iter().map(|entry| field(entry, ecs)).collect();
+    for _ in 0..2 {
+        level = level.chunks(16).map(|members| quote!((#(#members,)*))).collect();
+    }
+    quote!((#(#level,)*))
 }
 
 fn schema(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
     let Declaration { name, entries, .. } = declaration;
-    let fields: Vec<_> = (0..entries.len()).map(field).collect();
-    let types = entries.iter().map(|entry| &entry.ty);
-    let holders = entries.iter().map(|entry| match entry.kind {
-        Kind::Component => quote!(#ecs::__private::ComponentEntry),
-        Kind::Resource => quote!(#ecs::__private::ResourceEntry),
-        Kind::Event => quote!(#ecs::__private::EventEntry),
-    });
-    let holders: Vec<_> = holders.collect();
+    let fields = fields(entries, ecs);
     let infos = entries.iter().map(|entry| info(entry, ecs));
     let components: Vec<_> = declaration.entries_of(Kind::Component).map(|e| &e.ty).collect();
     let (count, text) = (components.len(), name.unraw().to_string());
     let (sets, beside_sets) = sets::expand(declaration, ecs);
+    let private = quote!(#ecs::__private);
+    // The fields are named in a `where` clause, as an associated type could not mention private types.
     quote! {
-        use #ecs::__private::Fallback as _;
+        use #private::Fallback as _;
 
         #beside_sets
 
-        pub struct __Entries {
-            #(#fields: #holders<#types>,)*
-        }
-
-        // SAFETY: the struct is transparent, and the entries are listed by number.
-        unsafe impl #ecs::__private::Schema for #name {
-            type Entries = __Entries;
-            const EMPTY: __Entries = __Entries { #(#fields: #holders::EMPTY,)* };
+        // SAFETY: `from_state` shows that the state is the struct's only field.
+        #[doc(hidden)]
+        unsafe impl<__Fields: #private::Fields> #private::Schema for #name
+        where
+            #fields: #private::Is<Same = __Fields>,
+        {
+            type Entries = __Fields;
             const NAME: &'static ::core::primitive::str = #text;
-            const ENTRIES: &'static [#ecs::__private::EntryInfo<Self>] = &[#(#infos),*];
+            const ENTRIES: &'static [#private::EntryInfo<Self>] = &[#(#infos),*];
             const COMPONENTS: ::core::primitive::usize = #count;
             #sets
-            const PRINTERS: &'static [::core::option::Option<#ecs::__private::PrintFn<Self>>] =
-                &[#(#ecs::__private::Probe::<Self, #components>::PRINTER),*];
+            const PRINTERS: &'static [::core::option::Option<#private::PrintFn<Self>>] =
+                &[#(#private::Probe::<Self, #components>::PRINTER),*];
 
             #[inline]
-            fn from_state(__state: #ecs::__private::WorldState<Self>) -> Self {
+            fn from_state(__state: #private::WorldState<Self>) -> Self {
                 Self { state: __state }
             }
         }
@@ -120,7 +129,7 @@ fn declares(world: &Ident, number: usize, entry: &Entry, ecs: &TokenStream) -> T
         Kind::Resource => quote!(ResourceOf),
         Kind::Event => quote!(EventOf),
     };
-    let (ty, field, number) = (&entry.ty, field(number), self::number(number, ecs));
+    let (ty, number) = (&entry.ty, self::number(number, ecs));
     let functions = (entry.kind == Kind::Resource).then(|| {
         let probe = quote!(#ecs::__private::Probe::<#world, Self>);
         quote! {
@@ -129,16 +138,14 @@ fn declares(world: &Ident, number: usize, entry: &Entry, ecs: &TokenStream) -> T
                 clone: #probe::CLONE,
                 same: #probe::SAME,
                 assign: #probe::ASSIGN,
+                tick: #probe::TICK,
             };
         }
     });
     let transient = if entry.transient { quote!(Found<Self>) } else { quote!(Nothing) };
     quote_spanned! {entry.span()=>
-        // SAFETY: the offset is that of the entry's own field, and the number is its place.
-        unsafe impl #ecs::__private::#bound<#world> for #ty {
+        impl #ecs::__private::#bound<#world> for #ty {
             type Number = #number;
-            const OFFSET: ::core::primitive::usize =
-                #ecs::__private::offset_of!(__Entries, #field);
             type Transient = #ecs::__private::#transient;
             #functions
         }
@@ -181,23 +188,20 @@ fn constructors(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
     }
 }
 
-/// Implements `Declared`, with the list that every visitor of the entries goes through.
-fn list(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
-    let (name, private) = (&declaration.name, quote!(#ecs::__private));
-    let entries = declaration.entries.iter().enumerate().map(|(number, entry)| {
-        let kind = match entry.kind {
-            Kind::Component => quote!(AsComponent),
-            Kind::Resource => quote!(AsResource),
-            Kind::Event => quote!(AsEvent),
-        };
+/// Implements `Movable`, with what prefabs and deltas need of each component and resource.
+fn transfers(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
+    let transfers = declaration.entries.iter().filter_map(|entry| {
         let ty = &entry.ty;
-        let listed = quote!(#private::Entry<#private::#kind, #ty, #number>);
-        if entry.transient { quote!(#private::Transient<#listed>) } else { listed }
+        match entry.kind {
+            Kind::Component => Some(quote!(#ecs::__private::Transfer::component::<#ty>())),
+            Kind::Resource => Some(quote!(#ecs::__private::Transfer::resource::<#ty>())),
+            Kind::Event => None,
+        }
     });
-    let list = nest(&entries.collect::<Vec<_>>());
+    let name = &declaration.name;
     quote! {
-        impl<__List> #private::Declared for #name where #list: #private::Is<Same = __List> {
-            type EntryList = __List;
+        impl #ecs::bounds::Movable for #name {
+            const TRANSFERS: &'static [#ecs::__private::Transfer<Self>] = &[#(#transfers),*];
         }
     }
 }

@@ -163,7 +163,7 @@ fn behaviour(
         .then(|| quote!(.require(const { &[#(#requirement::of::<#required>()),*] })));
     quote! {
         #header {
-            const BEHAVIOUR: #ecs::__private::Behaviour<#ecs::__private::WorldState<__W>> =
+            const BEHAVIOUR: #ecs::__private::Behaviour<__W> =
                 #ecs::__private::Behaviour::NONE #hooks #require;
         }
     }

@@ -2,13 +2,10 @@
 
 use super::World;
 use crate::entity::{Entity, NoSuchEntity};
-use crate::format::Persistent;
-use crate::format::{AnyValue, Kind, Serde, Stored, StoredVisitor, find_entry, nearest_name};
-use crate::raw::{HasComponent, HasResource, One, Schema, WorldState, state, state_mut};
-use crate::schema::Component;
+use crate::format::codec::{Kind, Persistent, ReadValue, WriteValue, find_entry, nearest_name};
+use crate::raw::{List, Schema, WorldState, state, state_mut};
 use alloc::string::{String, ToString};
 use core::fmt;
-use core::marker::PhantomData;
 use serde::de::DeserializeSeed;
 use serde::{Deserializer, Serialize, Serializer};
 
@@ -101,8 +98,9 @@ pub trait ByName: World {
         if Self::ENTRIES[entry].behaviour.is_link() {
             return Err(ByNameError::Links(Self::ENTRIES[entry].name));
         }
-        state.entities.slot(entity)?;
-        set(state, entry, entity, value)
+        let slot = state.entities.slot(entity)?;
+        state.insert_listed(slot, read(entry, value)?);
+        Ok(())
     }
 
     /// [Removes](World::remove) a component, and returns whether the entity had it.
@@ -126,7 +124,7 @@ pub trait ByName: World {
     {
         let (state, entry) = (state_mut(self), find::<Self>(Kind::Component, name)?);
         state.entities.slot(entity)?;
-        Ok(Self::EntryList::visit(entry, Remove(state, entity)))
+        Ok(state.run_then_flush(|state| state.remove_column_now(entity, entry)))
     }
 
     /// Something that serialises as a resource does.
@@ -173,7 +171,9 @@ pub trait ByName: World {
     where
         Self: Persistent,
     {
-        set(state_mut(self), find::<Self>(Kind::Resource, name)?, Entity::PLACEHOLDER, value)
+        let mut value = read(find::<Self>(Kind::Resource, name)?, value)?;
+        state_mut(self).assign_resource(&mut value, &mut |id| id, false);
+        Ok(())
     }
 }
 
@@ -187,6 +187,20 @@ fn find<W: Schema>(kind: Kind, name: &str) -> Result<usize, ByNameError> {
         Some(entry) => Ok(entry),
         None => {
             Err(ByNameError::Unknown { name: name.into(), nearest: nearest_name::<W>(kind, name) })
+        }
+    }
+}
+
+/// Reads one value of an entry.
+fn read<'de, W: Persistent>(
+    entry: usize,
+    from: impl Deserializer<'de>,
+) -> Result<List<W>, ByNameError> {
+    let mut list = List::new(entry);
+    match ReadValue(&mut list).deserialize(from) {
+        Ok(()) => Ok(list),
+        Err(error) => {
+            Err(ByNameError::Invalid { name: W::ENTRIES[entry].name, message: error.to_string() })
         }
     }
 }
@@ -212,85 +226,19 @@ pub struct NamedValue<'w, W: Schema> {
 
 impl<W: Persistent> Serialize for NamedValue<'_, W> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        W::EntryList::visit(self.entry, Write(self, to))
+        let Self { state: WorldState { store, entities, .. }, entry, entity } = *self;
+        let value = if entry < W::COMPONENTS {
+            entities.find(entity).and_then(|slot| store.value(entry, slot)).expect("it was found")
+        } else {
+            store.resource_value(entry)
+        };
+        WriteValue(value).serialize(to)
     }
 }
 
 impl<W: Schema> fmt::Debug for NamedValue<'_, W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("NamedValue").field(&W::ENTRIES[self.entry].name).finish()
-    }
-}
-
-struct Write<'a, W: Schema, S>(&'a NamedValue<'a, W>, S);
-
-impl<W: Schema, S: Serializer> StoredVisitor<W> for Write<'_, W, S> {
-    type Output = Result<S::Ok, S::Error>;
-
-    fn component<T: Component + Serde>(self) -> Self::Output
-    where
-        W: HasComponent<T>,
-    {
-        self.0.state.column::<T>().get(self.0.entity).expect("it was found").serialize(self.1)
-    }
-
-    fn resource<T: Serde>(self) -> Self::Output
-    where
-        W: HasResource<T>,
-    {
-        self.0.state.store.resource::<T>().get().serialize(self.1)
-    }
-}
-
-fn set<'de, W: Persistent>(
-    state: &mut WorldState<W>,
-    entry: usize,
-    entity: Entity,
-    from: impl Deserializer<'de>,
-) -> Result<(), ByNameError> {
-    W::EntryList::visit(entry, Set { state, entity, from, input: PhantomData }).map_err(|error| {
-        ByNameError::Invalid { name: W::ENTRIES[entry].name, message: error.to_string() }
-    })
-}
-
-struct Set<'a, 'de, W: Schema, D> {
-    state: &'a mut WorldState<W>,
-    /// For a component, a living entity.
-    entity: Entity,
-    from: D,
-    input: PhantomData<&'de ()>,
-}
-
-impl<'de, W: Schema, D: Deserializer<'de>> StoredVisitor<W> for Set<'_, 'de, W, D> {
-    type Output = Result<(), D::Error>;
-
-    fn component<T: Component + Serde>(self) -> Self::Output
-    where
-        W: HasComponent<T>,
-    {
-        _ = self.state.insert(self.entity, One(AnyValue::<T>::SEED.deserialize(self.from)?));
-        Ok(())
-    }
-
-    fn resource<T: Serde>(self) -> Self::Output
-    where
-        W: HasResource<T>,
-    {
-        self.state.assign_resource(AnyValue::<T>::SEED.deserialize(self.from)?);
-        Ok(())
-    }
-}
-
-struct Remove<'a, W: Schema>(&'a mut WorldState<W>, Entity);
-
-impl<W: Schema> StoredVisitor<W> for Remove<'_, W> {
-    type Output = bool;
-
-    fn component<T: Component + Serde>(self) -> bool
-    where
-        W: HasComponent<T>,
-    {
-        self.0.remove::<T>(self.1).is_some()
     }
 }
 

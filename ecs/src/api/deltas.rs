@@ -2,7 +2,7 @@ use super::World;
 use crate::access::types::Claims;
 use crate::entity::{Entity, Slot};
 use crate::patch::EntityMap;
-use crate::patch::{Applies, Delta, DeltaError, DeltaList};
+use crate::patch::{Delta, DeltaError, DeltaList};
 use crate::query::{Query, QueryFilter};
 use crate::raw::{Bind, Schema, WorldState, state, state_mut, uses_any};
 use crate::system::{Allows, Cursorless};
@@ -27,8 +27,8 @@ use alloc::vec::Vec;
 /// assert!(replica.has::<Health>(ids[orc]) && !replica.has::<Plan>(ids[orc]));
 /// # Ok::<(), ecs::DeltaError>(())
 /// ```
-#[cfg_attr(doc, ecs_macros::shown_as(pub trait Deltas: World))]
-pub trait Deltas: World + Applies {
+
+pub trait Deltas: World {
     /// What would turn `earlier` into this world, as far as the entities and the entries of `L` go.
     ///
     /// `L` is a [list](crate::bounds::DeltaList) such as `(Position, Tree<Scene>, Res<Score>)`. No other
@@ -160,8 +160,7 @@ pub trait Deltas: World + Applies {
     }
 }
 
-#[doc(hidden)]
-impl<W: World + Applies> Deltas for W {}
+impl<W: World> Deltas for W {}
 
 type Request<W, F> = <W as Allows<Query<'static, (), F>>>::ParamParts;
 

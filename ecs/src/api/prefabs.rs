@@ -1,7 +1,8 @@
 use super::World;
 use crate::entity::{Entity, NoSuchEntity};
-use crate::patch::{Cloneable, EntityMap, Movable, Prefab};
+use crate::patch::{EntityMap, Prefab};
 use crate::raw::{state, state_mut};
+use crate::snapshot::Cloneable;
 
 /// The methods with which every world copies entities and moves them.
 ///
@@ -147,10 +148,7 @@ pub trait Prefabs: World {
     /// assert!(east.is_empty() && west.has::<Cargo>(new[cart]));
     /// ```
     #[must_use = "the components are dropped with the prefab"]
-    fn move_out(&mut self, entities: impl IntoIterator<Item = Entity>) -> Prefab<Self>
-    where
-        Self: Movable,
-    {
+    fn move_out(&mut self, entities: impl IntoIterator<Item = Entity>) -> Prefab<Self> {
         state_mut(self).move_out(&mut entities.into_iter())
     }
 
@@ -165,10 +163,7 @@ pub trait Prefabs: World {
     /// let new = west.move_in(east.move_out([orc]));
     /// assert_eq!(west.get(new[orc]), Some(&Health(10)));
     /// ```
-    fn move_in(&mut self, prefab: Prefab<Self>) -> EntityMap
-    where
-        Self: Movable,
-    {
+    fn move_in(&mut self, prefab: Prefab<Self>) -> EntityMap {
         self.move_in_with(prefab, |_| None)
     }
 
@@ -190,10 +185,7 @@ pub trait Prefabs: World {
         &mut self,
         prefab: Prefab<Self>,
         mut outside: impl FnMut(Entity) -> Option<Entity>,
-    ) -> EntityMap
-    where
-        Self: Movable,
-    {
+    ) -> EntityMap {
         state_mut(self).move_in(prefab, &mut outside)
     }
 }

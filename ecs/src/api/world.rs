@@ -1,6 +1,7 @@
 //! The methods of every world. Each hands on to the layer that does the work.
 
 use super::handle::{EntityMut, EntityRef};
+use crate::command::EntityBuilder;
 use crate::entity::{Entity, NoSuchEntity};
 use crate::inspect::{self, EntryReport, MemoryReport, VisitColumns, VisitResources};
 use crate::links::{
@@ -11,7 +12,7 @@ use crate::raw::{HasComponent, HasEvent, HasResource, Schema, state, state_mut};
 use crate::schema::{Component, ComponentMut, Indexed, Mutable, Sparse};
 use crate::snapshot::{self, Comparable, Difference};
 use crate::system::{Allows, Cursorless, Immediate, IndexRef, SystemOnce, SystemParam};
-use crate::world::{Accepts, EntityBuilder, SpawnedBatch};
+use crate::world::{Accepts, Movable, SpawnedBatch};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::cmp::Ordering;
@@ -47,7 +48,7 @@ use core::error::Error;
     note = "use `world!` to declare a world"
 )]
 #[cfg_attr(doc, ecs_macros::shown_as(pub trait World: Schema))]
-pub trait World: Schema + InferenceGuard {
+pub trait World: Movable + InferenceGuard {
     /// Adds an entity with the components of `bundle`. `spawn(())` makes one with none.
     ///
     /// ```
@@ -624,7 +625,7 @@ pub trait World: Schema + InferenceGuard {
     where
         Self: HasResource<T>,
     {
-        state(self).store.resource().get()
+        state(self).store.resource()
     }
 
     /// A resource, mutably.
@@ -643,7 +644,7 @@ pub trait World: Schema + InferenceGuard {
     where
         Self: HasResource<T>,
     {
-        state_mut(self).store.resource_mut().get_mut()
+        state_mut(self).resource_mut()
     }
 
     /// Sends an event, as [`EventWriter::send`](crate::EventWriter::send) does.
@@ -872,7 +873,7 @@ pub trait World: Schema + InferenceGuard {
     /// assert!(world.take_command_error().is_none());
     /// ```
     fn take_command_error(&mut self) -> Option<Box<dyn Error + Send + Sync>> {
-        state_mut(self).queue.rejected.take()
+        state_mut(self).take_refusal()
     }
 
     /// The tree marked `M`.

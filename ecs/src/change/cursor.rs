@@ -1,5 +1,5 @@
+use super::CursorKey;
 use crate::bits::heap_bytes;
-use alloc::string::String;
 use alloc::vec::Vec;
 
 /// A reading of both of a world's clocks.
@@ -21,9 +21,7 @@ impl Clocks {
 /// its readers.
 #[derive(Default, Debug)]
 pub struct Cursor {
-    pub(super) name: String,
-    /// How much of the name is that of its schedule, once a schedule has used it.
-    pub schedule_len: Option<usize>,
+    pub(super) key: CursorKey,
     /// Whether a reader of a lasting entry has used it. If not, it is in no comparison or save.
     pub lasting: bool,
     /// The ticks of its last run, or 0.
@@ -42,8 +40,12 @@ pub struct Bookmark {
 }
 
 impl Cursor {
+    pub fn key(&self) -> &CursorKey {
+        &self.key
+    }
+
     pub fn name(&self) -> &str {
-        &self.name
+        self.key.name()
     }
 
     pub fn bookmarks(&self) -> &[Bookmark] {
@@ -74,14 +76,13 @@ impl Cursor {
     }
 
     pub(super) fn copy_from(&mut self, source: &Self) {
-        self.name.clone_from(&source.name);
-        self.schedule_len = source.schedule_len;
+        self.key.copy_from(&source.key);
         self.lasting = source.lasting;
         self.last_run = source.last_run;
         self.bookmarks.clone_from(&source.bookmarks);
     }
 
     pub(super) fn heap_bytes(&self) -> usize {
-        self.name.capacity() + heap_bytes(&self.bookmarks)
+        self.key.heap_bytes() + heap_bytes(&self.bookmarks)
     }
 }

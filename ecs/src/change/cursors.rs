@@ -1,7 +1,7 @@
 //! The cursors of one world.
 
 use super::slowest::Slowest;
-use super::{Bookmark, Cursor};
+use super::{Bookmark, Cursor, CursorKey};
 use crate::bits::heap_bytes;
 use alloc::vec::Vec;
 
@@ -27,22 +27,30 @@ impl Cursors {
         self.list.iter().filter(|cursor| cursor.lasting)
     }
 
-    /// The index of the cursor called `name`, which is added if need be. It tries `hint` first.
+    /// The index of the cursor for `key`, which is added if need be. It tries `hint` first.
     #[inline]
-    pub fn find_or_add(&mut self, name: &str, hint: usize) -> usize {
-        if self.list.get(hint).is_some_and(|cursor| cursor.name == name) {
+    pub fn find_or_add(&mut self, key: &CursorKey, hint: usize) -> usize {
+        if self.list.get(hint).is_some_and(|cursor| cursor.key == *key) {
             return hint;
         }
-        self.look_up(name)
+        self.look_up(key)
     }
 
-    fn look_up(&mut self, name: &str) -> usize {
-        let rank = self.rank(name).unwrap_or_else(|rank| {
+    /// The index of the cursor that has this name.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        Some(self.by_name[self.rank(name).ok()?] as usize)
+    }
+
+    /// Two keys may spell one name. The cursor then belongs to the one that has used it last.
+    fn look_up(&mut self, key: &CursorKey) -> usize {
+        let rank = self.rank(key.name()).unwrap_or_else(|rank| {
             self.by_name.insert(rank, self.list.len() as u32);
-            self.list.push(Cursor { name: name.into(), ..Cursor::default() });
+            self.list.push(Cursor::default());
             rank
         });
-        self.by_name[rank] as usize
+        let index = self.by_name[rank] as usize;
+        self.list[index].key.copy_from(key);
+        index
     }
 
     /// Where `name` is in `by_name`, or else where it would go.
@@ -74,13 +82,13 @@ impl Cursors {
         self.slowest.invalidate();
     }
 
-    /// Takes out the cursors that [belong to](Cursor::belongs_to) `name`.
+    /// Takes out the cursors that [belong to](CursorKey::belongs_to) `name`.
     pub fn remove(&mut self, name: &str) -> Vec<Cursor> {
         // Every name that goes on with a slash comes before the first that goes on with a `0`.
         let near = |other: &str| other.strip_prefix(name).is_some_and(|rest| rest < "0");
         let (Ok(start) | Err(start)) = self.rank(name);
-        let count = self.by_name[start..].partition_point(|&i| near(&self.list[i as usize].name));
-        let goes = |&mut index: &mut u32| self.list[index as usize].belongs_to(name);
+        let count = self.by_name[start..].partition_point(|&i| near(self.list[i as usize].name()));
+        let goes = |&mut index: &mut u32| self.list[index as usize].key.belongs_to(name);
         let mut indices: Vec<_> = self.by_name.extract_if(start..start + count, goes).collect();
         indices.sort_unstable();
         indices.into_iter().rev().map(|index| self.swap_remove(index)).collect()
@@ -88,7 +96,7 @@ impl Cursors {
 
     /// Takes out a cursor that `by_name` no longer has, and gives its index to the last.
     fn swap_remove(&mut self, index: u32) -> Cursor {
-        if let Ok(rank) = self.rank(&self.list[self.list.len() - 1].name) {
+        if let Ok(rank) = self.rank(self.list[self.list.len() - 1].name()) {
             self.by_name[rank] = index;
         }
         self.slowest.invalidate();
@@ -131,13 +139,16 @@ impl Cursors {
 
 #[cfg(feature = "serde")]
 impl Cursors {
-    /// Adds a cursor from a save. Of two with one name, the one that ran last stays.
-    pub fn restore(&mut self, name: &str, tick: u64, bookmarks: Vec<Bookmark>) {
-        let index = self.look_up(name);
+    /// In the order of their names.
+    pub fn by_name(&self) -> impl Iterator<Item = &Cursor> {
+        self.by_name.iter().map(|&index| &self.list[index as usize])
+    }
+
+    /// Adds a cursor from a save.
+    pub fn restore(&mut self, key: &CursorKey, tick: u64, bookmarks: Vec<Bookmark>) {
+        let index = self.look_up(key);
         let cursor = &mut self.list[index];
-        if !cursor.lasting || cursor.last_run.lasting < tick {
-            (cursor.lasting, cursor.last_run.lasting, cursor.bookmarks) = (true, tick, bookmarks);
-        }
+        (cursor.lasting, cursor.last_run.lasting, cursor.bookmarks) = (true, tick, bookmarks);
         self.slowest.invalidate();
     }
 

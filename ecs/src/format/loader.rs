@@ -1,18 +1,10 @@
-use super::containers::Record;
-use super::persistent::Persistent;
-use super::read::Reading;
+use super::codec::{Entries, Persistent};
+use super::{delta, prefab, save};
+use crate::patch::{Delta, Prefab};
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 use serde::Deserializer;
-use serde::de::Error;
-
-#[doc(hidden)]
-pub fn deserialize<'de, W: Persistent, D: Deserializer<'de>>(from: D) -> Result<W, D::Error> {
-    let mut reading = Reading::new(false);
-    reading.read(from)?;
-    reading.draft.finish().map_err(D::Error::custom)
-}
 
 /// Loads a world with `#[world(serde)]`, as its `Deserialize` does, but can skip the entries that
 /// the world no longer has. Its errors also name their cause in formats that drop the text of an
@@ -50,8 +42,8 @@ pub fn deserialize<'de, W: Persistent, D: Deserializer<'de>>(from: D) -> Result<
 /// ```
 #[derive(Clone, Default, Debug)]
 pub struct Loader {
-    pub(crate) skip_unknown: bool,
-    pub(crate) skipped: Vec<String>,
+    skip_unknown: bool,
+    skipped: Vec<String>,
 }
 
 impl Loader {
@@ -80,14 +72,53 @@ impl Loader {
         &mut self,
         deserializer: impl Deserializer<'de>,
     ) -> Result<W, LoadError> {
+        self.read(save::Reading::new(), deserializer, save::Reading::finish)
+    }
+
+    /// Reads a [`Prefab`], as its `Deserialize` does. With [`skip_unknown`](Self::skip_unknown) it
+    /// passes over the components that the world lacks or has as transient.
+    ///
+    /// # Errors
+    /// If the input is malformed or inconsistent, is of another format version, or has a component
+    /// that is neither declared nor skipped. The error names the entity and the component.
+    pub fn load_prefab<'de, W: Persistent>(
+        &mut self,
+        deserializer: impl Deserializer<'de>,
+    ) -> Result<Prefab<W>, LoadError> {
+        self.read(
+            prefab::Reading::new(deserializer.is_human_readable()),
+            deserializer,
+            prefab::Reading::finish,
+        )
+    }
+
+    /// Reads a [`Delta`], as its `Deserialize` does. With [`skip_unknown`](Self::skip_unknown) it passes
+    /// over the entries that the world lacks or has as transient, in a format that describes itself.
+    ///
+    /// # Errors
+    /// If the input is malformed or inconsistent, is of another format version, or has an entry that
+    /// is neither declared nor skipped.
+    pub fn load_delta<'de, W: Persistent>(
+        &mut self,
+        deserializer: impl Deserializer<'de>,
+    ) -> Result<Delta<W>, LoadError> {
+        self.read(delta::Reading::new(), deserializer, delta::Reading::finish)
+    }
+
+    /// Reads a file whole, as the fields of a text may come in any order, and then has `finish` check it.
+    fn read<'de, F: Entries<'de>, T>(
+        &mut self,
+        mut file: F,
+        from: impl Deserializer<'de>,
+        finish: fn(F) -> Result<T, String>,
+    ) -> Result<T, LoadError> {
         self.skipped.clear();
-        let mut reading = Reading::new(self.skip_unknown);
-        if let Err(error) = reading.read(deserializer) {
-            return Err(LoadError(reading.notes.explain(error)));
-        }
-        let world = reading.draft.finish().map_err(LoadError)?;
-        self.skipped = reading.skipped;
-        Ok(world)
+        file.reader().skip_unknown = self.skip_unknown;
+        file.read(from).map_err(|error| LoadError(file.reader().explain(&error)))?;
+        let skipped = core::mem::take(&mut file.reader().skipped);
+        let loaded = finish(file).map_err(LoadError)?;
+        self.skipped = skipped;
+        Ok(loaded)
     }
 
     /// The names of the entries that the last load left out: unknown
@@ -116,7 +147,7 @@ impl Loader {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, PartialEq, Eq, Debug)]
-pub struct LoadError(pub(crate) String);
+pub struct LoadError(String);
 
 impl fmt::Display for LoadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,23 +1,39 @@
 use crate::entity::Entity;
-use crate::raw::{HasEvent, HasResource, Schema, WorldState, state};
-use crate::snapshot::Printed;
-use crate::world::{AsComponent, AsEvent, AsResource, Declared, Entry, Transient, Visitor, Visits};
+use crate::raw::{PrintFn, Schema, ValueRef, WorldState, state};
+use crate::schema::EntryKind;
+use crate::world::EntryOf;
 use alloc::format;
 use alloc::vec::Vec;
 use core::fmt::{self, Debug};
 
-/// Prints each entity with its components, and then the resources and events.
 #[doc(hidden)]
-pub fn debug<W: Declared<EntryList: for<'a> Visits<Printer<'a, W>>>>(
+pub const fn printer<W, E: EntryOf<W, Value: Debug>>() -> PrintFn<W> {
+    |value, f| value.get(E::TYPED).fmt(f)
+}
+
+/// Prints each entity with its components, and then the resources and events. `printers` has one for each
+/// entry, or `None` if it is transient.
+#[doc(hidden)]
+pub fn debug<W: Schema>(
     world: &W,
+    printers: &[Option<PrintFn<W>>],
     f: &mut fmt::Formatter<'_>,
 ) -> fmt::Result {
     let state = state(world);
-    let mut printer = Printer { state, fields: Vec::new() };
-    W::EntryList::visit(&mut printer);
     let mut fields = f.debug_struct(W::NAME);
     fields.field("entities", &Entities(state));
-    printer.fields.into_iter().for_each(|(name, value)| _ = fields.field(name, value));
+    for (entry, info) in W::ENTRIES.iter().enumerate().filter(|(_, info)| !info.transient) {
+        let printed = |value| Printed(value, printers[entry]);
+        match info.kind() {
+            EntryKind::Resource => {
+                fields.field(info.name, &printed(state.store.resource_value(entry)))
+            }
+            EntryKind::Event => {
+                fields.field(info.name, &Vec::from_iter(state.store.events(entry).map(printed)))
+            }
+            _ => continue,
+        };
+    }
     fields.finish()
 }
 
@@ -34,11 +50,18 @@ pub struct Described<'w, W: Schema>(pub &'w WorldState<W>, pub Entity);
 
 impl<'w, W: Schema> Described<'w, W> {
     /// Each component's name, and something that prints its value.
-    pub fn components(&self) -> impl Iterator<Item = (&'static str, Value<'w, W>)> + use<'w, W> {
+    pub fn components(&self) -> impl Iterator<Item = (&'static str, Printed<'w, W>)> + use<'w, W> {
         let Self(state, entity) = *self;
-        let columns = state.entities.slot(entity).map(|slot| state.columns_of(slot));
-        let named = move |column: usize| (W::ENTRIES[column].name, Value { state, entity, column });
-        columns.into_iter().flatten().map(named)
+        let of_slot = move |slot| {
+            let value = move |column| {
+                Printed(
+                    state.store.value(column, slot).expect("the slot has it"),
+                    W::PRINTERS[column],
+                )
+            };
+            state.columns_of(slot).map(move |column| (W::ENTRIES[column].name, value(column)))
+        };
+        state.entities.slot(entity).map(of_slot).into_iter().flatten()
     }
 }
 
@@ -53,50 +76,14 @@ impl<W: Schema> Debug for Described<'_, W> {
     }
 }
 
-pub struct Value<'w, W: Schema> {
-    state: &'w WorldState<W>,
-    entity: Entity,
-    column: usize,
-}
+/// A value, and the way to print it if it has one.
+pub struct Printed<'w, W>(ValueRef<'w, W>, Option<PrintFn<W>>);
 
-impl<W: Schema> Debug for Value<'_, W> {
+impl<W> Debug for Printed<'_, W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match W::PRINTERS[self.column] {
-            Some(print) => print(self.state, self.entity, f),
+        match self.1 {
+            Some(print) => print(self.0, f),
             None => f.write_str(".."),
         }
     }
-}
-
-/// Gathers the resources and events.
-pub struct Printer<'a, W: Schema> {
-    state: &'a WorldState<W>,
-    fields: Vec<(&'static str, &'a dyn Debug)>,
-}
-
-/// Components are printed with their entities.
-impl<W: Schema, T, const N: usize> Visitor<Entry<AsComponent, T, N>> for Printer<'_, W> {
-    fn visit(&mut self) {}
-}
-
-impl<W: HasResource<T>, T, const N: usize> Visitor<Entry<AsResource, T, N>> for Printer<'_, W>
-where
-    T: Printed<W, N> + 'static,
-{
-    fn visit(&mut self) {
-        self.fields.push((W::ENTRIES[N].name, self.state.store.resource::<T>().get()));
-    }
-}
-
-impl<W: HasEvent<T>, T, const N: usize> Visitor<Entry<AsEvent, T, N>> for Printer<'_, W>
-where
-    T: Printed<W, N> + 'static,
-{
-    fn visit(&mut self) {
-        self.fields.push((W::ENTRIES[N].name, self.state.store.events::<T>().items()));
-    }
-}
-
-impl<W: Schema, E> Visitor<Transient<E>> for Printer<'_, W> {
-    fn visit(&mut self) {}
 }

@@ -4,6 +4,6 @@ mod debug;
 mod report;
 mod visit;
 
-pub use debug::{Described, debug};
+pub use debug::{Described, debug, printer};
 pub use report::{EntryReport, MemoryReport, entries, memory};
 pub use visit::{ColumnVisitor, ResourceVisitor, VisitColumns, VisitResources};

@@ -1,6 +1,8 @@
 //! Looking into a world without knowing its types, for editors and debuggers.
 
-use crate::raw::{EntryKind, Schema, WorldState};
+use crate::layout::scattered;
+use crate::raw::{Schema, WorldState};
+use crate::schema::EntryKind;
 use alloc::format;
 use alloc::vec::Vec;
 use core::fmt;
@@ -92,7 +94,7 @@ pub fn memory<W: Schema>(state: &WorldState<W>) -> MemoryReport {
         entries,
         overhead: state.overhead_bytes(),
         blocks: state.entities.blocks_in_use().count(),
-        scattered: state.scattered(),
+        scattered: scattered(&state.entities, &state.store),
         entities: state.entities.len(),
     }
 }

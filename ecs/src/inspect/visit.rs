@@ -1,11 +1,14 @@
 //! Showing each column or resource of a world, with its type, to a user's visitor.
 
 use super::report::{EntryReport, entry};
+use crate::access::types::Maybe;
 use crate::entity::Entity;
 use crate::query::Query;
-use crate::raw::{HasComponent, HasResource, Schema, WorldState, state};
+use crate::raw::{
+    Column, ComponentOf, HasComponent, HasResource, Log, Resource, ResourceOf, Schema, WorldState,
+    state,
+};
 use crate::schema::Component;
-use crate::world::{AsComponent, AsResource, Declared, Entry, Only, Visitor, Visits};
 
 /// Is shown the column of `T` by [`World::visit_columns`](crate::World::visit_columns). Implement
 /// it once for all components, with whatever bounds they have in common.
@@ -72,10 +75,10 @@ pub trait VisitColumns<V, const TRANSIENT: bool = true>: Schema {
 #[doc(hidden)]
 impl<W, V, const TRANSIENT: bool> VisitColumns<V, TRANSIENT> for W
 where
-    W: Declared<EntryList: for<'a> Visits<Only<AsComponent, Inspector<'a, W, V>, TRANSIENT>>>,
+    W: Schema<Entries: Visited<W, V, true, TRANSIENT>>,
 {
     fn visit_columns_of(&self, visitor: &mut V) {
-        Only::<AsComponent, _, TRANSIENT>::visit_all::<W>(Inspector(state(self), visitor));
+        <W::Entries as Visited<W, V, true, TRANSIENT>>::visit(state(self), visitor);
     }
 }
 
@@ -88,33 +91,67 @@ pub trait VisitResources<V, const TRANSIENT: bool = true>: Schema {
 #[doc(hidden)]
 impl<W, V, const TRANSIENT: bool> VisitResources<V, TRANSIENT> for W
 where
-    W: Declared<EntryList: for<'a> Visits<Only<AsResource, Inspector<'a, W, V>, TRANSIENT>>>,
+    W: Schema<Entries: Visited<W, V, false, TRANSIENT>>,
 {
     fn visit_resources_of(&self, visitor: &mut V) {
-        Only::<AsResource, _, TRANSIENT>::visit_all::<W>(Inspector(state(self), visitor));
+        <W::Entries as Visited<W, V, false, TRANSIENT>>::visit(state(self), visitor);
     }
 }
 
-/// Shows the entries of a world's list to a user's visitor.
-pub struct Inspector<'a, W: Schema, V>(&'a WorldState<W>, &'a mut V);
+/// The field of an entry, or a tuple of fields, that `V` can be shown as far as it has columns if `COLUMNS`,
+/// and otherwise resources. If `TRANSIENT` is false, the transient ones do not count.
+pub trait Visited<W: Schema, V, const COLUMNS: bool, const TRANSIENT: bool> {
+    fn visit(_state: &WorldState<W>, _visitor: &mut V) {}
+}
 
-impl<W, V, T, const N: usize> Visitor<Entry<AsComponent, T, N>> for Inspector<'_, W, V>
-where
-    W: HasComponent<T>,
-    V: ColumnVisitor<T>,
-    T: Component,
-{
-    fn visit(&mut self) {
-        self.1.visit(entry(self.0, N), Query::of_column(self.0.column()));
+macro_rules! tuple {
+    ($($T:ident $t:ident)*) => {
+        impl<W: Schema, V, $($T: Visited<W, V, C, ALL>,)* const C: bool, const ALL: bool> Visited<W, V, C, ALL> for ($($T,)*) {
+            fn visit(_state: &WorldState<W>, _visitor: &mut V) {
+                $($T::visit(_state, _visitor);)*
+            }
+        }
+    };
+}
+
+for_each_tuple!(tuple);
+
+impl<W: Schema, V, T, const ALL: bool> Visited<W, V, false, ALL> for Column<T> {}
+impl<W: Schema, V, T, const ALL: bool> Visited<W, V, true, ALL> for Resource<T> {}
+impl<W: Schema, V, T, const C: bool, const ALL: bool> Visited<W, V, C, ALL> for Log<T> {}
+
+impl<W: Schema, V: ColumnVisitor<T>, T: ComponentOf<W>> Visited<W, V, true, true> for Column<T> {
+    fn visit(state: &WorldState<W>, visitor: &mut V) {
+        visitor
+            .visit(entry(state, <W as HasComponent<T>>::INDEX), Query::of_column(state.column()));
     }
 }
 
-impl<W, V, T, const N: usize> Visitor<Entry<AsResource, T, N>> for Inspector<'_, W, V>
-where
-    W: HasResource<T>,
-    V: ResourceVisitor<T>,
+impl<W: Schema, V: ResourceVisitor<T>, T: ResourceOf<W>> Visited<W, V, false, true>
+    for Resource<T>
 {
-    fn visit(&mut self) {
-        self.1.visit(entry(self.0, N), self.0.store.resource().get());
+    fn visit(state: &WorldState<W>, visitor: &mut V) {
+        visitor.visit(entry(state, <W as HasResource<T>>::INDEX), state.store.resource());
     }
+}
+
+/// The field `F`, or nothing if its entry is transient.
+type Lasting<F, Transient> = <Transient as Maybe>::If<(), F>;
+
+macro_rules! lasting {
+    ($($field:ident $listed:ident $columns:literal;)*) => {$(
+        impl<W: Schema, V, T: $listed<W, Transient: Maybe>> Visited<W, V, $columns, false> for $field<T>
+        where
+            Lasting<Self, T::Transient>: Visited<W, V, $columns, true>,
+        {
+            fn visit(state: &WorldState<W>, visitor: &mut V) {
+                <Lasting<Self, T::Transient> as Visited<W, V, $columns, true>>::visit(state, visitor);
+            }
+        }
+    )*};
+}
+
+lasting! {
+    Column ComponentOf true;
+    Resource ResourceOf false;
 }

@@ -1,8 +1,11 @@
 //! What trees, groups and relations share: a column of links, which only this crate can write.
 
 use crate::entity::{Entity, Slot};
-use crate::raw::{ColumnMut, HasComponent, Schema, WorldState};
+use crate::raw::{
+    Cloner, ColumnMut, HasComponent, One, Schema, Typed, WorldState, state, state_mut,
+};
 use crate::schema::{Component, ComponentMut, View};
+use crate::world::BundleParts;
 
 /// The links of a living entity, which gets the default if it has none. That runs no hook.
 #[inline]
@@ -10,7 +13,7 @@ pub fn links_of<'a, T: Component + Default>(
     column: &'a mut ColumnMut<'_, T>,
     entity: Entity,
 ) -> ComponentMut<'a, T> {
-    links_at(column, column.entities.slot(entity).expect("a link names only living entities"))
+    links_at(column, column.entities().slot(entity).expect("a link names only living entities"))
 }
 
 #[inline]
@@ -25,24 +28,29 @@ pub fn links_at<'a, T: Component + Default>(
 }
 
 pub fn insert_unlinked<W: HasComponent<T>, T: Component + Default>(
-    state: &mut WorldState<W>,
-    at: Slot,
+    world: &mut W,
+    slot: Slot,
+    spawning: bool,
 ) {
-    state.column_mut().journaled(false).insert(at, T::default());
+    One(T::default()).insert(state_mut(world), slot, spawning);
 }
 
-pub fn copy_column<W: HasComponent<T>, T: Component + Clone>(
-    to: &mut WorldState<W>,
-    from: &WorldState<W>,
-) {
-    to.store.copy_column::<T>(&from.store);
+pub fn copy_column<W: HasComponent<T>, T: Component + Clone>(to: &mut W, from: &W) {
+    state_mut(to)
+        .store
+        .copy_entry(&state(from).store, &const { Cloner::new(Typed::<W, T>::COMPONENT) });
 }
 
-impl<W: Schema> View<'_, WorldState<W>> {
+impl<'a, W: Schema> View<'a, W> {
+    #[inline]
+    pub(crate) fn state(self) -> &'a WorldState<W> {
+        state(self.world)
+    }
+
     /// The slot of an entity, if it is shown.
     #[inline]
     pub(crate) fn slot(self, entity: Entity) -> Option<Slot> {
-        self.state.entities.find(entity).filter(|slot| self.mask(slot.block()) & slot.bit() != 0)
+        self.state().entities.find(entity).filter(|slot| self.mask(slot.block()) & slot.bit() != 0)
     }
 
     #[inline]

@@ -9,4 +9,6 @@ mod tree;
 pub use group::{Group, GroupsMut, GroupsRef};
 pub use relation::{Relation, RelationMut, RelationRef, RelationRules};
 
+#[cfg(feature = "serde")]
+pub use tree::find_cycle;
 pub use tree::{Tree, TreeError, TreeMut, TreeRef};

@@ -1,8 +1,12 @@
 //! Entities and values outside a world: prefabs, which bring new entities, and deltas, which change
 //! those that are there.
 
-mod delta;
-mod prefab;
+pub(crate) mod delta;
+mod lists;
+mod map;
+pub(crate) mod prefab;
 
-pub use delta::*;
-pub use prefab::*;
+pub use delta::{Delta, DeltaError, DeltaList};
+pub use lists::Lists;
+pub use map::EntityMap;
+pub use prefab::Prefab;

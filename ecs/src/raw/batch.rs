@@ -1,13 +1,13 @@
 //! Writing the components of many new entities in one loop, and setting their masks afterwards.
 
-use super::column::Values;
+use super::column::{Column, Page};
 use super::exclusive::set_of;
 use super::schema::{HasComponent, Schema};
 use super::sealed::Sealed;
 use super::store::Store;
 use crate::bits::BLOCK;
 use crate::entity::Slot;
-use crate::schema::{Component, Indexing, Storage, Tracking};
+use crate::schema::Component;
 use core::marker::PhantomData;
 
 /// One component of a bundle.
@@ -16,7 +16,7 @@ pub struct One<T>(pub(crate) T);
 impl<T> Sealed for One<T> {}
 
 /// Components of the world `W`: none, [`One`], an option of such a set, or a pair of them.
-pub trait Batched<W: Schema>: Sealed + Sized {
+pub trait Parts<W: Schema>: Sealed + Sized + 'static {
     /// Whether [`fill_block`] can write them.
     const DENSE_UNTRACKED: bool;
     /// Points to the page of each component in one block.
@@ -36,7 +36,7 @@ pub trait Batched<W: Schema>: Sealed + Sized {
     unsafe fn adopt(store: &mut Store<W>, block: usize, mask: u64);
 }
 
-impl<W: Schema> Batched<W> for () {
+impl<W: Schema> Parts<W> for () {
     const DENSE_UNTRACKED: bool = true;
     type Pages = ();
 
@@ -45,39 +45,36 @@ impl<W: Schema> Batched<W> for () {
     unsafe fn adopt(_: &mut Store<W>, _: usize, _: u64) {}
 }
 
-impl<W: HasComponent<T>, T: Component> Batched<W> for One<T> {
-    const DENSE_UNTRACKED: bool = !T::ColumnStorage::SPARSE
-        && !T::Tracking::ON
-        && !T::ColumnIndex::ON
-        && set_of::<W>(W::INDEX).is_empty();
-    type Pages = Values<T>;
+impl<W: HasComponent<T>, T: Component> Parts<W> for One<T> {
+    const DENSE_UNTRACKED: bool = Column::<T>::TYPE.is_plain() && set_of::<W>(W::INDEX).is_empty();
+    type Pages = Page;
 
     #[inline(always)]
-    fn pages(store: &mut Store<W>, block: usize) -> Values<T> {
-        let column = &store.component_mut::<T>().column;
-        let row = column.directory().presence().row(block);
+    fn pages(store: &mut Store<W>, block: usize) -> Page {
+        let directory = store.directory(W::INDEX);
+        let row = directory.presence().row(block);
         assert!(row.mask != 0);
-        column.values(row.start)
+        directory.page_mut(&Column::<T>::TYPE, block, row.start, 0).0
     }
 
     #[inline(always)]
-    unsafe fn write(self, pages: Values<T>, lane: usize) {
+    unsafe fn write(self, pages: Page, lane: usize) {
         // SAFETY: this is a lane of a dense page, which nothing else borrows. A value that was there
         // would only be leaked.
-        unsafe { pages.lane(lane).write(self.0) }
+        unsafe { pages.lane::<T>(lane).write(self.0) }
     }
 
     #[inline(always)]
     unsafe fn adopt(store: &mut Store<W>, block: usize, mask: u64) {
         // SAFETY: `write` needs the column to be dense, and has given the lanes their values.
-        unsafe { store.component_mut::<T>().column.adopt(block, mask) }
+        unsafe { store.any_column(W::INDEX).directory.adopt(block, mask) }
     }
 }
 
 impl<P: Sealed> Sealed for Option<P> {}
 
 /// Entities with and without the components go to different blocks, so these are never batched.
-impl<W: Schema, P: Batched<W>> Batched<W> for Option<P> {
+impl<W: Schema, P: Parts<W>> Parts<W> for Option<P> {
     const DENSE_UNTRACKED: bool = false;
     type Pages = ();
 
@@ -86,7 +83,7 @@ impl<W: Schema, P: Batched<W>> Batched<W> for Option<P> {
     unsafe fn adopt(_: &mut Store<W>, _: usize, _: u64) {}
 }
 
-impl<W: Schema, A: Batched<W>, B: Batched<W>> Batched<W> for (A, B) {
+impl<W: Schema, A: Parts<W>, B: Parts<W>> Parts<W> for (A, B) {
     const DENSE_UNTRACKED: bool = A::DENSE_UNTRACKED && B::DENSE_UNTRACKED;
     type Pages = (A::Pages, B::Pages);
 
@@ -121,7 +118,7 @@ impl<W: Schema, A: Batched<W>, B: Batched<W>> Batched<W> for (A, B) {
 /// # Panics
 /// If a component is sparse, tracked, indexed or in an exclusive set, or the slots are not all in one block.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub fn fill_block<W: Schema, P: Batched<W>>(
+pub fn fill_block<W: Schema, P: Parts<W>>(
     store: &mut Store<W>,
     first: Slot,
     room: usize,
@@ -129,7 +126,7 @@ pub fn fill_block<W: Schema, P: Batched<W>>(
     filled: impl FnMut(u64),
 ) -> bool {
     /// The `count` lanes after `first` have been written. Dropping this sets their masks.
-    struct Written<'a, W: Schema, P: Batched<W>, F: FnMut(u64)> {
+    struct Written<'a, W: Schema, P: Parts<W>, F: FnMut(u64)> {
         store: &'a mut Store<W>,
         first: Slot,
         count: usize,
@@ -137,7 +134,7 @@ pub fn fill_block<W: Schema, P: Batched<W>>(
         parts: PhantomData<P>,
     }
 
-    impl<W: Schema, P: Batched<W>, F: FnMut(u64)> Drop for Written<'_, W, P, F> {
+    impl<W: Schema, P: Parts<W>, F: FnMut(u64)> Drop for Written<'_, W, P, F> {
         #[inline(always)]
         fn drop(&mut self) {
             let mask = ((1 << self.count) - 1) << self.first.lane() << 1;

@@ -5,25 +5,15 @@
 //! bounds that give users their error messages come to the same verdict, but nothing here relies
 //! on them.
 
-use super::closures::Closures;
-use super::column::{Column, ColumnMut};
-use super::entry::{ComponentEntry, EventEntry, ResourceEntry};
-use super::exclusive::{Rivals, SetOf, rival_has_hooks};
-use super::query::{Fetch, Matches, Select, Terms};
-use super::schema::{HasComponent, HasEvent, HasResource, Schema};
+use super::column::Directory;
+use super::field::column_field;
+use super::schema::Schema;
 use super::sealed::Sealed;
-use super::store::{Store, WorldState};
-use crate::access::errors::LeavesItsThread;
-use crate::access::number::QueueNumber;
-use crate::access::sets::MaybeSet;
-use crate::access::types::{
-    Any, Claim, Claims, Edits, First, Follows, Found, Maybe, Nothing, Owns, Sees, Taken, Use, Whole,
-};
-use crate::access::{Access, Mode, Need};
-use crate::change::{Bookmark, Clocks, Cursor, Log};
-use crate::entity::{Allocator, Entity, EntityTable};
-use crate::queue::{Pending, Queue};
-use crate::schema::{Component, Editable, Tracked};
+use super::state::WorldState;
+use crate::access::Access;
+use crate::access::types::{Claims, First, Maybe, Nothing};
+use crate::change::{Bookmark, Clocks, Cursor};
+use crate::entity::EntityTable;
 use core::marker::PhantomData;
 use core::{mem, slice};
 
@@ -91,37 +81,28 @@ impl<'w, W: Schema> Source<'w, W> {
         unsafe { &(*self.state).entities }
     }
 
-    /// The tick for the system's writes to `T`.
-    #[inline(always)]
-    pub(super) fn now<T>(self) -> u64
-    where
-        W: HasComponent<T>,
-    {
-        self.now.tick(const { W::ENTRIES[W::INDEX].transient })
+    /// The tick for the system's writes to an entry.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn now(self, entry: usize) -> u64 {
+        self.now.tick(W::ENTRIES[entry].transient)
     }
 
-    /// The tick of the system's last run, on the clock of `T`.
-    #[inline(always)]
-    pub(super) fn since<T>(self) -> u64
-    where
-        W: HasComponent<T>,
-    {
-        self.since.tick(const { W::ENTRIES[W::INDEX].transient })
+    /// The tick of the system's last run, on the clock of an entry.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn since(self, entry: usize) -> u64 {
+        self.since.tick(W::ENTRIES[entry].transient)
     }
 
-    #[inline(always)]
-    fn field<F>(self, offset: usize) -> *mut F {
+    /// The address of the field at this offset among the world's entries.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn field(self, offset: usize) -> *mut u8 {
         (self.state as *mut u8).wrapping_add(mem::offset_of!(WorldState<W>, store) + offset)
-            as *mut F
     }
 
-    /// A column is the first field of its entry.
+    /// A column starts with its directory.
     #[inline(always)]
-    pub(super) fn column<T>(self) -> *mut Column<T>
-    where
-        W: HasComponent<T>,
-    {
-        self.field(W::OFFSET)
+    pub(super) fn directory(self, column: usize) -> *const Directory {
+        self.field(column_field::<W>(column).offset).cast()
     }
 }
 
@@ -183,7 +164,7 @@ impl<'w, W: Schema> Context<'w, W> {
         unsafe { P::bind(&mut self) }
     }
 
-    fn next_bookmark(&mut self) -> &'w mut u64 {
+    pub(super) fn next_bookmark(&mut self) -> &'w mut u64 {
         &mut self.bookmarks.next().expect("a bookmark for each reader").next
     }
 }
@@ -219,22 +200,6 @@ pub trait Bind<W: Schema>: Part {
     unsafe fn bind<'w>(context: &mut Context<'w, W>) -> Self::Borrowed<'w>;
 }
 
-/// The claim to one entry.
-type Only<Number, Mode, T> = Claim<Use<Number, Mode, Any, T>>;
-
-/// Implements `Part`, which holds no unsafe code.
-macro_rules! part {
-    ([$($generics:tt)*] $part:ty => $borrowed:ty, $reader:ty, $deferred:ty) => {
-        impl<$($generics)*> Sealed for $part {}
-
-        impl<$($generics)*> Part for $part {
-            type Borrowed<'w> = $borrowed;
-            type Reader = $reader;
-            type Deferred = $deferred;
-        }
-    };
-}
-
 impl Part for () {
     type Borrowed<'w> = ();
     type Reader = Nothing;
@@ -263,253 +228,5 @@ impl<W: Schema, A: Bind<W>, B: Bind<W>> Bind<W> for (A, B) {
     unsafe fn bind<'w>(context: &mut Context<'w, W>) -> Self::Borrowed<'w> {
         // SAFETY: the pair's claims are those of both halves.
         unsafe { (A::bind(context), B::bind(context)) }
-    }
-}
-
-part!([D: Fetch, F: Select] Matches<'static, D, F> => Matches<'w, D, F>, F::Reader, Nothing);
-
-impl<W: Schema, D: Fetch + Terms<W>, F: Terms<W>> Bind<W> for Matches<'static, D, F> {
-    type Claims = Claim<D::Uses, F::Uses>;
-    const ONLY_READS: bool = !D::Writes::FOUND;
-    const WATCHED: &'static Access = F::WATCHED;
-
-    #[inline(always)]
-    unsafe fn bind<'w>(context: &mut Context<'w, W>) -> Self::Borrowed<'w> {
-        // SAFETY: the claim has the uses of all the terms. Only `D` gives items, so only it writes.
-        unsafe { Matches::bind(context.source) }
-    }
-}
-
-part!([T: Component] ColumnMut<'static, T> => ColumnMut<'w, T>, Nothing, Nothing);
-
-impl<W: HasComponent<T>, T: Editable> Bind<W> for ColumnMut<'static, T> {
-    /// An insert removes the other members of an exclusive set.
-    type Claims = Claim<Use<W::Number, Edits, Any, T>, <SetOf<W, T> as MaybeSet>::Edits>;
-
-    #[inline(always)]
-    unsafe fn bind<'w>(context: &mut Context<'w, W>) -> Self::Borrowed<'w> {
-        const {
-            assert!(
-                !rival_has_hooks::<W>(W::INDEX),
-                "`Edit` cannot run the hooks of the other members of an exclusive set; use `Commands`"
-            );
-        }
-        let source = context.source;
-        let rivals = Rivals::of::<W, T>(source.field(0));
-        // SAFETY: `Edits` clashes with the whole world, and with any other use of the column or of
-        // its rivals.
-        let (column, entities) = unsafe { (&mut *source.column(), source.entities()) };
-        ColumnMut {
-            column,
-            entities,
-            now: source.now::<T>(),
-            journaled: true,
-            alone: false,
-            rivals,
-        }
-    }
-}
-
-pub struct ReadResource<T>(PhantomData<T>);
-
-part!([T: 'static] ReadResource<T> => &'w T, Nothing, Nothing);
-
-impl<W: HasResource<T>, T: 'static> Bind<W> for ReadResource<T> {
-    type Claims = Only<W::Number, Sees, T>;
-
-    #[inline(always)]
-    unsafe fn bind<'w>(context: &mut Context<'w, W>) -> Self::Borrowed<'w> {
-        // SAFETY: `HasResource` promises the field, and `Sees` clashes with its one writer, `Owns`.
-        unsafe { &*context.source.field::<ResourceEntry<T>>(W::OFFSET) }.get()
-    }
-}
-
-pub struct WriteResource<T>(PhantomData<T>);
-
-part!([T: 'static] WriteResource<T> => &'w mut T, Nothing, Nothing);
-
-impl<W: HasResource<T>, T: 'static> Bind<W> for WriteResource<T> {
-    type Claims = Only<W::Number, Owns, T>;
-
-    #[inline(always)]
-    unsafe fn bind<'w>(context: &mut Context<'w, W>) -> Self::Borrowed<'w> {
-        // SAFETY: `HasResource` promises the field, and `Owns` clashes with any other use of it.
-        unsafe { &mut *context.source.field::<ResourceEntry<T>>(W::OFFSET) }.get_mut()
-    }
-}
-
-/// A resource, with the ticks of the system's last run and of this one, on that resource's clock.
-pub struct WatchResource<T, Name>(PhantomData<(T, Name)>);
-
-part!([T: 'static, N] WatchResource<T, N> => (&'w mut T, u64, u64), Found<N>, Nothing);
-
-impl<W: HasResource<T>, T: 'static, N> Bind<W> for WatchResource<T, N> {
-    type Claims = <WriteResource<T> as Bind<W>>::Claims;
-    const WATCHED: &'static Access = &Access::Use(W::INDEX, Mode::Reads, Need::Any);
-
-    #[inline(always)]
-    unsafe fn bind<'w>(context: &mut Context<'w, W>) -> Self::Borrowed<'w> {
-        let Source { since, now, .. } = context.source;
-        let transient = const { W::ENTRIES[W::INDEX].transient };
-        // SAFETY: the claims are those of `WriteResource`.
-        (unsafe { WriteResource::<T>::bind(context) }, since.tick(transient), now.tick(transient))
-    }
-}
-
-pub struct WriteEvents<T>(PhantomData<T>);
-
-part!([T: 'static] WriteEvents<T> => &'w mut Log<T>, Nothing, Nothing);
-
-impl<W: HasEvent<T>, T: 'static> Bind<W> for WriteEvents<T> {
-    type Claims = Only<W::Number, Owns, T>;
-
-    #[inline(always)]
-    unsafe fn bind<'w>(context: &mut Context<'w, W>) -> Self::Borrowed<'w> {
-        // SAFETY: `HasEvent` promises the field, and `Owns` clashes with any other use of it.
-        unsafe { &mut (*context.source.field::<EventEntry<T>>(W::OFFSET)).0 }
-    }
-}
-
-pub struct ReadEvents<T, Name>(PhantomData<(T, Name)>);
-
-part!([T: 'static, N] ReadEvents<T, N> => (&'w Log<T>, &'w mut u64), Found<N>, Nothing);
-
-impl<W: HasEvent<T>, T: 'static, N> Bind<W> for ReadEvents<T, N> {
-    type Claims = Only<W::Number, Follows, T>;
-    const WATCHED: &'static Access = Self::Claims::ACCESS;
-
-    #[inline(always)]
-    unsafe fn bind<'w>(context: &mut Context<'w, W>) -> Self::Borrowed<'w> {
-        // SAFETY: `HasEvent` promises the field, and `Follows` clashes with its one writer, `Owns`.
-        let entry = unsafe { &*context.source.field::<EventEntry<T>>(W::OFFSET) };
-        (&entry.0, context.next_bookmark())
-    }
-}
-
-pub struct ReadRemovals<T, Name>(PhantomData<(T, Name)>);
-
-part!([T, N] ReadRemovals<T, N> => (&'w Log<Entity>, &'w mut u64), Found<N>, Nothing);
-
-impl<W: HasComponent<T>, T: Tracked, N> Bind<W> for ReadRemovals<T, N> {
-    type Claims = Only<W::Number, Follows, T>;
-    const WATCHED: &'static Access = Self::Claims::ACCESS;
-
-    #[inline(always)]
-    unsafe fn bind<'w>(context: &mut Context<'w, W>) -> Self::Borrowed<'w> {
-        // SAFETY: `Follows` clashes with `Edits`, the one mutable borrow of a column. Queries may be
-        // writing values and ticks, but only the log is kept.
-        let column = unsafe { &*context.source.column::<T>() };
-        (column.directory().removals().expect("a tracked column"), context.next_bookmark())
-    }
-}
-
-/// All that recording commands takes. Only one part of a world can have it, and no other reads it.
-pub struct Recorder<'w, W: Schema> {
-    pub entities: &'w EntityTable,
-    pub allocator: &'w mut Allocator,
-    pub queue: &'w mut Queue<WorldState<W>>,
-    pub closures: &'w mut Closures<W>,
-    pub pending: PendingValues<'w, W>,
-}
-
-/// The sole access, for `'w`, to the [`Pending`] of each component, and to nothing else in the store.
-pub struct PendingValues<'w, W: Schema>(*mut Store<W>, PhantomData<&'w ()>);
-
-// SAFETY: the bound never holds, since it needs `Copy`. It only words the compiler's error.
-unsafe impl<W: Schema> Send for PendingValues<'_, W> where Taken<W>: LeavesItsThread<W> {}
-// SAFETY: as for `Send`.
-unsafe impl<W: Schema> Sync for PendingValues<'_, W> where Taken<W>: LeavesItsThread<W> {}
-
-impl<'w, W: Schema> PendingValues<'w, W> {
-    pub fn new(store: &'w mut Store<W>) -> Self {
-        Self(store, PhantomData)
-    }
-
-    #[inline]
-    pub fn reborrow(&mut self) -> PendingValues<'_, W> {
-        PendingValues(self.0, PhantomData)
-    }
-
-    #[inline]
-    pub fn of<T>(&mut self) -> &mut Pending<T>
-    where
-        W: HasComponent<T>,
-    {
-        // SAFETY: `HasComponent` promises the entry. Only this field of it is borrowed.
-        unsafe { &mut (*(self.0.byte_add(W::OFFSET) as *mut ComponentEntry<T>)).pending }
-    }
-}
-
-/// The [`Recorder`] of the world `Owner`.
-pub struct Record<Owner, Name>(PhantomData<(Owner, Name)>);
-
-part!([O: Schema, N] Record<O, N> => Recorder<'w, O>, Nothing, Found<N>);
-
-impl<W: Schema, O: Schema, N> Bind<W> for Record<O, N>
-where
-    PhantomData<O>: SameWorld<W, N, World = O>,
-{
-    type Claims = Only<QueueNumber, Owns, N>;
-
-    #[inline(always)]
-    unsafe fn bind<'w>(context: &mut Context<'w, W>) -> Self::Borrowed<'w> {
-        let state = context.source.state;
-        // SAFETY: `Owns` clashes with a second recorder and with the whole world. No other part
-        // uses the allocator, the queue or what waits for it, and none writes the table.
-        PhantomData::<O>::same(unsafe {
-            Recorder {
-                entities: &(*state).entities,
-                allocator: &mut (*state).allocator,
-                queue: &mut (*state).queue,
-                closures: &mut (*state).closures,
-                pending: PendingValues(&raw mut (*state).store, PhantomData),
-            }
-        })
-    }
-}
-
-/// Holds for `PhantomData<W>` alone. It is a bound of its own so that its message can show `Name`.
-#[diagnostic::on_unimplemented(
-    message = "`{Name}` belongs to a world other than `{W}`",
-    label = "this is a `{W}`",
-    note = "name `{W}` in the parameter's type"
-)]
-pub trait SameWorld<W: Schema, Name> {
-    type World: Schema;
-    fn same(recorder: Recorder<'_, W>) -> Recorder<'_, Self::World>;
-}
-
-#[diagnostic::do_not_recommend]
-impl<W: Schema, Name> SameWorld<W, Name> for PhantomData<W> {
-    type World = W;
-
-    #[inline(always)]
-    fn same(recorder: Recorder<'_, W>) -> Recorder<'_, W> {
-        recorder
-    }
-}
-
-part!([W: Schema] &'static W => &'w W, Nothing, Nothing);
-
-impl<W: Schema> Bind<W> for &'static W {
-    type Claims = Whole<W>;
-
-    #[inline(always)]
-    unsafe fn bind<'w>(context: &mut Context<'w, W>) -> Self::Borrowed<'w> {
-        // SAFETY: `Whole` clashes with every other claim.
-        unsafe { &*context.source.state }.as_world()
-    }
-}
-
-part!([W: Schema] &'static mut W => &'w mut W, Nothing, Nothing);
-
-impl<W: Schema> Bind<W> for &'static mut W {
-    type Claims = Whole<W>;
-    const OWNS_WORLD: bool = true;
-
-    #[inline(always)]
-    unsafe fn bind<'w>(context: &mut Context<'w, W>) -> Self::Borrowed<'w> {
-        // SAFETY: `Whole` clashes with every other claim, and a world has its state's layout.
-        unsafe { &mut *(context.source.state as *mut W) }
     }
 }

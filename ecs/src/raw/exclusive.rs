@@ -5,16 +5,19 @@
 //!
 //! | Way | Keeps to it by |
 //! |---|---|
-//! | `ColumnMut::insert` | calling [`Rivals::evict`] first |
-//! | `fill_block` | refusing members |
+//! | `Writer::claim` | calling [`Rivals::evict`] first |
+//! | `fill_block`, `Writer::move_in` | adding neighbours only for what is in no set |
 //! | [`Store::relocate`] | asserting that no rival is where a value goes |
-//! | `Store::copy_column` | calling [`Store::make_way_for`] first |
+//! | `Store::copy_entry` | calling [`Store::make_way_for`] first |
 
-use super::column::Directory;
+use super::column::{AnyColumn, Directory, Writer};
+use super::field::{AnyField, column_field};
 use super::schema::{HasComponent, Schema};
 use super::store::Store;
 use crate::access::number::{Number, QueueNumber};
-use crate::access::sets::{MaybeSet, Sets};
+use crate::access::sets::{InSet, MaybeSet, Members, Set, Sets};
+use crate::access::types::Uses;
+use crate::access::{Access, Mode, Need};
 use crate::entity::{EntityTable, Slot};
 use core::ptr::NonNull;
 
@@ -27,38 +30,85 @@ pub type Has<W, T> = <SetOf<W, T> as MaybeSet>::Present;
 /// The members of a component's set, itself among them. There are none if it is in no set.
 #[inline(always)]
 pub const fn set_of<W: Schema>(column: usize) -> &'static [usize] {
+    W::ENTRIES[column].field.0.set
+}
+
+/// [`set_of`], for the table of entries while that is being made.
+pub(super) const fn find_set<W: Schema>(column: usize) -> &'static [usize] {
     let mut sets = W::EXCLUSIVE_SETS;
     while let [set, rest @ ..] = sets {
-        if count(set, column) != 0 {
-            return set;
+        let mut members = *set;
+        while let [member, others @ ..] = members {
+            if *member == column {
+                return set;
+            }
+            members = others;
         }
         sets = rest;
     }
     &[]
 }
 
-const fn count(mut set: &[usize], column: usize) -> usize {
-    let mut count = 0;
-    while let [first, rest @ ..] = set {
-        (count, set) = (count + (*first == column) as usize, rest);
+/// Sets whose members have the numbers that the world `W` gives their types.
+pub trait SetsOf<W>: Sets {
+    /// For each set, a claim whose data are its members and whose filter is a use of its own number.
+    const LIST: &'static Access;
+}
+
+impl<W> SetsOf<W> for () {
+    const LIST: &'static Access = &Access::None;
+}
+
+impl<W, A: SetsOf<W>, B: SetsOf<W>> SetsOf<W> for (A, B) {
+    const LIST: &'static Access = &Access::Both(A::LIST, B::LIST);
+}
+
+impl<W, Id: Number, M: MembersOf<W>> SetsOf<W> for Set<Id, M> {
+    const LIST: &'static Access =
+        &Access::Claim(<M::Edits as Uses>::ACCESS, &Access::Use(Id::VALUE, Mode::Sees, Need::Any));
+}
+
+pub trait MembersOf<W>: Members {}
+
+impl<W: HasComponent<T, Number = N>, T: Send, N: Number> MembersOf<W> for InSet<T, N> {}
+impl<W, A: MembersOf<W>, B: MembersOf<W>> MembersOf<W> for (A, B) {}
+
+/// Whether the sets as numbers are the sets as types, and no component is in two.
+pub(super) const fn are_sets_sound<W: Schema>() -> bool {
+    /// What is left of `numbers` after those of `members`, if it starts with them.
+    const fn skip<'a>(members: &Access, numbers: &'a [usize]) -> Option<&'a [usize]> {
+        match (members, numbers) {
+            (Access::Both(a, b), _) => match skip(a, numbers) {
+                Some(rest) => skip(b, rest),
+                None => None,
+            },
+            (&Access::Use(member, ..), [first, rest @ ..]) if member == *first => Some(rest),
+            _ => None,
+        }
     }
-    count
+
+    /// Whether the sets in `list` are those of `sets` from `next` on, which it moves past them.
+    const fn agree(list: &Access, sets: &[&[usize]], next: &mut usize) -> bool {
+        match *list {
+            Access::Both(a, b) => agree(a, sets, next) && agree(b, sets, next),
+            Access::Claim(members, &Access::Use(id, ..)) if id == *next && id < sets.len() => {
+                *next += 1;
+                matches!(skip(members, sets[id]), Some([]))
+            }
+            _ => matches!(list, Access::None),
+        }
+    }
+
+    let (sets, mut next) = (W::EXCLUSIVE_SETS, 0);
+    agree(<W::ExclusiveSets as SetsOf<W>>::LIST, sets, &mut next)
+        && next == sets.len()
+        && are_disjoint(sets)
 }
 
 /// The other members of a component's set.
 #[inline(always)]
 pub fn rivals<W: Schema>(column: usize) -> impl Iterator<Item = usize> {
     set_of::<W>(column).iter().copied().filter(move |&member| member != column)
-}
-
-/// Whether another member of a component's set has hooks.
-pub const fn rival_has_hooks<W: Schema>(column: usize) -> bool {
-    let (mut set, mut found) = (set_of::<W>(column), false);
-    while let [first, rest @ ..] = set {
-        found |= *first != column && W::ENTRIES[*first].behaviour.hooks.is_some();
-        set = rest;
-    }
-    found
 }
 
 /// Whether no component is listed twice in the sets.
@@ -78,7 +128,7 @@ pub const fn rival_has_hooks<W: Schema>(column: usize) -> bool {
 ///
 /// fn main() { Game::new(); }
 /// ```
-pub(super) const fn are_disjoint(mut sets: &[&[usize]]) -> bool {
+const fn are_disjoint(mut sets: &[&[usize]]) -> bool {
     let mut seen = [false; QueueNumber::VALUE];
     while let [set, rest @ ..] = sets {
         let mut set = *set;
@@ -93,79 +143,45 @@ pub(super) const fn are_disjoint(mut sets: &[&[usize]]) -> bool {
     true
 }
 
-/// The rules for a member of a set, which `world!` asserts of each.
-#[doc(hidden)]
-pub enum SetRules {}
-
-impl SetRules {
-    pub const fn is_listed_once<W: Schema>(column: usize) -> bool {
-        let (mut sets, mut times) = (W::EXCLUSIVE_SETS, 0);
-        while let [set, rest @ ..] = sets {
-            (times, sets) = (times + count(set, column), rest);
-        }
-        times == 1
-    }
-
-    /// Otherwise work on a transient component could remove a lasting one.
-    pub const fn lasts_as_the_first<W: Schema>(column: usize) -> bool {
-        W::ENTRIES[column].transient == W::ENTRIES[set_of::<W>(column)[0]].transient
-    }
-
-    /// Links give an entity their component without running any hook.
-    pub const fn is_no_link<W: Schema>(column: usize) -> bool {
-        !W::ENTRIES[column].behaviour.is_link()
-    }
-}
-
 /// The sole access to the columns of the other members of one component's set.
 #[derive(Clone, Copy)]
 pub(super) struct Rivals {
-    store: NonNull<u8>,
-    evict: unsafe fn(*mut u8, usize, &EntityTable, Slot),
+    fields: NonNull<u8>,
+    evict: unsafe fn(*mut u8, &AnyField, &EntityTable, Slot),
 }
 
-// SAFETY: all that it does is drop values of members, which `Members` allows only if they are `Send`.
-unsafe impl Send for Rivals {}
-
-// SAFETY: it is used only by a `ColumnMut` that is borrowed mutably.
-unsafe impl Sync for Rivals {}
-
 impl Rivals {
-    /// `None` if `T` is in no set.
+    /// Those of a component in the world whose fields are at this address. `None` if it is in no set.
     #[inline(always)]
-    pub fn of<W: HasComponent<T>, T>(store: *mut Store<W>) -> Option<Self> {
-        if const { set_of::<W>(W::INDEX).is_empty() } {
-            None
-        } else {
-            Some(Self { store: NonNull::new(store.cast())?, evict: evict::<W> })
+    pub fn of<W: Schema>(fields: *mut u8, field: &AnyField) -> Option<Self> {
+        if const { W::EXCLUSIVE_SETS.is_empty() } || field.set.is_empty() {
+            return None;
         }
+        Some(Self { fields: NonNull::new(fields)?, evict: evict::<W> })
     }
 
-    /// Drops whichever member but `column` the slot has.
+    /// Drops whichever other member the slot has. Members are `Send`, so that may be on any thread.
     ///
     /// # Safety
-    /// `self` was made for the component numbered `column`, and the caller has the sole access to the
-    /// columns of its set in that store.
+    /// `self` was made for this field, and the caller has the sole access to the columns of its set.
     #[inline(always)]
-    pub unsafe fn evict(self, column: usize, entities: &EntityTable, slot: Slot) {
-        // SAFETY: the function is for the store's type of world, and asks no more than this one.
-        unsafe { (self.evict)(self.store.as_ptr(), column, entities, slot) }
+    pub unsafe fn evict(self, field: &AnyField, entities: &EntityTable, slot: Slot) {
+        // SAFETY: the function is for that type of world, and asks no more than this one.
+        unsafe { (self.evict)(self.fields.as_ptr(), field, entities, slot) }
     }
 }
 
 /// # Safety
-/// `store` points to a `Store<W>`, and the caller has the sole access to the columns of the set.
-unsafe fn evict<W: Schema>(store: *mut u8, column: usize, entities: &EntityTable, slot: Slot) {
-    for info in rivals::<W>(column).map(|rival| &W::ENTRIES[..W::COMPONENTS][rival]) {
-        // SAFETY: a component's entry starts with its column, and that with its directory. Only the
-        // column is borrowed, and each reference ends before the next is made.
-        unsafe {
-            let entry = store.add(info.offset);
-            let directory = &mut *entry.cast::<Directory>();
-            if directory.contains(slot) {
-                directory.journal.iter_mut().for_each(|journal| journal.note(slot, false));
-                return info.drop_component(entry, entities, slot);
-            }
+/// `fields` points to those of a `W`, and the caller has the sole access to the columns of the set.
+unsafe fn evict<W: Schema>(fields: *mut u8, field: &AnyField, entities: &EntityTable, slot: Slot) {
+    for rival in rivals::<W>(field.number) {
+        // SAFETY: it is another column of the set, and is borrowed only until the next is.
+        let column = unsafe { AnyColumn::new(fields, column_field::<W>(rival)) };
+        if column.directory.contains(slot) {
+            // A removal marks no tick, opens no page and has no rival to evict.
+            Writer { column, entities, now: 0, journaled: true, alone: false, rivals: None }
+                .drop_value(slot);
+            return;
         }
     }
 }
@@ -202,4 +218,14 @@ impl<W: Schema> Store<W> {
             }
         }
     }
+}
+
+/// Whether another member of a component's set has hooks.
+pub const fn rival_has_hooks<W: Schema>(column: usize) -> bool {
+    let (mut set, mut found) = (set_of::<W>(column), false);
+    while let [first, rest @ ..] = set {
+        found |= *first != column && W::ENTRIES[*first].behaviour.hooks.is_some();
+        set = rest;
+    }
+    found
 }

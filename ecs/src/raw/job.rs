@@ -1,10 +1,10 @@
 use super::borrow::{Bind, Loan};
+use super::buffer::BoxError;
 use super::schema::Schema;
-use super::store::WorldState;
+use super::state::WorldState;
 use crate::access::Access;
 use crate::access::types::Claims;
 use crate::change::Clocks;
-use crate::queue::BoxError;
 use alloc::boxed::Box;
 
 /// Whether the jobs that depend on this one are to run.

@@ -1,4 +1,4 @@
-//! All the unsafe code of this crate, but for the choice of instructions in `cpu`.
+//! All the unsafe code of this crate.
 //!
 //! What this module exports is safe to use in any way: no function has a precondition for memory
 //! safety, and every field that unsafe code relies on is private to it. `docs/safety.md` lists the
@@ -8,66 +8,84 @@
 //!
 //! | Module | Makes safe |
 //! |---|---|
+//! | [`value`], [`deque`], [`log`], [`resource`] | keeping values whose type only a table knows |
 //! | [`column`] | values in memory that is partly uninitialised |
-//! | [`schema`], [`entry`], [`store`] | finding an entry by its offset |
+//! | [`fields`], [`schema`], [`field`], [`store`], [`state`] | finding an entry by its number |
+//! | [`list`] | keeping an entry's values outside a world |
 //! | [`exclusive`] | taking queries for different members of a set to be disjoint |
-//! | [`lists`] | keeping values outside a world by their entry's number |
 //! | [`batch`] | writing a block's values before their masks |
-//! | [`query`] | handing out many references into columns at once |
-//! | [`borrow`] | splitting one borrow of a world among a system's parameters |
+//! | [`buffer`] | keeping commands of any types in one list |
+//! | [`query`], [`cpu`] | handing out many references into columns at once, in the fastest loop |
+//! | [`borrow`], [`parts`] | splitting one borrow of a world among a system's parameters |
 //! | [`turns`] | lending parameters that conflict, one at a time |
-//! | [`closures`] | sharing a world that holds closures which are not `Sync` |
 //! | [`job`], `threads` | the same for a boxed system, and for several on different threads |
+
 #![allow(unsafe_code)]
 
 mod batch;
 mod borrow;
-mod closures;
+mod buffer;
 mod column;
 pub mod cpu;
-mod entry;
+mod deque;
 mod exclusive;
+mod field;
+mod fields;
 mod job;
-mod lists;
+mod list;
+mod log;
+mod parts;
 mod query;
+mod resource;
 mod schema;
+mod state;
 mod store;
 #[cfg(feature = "parallel")]
 mod threads;
 mod turns;
+mod value;
 
-pub use batch::{Batched, One, fill_block};
-pub use borrow::{
-    Bind, Part, PendingValues, ReadEvents, ReadRemovals, ReadResource, Record, Recorder,
-    WatchResource, WriteEvents, WriteResource, any_lasting, borrow, borrow_shared, uses_any,
-};
-pub use closures::Closures;
+pub use batch::{One, Parts, fill_block};
+pub use borrow::{Bind, Part, any_lasting, borrow, borrow_shared, uses_any};
+pub use buffer::{Applied, BoxError, Buffer};
 #[cfg(feature = "serde")]
 pub use column::Directory;
-pub use column::{ColumnMut, ColumnRef};
-pub use entry::{ComponentEntry, EventEntry, ResourceEntry};
+pub use column::{Column, ColumnMut, ColumnRef};
 #[cfg(feature = "serde")]
 pub use exclusive::rivals;
-pub use exclusive::{Has, SetRules, rival_has_hooks, set_of};
+pub use exclusive::{Has, rival_has_hooks, set_of};
+pub use field::{Cloner, Field, Typed, ValueRef};
+pub use fields::Fields;
 pub use job::{Job, Outcome};
-pub use lists::Lists;
+pub use list::List;
+#[cfg(feature = "serde")]
+pub use log::BEHIND_LIMIT;
+pub use log::{AnyLog, LINGER, Log, UNFOLLOWED_LIMIT};
+pub use parts::{
+    ReadEvents, ReadRemovals, ReadResource, Record, Recorder, WatchResource, WriteEvents,
+    WriteResource,
+};
 pub use query::{
     Either, EntityRun, Except, Fetch, FetchSlices, Having, Id, Items, Matches, Never, Newer,
     Optional, Ordered, Read, Select, Showing, Whether, Write,
 };
+pub use resource::Resource;
 pub use schema::{
-    AssignFn, ComponentOf, EntryInfo, EntryKind, EventOf, HasComponent, HasEvent, HasResource,
-    Lifecycle, MapFn, PrintFn, Probe, ResourceFunctions, ResourceOf, SameFn, Schema,
+    ComponentOf, EntryInfo, EventOf, HasComponent, HasEvent, HasResource, PrintFn, ResourceOf,
+    Schema,
 };
-pub use store::{Store, WorldState, state, state_mut};
+pub use state::{Queue, Scratch, WorldState, state, state_mut};
+pub use store::Store;
 #[cfg(feature = "parallel")]
 pub use threads::{Call, Overlap};
 pub use turns::{OneOf, Turns};
+pub use value::IsCopy;
 
 // Columns and queries implement `Send` and `Sync` by hand, and so vouch for these types too.
 const _: () = {
-    use crate::change::{Bounds, Journal, Log};
+    use crate::change::Bounds;
     use crate::entity::{Entity, EntityTable};
+    use crate::layout::Journal;
 
     const fn is_thread_safe<T: Send + Sync>() {}
     is_thread_safe::<(EntityTable, Bounds, Journal, Log<Entity>)>();

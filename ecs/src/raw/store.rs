@@ -1,131 +1,139 @@
-//! A world's state, and the way to each entry by the offset that `world!` records.
+//! A world's entries, each reached by its number.
 
-use super::closures::Closures;
-use super::column::{AnyColumn, ColumnMut, ColumnRef, Directory};
-use super::entry::{AnyEntry, ComponentEntry, EntryMut, EventEntry, ResourceEntry};
-use super::exclusive::{Rivals, are_disjoint, set_of};
-use super::schema::{EntryKind, HasComponent, HasEvent, HasResource, Schema};
-use crate::change::{Backlog, Clocks, Cursors, Journal, Log};
-use crate::entity::{Allocator, EntityTable, Slot};
-use crate::queue::{Pending, Queue};
-use crate::schema::Component;
+use super::column::{AnyColumn, ColumnMut, ColumnRef, Directory, Writer};
+use super::exclusive::Rivals;
+use super::field::{Cloner, ValueRef, column_field, field};
+use super::fields::Fields;
+use super::list::List;
+use super::log::{AnyLog, Log, LogMut};
+use super::resource::{AnyResource, Resource};
+use super::schema::{HasComponent, HasEvent, HasResource, Schema};
+use super::state::is_transparent;
+use crate::entity::{EntityTable, Slot};
+use crate::layout::Journal;
+use crate::schema::EntryKind;
 use alloc::boxed::Box;
+use core::marker::PhantomData;
+use core::mem::ManuallyDrop;
+use core::ptr;
 
-/// Everything that a world holds. A world is a struct with this as its one field, and since it has
-/// no public method, code beside `world!` can do no more with that field than with the world.
-///
-/// Unsafe code relies on the value of none of these fields. A [`Store`] keeps its own invariants.
-#[doc(hidden)]
-pub struct WorldState<W: Schema> {
-    pub(crate) entities: EntityTable,
-    pub(crate) allocator: Allocator,
-    /// The tick with which writes are stamped. It starts at 1, and moves on each time a reader has
-    /// looked, so that later writes are newer than that look.
-    pub(crate) clock: u64,
-    /// The same for transient entries, so that work on those leaves `clock` alone.
-    pub(crate) transient_clock: u64,
-    pub(crate) cursors: Cursors,
-    /// Empty between calls.
-    pub(crate) queue: Queue<Self>,
-    pub(crate) closures: Closures<W>,
-    pub(crate) store: Store<W>,
-}
-
-/// Whether `W` has the layout of its only field, and so may be cast to it and back.
-///
-/// An attribute in `world!` can put another struct in the world's place. `from_state` shows that
-/// the state is its only field, so it is refused unless it also has that field's layout:
-///
-/// ```compile_fail,E0080
-/// ecs::world! { #[r#cfg(any())] struct Game {} }
-///
-/// #[repr(C, packed)]
-/// struct Game { state: ecs::__private::WorldState<Game> }
-///
-/// let world = Game::new();
-/// ```
-const fn is_transparent<W: Schema>() -> bool {
-    size_of::<W>() == size_of::<WorldState<W>>() && align_of::<W>() == align_of::<WorldState<W>>()
-}
-
-#[inline(always)]
-pub fn state<W: Schema>(world: &W) -> &WorldState<W> {
-    // SAFETY: the state is the world's only field. It holds a store, so `Store::new` has checked
-    // that the two have one layout.
-    unsafe { &*(world as *const W as *const WorldState<W>) }
-}
-
-#[inline(always)]
-pub fn state_mut<W: Schema>(world: &mut W) -> &mut WorldState<W> {
-    // SAFETY: as in `state`.
-    unsafe { &mut *(world as *mut W as *mut WorldState<W>) }
-}
-
-impl<W: Schema> WorldState<W> {
-    #[inline(always)]
-    pub(crate) fn now(&self) -> Clocks {
-        Clocks { lasting: self.clock, transient: self.transient_clock }
-    }
-
-    #[inline(always)]
-    pub(crate) fn as_world(&self) -> &W {
-        // SAFETY: as in `state`.
-        unsafe { &*(self as *const Self as *const W) }
-    }
-
-    #[inline(always)]
-    pub(crate) fn as_world_mut(&mut self) -> &mut W {
-        // SAFETY: as in `state`.
-        unsafe { &mut *(self as *mut Self as *mut W) }
-    }
-}
-
-/// A world's entries.
+/// A world's fields. They are dropped through the table of entries, and not each by code of its own.
 #[repr(transparent)]
-pub struct Store<W: Schema>(W::Entries);
+pub struct Store<W: Schema>(ManuallyDrop<W::Entries>);
 
 impl<W: Schema> Store<W> {
     /// Entries without values, and as yet without resources.
     pub(crate) fn new() -> Self {
         const { assert!(is_transparent::<W>(), "an attribute has changed the layout of a world") };
-        const {
-            assert!(
-                are_disjoint(W::EXCLUSIVE_SETS),
-                "a component is listed twice under `exclusive`"
-            )
-        };
-        let mut store = Self(W::EMPTY);
-        for (number, info) in W::ENTRIES[..W::COMPONENTS].iter().enumerate() {
-            let sparse = info.kind == EntryKind::Sparse;
-            // SAFETY: the column is new, and `EntryInfo::component` took both from its type.
-            unsafe { store.directory_mut(number).prepare(number, sparse, info.tracked) };
+        let mut store = Self(ManuallyDrop::new(W::Entries::EMPTY));
+        for column in 0..W::COMPONENTS {
+            let field = field::<W>(column);
+            // SAFETY: the column is new, and is what its field describes.
+            unsafe { store.any_column(column).directory.prepare(&field.column, field.value.align) };
         }
         store
     }
 
-    /// # Safety
-    /// There is an `F` at `offset`.
+    /// The address of an entry's field, to read it, if the entry is of this kind.
     #[inline(always)]
-    unsafe fn field<F>(&self, offset: usize) -> &F {
-        // SAFETY: the field is part of `self`, and is borrowed as that is.
-        unsafe { &*((self as *const Self as *const u8).add(offset) as *const F) }
+    fn address(&self, entry: usize, kind: EntryKind) -> *const u8 {
+        let field = field::<W>(entry);
+        assert!(field.kind as u8 == kind as u8);
+        (self as *const Self as *const u8).wrapping_add(field.offset)
     }
 
-    /// # Safety
-    /// There is an `F` at `offset`.
+    /// The same, to write it.
     #[inline(always)]
-    unsafe fn field_mut<F>(&mut self, offset: usize) -> &mut F {
-        // SAFETY: the field is part of `self`, and is borrowed as that is.
-        unsafe { &mut *((self as *mut Self as *mut u8).add(offset) as *mut F) }
+    fn address_mut(&mut self, entry: usize, kind: EntryKind) -> *mut u8 {
+        let field = field::<W>(entry);
+        assert!(field.kind as u8 == kind as u8);
+        (self as *mut Self as *mut u8).wrapping_add(field.offset)
     }
 
-    #[inline(always)]
-    pub(super) fn component_mut<T>(&mut self) -> &mut ComponentEntry<T>
-    where
-        W: HasComponent<T>,
-    {
-        // SAFETY: `HasComponent` promises this field.
-        unsafe { self.field_mut(W::OFFSET) }
+    /// How many components, resources or events an entry has, and the bytes that it holds.
+    pub(crate) fn usage(&self, entry: usize) -> (usize, usize) {
+        match field::<W>(entry).kind {
+            EntryKind::Resource => {
+                let value = &self.any_resource(entry).value;
+                (value.len(), value.heap_bytes())
+            }
+            EntryKind::Event => (self.any_events(entry).len(), self.any_events(entry).heap_bytes()),
+            _ => {
+                let directory = self.directory(entry);
+                (directory.len(), directory.heap_bytes(&field::<W>(entry).column))
+            }
+        }
+    }
+
+    /// Makes the cloner's entry a copy of that in `source`. If a value panics, a column is left empty.
+    pub(crate) fn copy_entry(&mut self, source: &Self, cloner: &Cloner<W>) {
+        let Cloner { entry, ref fns, .. } = *cloner;
+        // SAFETY: both fields and the functions are of one entry. Nothing writes to a store that is shared.
+        unsafe {
+            match field::<W>(entry).kind {
+                EntryKind::Resource => {
+                    let (to, from) = (self.any_resource_mut(entry), source.any_resource(entry));
+                    to.value.clone_from(&from.value, fns);
+                    to.lent = from.lent;
+                }
+                EntryKind::Event => {
+                    self.any_events_mut(entry).copy_from(source.any_events(entry), fns)
+                }
+                _ => {
+                    self.make_way_for(entry, source.directory(entry));
+                    self.any_column(entry).copy_from(source.directory(entry), fns);
+                }
+            }
+        }
+    }
+
+    /// Gives a resource the list's one value, or a log of events its items, in place of its own.
+    #[cfg(feature = "serde")]
+    pub(crate) fn replace_values(&mut self, mut list: List<W>) {
+        let values = match field::<W>(list.entry()).kind {
+            EntryKind::Resource => &mut self.any_resource_mut(list.entry()).value,
+            _ => &mut self.any_events_mut(list.entry()).items,
+        };
+        // Both deques are for that entry's type.
+        core::mem::swap(values, &mut list.values);
+    }
+}
+
+/// Components.
+impl<W: Schema> Store<W> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn directory(&self, column: usize) -> &Directory {
+        // SAFETY: there is a column at that offset, and it starts with its directory.
+        unsafe { &*(self as *const Self as *const u8).add(column_field::<W>(column).offset).cast() }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn any_column(&mut self, column: usize) -> AnyColumn<'_> {
+        // SAFETY: the column is a part of `self`, and is borrowed as that is.
+        unsafe { AnyColumn::new(self as *mut Self as *mut u8, column_field::<W>(column)) }
+    }
+
+    /// The way to change a column at the tick `now`. Inserts and removals are `journaled` unless they are
+    /// a part of a spawn or a despawn.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn writer<'w>(
+        &'w mut self,
+        column: usize,
+        entities: &'w EntityTable,
+        now: u64,
+        journaled: bool,
+    ) -> Writer<'w> {
+        let (fields, field) = (self as *mut Self as *mut u8, column_field::<W>(column));
+        // SAFETY: the column and its rivals are different parts of `self`, which is borrowed for `'w`.
+        let column = unsafe { AnyColumn::new(fields, field) };
+        Writer {
+            column,
+            entities,
+            now,
+            journaled,
+            alone: true,
+            rivals: Rivals::of::<W>(fields, field),
+        }
     }
 
     #[inline(always)]
@@ -133,62 +141,148 @@ impl<W: Schema> Store<W> {
     where
         W: HasComponent<T>,
     {
-        // SAFETY: `HasComponent` promises this field.
-        let entry: &ComponentEntry<T> = unsafe { self.field(W::OFFSET) };
-        ColumnRef { column: &entry.column, entities }
+        // SAFETY: `HasComponent` promises that this is the column of `T`, and the store is shared.
+        unsafe { ColumnRef::new(self.directory(W::INDEX), entities) }
     }
 
+    /// As [`writer`](Self::writer).
     #[cfg_attr(debug_assertions, inline)]
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn column_mut<'w, T>(
         &'w mut self,
         entities: &'w EntityTable,
         now: u64,
+        journaled: bool,
     ) -> ColumnMut<'w, T>
     where
         W: HasComponent<T>,
     {
-        let store: *mut Self = self;
-        // SAFETY: `HasComponent` promises the entry, which starts with its column. That and its rivals
-        // are different fields of the store, which is borrowed for `'w`.
-        let column = unsafe { &mut *store.byte_add(W::OFFSET).cast() };
-        let rivals = Rivals::of::<W, T>(store);
-        ColumnMut { column, entities, now, journaled: true, alone: true, rivals }
+        ColumnMut { writer: self.writer(W::INDEX, entities, now, journaled), of: PhantomData }
+    }
+
+    /// A slot's component.
+    #[inline]
+    pub(crate) fn value(&self, column: usize, slot: Slot) -> Option<ValueRef<'_, W>> {
+        let address = self.directory(column).value(&field::<W>(column).column, slot)?;
+        // SAFETY: the directory names the place, and the store is shared.
+        Some(unsafe { ValueRef::new(column, address) })
+    }
+
+    /// Moves the list's first values to these living slots, one to each, and drops what they replace.
+    pub(crate) fn move_in(
+        &mut self,
+        list: &mut List<W>,
+        slots: &[Slot],
+        entities: &EntityTable,
+        now: u64,
+        journaled: bool,
+    ) {
+        // SAFETY: the list is for the type of that column.
+        unsafe {
+            self.writer(list.entry(), entities, now, journaled).move_in(slots, &mut list.values)
+        }
+    }
+
+    /// Moves the value of a slot that is being despawned to the back of the list. Returns whether it had one.
+    pub(crate) fn move_out(
+        &mut self,
+        list: &mut List<W>,
+        slot: Slot,
+        entities: &EntityTable,
+    ) -> bool {
+        // SAFETY: the list is for the type of that column.
+        unsafe { self.writer(list.entry(), entities, 0, false).move_out(slot, &mut list.values) }
     }
 
     #[inline(always)]
-    pub(crate) fn pending<T>(&mut self) -> &mut Pending<T>
-    where
-        W: HasComponent<T>,
-    {
-        &mut self.component_mut().pending
+    pub(crate) fn journal_mut(&mut self, column: usize) -> &mut Option<Box<Journal>> {
+        &mut self.any_column(column).directory.journal
     }
 
+    /// Removes the components of some lanes of a block if clearing their bits is all that it takes,
+    /// and says whether so.
     #[inline(always)]
-    pub(crate) fn resource<T>(&self) -> &ResourceEntry<T>
+    pub(crate) fn try_forget(&mut self, column: usize, block: usize, mask: u64) -> bool {
+        let trivial = column_field::<W>(column).is_trivial_to_remove;
+        if trivial {
+            // SAFETY: such a column is dense.
+            unsafe { self.any_column(column).directory.forget(block, mask) };
+        }
+        trivial
+    }
+}
+
+/// Resources.
+impl<W: Schema> Store<W> {
+    fn any_resource(&self, entry: usize) -> &AnyResource {
+        // SAFETY: there is a `Resource` at that address, which is an `AnyResource`.
+        unsafe { &*self.address(entry, EntryKind::Resource).cast() }
+    }
+
+    fn any_resource_mut(&mut self, entry: usize) -> &mut AnyResource {
+        // SAFETY: as in `any_resource`.
+        unsafe { &mut *self.address_mut(entry, EntryKind::Resource).cast() }
+    }
+
+    fn resource_field<T>(&mut self) -> &mut Resource<T>
     where
         W: HasResource<T>,
     {
         // SAFETY: `HasResource` promises this field.
-        unsafe { self.field(W::OFFSET) }
+        unsafe { &mut *((self as *mut Self as *mut u8).add(W::OFFSET) as *mut Resource<T>) }
     }
 
     #[inline(always)]
-    pub(crate) fn resource_mut<T>(&mut self) -> &mut ResourceEntry<T>
+    pub(crate) fn resource<T>(&self) -> &T
     where
         W: HasResource<T>,
     {
         // SAFETY: `HasResource` promises this field.
-        unsafe { self.field_mut(W::OFFSET) }
+        unsafe { &*((self as *const Self as *const u8).add(W::OFFSET) as *const Resource<T>) }.get()
     }
 
+    /// Borrows a resource at the tick `now`.
     #[inline(always)]
-    pub(crate) fn events<T>(&self) -> &Log<T>
+    pub(crate) fn resource_mut<T>(&mut self, now: u64) -> &mut T
     where
-        W: HasEvent<T>,
+        W: HasResource<T>,
     {
-        // SAFETY: `HasEvent` promises this field.
-        unsafe { &self.field::<EventEntry<T>>(W::OFFSET).0 }
+        self.resource_field().get_mut(now, W::FUNCTIONS.tick)
+    }
+
+    /// Gives a new world a resource.
+    pub(crate) fn set_resource<T>(&mut self, value: T)
+    where
+        W: HasResource<T>,
+    {
+        self.resource_field().set(value);
+    }
+
+    pub(crate) fn resource_value(&self, entry: usize) -> ValueRef<'_, W> {
+        // SAFETY: the resource has a value there, and the store is shared.
+        unsafe { ValueRef::new(entry, self.any_resource(entry).address()) }
+    }
+
+    /// The tick at which a resource whose changes are tracked was last borrowed mutably.
+    pub(crate) fn lent(&self, entry: usize) -> u64 {
+        self.any_resource(entry).lent
+    }
+
+    pub(crate) fn set_lent(&mut self, entry: usize, tick: u64) {
+        self.any_resource_mut(entry).lent = tick;
+    }
+}
+
+/// Logs.
+impl<W: Schema> Store<W> {
+    fn any_events(&self, entry: usize) -> &AnyLog {
+        // SAFETY: there is a `Log` at that address, which is an `AnyLog`.
+        unsafe { &*self.address(entry, EntryKind::Event).cast() }
+    }
+
+    fn any_events_mut(&mut self, entry: usize) -> &mut AnyLog {
+        // SAFETY: as in `any_events`.
+        unsafe { &mut *self.address_mut(entry, EntryKind::Event).cast() }
     }
 
     #[inline(always)]
@@ -197,100 +291,78 @@ impl<W: Schema> Store<W> {
         W: HasEvent<T>,
     {
         // SAFETY: `HasEvent` promises this field.
-        unsafe { &mut self.field_mut::<EventEntry<T>>(W::OFFSET).0 }
+        unsafe { &mut *((self as *mut Self as *mut u8).add(W::OFFSET) as *mut Log<T>) }
     }
 
-    /// Makes the column of `T` a copy of that in `source`. If a value panics, it is left empty.
-    /// After any panic its index may be out of date.
-    pub(crate) fn copy_column<T: Component + Clone>(&mut self, source: &Self)
-    where
-        W: HasComponent<T>,
-    {
-        if const { !set_of::<W>(W::INDEX).is_empty() } {
-            self.make_way_for(W::INDEX, source.directory(W::INDEX));
+    /// The events that an entry holds, oldest first.
+    pub(crate) fn events(
+        &self,
+        entry: usize,
+    ) -> impl ExactSizeIterator<Item = ValueRef<'_, W>> + Clone {
+        let items = &self.any_events(entry).items;
+        // SAFETY: the deque has a value there, and the store is shared.
+        (0..items.len()).map(move |place| unsafe { ValueRef::new(entry, items.at(place)) })
+    }
+
+    /// The log of an entry's events, or of a tracked component's removals.
+    pub(crate) fn log(&self, entry: usize) -> Option<&AnyLog> {
+        match field::<W>(entry).kind {
+            EntryKind::Resource => None,
+            EntryKind::Event => Some(self.any_events(entry)),
+            _ => Some(self.directory(entry).removals()?),
         }
-        // SAFETY: `HasComponent` promises the field, and `Schema` that `bitwise` is true only of a
-        // `Copy` type. Nothing writes to a store that is shared.
-        unsafe {
-            let source: &ComponentEntry<T> = source.field(W::OFFSET);
-            self.component_mut().column.copy_from(&source.column, W::ENTRIES[W::INDEX].bitwise);
+    }
+
+    pub(crate) fn log_mut(&mut self, entry: usize) -> Option<LogMut<'_>> {
+        match field::<W>(entry).kind {
+            EntryKind::Resource => None,
+            EntryKind::Event => Some(LogMut(self.any_events_mut(entry))),
+            _ => Some(LogMut(&mut self.any_column(entry).into_removals()?.0)),
         }
     }
 }
 
-/// The entries by their numbers, for work that does not start from a type.
-impl<W: Schema> Store<W> {
-    fn entry_mut(&mut self, entry: usize) -> &mut dyn AnyEntry {
-        let info = &W::ENTRIES[entry];
-        // SAFETY: `erase` was made for the field at this offset, which is borrowed as `self` is.
-        unsafe { &mut *(info.erase)((self as *mut Self as *mut u8).add(info.offset)) }
-    }
+impl<W: Schema> Drop for Store<W> {
+    fn drop(&mut self) {
+        /// The entries from this number on. They are dropped even if a destructor before them panics.
+        struct Rest<'a, W: Schema>(&'a mut Store<W>, usize);
 
-    /// How many components, resources or events an entry has, and the bytes that it holds.
-    pub(crate) fn usage(&self, entry: usize) -> (usize, usize) {
-        let info = &W::ENTRIES[entry];
-        // SAFETY: as in `entry_mut`. Nothing is written through the pointer.
-        unsafe { &*(info.erase)((self as *const Self as *mut u8).add(info.offset)) }.usage()
-    }
+        /// Frees a column, even if a destructor of its values panics.
+        struct Free<'a>(AnyColumn<'a>);
 
-    #[inline(always)]
-    pub(crate) fn directory(&self, column: usize) -> &Directory {
-        // SAFETY: a component's entry starts with its column, and that with its directory.
-        unsafe { self.field(W::ENTRIES[..W::COMPONENTS][column].offset) }
-    }
-
-    #[inline(always)]
-    fn directory_mut(&mut self, column: usize) -> &mut Directory {
-        // SAFETY: as in `directory`.
-        unsafe { self.field_mut(W::ENTRIES[..W::COMPONENTS][column].offset) }
-    }
-
-    #[inline(always)]
-    pub(crate) fn journal_mut(&mut self, column: usize) -> &mut Option<Box<Journal>> {
-        &mut self.directory_mut(column).journal
-    }
-
-    /// # Panics
-    /// If the entry is not a component.
-    pub(crate) fn any_column(&mut self, column: usize) -> AnyColumn<'_> {
-        let EntryMut::Column(column) = self.entry_mut(column).parts() else {
-            panic!("entry {column} is not a component");
-        };
-        column
-    }
-
-    /// The log of an entry's events, or of a tracked component's removals.
-    pub(crate) fn log(&mut self, entry: usize) -> Option<&mut dyn Backlog> {
-        match self.entry_mut(entry).parts() {
-            EntryMut::Column(column) => Some(column.into_removals()?),
-            EntryMut::Events(log) => Some(log),
-            EntryMut::Resource => None,
+        impl Drop for Free<'_> {
+            fn drop(&mut self) {
+                self.0.free();
+                *self.0.directory = Directory::EMPTY;
+            }
         }
-    }
 
-    pub(crate) fn discard_pending(&mut self, entry: usize) {
-        self.entry_mut(entry).discard_pending();
-    }
-
-    /// Removes the components of some lanes of a block if clearing their bits is all that it takes,
-    /// and says whether so.
-    #[inline(always)]
-    pub(crate) fn try_forget(&mut self, column: usize, block: usize, mask: u64) -> bool {
-        let trivial = W::ENTRIES[..W::COMPONENTS][column].is_trivial_to_remove();
-        if trivial {
-            // SAFETY: a column without `remove` is dense.
-            unsafe { self.directory_mut(column).forget(block, mask) };
+        impl<W: Schema> Rest<'_, W> {
+            fn drop_all(&mut self) {
+                while self.1 < W::ENTRIES.len() {
+                    let (store, entry) = (&mut *self.0, self.1);
+                    self.1 += 1;
+                    match field::<W>(entry).kind {
+                        // SAFETY: each entry comes once, and the store is not used again.
+                        EntryKind::Resource => unsafe {
+                            ptr::drop_in_place(store.any_resource_mut(entry))
+                        },
+                        // SAFETY: as for a resource.
+                        EntryKind::Event => unsafe {
+                            ptr::drop_in_place(store.any_events_mut(entry))
+                        },
+                        _ => Free(store.any_column(entry)).0.reset(),
+                    }
+                }
+            }
         }
-        trivial
-    }
 
-    /// Drops a slot's component, if it has one.
-    #[inline]
-    pub(crate) fn drop_component(&mut self, column: usize, entities: &EntityTable, slot: Slot) {
-        let info = &W::ENTRIES[..W::COMPONENTS][column];
-        // SAFETY: a component's entry starts with its column, which is borrowed as `self` is.
-        unsafe {
-            info.drop_component((self as *mut Self).cast::<u8>().add(info.offset), entities, slot)
+        impl<W: Schema> Drop for Rest<'_, W> {
+            fn drop(&mut self) {
+                self.drop_all();
+            }
         }
+
+        Rest(self, 0).drop_all();
     }
 }

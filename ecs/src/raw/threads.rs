@@ -1,12 +1,12 @@
 //! Running jobs on one world from several threads at once.
 
 use super::borrow::Loan;
+use super::buffer::BoxError;
 use super::job::Job;
 use super::schema::Schema;
-use super::store::WorldState;
+use super::state::WorldState;
 use crate::access::Access;
 use crate::change::{Clocks, Cursor};
-use crate::queue::BoxError;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::marker::PhantomData;

@@ -2,9 +2,9 @@
 
 use super::SystemOutput;
 use super::output::Sealed;
+use crate::command::Commands;
 use crate::raw::{Schema, state_mut};
 use crate::system::{Allows, Cursorless, SystemOnce};
-use crate::world::Commands;
 
 impl<W: Schema> Commands<'_, W> {
     /// Queues [`World::run`](crate::World::run). The system's own commands are applied before those
@@ -33,7 +33,7 @@ impl<W: Schema> Commands<'_, W> {
         self.queue(|world| {
             let state = state_mut(world);
             let error = state.run_as("", system).into_result().err();
-            state.queue.rejected.keep(error);
+            state.keep_refusal(error);
         });
     }
 }

@@ -1,4 +1,4 @@
-use crate::queue::BoxError;
+use crate::raw::BoxError;
 use alloc::boxed::Box;
 use alloc::string::{String, ToString};
 use core::error::Error;

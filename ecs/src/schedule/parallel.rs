@@ -6,7 +6,7 @@ use super::task::Task;
 use super::trace::Trace;
 use super::{Schedule, ScheduleError, plan};
 
-use crate::queue::BoxError;
+use crate::raw::BoxError;
 use crate::raw::{Call, Overlap, Schema, WorldState, state_mut};
 use alloc::vec::Vec;
 

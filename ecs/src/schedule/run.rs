@@ -6,7 +6,7 @@ use super::state::Interrupted;
 use super::task::Task;
 use super::{Schedule, ScheduleError};
 use crate::bits::BitSet;
-use crate::queue::BoxError;
+use crate::raw::BoxError;
 use crate::raw::{Schema, WorldState};
 use alloc::format;
 use alloc::vec::Vec;
@@ -47,7 +47,7 @@ impl<W: Schema> Schedule<W> {
         // whose conditions do not hold yet.
         if let Some(Prepared { reads: true, logs, .. }) = &self.prepared {
             for task in self.tasks.iter_mut().chain(&mut self.repeat) {
-                task.for_each_key(&mut |key| key.register(state));
+                task.for_each_cursor(&mut |cursor| cursor.register(state));
             }
             state.trim_logs(logs);
         }
@@ -70,9 +70,9 @@ impl<W: Schema> Schedule<W> {
             task.prepare(&self.name);
         }
         let (mut reads, mut logs) = (false, BitSet::EMPTY);
-        self.for_each_key(&mut |key| {
+        self.for_each_cursor(&mut |cursor| {
             reads = true;
-            key.reader.logs.iter().for_each(|&entry| _ = logs.insert(entry));
+            cursor.reader.logs.iter().for_each(|&entry| _ = logs.insert(entry));
         });
         self.prepared = Some(Prepared {
             order,
@@ -152,7 +152,7 @@ impl<W: Schema> Task<W> {
     ) -> Result<(), ScheduleError> {
         match &mut self.nested {
             Some(nested) if allowed => return nested.repeat(state, pass),
-            Some(nested) => nested.for_each_key(&mut |key| key.pass_over(state)),
+            Some(nested) => nested.for_each_cursor(&mut |cursor| cursor.pass_over(state)),
             None => {}
         }
         Ok(())
@@ -169,6 +169,6 @@ pub fn run_and_flush<W: Schema, R>(
     if !has_commands {
         return systems(state);
     }
-    let (result, refused) = state.try_run_then_flush(systems);
+    let (result, refused) = state.run_system_then_flush(systems);
     result.and_then(|output| refused.map_or(Ok(output), Err))
 }

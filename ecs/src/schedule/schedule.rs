@@ -3,7 +3,7 @@ use super::output::ConditionOutput;
 use super::run::Prepared;
 use super::section::{Place, Rank};
 use super::state::StateType;
-use super::step::CursorKey;
+use super::step::StepCursor;
 use super::task::Task;
 use super::{AddedSystem, Phase, ScheduleError, Section, SystemOutput};
 use crate::raw::{Schema, state_mut};
@@ -227,9 +227,9 @@ impl<W: Schema> Schedule<W> {
         AddedSystem(self).named(&name)
     }
 
-    /// Visits the key of each cursor, in nested schedules too.
-    pub(super) fn for_each_key(&mut self, visit: &mut dyn FnMut(&mut CursorKey)) {
-        self.tasks.iter_mut().chain(&mut self.repeat).for_each(|task| task.for_each_key(visit));
+    /// Visits the cursor of each step that has one, in nested schedules too.
+    pub(super) fn for_each_cursor(&mut self, visit: &mut dyn FnMut(&mut StepCursor)) {
+        self.tasks.iter_mut().chain(&mut self.repeat).for_each(|task| task.for_each_cursor(visit));
     }
 }
 

@@ -1,16 +1,15 @@
 //! One function of a schedule: a run condition, or a system.
 
 use crate::access::Access;
-use crate::change::{Clocks, LINGER};
-use crate::raw::{Bind, HasResource, Job, Outcome, Schema, WorldState, WriteResource};
+use crate::change::{Clocks, CursorKey};
+use crate::raw::{Bind, HasResource, Job, LINGER, Outcome, Schema, WorldState, WriteResource};
 use crate::system::{Allows, System, needs_cursor};
 use crate::world::Reader;
 use alloc::boxed::Box;
-use alloc::string::String;
 
 pub struct Step<W: Schema> {
     pub job: Job<W>,
-    pub key: Option<Box<CursorKey>>,
+    pub cursor: Option<Box<StepCursor>>,
     /// Whether it takes `&mut W`.
     pub owns_world: bool,
     /// The ticks that have been handed to it ahead of a parallel run.
@@ -19,21 +18,19 @@ pub struct Step<W: Schema> {
 }
 
 /// The way to a step's cursor in the world.
-pub struct CursorKey {
-    pub name: String,
-    /// How much of the name is that of the schedule.
-    pub schedule_len: usize,
+pub struct StepCursor {
+    pub key: CursorKey,
     pub reader: Reader,
     /// Where the cursor was last time.
     index: usize,
 }
 
-impl CursorKey {
+impl StepCursor {
     /// The index of the cursor, which is added to the world if need be.
     #[inline]
     pub fn resolve<W: Schema>(&mut self, state: &mut WorldState<W>) -> usize {
-        self.index = state.cursor(&self.name, &self.reader, self.index);
-        state.cursors.as_mut_slice()[self.index].schedule_len = Some(self.schedule_len);
+        self.index = state.cursors.find_or_add(&self.key, self.index);
+        state.ready_cursor(self.index, &self.reader);
         self.index
     }
 
@@ -81,10 +78,10 @@ impl<W: Schema> Step<W> {
 
     fn of(job: Job<W>, needs_cursor: bool, watched: &'static Access, owns_world: bool) -> Self {
         let reader = Reader::of::<W>(watched);
-        let key = CursorKey { name: String::new(), schedule_len: 0, reader, index: 0 };
+        let cursor = StepCursor { key: CursorKey::default(), reader, index: 0 };
         Self {
             job,
-            key: needs_cursor.then(|| Box::new(key)),
+            cursor: needs_cursor.then(|| Box::new(cursor)),
             owns_world,
             #[cfg(feature = "parallel")]
             now: Clocks::default(),
@@ -94,8 +91,8 @@ impl<W: Schema> Step<W> {
     /// Takes the ticks for a run from the world's clocks.
     #[inline]
     pub fn take_ticks(&self, state: &mut WorldState<W>) -> Clocks {
-        match &self.key {
-            Some(key) => state.take_ticks(&key.reader),
+        match &self.cursor {
+            Some(cursor) => state.take_ticks(&cursor.reader),
             None => state.now(),
         }
     }
@@ -104,16 +101,16 @@ impl<W: Schema> Step<W> {
     /// index of its cursor, if it has one.
     #[inline]
     pub fn arrive(&mut self, state: &mut WorldState<W>) -> Option<usize> {
-        let key = self.key.as_mut()?;
-        state.note_ends(&mut key.reader);
-        Some(key.resolve(state))
+        let cursor = self.cursor.as_mut()?;
+        state.note_ends(&mut cursor.reader);
+        Some(cursor.resolve(state))
     }
 
     /// To be called when the schedule moves on, before any commands are applied.
     #[inline]
     pub fn leave(&self, state: &mut WorldState<W>) {
-        if let Some(key) = &self.key {
-            state.expire(key.index, &key.reader);
+        if let Some(cursor) = &self.cursor {
+            state.expire(cursor.index, &cursor.reader);
         }
     }
 
@@ -133,9 +130,9 @@ impl<W: Schema> Step<W> {
     /// Such a step applies commands as it goes, and fails afterwards if one was refused.
     #[inline(never)]
     fn run_on_world(&mut self, state: &mut WorldState<W>, now: Clocks) -> Outcome {
-        let mark = state.queue.rejected.set_aside();
+        let mark = state.set_refusals_aside();
         let outcome = self.job.run(state, now, None);
-        let refused = state.queue.rejected.take_since(mark);
+        let refused = state.take_refusal_since(mark);
         outcome.and_then(|go_on| refused.map_or(Ok(go_on), Err))
     }
 }

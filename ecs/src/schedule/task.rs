@@ -3,14 +3,14 @@
 use super::arrange::Side;
 use super::order::TaskOrder;
 use super::section::{Place, Rank};
-use super::step::{CursorKey, Step};
+use super::step::{Step, StepCursor};
 use super::{Phase, Schedule};
 use crate::access::{Access, Mode};
-use crate::change::{Clocks, condition_name, portable};
+use crate::change::{Clocks, CursorKey};
 use crate::raw::{Outcome, Schema, WorldState};
 use crate::system::{Allows, System, has_commands};
 use alloc::boxed::Box;
-use alloc::format;
+
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -92,12 +92,12 @@ impl<W: Schema> Task<W> {
         }
     }
 
-    /// Visits the key of each cursor, in a nested schedule too.
+    /// Visits the cursor of each step that has one, in a nested schedule too.
     #[inline]
-    pub fn for_each_key(&mut self, visit: &mut dyn FnMut(&mut CursorKey)) {
-        self.steps.iter_mut().filter_map(|step| step.key.as_deref_mut()).for_each(&mut *visit);
+    pub fn for_each_cursor(&mut self, visit: &mut dyn FnMut(&mut StepCursor)) {
+        self.steps.iter_mut().filter_map(|step| step.cursor.as_deref_mut()).for_each(&mut *visit);
         if let Some(nested) = &mut self.nested {
-            nested.for_each_key(visit);
+            nested.for_each_cursor(visit);
         }
     }
 
@@ -110,8 +110,8 @@ impl<W: Schema> Task<W> {
                 if let Access::Use(entry, Mode::Owns, _) = *sent
                     && W::ENTRIES.get(entry).is_some_and(|info| info.expires)
                 {
-                    let mut keys = self.steps[i + 1..].iter().flat_map(|step| &step.key);
-                    found |= keys.any(|key| key.reader.logs.contains(&entry));
+                    let mut cursors = self.steps[i + 1..].iter().flat_map(|step| &step.cursor);
+                    found |= cursors.any(|cursor| cursor.reader.logs.contains(&entry));
                 }
             });
         }
@@ -124,17 +124,14 @@ impl<W: Schema> Task<W> {
 
         self.is_plain = !self.has_commands
             && self.nested.is_none()
-            && matches!(self.steps[..], [Step { key: None, owns_world: false, .. }]);
+            && matches!(self.steps[..], [Step { cursor: None, owns_world: false, .. }]);
     }
 
     fn name_cursors(&mut self, schedule: &str) {
-        let conditions = self.steps.len() - 1;
-        for (i, step) in self.steps.iter_mut().enumerate() {
-            if let Some(key) = &mut step.key {
-                let schedule = portable(schedule);
-                let system = format!("{schedule}/{}", portable(&self.name));
-                key.name = if i < conditions { condition_name(&system, i + 1) } else { system };
-                key.schedule_len = schedule.len();
+        let conditions = self.steps.len() as u32 - 1;
+        for (step, number) in self.steps.iter_mut().zip((1..=conditions).chain([0])) {
+            if let Some(cursor) = &mut step.cursor {
+                cursor.key = CursorKey::new(Some(schedule), &self.name, number);
             }
         }
     }

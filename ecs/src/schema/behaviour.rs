@@ -1,32 +1,54 @@
-//! A component's hooks and requirements, as plain data. `S` is the state of the world that they
-//! work on, which a later module defines.
+//! A component's hooks and requirements in a world of type `W`, as plain data.
 
+use super::{LinkKind, LinkTable};
 use crate::entity::{Entity, Slot};
 use alloc::string::String;
 use alloc::vec::Vec;
 
-/// All that a component does beyond being stored.
+/// Gives a component's [`Behaviour`]. Its bounds are checked once, where a world lists it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is declared with `hooks`, but has none for the world `{W}`",
+    label = "needs `Hooks<{W}>`",
+    note = "write `impl Hooks<{W}> for {Self}`, or take `hooks` out of its `#[component(..)]`"
+)]
 #[doc(hidden)]
-pub struct Behaviour<S: 'static> {
-    pub(crate) hooks: Option<HookTable<S>>,
-    pub(crate) requirements: &'static [Requirement<S>],
-    /// Checks the component's invariants in a world that has just been loaded.
-    #[cfg_attr(not(feature = "serde"), allow(dead_code))]
-    pub(crate) validate: Option<fn(&S) -> Result<(), String>>,
+pub trait Lifecycle<W: 'static> {
+    const BEHAVIOUR: Behaviour<W>;
+    /// How a component that links entities is copied.
+    const LINKS: Option<&'static LinkTable<W>> = None;
 }
 
-impl<S> Behaviour<S> {
-    pub const NONE: Self = Self { hooks: None, requirements: &[], validate: None };
+/// The lifecycle of a component without hooks or requirements.
+#[doc(hidden)]
+pub enum Inert {}
+
+impl<W: 'static> Lifecycle<W> for Inert {
+    const BEHAVIOUR: Behaviour<W> = Behaviour::NONE;
+}
+
+/// All that a component does beyond being stored.
+#[doc(hidden)]
+pub struct Behaviour<W: 'static> {
+    pub(crate) hooks: Option<HookTable<W>>,
+    pub(crate) requirements: &'static [Requirement<W>],
+    /// What its links are, if it is the component of a tree, a grouping or a relation.
+    pub(crate) links: Option<LinkKind>,
+    /// Checks the component's invariants in a world that has just been loaded.
+    #[cfg_attr(not(feature = "serde"), allow(dead_code))]
+    pub(crate) validate: Option<fn(&W) -> Result<(), String>>,
+}
+
+impl<W> Behaviour<W> {
+    pub const NONE: Self = Self { hooks: None, requirements: &[], links: None, validate: None };
 
     #[must_use]
-    pub const fn require(mut self, requirements: &'static [Requirement<S>]) -> Self {
+    pub const fn require(mut self, requirements: &'static [Requirement<W>]) -> Self {
         self.requirements = requirements;
         self
     }
 
-    /// Whether the component links entities, as those of trees and groups do.
     pub(crate) const fn is_link(&self) -> bool {
-        matches!(self.hooks, Some(HookTable { layer: Layer::Links, .. }))
+        self.links.is_some()
     }
 
     /// Whether an insert of the component has more to do than to store it.
@@ -35,26 +57,31 @@ impl<S> Behaviour<S> {
     }
 }
 
-/// When a component's hooks run, among those of its entity.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Layer {
-    /// First after an insert and last before a removal, so that other hooks find links intact.
-    Links,
-    User,
+pub struct HookTable<W> {
+    /// By [`Hook`].
+    pub run: [fn(&mut W, Entity); 3],
+    pub dependants: fn(&W, Entity, &mut Vec<Entity>),
 }
 
-pub struct HookTable<S> {
-    pub layer: Layer,
-    pub on_insert: fn(&mut S, Entity),
-    pub on_replace: fn(&mut S, Entity),
-    pub on_remove: fn(&mut S, Entity),
-    pub dependants: fn(&S, Entity, &mut Vec<Entity>),
+#[derive(Clone, Copy)]
+pub enum Hook {
+    Insert,
+    Replace,
+    Remove,
+}
+
+/// A hook that is yet to run, for the component that has this number.
+#[derive(Clone, Copy)]
+pub struct DueHook {
+    pub hook: Hook,
+    pub entity: Entity,
+    pub column: usize,
 }
 
 /// A component that another requires.
 #[doc(hidden)]
-pub struct Requirement<S> {
+pub struct Requirement<W> {
     pub(crate) column: usize,
     /// Gives the slot the component's default, as a part of its spawn if the flag is set.
-    pub(crate) insert: fn(&mut S, Slot, bool),
+    pub(crate) insert: fn(&mut W, Slot, bool),
 }

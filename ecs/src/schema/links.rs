@@ -1,7 +1,8 @@
-//! How a component that links entities is copied and compared. Its values name their neighbours, so they are not
-//! cloned: the links are noted, and made anew between the copies.
+//! How a component that links entities is copied and compared. Its values name their neighbours, so they
+//! are never cloned from one entity to another. Links are described by [`LinkEdit`]s, and a copy is the
+//! edits that lead to it from no links at all.
 
-use super::{LinkEdit, View};
+use super::LinkEdit;
 use crate::entity::{Entity, IdList, Slot};
 use alloc::vec::Vec;
 
@@ -28,24 +29,44 @@ impl LinkRules {
     pub(crate) const NONE: Self = Self { one_target: false, despawn_sources: false };
 }
 
-/// `S` is the state of the world, which a later module defines.
+/// A world, and which of its entities a delta is about.
+pub struct View<'a, W> {
+    pub world: &'a W,
+    /// A mask for each block, of living slots.
+    pub shown: &'a [u64],
+}
+
+impl<W> Clone for View<'_, W> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<W> Copy for View<'_, W> {}
+
+impl<W> View<'_, W> {
+    #[inline]
+    pub fn mask(self, block: usize) -> u64 {
+        self.shown.get(block).copied().unwrap_or(0)
+    }
+}
+
+/// What one tree, grouping or relation of the world `W` can do.
 #[doc(hidden)]
-pub struct LinkTable<S> {
-    pub(crate) kind: LinkKind,
-    /// The links that have both ends among these entities, as pairs of their rows, in the order in
-    /// which to make them. Its cost follows those entities.
-    pub(crate) record: fn(&S, &IdList) -> Vec<(u32, u32)>,
-    /// Gives a slot that is being spawned the component, without links.
-    pub(crate) insert: fn(&mut S, Slot),
-    pub(crate) link: fn(&mut S, Entity, Entity),
-    /// Gives a twin the links that its original has to entities which were not copied.
-    pub(crate) link_outside: fn(&mut S, Entity, Entity, &IdList),
-    /// The changes that lead from the links in the second view to those in the first.
-    pub(crate) compare: fn(View<'_, S>, View<'_, S>) -> Vec<LinkEdit>,
-    /// Whether such changes can be made. Their ids need not be alive yet.
-    pub(crate) allows: fn(&S, &[LinkEdit]) -> bool,
-    pub(crate) relink: fn(&mut S, &[LinkEdit]),
-    /// Makes the column a copy of that in another state.
+pub struct LinkTable<W> {
+    /// The edits that lead from the links in the second view to those in the first.
+    pub(crate) between: fn(View<'_, W>, View<'_, W>) -> Vec<LinkEdit>,
+    /// The edits that make the links among these entities. Its cost follows those entities.
+    pub(crate) among: fn(&W, &IdList) -> Vec<LinkEdit>,
+    /// The further edits that give twins the links that their originals have to entities which were not
+    /// copied. The list has the originals, and the slice their twins.
+    pub(crate) to_outside: fn(&W, &IdList, &[Entity]) -> Vec<LinkEdit>,
+    /// Whether edits can be made without a cycle in a tree. Their ids need not be alive yet.
+    pub(crate) allows: fn(&W, &[LinkEdit]) -> bool,
+    /// Gives a slot the component without links, as a part of its spawn if the flag is set.
+    pub(crate) insert: fn(&mut W, Slot, bool),
+    pub(crate) apply: fn(&mut W, &[LinkEdit]),
+    /// Makes the column a copy of that in another world.
     #[cfg_attr(not(feature = "serde"), allow(dead_code))]
-    pub(crate) copy_column: fn(&mut S, &S),
+    pub(crate) copy_column: fn(&mut W, &W),
 }

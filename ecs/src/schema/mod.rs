@@ -1,23 +1,28 @@
-//! What a component's declaration says, and the guard through which a tracked one is written.
+//! What the declarations of components and resources say: their storage, their hooks and links, and
+//! where they hold ids.
 
 mod behaviour;
 mod component;
 mod guard;
 mod index;
+mod kind;
+mod link_edit;
 mod links;
 mod mapping;
-mod relink;
+mod resource;
 mod storage;
 
-pub use behaviour::{Behaviour, HookTable, Layer, Requirement};
+pub use behaviour::{Behaviour, DueHook, Hook, HookTable, Inert, Lifecycle, Requirement};
 pub use component::{
     Component, Editable, Hooked, Indexed, LinkOptions, Mutable, Options, Sparse, Tracked,
 };
 pub use guard::{ComponentMut, Mut, Track, Tracking, Untracked};
 pub use index::{AnyIndex, ByKey, HasKey, Holders, Indexing, Key, KeyIndex, NoIndex};
-pub use links::{LinkKind, LinkRules, LinkTable};
+pub use kind::EntryKind;
+pub use link_edit::LinkEdit;
+pub use links::{LinkKind, LinkRules, LinkTable, View};
 pub use mapping::{Insist, MapEntities, Plan, Search};
-pub use relink::{LinkEdit, View};
+pub use resource::{AssignFn, MapFn, ResourceFunctions, SameFn, TickFn};
 pub use storage::{Packed, Paged, Storage};
 
 use sealed::Sealed;

@@ -1,11 +1,33 @@
-use super::Cloned;
-use crate::raw::{ComponentOf, HasEvent, HasResource, Schema, Store, WorldState, state, state_mut};
-use crate::world::{AsComponent, AsEvent, AsResource, Declared, Entry, Transient, Visitor, Visits};
+use crate::layout::Compaction;
+use crate::raw::{Cloner, Schema, WorldState, state, state_mut};
+use crate::world::{EntryOf, Movable};
 use alloc::vec::Vec;
 use core::mem;
 
+/// A world that derives `Clone`, so that its entities can be copied.
+#[diagnostic::on_unimplemented(
+    message = "the entities of the world `{Self}` cannot be copied",
+    note = "add `#[derive(Clone)]` to it, inside `world!`, or use `move_out` and `move_in`",
+    note = "if the world is generic, add the bound `{Self}: ecs::bounds::Cloneable`"
+)]
+pub trait Cloneable: Movable {
+    /// One for each entry, or `None` if it is transient.
+    #[doc(hidden)]
+    const CLONERS: &'static [Option<Cloner<Self>>];
+}
+
 #[doc(hidden)]
-pub fn clone<W: Declared<EntryList: for<'a> Visits<Cloner<'a, W>>>>(source: &W) -> W {
+pub const fn cloner<W: Schema, E: EntryOf<W, Value: Clone>>() -> Cloner<W> {
+    Cloner::new(E::TYPED)
+}
+
+/// The cloner of an entry that is not transient.
+pub fn cloner_at<W: Cloneable>(entry: usize) -> &'static Cloner<W> {
+    W::CLONERS[entry].as_ref().expect("a transient entry is never cloned")
+}
+
+#[doc(hidden)]
+pub fn clone<W: Cloneable>(source: &W) -> W {
     let mut copy = WorldState::new();
     copy_state(&mut copy, state(source));
     copy.default_resources().expect("transient resources have defaults");
@@ -13,17 +35,11 @@ pub fn clone<W: Declared<EntryList: for<'a> Visits<Cloner<'a, W>>>>(source: &W) 
 }
 
 #[doc(hidden)]
-pub fn clone_from<W: Declared<EntryList: for<'a> Visits<Cloner<'a, W>>>>(
-    world: &mut W,
-    source: &W,
-) {
+pub fn clone_from<W: Cloneable>(world: &mut W, source: &W) {
     copy_state(state_mut(world), state(source));
 }
 
-fn copy_state<W>(state: &mut WorldState<W>, source: &WorldState<W>)
-where
-    W: Declared<EntryList: for<'a> Visits<Cloner<'a, W>>>,
-{
+fn copy_state<W: Cloneable>(state: &mut WorldState<W>, source: &WorldState<W>) {
     /// If a value panics while it is cloned or dropped, the columns are left of two worlds. This
     /// then empties the world, so that it is at least consistent.
     struct EmptyOnPanic<'a, W: Schema>(&'a mut WorldState<W>);
@@ -37,78 +53,42 @@ where
     }
 
     // Commands that wait behind a queued closure belong to the world that is being replaced.
-    if state.queue.depth() != 0 {
-        state.discard_commands();
-    }
+    (state.running_closure, state.queue.reserved) = (0, 0);
     source.copy_entities(&mut state.entities, &mut state.allocator);
-    for column in 0..W::COMPONENTS {
-        match (state.store.journal_mut(column), source.store.directory(column).journal()) {
-            (journal, Some(theirs)) => journal.get_or_insert_default().copy_from(theirs),
-            (journal, None) => *journal = None,
-        }
-    }
+    Compaction::copy(
+        &mut state.compaction,
+        &mut state.store,
+        source.compaction.as_ref(),
+        &source.store,
+    );
     state.clock = source.clock;
     state.transient_clock = source.transient_clock;
-    state.queue.rejected.take();
+    state.take_refusal();
     state.cursors.copy_from(&source.cursors);
 
     let guard = EmptyOnPanic(state);
-    for entry in (0..W::ENTRIES.len()).filter(|&entry| W::ENTRIES[entry].transient) {
+    for (entry, info) in W::ENTRIES.iter().enumerate().filter(|(_, info)| info.transient) {
         reset(guard.0, entry);
+        if info.watched {
+            // A transient resource outlives a rollback, which must not leave its tick ahead of the clock.
+            let lent = guard.0.store.lent(entry).min(source.transient_clock);
+            guard.0.store.set_lent(entry, lent);
+        }
     }
-    W::EntryList::visit(&mut Cloner { to: &mut guard.0.store, from: &source.store });
+    for cloner in W::CLONERS.iter().flatten() {
+        guard.0.store.copy_entry(&source.store, cloner);
+    }
     mem::forget(guard);
 }
 
 /// Empties a column or a log, and sends the log's readers back to its start.
 fn reset<W: Schema>(state: &mut WorldState<W>, entry: usize) {
     state.cursors.rewind(entry);
-    if let Some(log) = state.store.log(entry) {
+    if let Some(mut log) = state.store.log_mut(entry) {
         log.reset();
     }
     if entry < W::COMPONENTS {
         state.store.any_column(entry).reset();
     }
     state.update_followed(entry);
-}
-
-pub struct Cloner<'a, W: Schema> {
-    to: &'a mut Store<W>,
-    from: &'a Store<W>,
-}
-
-impl<W: Schema, T, const N: usize> Visitor<Entry<AsComponent, T, N>> for Cloner<'_, W>
-where
-    T: ComponentOf<W> + Cloned<W, N>,
-{
-    fn visit(&mut self) {
-        self.to.copy_column::<T>(self.from);
-    }
-}
-
-impl<W: HasResource<T>, T, const N: usize> Visitor<Entry<AsResource, T, N>> for Cloner<'_, W>
-where
-    T: Cloned<W, N>,
-{
-    fn visit(&mut self) {
-        self.to.resource_mut::<T>().0.clone_from(&self.from.resource().0);
-    }
-}
-
-impl<W: HasEvent<T>, T, const N: usize> Visitor<Entry<AsEvent, T, N>> for Cloner<'_, W>
-where
-    T: Cloned<W, N>,
-{
-    fn visit(&mut self) {
-        let (to, from) = (self.to.events_mut::<T>(), self.from.events());
-        if const { W::ENTRIES[N].is_copy() } {
-            to.copy_from(from)
-        } else {
-            to.clone_each_from(from)
-        }
-    }
-}
-
-impl<W: Schema, E> Visitor<Transient<E>> for Cloner<'_, W> {
-    fn visit(&mut self) {}
 }

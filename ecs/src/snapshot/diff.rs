@@ -1,8 +1,9 @@
-use super::Compared;
 use crate::change::Cursor;
 use crate::entity::{Entity, Slot};
-use crate::raw::{ComponentOf, HasEvent, HasResource, Schema, WorldState, state};
-use crate::world::{AsComponent, AsEvent, AsResource, Declared, Entry, Transient, Visitor, Visits};
+use crate::layout::Compaction;
+use crate::raw::{AnyLog, Schema, ValueRef, WorldState, state};
+use crate::schema::EntryKind;
+use crate::world::EntryOf;
 use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -85,46 +86,64 @@ impl fmt::Display for Difference {
     message = "the world `{Self}` cannot be compared",
     note = "add `#[derive(PartialEq)]` to it, inside `world!`"
 )]
-#[cfg_attr(doc, ecs_macros::shown_as(pub trait Comparable: Schema))]
-pub trait Comparable: Declared<EntryList: for<'a> Visits<Comparer<'a, Self>>> {}
+pub trait Comparable: Schema {
+    /// One for each entry, or `None` if it is transient.
+    #[doc(hidden)]
+    const COMPARERS: &'static [Option<Comparer<Self>>];
+}
 
-#[diagnostic::do_not_recommend]
+/// Says whether two values of one entry are equal.
 #[doc(hidden)]
-impl<W: PartialEq + Declared<EntryList: for<'a> Visits<Comparer<'a, W>>>> Comparable for W {}
+pub type Comparer<W> = fn(ValueRef<'_, W>, ValueRef<'_, W>) -> bool;
+
+#[doc(hidden)]
+pub const fn comparer<W, E: EntryOf<W, Value: PartialEq>>() -> Comparer<W> {
+    |a, b| *a.get(E::TYPED) == *b.get(E::TYPED)
+}
 
 /// The first `limit` differences, those of entities and values before those of bookkeeping.
 #[doc(hidden)]
 pub fn diff<W: Comparable>(a: &W, b: &W, limit: usize) -> Vec<Difference> {
     let (a, b) = (state(a), state(b));
-    let mut comparer = Comparer { a, b, found: Vec::new(), limit };
+    let mut differences = Differences { a, b, found: Vec::new(), limit };
     let only_in = |a: &'_ WorldState<W>, b: &'_ WorldState<W>| -> Vec<_> {
         a.entities.iter().filter(|&e| !b.entities.contains(e)).take(limit).collect()
     };
-    comparer.report(only_in(a, b).into_iter().chain(only_in(b, a)).map(Difference::Entity));
+    differences.report(only_in(a, b).into_iter().chain(only_in(b, a)).map(Difference::Entity));
     if !a.entities.disabled().is_empty() || !b.entities.disabled().is_empty() {
         let differs = |&slot: &Slot| {
             let other = b.entities.slot(a.entities.id(slot));
             other.is_ok_and(|other| a.entities.is_disabled(slot) != b.entities.is_disabled(other))
         };
         let slots = a.entities.slots().filter(differs);
-        comparer.report(slots.map(|slot| Difference::Disabled(a.entities.id(slot))));
+        differences.report(slots.map(|slot| Difference::Disabled(a.entities.id(slot))));
     }
-    W::EntryList::visit(&mut comparer);
+    for (entry, equal) in W::COMPARERS.iter().enumerate() {
+        let Some(equal) = *equal else { continue };
+        match W::ENTRIES[entry].kind() {
+            EntryKind::Resource => differences.resource(entry, equal),
+            EntryKind::Event => differences.events(entry, equal),
+            _ => differences.column(entry, equal),
+        }
+    }
     let same_ids = a.allocator == b.allocator && a.entities.same_ids(&b.entities);
-    comparer.report((!same_ids).then_some(Difference::FutureIds));
-    comparer.report((!same_layout(a, b, same_ids)).then_some(Difference::Layout));
-    comparer.report((a.clock != b.clock).then_some(Difference::Clock));
-    comparer.report(differing_cursors(a, b).map(|name| Difference::Cursor(name.into())));
-    comparer.found
+    differences.report((!same_ids).then_some(Difference::FutureIds));
+    differences.report((!same_layout(a, b, same_ids)).then_some(Difference::Layout));
+    differences.report((a.clock != b.clock).then_some(Difference::Clock));
+    differences.report(differing_cursors(a, b).map(|name| Difference::Cursor(name.into())));
+    differences.found
 }
 
 fn same_layout<W: Schema>(a: &WorldState<W>, b: &WorldState<W>, same_ids: bool) -> bool {
-    let same_journal = |n| a.store.directory(n).journal() == b.store.directory(n).journal();
+    let same_compaction = match (&a.compaction, &b.compaction) {
+        (Some(ours), Some(theirs)) => {
+            Compaction::is_same((ours, &a.allocator, &a.store), (theirs, &b.allocator, &b.store))
+        }
+        (ours, theirs) => ours.is_none() && theirs.is_none(),
+    };
     let in_place =
         |slot| b.entities.slot(a.entities.id(slot)).ok().is_none_or(|other| other == slot);
-    a.allocator.same_compaction(&b.allocator)
-        && (0..W::COMPONENTS).all(same_journal)
-        && (same_ids || a.entities.slots().all(in_place))
+    same_compaction && (same_ids || a.entities.slots().all(in_place))
 }
 
 /// The names of the cursors that differ or are in only one world, in alphabetical order.
@@ -133,7 +152,7 @@ fn differing_cursors<'a, W: Schema>(
     b: &'a WorldState<W>,
 ) -> impl Iterator<Item = &'a str> {
     let same = |a: &Cursor, b: &Cursor| {
-        (a.name(), a.last_run.lasting) == (b.name(), b.last_run.lasting)
+        (a.key(), a.last_run.lasting) == (b.key(), b.last_run.lasting)
             && a.lasting_bookmarks::<W>().eq(b.lasting_bookmarks::<W>())
     };
     // Worlds with one history have their cursors in one order, and then nothing is left to sort.
@@ -150,27 +169,43 @@ fn differing_cursors<'a, W: Schema>(
     pairs.into_iter().filter_map(move |(name, pair)| differs(pair).then_some(name))
 }
 
-pub struct Comparer<'a, W: Schema> {
+struct Differences<'a, W: Schema> {
     a: &'a WorldState<W>,
     b: &'a WorldState<W>,
     found: Vec<Difference>,
     limit: usize,
 }
 
-impl<W: Schema> Comparer<'_, W> {
+impl<W: Schema> Differences<'_, W> {
     fn report(&mut self, differences: impl IntoIterator<Item = Difference>) {
         self.found.extend(differences.into_iter().take(self.limit - self.found.len()));
     }
 
-    /// Compares the column numbered `column`. `equal` compares the values of a slot in each world.
-    fn column(&mut self, column: usize, equal: &dyn Fn(Slot, Slot) -> bool) {
+    fn resource(&mut self, entry: usize, equal: Comparer<W>) {
+        let (a, b) = (&self.a.store, &self.b.store);
+        let same = equal(a.resource_value(entry), b.resource_value(entry))
+            && a.lent(entry) == b.lent(entry);
+        self.report((!same).then_some(Difference::Resource(W::ENTRIES[entry].name)));
+    }
+
+    fn events(&mut self, entry: usize, equal: Comparer<W>) {
+        let (a, b) = (&self.a.store, &self.b.store);
+        let range = |log: &AnyLog| (log.first(), log.end());
+        let same = a.log(entry).map(range) == b.log(entry).map(range)
+            && a.events(entry).zip(b.events(entry)).all(|(a, b)| equal(a, b));
+        self.report((!same).then_some(Difference::Events(W::ENTRIES[entry].name)));
+    }
+
+    fn column(&mut self, column: usize, equal: Comparer<W>) {
+        let (a_store, b_store) = (&self.a.store, &self.b.store);
         let name = W::ENTRIES[column].name;
         let (a_table, b_table) = (&self.a.entities, &self.b.entities);
         let (a, b) = (self.a.store.directory(column), self.b.store.directory(column));
         let in_a = a.slots().filter_map(|in_a| {
             let entity = a_table.id(in_a);
             let in_b = b_table.slot(entity).ok()?;
-            if !equal(in_a, in_b) {
+            let values = a_store.value(column, in_a).zip(b_store.value(column, in_b));
+            if !values.is_some_and(|(a, b)| equal(a, b)) {
                 return Some((in_a, Difference::Component { entity, name }));
             }
             (a.times(in_a) != b.times(in_b)).then_some((in_a, Difference::Ticks { entity, name }))
@@ -189,40 +224,8 @@ impl<W: Schema> Comparer<'_, W> {
             self.report((!same).then_some(Difference::Order(name)));
         }
         self.report(found.into_iter().map(|(_, difference)| difference));
-        self.report((a.removals() != b.removals()).then_some(Difference::Removals(name)));
+        let [ours, theirs] =
+            [a, b].map(|column| column.removals().map(|log| (log.first(), log.items())));
+        self.report((ours != theirs).then_some(Difference::Removals(name)));
     }
-}
-
-impl<W: Schema, T, const N: usize> Visitor<Entry<AsComponent, T, N>> for Comparer<'_, W>
-where
-    T: ComponentOf<W> + Compared<W, N>,
-{
-    fn visit(&mut self) {
-        let (a, b) = (self.a.column::<T>(), self.b.column::<T>());
-        self.column(N, &|in_a, in_b| a.at(in_a) == b.at(in_b));
-    }
-}
-
-impl<W: HasResource<T>, T, const N: usize> Visitor<Entry<AsResource, T, N>> for Comparer<'_, W>
-where
-    T: Compared<W, N>,
-{
-    fn visit(&mut self) {
-        let same = self.a.store.resource::<T>().get() == self.b.store.resource::<T>().get();
-        self.report((!same).then_some(Difference::Resource(W::ENTRIES[N].name)));
-    }
-}
-
-impl<W: HasEvent<T>, T, const N: usize> Visitor<Entry<AsEvent, T, N>> for Comparer<'_, W>
-where
-    T: Compared<W, N>,
-{
-    fn visit(&mut self) {
-        let same = self.a.store.events::<T>() == self.b.store.events::<T>();
-        self.report((!same).then_some(Difference::Events(W::ENTRIES[N].name)));
-    }
-}
-
-impl<W: Schema, E> Visitor<Transient<E>> for Comparer<'_, W> {
-    fn visit(&mut self) {}
 }

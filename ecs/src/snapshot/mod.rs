@@ -1,14 +1,14 @@
-//! Cloning, comparing, printing, saving and loading whole worlds. Each is a visitor of the world's
-//! list of entries.
+//! Cloning, comparing and hashing whole worlds.
+//!
+//! For each of `Clone` and `PartialEq` that a world derives, `world!` writes a table with a function for each
+//! entry that is not transient. The work is done here, by the entries' numbers.
 
 #[cfg(feature = "serde")]
 mod checksum;
 mod clone;
-mod derived;
 mod diff;
 
 #[cfg(feature = "serde")]
 pub use checksum::{ChecksumError, checksum};
-pub use clone::{clone, clone_from};
-pub use derived::{Cloned, Compared, Printed};
-pub use diff::{Comparable, Difference, diff};
+pub use clone::{Cloneable, clone, clone_from, cloner, cloner_at};
+pub use diff::{Comparable, Comparer, Difference, comparer, diff};

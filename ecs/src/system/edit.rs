@@ -66,7 +66,7 @@ impl<T: Component> Edit<'_, T> {
         T: Mutable,
     {
         if !self.contains(entity) {
-            self.column.insert(self.column.entities.slot(entity)?, make());
+            self.column.insert(self.column.entities().slot(entity)?, make());
         }
         self.get_mut(entity).ok_or(NoSuchEntity(entity))
     }
@@ -84,14 +84,14 @@ impl<T: Component> Edit<'_, T> {
     /// If the entity is not alive, as one from `Commands::spawn` is not until the system returns.
     #[inline]
     pub fn insert(&mut self, entity: Entity, value: T) -> Result<(), NoSuchEntity> {
-        self.column.insert(self.column.entities.slot(entity)?, value);
+        self.column.insert(self.column.entities().slot(entity)?, value);
         Ok(())
     }
 
     /// Takes the component from the entity.
     #[inline]
     pub fn remove(&mut self, entity: Entity) -> Option<T> {
-        self.column.remove(self.column.entities.find(entity)?)
+        self.column.remove(self.column.entities().find(entity)?)
     }
 
     /// How many entities have the component.
@@ -165,8 +165,8 @@ impl<T: Component> Edit<'_, T> {
         loop {
             let slot = self.column.shared().directory().next_from(*from)?;
             *from = Slot::nth(slot.number() + 1);
-            if !self.column.entities.is_disabled(slot) {
-                return Some((slot, self.column.entities.id(slot)));
+            if !self.column.entities().is_disabled(slot) {
+                return Some((slot, self.column.entities().id(slot)));
             }
         }
     }

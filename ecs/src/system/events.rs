@@ -1,5 +1,5 @@
-use crate::change::{Backlog, Log};
 use crate::entity::Entity;
+use crate::raw::Log;
 use core::fmt;
 use core::iter::FusedIterator;
 use core::marker::PhantomData;
@@ -192,6 +192,6 @@ impl<'w, T> LogReader<'w, T> {
     #[inline]
     fn read(&mut self) -> impl ExactSizeIterator<Item = &'w T> + FusedIterator {
         let items = self.log.items();
-        items.range(items.len() - self.len()..).inspect(|_| *self.next += 1)
+        items[items.len() - self.len()..].iter().inspect(|_| *self.next += 1)
     }
 }

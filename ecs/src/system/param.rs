@@ -7,14 +7,13 @@ use super::events::LogReader;
 use super::{Edit, EventReader, EventWriter, Removed, Res, ResMut};
 use crate::access::errors::{After, NoCommands, NoReader};
 use crate::access::types::Maybe;
+use crate::command::Commands;
 use crate::query::{Query, QueryData, QueryFilter};
-use crate::queue::Origin;
 use crate::raw::{
     ColumnMut, Matches, Part, ReadEvents, ReadRemovals, ReadResource, Record, Schema, WriteEvents,
     WriteResource,
 };
 use crate::schema::Component;
-use crate::world::Commands;
 use core::marker::PhantomData;
 
 /// A parameter of a system.
@@ -113,7 +112,7 @@ params! {
     ResMut<T: 'static>: WriteResource<T> = |value| ResMut { value };
     Edit<T: Component>: ColumnMut<'static, T> = |column| Edit { column };
     Commands<W: Schema>: Record<W, Commands<'static, W>> =
-        |recorder| Commands { origin: Origin::System(recorder.queue.depth()), recorder };
+        |recorder| Commands { recorder };
     EventWriter<T: 'static>: WriteEvents<T> = |log| EventWriter(log);
     EventReader<T: 'static>: ReadEvents<T, EventReader<'static, T>> =
         |(log, next)| EventReader(LogReader::new(log, next));
@@ -125,7 +124,7 @@ params! {
 #[diagnostic::do_not_recommend]
 impl<W: Schema> SystemParam for &W {
     type Item<'w> = &'w W;
-    type Parts = &'static After<W::Entries, W>;
+    type Parts = &'static After<W::ExclusiveSets, W>;
 
     fn reborrow(&mut self) -> &W {
         self
@@ -139,7 +138,7 @@ impl<W: Schema> SystemParam for &W {
 #[diagnostic::do_not_recommend]
 impl<W: Schema> SystemParam for &mut W {
     type Item<'w> = &'w mut W;
-    type Parts = &'static mut After<W::Entries, W>;
+    type Parts = &'static mut After<W::ExclusiveSets, W>;
 
     fn reborrow(&mut self) -> &mut W {
         self

@@ -3,9 +3,9 @@
 use super::param::needs_cursor;
 use super::{Allows, Cursorless, SystemOnce, SystemParam};
 use crate::access::{Access, Mode};
-use crate::change::{UNFOLLOWED_LIMIT, portable};
+use crate::change::{CursorKey, portable};
 use crate::query::{Query, QueryData, QueryFilter, ReadOnly};
-use crate::raw::{Bind, Schema, WorldState, any_lasting, borrow, borrow_shared};
+use crate::raw::{Bind, Schema, UNFOLLOWED_LIMIT, WorldState, any_lasting, borrow, borrow_shared};
 use crate::world::{HookContext, Reader};
 use alloc::vec::Vec;
 
@@ -53,7 +53,7 @@ impl<W: Schema> WorldState<W> {
         } else {
             None
         };
-        self.run_then_flush(|state| {
+        let (output, error) = self.run_system_then_flush(|state| {
             let cursor = reading.as_ref().map(|(cursor, _)| *cursor);
             let output =
                 system.call_once(W::assemble_param(borrow::<W, W::ParamParts>(state, now, cursor)));
@@ -61,14 +61,19 @@ impl<W: Schema> WorldState<W> {
                 state.expire(*cursor, reader);
             }
             output
-        })
+        });
+        self.keep_refusal(error);
+        output
     }
 
     /// Readies the cursor called `name` for parameters that watch these entries, and returns its
     /// index and their reader.
     fn begin_reading(&mut self, name: &str, watched: &Access) -> (usize, Reader) {
         let mut reader = Reader::of::<W>(watched);
-        let cursor = self.cursor(&portable(name), &reader, 0);
+        let known = self.cursors.find(&portable(name));
+        let cursor =
+            known.unwrap_or_else(|| self.cursors.find_or_add(&CursorKey::of_name(name, 0), 0));
+        self.ready_cursor(cursor, &reader);
         // Systems may take turns under one name, and each then keeps what an unknown reader would.
         self.drop_unused_bookmarks(cursor, &reader, UNFOLLOWED_LIMIT);
         self.trim_logs(&reader.logs);

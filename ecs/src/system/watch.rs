@@ -2,8 +2,9 @@
 
 use super::SystemParam;
 use crate::entity::Entity;
-use crate::raw::{AssignFn, Part, Probe, SameFn, WatchResource};
-use crate::schema::MapEntities;
+use crate::raw::{Part, WatchResource};
+use crate::schema::{AssignFn, MapEntities, SameFn, TickFn};
+use crate::world::Probe;
 use core::fmt;
 use core::ops::{Deref, DerefMut};
 
@@ -31,15 +32,15 @@ use core::ops::{Deref, DerefMut};
 #[derive(Clone, Default, PartialEq, Eq, Debug)]
 pub struct Watched<T> {
     value: T,
-    /// The tick of the first reader to look since the last write, or `None` until one has. A writer
-    /// thus needs no clock, and no reader has looked between the write and that tick.
-    noticed: Option<u64>,
+    /// The tick of the last write. `None` stands for the tick at which the world last lent the resource
+    /// mutably, which the world keeps. So a write needs no clock, and a reader writes nothing.
+    changed: Option<u64>,
 }
 
 impl<T> Watched<T> {
     /// A value that every reader sees as changed.
     pub const fn new(value: T) -> Self {
-        Self { value, noticed: None }
+        Self { value, changed: None }
     }
 
     /// Writes `value` only if it differs, so that an equal value is no change. Returns whether it
@@ -68,7 +69,7 @@ impl<T> Deref for Watched<T> {
 impl<T> DerefMut for Watched<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut T {
-        self.noticed = None;
+        self.changed = None;
         &mut self.value
     }
 }
@@ -80,6 +81,7 @@ impl<W, T: PartialEq> Probe<W, Watched<T>> {
 
 impl<W, T> Probe<W, Watched<T>> {
     pub const ASSIGN: Option<AssignFn<Watched<T>>> = Some(|watched, new| **watched = new.value);
+    pub const TICK: Option<TickFn<Watched<T>>> = Some(|watched| &mut watched.changed);
 }
 
 impl<T: MapEntities> MapEntities for Watched<T> {
@@ -92,22 +94,21 @@ impl<T: MapEntities> MapEntities for Watched<T> {
 #[cfg(feature = "serde")]
 impl<T: serde::Serialize> serde::Serialize for Watched<T> {
     fn serialize<To: serde::Serializer>(&self, to: To) -> Result<To::Ok, To::Error> {
-        (&self.value, self.noticed).serialize(to)
+        (&self.value, self.changed).serialize(to)
     }
 }
 
 #[cfg(feature = "serde")]
 impl<'de, T: serde::Deserialize<'de>> serde::Deserialize<'de> for Watched<T> {
     fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        let (value, noticed) = serde::Deserialize::deserialize(from)?;
-        Ok(Self { value, noticed })
+        let (value, changed) = serde::Deserialize::deserialize(from)?;
+        Ok(Self { value, changed })
     }
 }
 
 /// Reads the resource [`Watched<T>`], and tells whether it has changed.
 ///
-/// It needs a cursor. It also notes in the resource when it has looked, so it conflicts with other
-/// parameters as a [`ResMut`](crate::ResMut) does.
+/// It needs a cursor, and otherwise conflicts only as a [`Res`](crate::Res) does.
 ///
 /// ```
 /// # use ecs::prelude::*;
@@ -157,10 +158,9 @@ impl<T: 'static> SystemParam for Watch<'_, T> {
         Watch { ..*self }
     }
 
-    fn assemble<'w>((watched, since, now): <Self::Parts as Part>::Borrowed<'w>) -> Watch<'w, T> {
-        // A transient resource outlives a rollback, which may leave its tick ahead of the clock.
-        let noticed = watched.noticed.map_or(now, |noticed| noticed.min(now));
-        watched.noticed = Some(noticed);
-        Watch { value: &watched.value, changed: noticed > since }
+    fn assemble<'w>((watched, lent, since): <Self::Parts as Part>::Borrowed<'w>) -> Watch<'w, T> {
+        // A value from another world, or from before a rollback, may have a tick that is ahead of this clock.
+        let changed = watched.changed.map_or(lent, |changed| changed.min(lent));
+        Watch { value: &watched.value, changed: changed > since }
     }
 }

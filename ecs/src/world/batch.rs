@@ -4,7 +4,7 @@ use super::Accepts;
 use super::parts::BundleParts;
 use crate::entity::{BlockIds, Entity, Slot};
 use crate::raw::cpu::Kernel;
-use crate::raw::{Batched, Schema, WorldState, fill_block};
+use crate::raw::{Parts, Schema, WorldState, fill_block};
 use alloc::collections::VecDeque;
 use core::iter::FusedIterator;
 
@@ -24,7 +24,7 @@ impl<W: Accepts<I::Item>, I: Iterator> Kernel for Batch<'_, W, I> {
         // The first of a block takes the usual way, which gives each column a page.
         while let Some((slot, first)) = state.spawn_next(&mut batch) {
             spawned.push(first, 1);
-            if const { W::Parts::DENSE_UNTRACKED && !W::Parts::HAS_LIFECYCLE } {
+            if const { W::Parts::DENSE_UNTRACKED && !W::Parts::NEEDS.lifecycle } {
                 let (count, more) = state.fill_block(slot, &mut batch);
                 spawned.push_lanes(state.entities.ids(slot.block()), slot.lane() + 1, count);
                 if !more {
@@ -44,7 +44,7 @@ impl<W: Schema> WorldState<W> {
     {
         // The hint may be wrong, so a failure here is no error. It does not say how many of the
         // bundles have an optional component.
-        if const { !W::Parts::OPTIONAL } {
+        if const { !W::Parts::NEEDS.optional } {
             self.try_reserve::<W::Parts>(bundles.size_hint().0);
         }
         Batch { state: self, bundles }.run_fastest()
@@ -74,7 +74,7 @@ impl<W: Schema> WorldState<W> {
         let mut count = 0;
         let filled = |mask: u64| {
             count = mask.count_ones() as usize;
-            allocator.take_more(first.block(), mask);
+            allocator.reserve_lanes(first.block(), mask);
             entities.activate_many(first.block(), mask, count);
         };
         let more = fill_block(store, first, room, || batch.next().map(W::parts), filled);
@@ -102,10 +102,10 @@ pub struct SpawnedBatch {
 }
 
 impl SpawnedBatch {
-    pub(super) const EMPTY: Self = Self { runs: VecDeque::new(), len: 0 };
+    pub(crate) const EMPTY: Self = Self { runs: VecDeque::new(), len: 0 };
 
     #[inline]
-    pub(super) fn push(&mut self, first: Entity, count: usize) {
+    pub(crate) fn push(&mut self, first: Entity, count: usize) {
         self.len += count;
         match self.runs.back_mut() {
             Some((start, len))

@@ -30,17 +30,14 @@ impl Reader {
 }
 
 impl<W: Schema> WorldState<W> {
-    /// Finds or adds the cursor called `name`, trying the index `hint` first, and readies it for
-    /// `reader`. Returns its index.
-    pub(crate) fn cursor(&mut self, name: &str, reader: &Reader, hint: usize) -> usize {
-        let index = self.cursors.find_or_add(name, hint);
+    /// Readies the cursor that has this index for `reader`.
+    pub(crate) fn ready_cursor(&mut self, index: usize, reader: &Reader) {
         self.cursors.as_mut_slice()[index].lasting |= reader.lasting;
         self.cursors.arrange(index, &reader.logs, |entry| {
-            if let Some(log) = self.store.log(entry) {
+            if let Some(mut log) = self.store.log_mut(entry) {
                 log.set_followed(true);
             }
         });
-        index
     }
 
     /// Drops the bookmarks that other systems have left in a cursor which is ready for `reader`, if
@@ -87,7 +84,7 @@ impl<W: Schema> WorldState<W> {
     /// Drops from these logs what all their readers have seen.
     pub(crate) fn trim_logs(&mut self, logs: &[usize]) {
         for &entry in logs {
-            if let Some(log) = self.store.log(entry) {
+            if let Some(mut log) = self.store.log_mut(entry) {
                 log.trim(&mut || self.cursors.slowest(entry).unwrap_or(0));
             }
         }
@@ -95,7 +92,7 @@ impl<W: Schema> WorldState<W> {
 
     /// Tells an entry's log, if it has one, whether it has a reader.
     pub(crate) fn update_followed(&mut self, entry: usize) {
-        if let Some(log) = self.store.log(entry) {
+        if let Some(mut log) = self.store.log_mut(entry) {
             log.set_followed(self.cursors.follow(entry));
         }
     }

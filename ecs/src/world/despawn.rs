@@ -3,7 +3,7 @@
 use crate::bits::{BLOCK, Ones};
 use crate::entity::{Entity, IdList, NoSuchEntity, Slot};
 use crate::raw::{Schema, WorldState};
-use crate::schema::{HookTable, Layer};
+use crate::schema::HookTable;
 use crate::scratch::ScratchSet;
 use alloc::vec::Vec;
 use core::mem;
@@ -29,7 +29,7 @@ impl<W: Schema> WorldState<W> {
     }
 
     /// Despawns an entity if it is alive, and leaves what hooks queue to the caller.
-    pub(super) fn despawn_now(&mut self, entity: Entity) {
+    pub(crate) fn despawn_now(&mut self, entity: Entity) {
         match self.entities.slot(entity) {
             Ok(slot) if self.has_hooks(slot) => self.despawn_with_hooks(entity),
             Ok(slot) => self.destroy(entity, slot),
@@ -80,20 +80,11 @@ impl<W: Schema> WorldState<W> {
 
     /// The slot's first component from number `from` on that has hooks.
     #[inline]
-    fn next_hooked(&self, slot: Slot, from: usize) -> Option<(usize, &'static HookTable<Self>)> {
+    fn next_hooked(&self, slot: Slot, from: usize) -> Option<(usize, &'static HookTable<W>)> {
         self.entities.used(slot.block(), Self::STRIDE).find_map(|column| {
             let hooks = W::ENTRIES[column].behaviour.hooks.as_ref().filter(|_| column >= from)?;
             self.store.directory(column).contains(slot).then_some((column, hooks))
         })
-    }
-
-    /// Calls `call` with the hooks of each of the slot's components that has some.
-    fn for_each_hooked(&mut self, slot: Slot, mut call: impl FnMut(&mut Self, &HookTable<Self>)) {
-        let mut from = 0;
-        while let Some((column, hooks)) = self.next_hooked(slot, from) {
-            call(self, hooks);
-            from = column + 1;
-        }
     }
 
     /// The living among `roots`, and then their dependants through the components that `counts`
@@ -124,7 +115,7 @@ impl<W: Schema> WorldState<W> {
         let mut from = 0;
         while let Some((column, hooks)) = self.next_hooked(slot, from) {
             if counts(column) {
-                (hooks.dependants)(self, self.entities.id(slot), found);
+                (hooks.dependants)(self.as_world(), self.entities.id(slot), found);
             }
             from = column + 1;
         }
@@ -179,13 +170,9 @@ impl<W: Schema> WorldState<W> {
                     }
                 }
                 Step::Finish(entity, slot) => {
-                    for layer in [Layer::User, Layer::Links] {
-                        self.for_each_hooked(slot, |state, hooks| {
-                            if hooks.layer == layer {
-                                (hooks.on_remove)(state, entity);
-                            }
-                        });
-                    }
+                    self.before_remove(slot, |state, visit| {
+                        state.entities.used(slot.block(), Self::STRIDE).for_each(visit)
+                    });
                     salvage(self, entity, slot);
                     self.destroy(entity, slot);
                 }
@@ -193,9 +180,9 @@ impl<W: Schema> WorldState<W> {
         }
     }
 
-    /// Despawns a living entity that has no links.
-    pub(crate) fn despawn_without_hooks(&mut self, entity: Entity) {
-        self.destroy(entity, self.entities.slot(entity).expect("a living entity"));
+    /// Despawns the entity of a living slot, which has no links.
+    pub(crate) fn despawn_without_hooks(&mut self, slot: Slot) {
+        self.destroy(self.entities.id(slot), slot);
     }
 
     /// Drops a living slot's components and frees it.
@@ -229,7 +216,9 @@ impl<W: Schema> WorldState<W> {
 
     fn drop_components(&mut self, slot: Slot) {
         for column in self.entities.used(slot.block(), Self::STRIDE) {
-            self.store.drop_component(column, &self.entities, slot);
+            if !self.store.try_forget(column, slot.block(), slot.bit()) {
+                self.store.writer(column, &self.entities, 0, false).drop_value(slot);
+            }
         }
     }
 

@@ -1,73 +1,138 @@
 //! Applying the commands that have been queued.
+//!
+//! Commands are taken out of the world before they are applied. So whatever the queue has after one of
+//! them, its hooks have put there.
 
-use crate::queue::BoxError;
-use crate::raw::{Closures, Schema, WorldState};
+use crate::entity::{EntityTable, Slot};
+use crate::layout::Allocator;
+use crate::raw::{Applied, BoxError, Buffer, Schema, WorldState};
 use core::mem;
+use core::sync::atomic::{AtomicUsize, Ordering};
+
+/// Names each call of a queued closure. All worlds share it, as a closure may swap two of them.
+static NEXT_CLOSURE: AtomicUsize = AtomicUsize::new(1);
+
+/// Discards the commands that are left, if an operation or a command panics.
+struct Discard<'a, W: Schema>(&'a mut WorldState<W>);
+
+impl<W: Schema> Drop for Discard<'_, W> {
+    fn drop(&mut self) {
+        self.0.discard_commands();
+    }
+}
 
 impl<W: Schema> WorldState<W> {
-    /// Runs an operation, and then the commands that it has queued. If either panics, the commands
-    /// that are left are discarded. Returns the first error that a command gave.
+    /// Runs an operation, and then the commands that its hooks have queued. The first error of those is kept
+    /// for `take_command_error`.
     #[inline]
-    pub(crate) fn try_run_then_flush<R>(
-        &mut self,
-        operation: impl FnOnce(&mut Self) -> R,
-    ) -> (R, Option<BoxError>) {
-        struct Discard<'a, W: Schema>(&'a mut WorldState<W>);
-
-        impl<W: Schema> Drop for Discard<'_, W> {
-            fn drop(&mut self) {
-                self.0.discard_commands();
-            }
-        }
-
+    pub(crate) fn run_then_flush<R>(&mut self, operation: impl FnOnce(&mut Self) -> R) -> R {
         let guard = Discard(self);
         let result = operation(guard.0);
-        let error = guard.0.apply_commands();
+        if !guard.0.queue.commands.is_empty() {
+            let mut error = None;
+            guard.0.apply_hooks_commands(&mut error);
+            guard.0.keep_refusal(error);
+        }
+        mem::forget(guard);
+        result
+    }
+
+    /// Runs a system, and then its commands. Returns the first error that one of those gave.
+    #[inline]
+    pub(crate) fn run_system_then_flush<R>(
+        &mut self,
+        system: impl FnOnce(&mut Self) -> R,
+    ) -> (R, Option<BoxError>) {
+        let (guard, mut error) = (Discard(self), None);
+        let result = system(guard.0);
+        if !guard.0.queue.commands.is_empty() {
+            // What the hooks of one command queue comes before the next, as it would between two direct calls.
+            guard.0.apply_queue(&mut error, Self::apply_hooks_commands);
+        }
         mem::forget(guard);
         (result, error)
     }
 
-    /// As [`try_run_then_flush`](Self::try_run_then_flush), but keeps the error for
-    /// `take_command_error`.
-    #[inline]
-    pub(crate) fn run_then_flush<R>(&mut self, operation: impl FnOnce(&mut Self) -> R) -> R {
-        let (result, error) = self.try_run_then_flush(operation);
-        self.queue.rejected.keep(error);
-        result
-    }
-
-    fn apply_commands(&mut self) -> Option<BoxError> {
-        let mut first_error = None;
-        while let Some((apply, operands)) = self.queue.pop() {
-            if let Err(error) = apply(self, operands) {
-                first_error.get_or_insert(error);
+    /// Applies the commands that hooks have queued. Those of the hooks that they run go behind them.
+    /// Returns `false` if one has replaced the world.
+    fn apply_hooks_commands(&mut self, error: &mut Option<BoxError>) -> bool {
+        while !self.queue.commands.is_empty() {
+            if !self.apply_queue(error, |_, _| true) {
+                return false;
             }
         }
-        first_error
+        true
+    }
+
+    /// Applies the commands that are in the queue now, and calls `after_each` if one has queued more.
+    /// Returns `false`, and drops the rest, if a command or that call has replaced the world.
+    fn apply_queue(
+        &mut self,
+        error: &mut Option<BoxError>,
+        after_each: fn(&mut Self, &mut Option<BoxError>) -> bool,
+    ) -> bool {
+        let mut commands = self.take_commands();
+        while let Some(applied) = commands.consume_first(Some((self, ()))) {
+            match applied {
+                Applied::Done => {}
+                Applied::Refused(refusal) => _ = error.get_or_insert(refusal),
+                Applied::ReplacedWorld => return false,
+            }
+            if !self.queue.commands.is_empty() && !after_each(self, error) {
+                return false;
+            }
+        }
+        // The buffer that has grown is the one that the next system gets.
+        if self.queue.commands.is_empty() {
+            mem::swap(&mut self.queue.commands, &mut commands);
+        }
+        self.scratch.buffers.push(commands);
+        true
+    }
+
+    fn take_commands(&mut self) -> Buffer<W> {
+        mem::replace(&mut self.queue.commands, self.scratch.buffers.pop().unwrap_or(Buffer::EMPTY))
+    }
+
+    /// Calls a queued closure, which may do anything to the world. The commands behind it are kept from the
+    /// calls that it makes. It fails if a command that those calls have queued is refused.
+    pub(crate) fn call_closure(&mut self, closure: &mut dyn FnMut(&mut W)) -> Applied {
+        let waiting = self.take_commands();
+        // It is odd, and so never the 0 that stands for none.
+        let name = NEXT_CLOSURE.fetch_add(2, Ordering::Relaxed);
+        let (outer, mark) =
+            (mem::replace(&mut self.running_closure, name), self.set_refusals_aside());
+        closure(self.as_world_mut());
+        let refusal = self.take_refusal_since(mark);
+        if self.running_closure != name {
+            return Applied::ReplacedWorld;
+        }
+        self.running_closure = outer;
+        self.scratch.buffers.push(mem::replace(&mut self.queue.commands, waiting));
+        refusal.map_or(Applied::Done, Applied::Refused)
     }
 
     /// Discards every command that waits, also behind the closures that are running.
     #[cold]
     pub(crate) fn discard_commands(&mut self) {
-        loop {
-            match (self.queue.pop(), self.queue.depth()) {
-                // The id has been handed out, so it must die before its slot is used again.
-                (Some((_, operands)), _) => {
-                    if let Some(slot) = operands.reserved_slot() {
-                        self.entities.activate(slot);
-                        self.free(slot);
-                    }
-                }
-                (None, 0) => return self.discard_values(),
-                (None, depth) => self.queue.resume(depth),
+        self.running_closure = 0;
+        if mem::take(&mut self.queue.reserved) != 0 {
+            kill_reserved(&mut self.entities, &mut self.allocator);
+        }
+        self.queue.commands = Buffer::EMPTY;
+    }
+}
+
+/// Frees the slots that commands have reserved. Their ids have been handed out, so those must die first.
+pub(super) fn kill_reserved(entities: &mut EntityTable, allocator: &mut Allocator) {
+    for block in 0..allocator.blocks() {
+        let reserved = !(allocator.free(block) | allocator.retired(block) | entities.alive(block));
+        for slot in Slot::each(block, reserved) {
+            entities.activate(slot);
+            let retired = if entities.deactivate(entities.id(slot), slot) { 0 } else { slot.bit() };
+            if allocator.release(block, slot.bit() & !retired, retired) {
+                entities.clear_used(block);
             }
         }
-    }
-
-    /// Drops the values that wait for a command or a builder, and the room for them.
-    pub(super) fn discard_values(&mut self) {
-        self.queue.forget_values();
-        self.closures = Closures::EMPTY;
-        (0..W::COMPONENTS).for_each(|column| self.store.discard_pending(column));
     }
 }

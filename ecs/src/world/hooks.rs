@@ -1,12 +1,11 @@
-//! Code that runs when a component comes or goes: hooks, and required components.
+//! Hooks and required components, as users declare them.
 
-use super::Commands;
 use crate::entity::Entity;
-use crate::queue::Origin;
-use crate::raw::{HasComponent, HasEvent, HasResource, Lifecycle, Schema, WorldState};
+use crate::raw::{HasComponent, HasEvent, HasResource, One, Schema, WorldState, state_mut};
 use crate::schema::{
-    Behaviour, Component, ComponentMut, HookTable, Hooked, Layer, Mutable, Requirement,
+    Behaviour, Component, ComponentMut, HookTable, Hooked, LinkKind, Mutable, Requirement,
 };
+use crate::world::BundleParts;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
@@ -101,7 +100,7 @@ impl<W: Schema> HookContext<'_, W> {
     where
         W: HasResource<T>,
     {
-        self.state.store.resource_mut().get_mut()
+        self.state.resource_mut()
     }
 
     /// As [`World::send`](crate::World::send).
@@ -110,13 +109,6 @@ impl<W: Schema> HookContext<'_, W> {
         W: HasEvent<T>,
     {
         self.state.store.events_mut().push(event);
-    }
-
-    /// Queues structural changes. They are made after the operation that ran the hook, and before
-    /// the call that began it returns.
-    pub fn commands(&mut self) -> Commands<'_, W> {
-        let origin = Origin::Hook(self.state.queue.depth());
-        Commands::new(self.state, origin)
     }
 }
 
@@ -134,47 +126,39 @@ impl<W: Schema> fmt::Debug for HookContext<'_, W> {
     }
 }
 
-impl<W: Schema> Behaviour<WorldState<W>> {
+impl<W: Schema> Behaviour<W> {
     #[must_use]
-    pub const fn hooks<T: Hooks<W>>(self) -> Self {
-        self.hooks_in::<T>(Layer::User)
-    }
-
-    /// The behaviour of a component that links entities, which `validate` checks after a load.
-    pub(crate) const fn links<T: Hooks<W>>(
-        validate: fn(&WorldState<W>) -> Result<(), String>,
-    ) -> Self {
-        Self { validate: Some(validate), ..Self::NONE.hooks_in::<T>(Layer::Links) }
-    }
-
-    const fn hooks_in<T: Hooks<W>>(mut self, layer: Layer) -> Self {
+    pub const fn hooks<T: Hooks<W>>(mut self) -> Self {
         self.hooks = Some(HookTable {
-            layer,
-            on_insert: |state, entity| T::on_insert(&mut HookContext { state }, entity),
-            on_replace: |state, entity| T::on_replace(&mut HookContext { state }, entity),
-            on_remove: |state, entity| T::on_remove(&mut HookContext { state }, entity),
-            dependants: |state, entity, found| T::dependants(state.as_world(), entity, found),
+            run: [
+                |world, entity| T::on_insert(&mut HookContext { state: state_mut(world) }, entity),
+                |world, entity| T::on_replace(&mut HookContext { state: state_mut(world) }, entity),
+                |world, entity| T::on_remove(&mut HookContext { state: state_mut(world) }, entity),
+            ],
+            dependants: T::dependants,
         });
         self
     }
+
+    /// The behaviour of a component that links entities, which `validate` checks after a load.
+    pub(crate) const fn of_links<T: Hooks<W>>(
+        kind: LinkKind,
+        validate: fn(&W) -> Result<(), String>,
+    ) -> Self {
+        Self { links: Some(kind), validate: Some(validate), ..Self::NONE.hooks::<T>() }
+    }
 }
 
-impl<W: Schema> Requirement<WorldState<W>> {
+impl<W: Schema> Requirement<W> {
     pub const fn of<T: Component + Default>() -> Self
     where
         W: HasComponent<T>,
     {
-        let insert = |state: &mut WorldState<W>, slot, spawning: bool| {
-            state.column_mut().journaled(!spawning).insert(slot, T::default());
-        };
-        Self { column: W::INDEX, insert }
+        Self {
+            column: W::INDEX,
+            insert: |world, slot, spawning| {
+                _ = One(T::default()).insert(state_mut(world), slot, spawning)
+            },
+        }
     }
-}
-
-/// The lifecycle of a component without hooks or requirements.
-#[doc(hidden)]
-pub enum Inert {}
-
-impl<W: Schema> Lifecycle<W> for Inert {
-    const BEHAVIOUR: Behaviour<WorldState<W>> = Behaviour::NONE;
 }

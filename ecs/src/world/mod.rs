@@ -1,38 +1,41 @@
-//! The operations that change a world's structure, and the list of its entries.
+//! The operations that change a world's structure. All are safe methods of
+//! [`WorldState`](crate::raw::WorldState).
 //!
-//! All of it is ordinary generic code on [`WorldState`](crate::raw::WorldState).
+//! An entity gets its components in one of two ways. A bundle's types are known at compile time, and
+//! [`parts`] writes each straight to its column. All that is chosen at run time goes through [`rows`].
+//! Either way, [`lifecycle`] then inserts what is required and runs the hooks.
+//!
+//! The methods whose names end in `_now` leave what hooks have queued to their caller.
 
 mod batch;
-mod builder;
 mod bundle;
-mod columns;
-mod commands;
+mod compact;
 mod cursors;
-mod custom;
 mod despawn;
 mod disable;
+mod entries;
 mod flush;
 mod hooks;
 mod insert;
-mod links;
-mod list;
+mod lifecycle;
 mod parts;
 mod probe;
+mod refusals;
 mod remove;
 mod resources;
+mod rows;
+mod shape;
 mod state;
+mod transfer;
 
 pub use batch::SpawnedBatch;
-pub use builder::EntityBuilder;
 pub use bundle::{Accepts, Bundle, LowerBundle};
-pub use columns::Tally;
-pub use commands::Commands;
 pub use cursors::Reader;
-pub use hooks::{HookContext, Hooks, Inert};
-pub use links::{HasLinks, link_table};
-pub use list::{
-    AllComponents, AsComponent, AsEvent, AsResource, Declared, Entry, Is, LastingComponents, Only,
-    Transient, Visitor, Visits,
-};
-pub use probe::Fallback;
+pub use entries::{EntryOf, Is, SetRules};
+pub use hooks::{HookContext, Hooks};
+pub use parts::BundleParts;
+pub use probe::{Fallback, Probe};
 pub use resources::{Covers, Resources, new_world};
+pub use rows::Row;
+pub use shape::shape_of;
+pub use transfer::{Movable, Transfer};

@@ -1,15 +1,25 @@
 //! Finding out, where `world!` names a concrete type, which optional traits it has.
+//!
+//! A user's crate can influence which constant a name resolves to. So none of these can be false in a
+//! way that matters to unsafe code: each is a function that had to compile, or a proof from `raw`.
 
-use crate::raw::{
-    AssignFn, EntryInfo, HasComponent, HasResource, MapFn, PrintFn, Probe, SameFn, Schema, Store,
-};
-use crate::schema::MapEntities;
-use crate::schema::{Component, LinkRules};
+use crate::raw::{HasComponent, HasResource, IsCopy, PrintFn, Typed, state_mut};
+use crate::schema::{AssignFn, LinkRules, MapEntities, MapFn, SameFn, TickFn};
 use core::fmt;
+use core::marker::PhantomData;
+
+/// An inherent constant of this is chosen where its bounds hold for `T`, and that of [`Fallback`]
+/// where they do not.
+#[doc(hidden)]
+pub struct Probe<W, T>(PhantomData<(W, T)>);
+
+impl<W, T: Copy> Probe<W, T> {
+    pub const COPY: IsCopy<T> = IsCopy::YES;
+}
 
 impl<W: HasResource<T>, T: Default> Probe<W, T> {
-    pub const DEFAULT: Option<fn(&mut Store<W>)> =
-        Some(|store| store.resource_mut::<T>().0 = Some(T::default()));
+    pub const DEFAULT: Option<fn(&mut W)> =
+        Some(|world| state_mut(world).store.set_resource(T::default()));
 }
 
 impl<W, T: MapEntities> Probe<W, T> {
@@ -20,33 +30,22 @@ impl<W, T: Clone> Probe<W, T> {
     pub const CLONE: Option<fn(&T) -> T> = Some(T::clone);
 }
 
-impl<W: HasComponent<T>, T: Component + fmt::Debug> Probe<W, T> {
-    pub const PRINTER: Option<PrintFn<W>> = Some(|state, entity, f| {
-        state.column::<T>().get(entity).map_or(Ok(()), |value| value.fmt(f))
-    });
+impl<W: HasComponent<T>, T: fmt::Debug> Probe<W, T> {
+    pub const PRINTER: Option<PrintFn<W>> =
+        Some(|value, f| value.get(Typed::<W, T>::COMPONENT).fmt(f));
 }
 
 #[doc(hidden)]
-pub trait Fallback<W: Schema, T> {
-    /// To say so of a type that is `Copy` only makes its clones slower.
-    const COPY: bool = false;
+pub trait Fallback<W, T> {
+    const COPY: IsCopy<T> = IsCopy::UNKNOWN;
     const RULES: LinkRules = LinkRules::NONE;
-    const DEFAULT: Option<fn(&mut Store<W>)> = None;
+    const DEFAULT: Option<fn(&mut W)> = None;
     const MAP: Option<MapFn<T>> = None;
     const CLONE: Option<fn(&T) -> T> = None;
     const SAME: Option<SameFn<T>> = None;
     const ASSIGN: Option<AssignFn<T>> = None;
+    const TICK: Option<TickFn<T>> = None;
     const PRINTER: Option<PrintFn<W>> = None;
 }
 
-impl<W: Schema, T> Fallback<W, T> for Probe<W, T> {}
-
-impl<W: Schema> EntryInfo<W> {
-    /// A clone or a loaded world makes its own transient resources, so these must have a default.
-    pub const fn transient_resource<T: Default + 'static>(name: &'static str) -> Self
-    where
-        W: HasResource<T>,
-    {
-        Self::resource::<T>(name, Probe::<W, T>::DEFAULT).transient()
-    }
-}
+impl<W, T> Fallback<W, T> for Probe<W, T> {}

@@ -1,11 +1,9 @@
-//! Removing components, with their hooks. As for inserts, the methods whose names end in `_now`
-//! leave what hooks have queued to their caller.
+//! Removing components, with their hooks.
 
-use super::columns::Columns;
 use super::parts::BundleParts;
 use crate::entity::{Entity, NoSuchEntity, Slot};
 use crate::raw::{HasComponent, Schema, WorldState};
-use crate::schema::{Component, Layer};
+use crate::schema::Component;
 
 impl<W: Schema> WorldState<W> {
     #[inline(always)]
@@ -13,38 +11,40 @@ impl<W: Schema> WorldState<W> {
     where
         W: HasComponent<T>,
     {
-        if const { W::ENTRIES[W::INDEX].behaviour.hooks.is_some() } {
-            self.run_then_flush(|state| state.remove_now(entity))
-        } else {
-            self.remove_now(entity)
+        let slot = self.entities.find(entity)?;
+        if const { W::ENTRIES[W::INDEX].behaviour.hooks.is_none() } {
+            return self.column_mut().remove(slot);
         }
+        self.run_then_flush(|state| {
+            state.before_remove(slot, |_, visit| visit(W::INDEX));
+            state.column_mut().remove(slot)
+        })
     }
 
-    #[inline(always)]
-    pub(super) fn remove_now<T: Component>(&mut self, entity: Entity) -> Option<T>
-    where
-        W: HasComponent<T>,
-    {
-        let slot = self.entities.find(entity)?;
-        if let Some(hooks) = const { &W::ENTRIES[W::INDEX].behaviour.hooks }
-            && self.column::<T>().directory().contains(slot)
-        {
-            (hooks.on_remove)(self, entity);
+    /// Removes and drops the component that has this number. Returns whether the entity had it.
+    pub(crate) fn remove_column_now(&mut self, entity: Entity, column: usize) -> bool {
+        let Some(slot) = self.entities.find(entity) else { return false };
+        if W::ENTRIES[column].behaviour.hooks.is_some() {
+            self.before_remove(slot, |_, visit| visit(column));
         }
-        self.column_mut::<T>().remove(slot)
+        self.drop_component(slot, column)
+    }
+
+    /// The same for a slot, without hooks.
+    pub(crate) fn drop_component(&mut self, slot: Slot, column: usize) -> bool {
+        self.store.writer(column, &self.entities, 0, true).drop_value(slot)
     }
 
     /// Removes all the parts, or nothing.
     #[inline]
     pub(crate) fn take<P: BundleParts<W>>(&mut self, entity: Entity) -> Option<P> {
-        let slot = self.entities.slot(entity).ok()?;
-        let held = P::held(self, slot)?;
-        if const { !P::HAS_LIFECYCLE } {
-            return Some(P::take(self, slot, held));
+        let slot = self.entities.slot(entity).ok().filter(|&slot| P::is_held(self, slot))?;
+        if const { !P::NEEDS.lifecycle } {
+            return Some(P::take(self, slot));
         }
         Some(self.run_then_flush(|state| {
-            state.before_remove(entity, slot, &held);
-            P::take(state, slot, held)
+            state.before_remove(slot, |state, visit| P::for_each_held(state, slot, visit));
+            P::take(state, slot)
         }))
     }
 
@@ -55,32 +55,19 @@ impl<W: Schema> WorldState<W> {
         P: BundleParts<W>,
     {
         let slot = self.entities.slot(entity)?;
-        if const { P::HAS_LIFECYCLE } {
-            self.run_then_flush(|state| state.remove_parts_now::<P>(entity, slot));
+        if const { P::NEEDS.lifecycle } {
+            self.run_then_flush(|state| state.remove_parts_now::<P>(slot));
         } else {
-            self.remove_parts_now::<P>(entity, slot);
+            self.remove_parts_now::<P>(slot);
         }
         Ok(())
     }
 
     #[inline]
-    pub(super) fn remove_parts_now<P: BundleParts<W>>(&mut self, entity: Entity, slot: Slot) {
-        if const { P::HAS_LIFECYCLE } {
-            self.before_remove(entity, slot, P::COLUMNS);
+    pub(crate) fn remove_parts_now<P: BundleParts<W>>(&mut self, slot: Slot) {
+        if const { P::NEEDS.lifecycle } {
+            self.before_remove(slot, |_, visit| P::COLUMNS.for_each_entry(visit));
         }
         P::remove(self, slot);
-    }
-
-    /// Runs the hooks of those of the columns that the slot has, while it still has them all.
-    pub(crate) fn before_remove(&mut self, entity: Entity, slot: Slot, columns: &dyn Columns) {
-        for layer in [Layer::User, Layer::Links] {
-            columns.for_each(&mut |column| {
-                if let Some(hooks) = Self::hooks(column, layer)
-                    && self.store.directory(column).contains(slot)
-                {
-                    (hooks.on_remove)(self, entity);
-                }
-            });
-        }
     }
 }

@@ -29,7 +29,7 @@ macro_rules! tuple {
 
             fn store(self, _state: &mut WorldState<W>) {
                 let ($($t,)*) = self;
-                $(_state.store.resource_mut::<$T>().0 = Some($t);)*
+                $(_state.store.set_resource::<$T>($t);)*
             }
         }
     };
@@ -70,18 +70,4 @@ pub fn new_world<W: Schema>(resources: impl Resources<W>) -> W {
         panic!("the resource `{name}` has no default and is not given");
     }
     W::from_state(state)
-}
-
-impl<W: Schema> WorldState<W> {
-    /// Gives a resource a value that comes from another world, or from text.
-    pub(crate) fn assign_resource<T>(&mut self, value: T)
-    where
-        W: HasResource<T>,
-    {
-        let resource = self.store.resource_mut().get_mut();
-        match W::ASSIGN_RESOURCE {
-            Some(assign) => assign(resource, value),
-            None => *resource = value,
-        }
-    }
 }

@@ -1,18 +1,29 @@
 //! Making a state, reaching its columns, and managing its memory.
 
-use super::columns::Columns;
+use super::flush::kill_reserved;
 use super::parts::BundleParts;
-use crate::bits::BLOCK;
+use crate::access::Access;
+use crate::bits::{BLOCK, heap_bytes};
 use crate::change::Cursors;
-use crate::entity::{Allocator, BundleShapes, EntityTable, MAX_BLOCKS, Slot};
-use crate::queue::Queue;
+use crate::entity::{EntityTable, Slot};
+use crate::layout::{Allocator, Compaction, MAX_BLOCKS, Shape};
 use crate::raw::{
-    Closures, ColumnMut, ColumnRef, EntryKind, HasComponent, Schema, Store, WorldState,
+    Buffer, ColumnMut, ColumnRef, HasComponent, HasResource, List, Queue, Schema, Scratch, Store,
+    WorldState,
 };
-use crate::schema::Component;
+use crate::schema::{Component, EntryKind};
+use alloc::vec::Vec;
 
 impl<W: Schema> WorldState<W> {
     pub(crate) const STRIDE: usize = EntityTable::stride(W::COMPONENTS);
+
+    const NO_SCRATCH: Scratch<W> = Scratch {
+        buffers: Vec::new(),
+        columns: Vec::new(),
+        hooks: Vec::new(),
+        slots: Vec::new(),
+        lists: Vec::new(),
+    };
 
     /// A state without entities, and as yet without resources.
     pub(crate) fn new() -> Self {
@@ -22,8 +33,12 @@ impl<W: Schema> WorldState<W> {
             clock: 1,
             transient_clock: 1,
             cursors: Cursors::default(),
-            queue: Queue::EMPTY,
-            closures: Closures::EMPTY,
+            queue: Queue { commands: Buffer::EMPTY, reserved: 0, spare_rows: Vec::new() },
+            compaction: None,
+            running_closure: 0,
+            refusal: None,
+            earlier_refusals: Vec::new(),
+            scratch: Self::NO_SCRATCH,
             store: Store::new(),
         }
     }
@@ -32,7 +47,7 @@ impl<W: Schema> WorldState<W> {
     pub(crate) fn default_resources(&mut self) -> Result<(), &'static str> {
         for (entry, info) in W::ENTRIES.iter().enumerate().skip(W::COMPONENTS) {
             if info.kind() == EntryKind::Resource && self.store.usage(entry).0 == 0 {
-                info.default.ok_or(info.name)?(&mut self.store);
+                info.default.ok_or(info.name)?(self.as_world_mut());
             }
         }
         Ok(())
@@ -52,8 +67,23 @@ impl<W: Schema> WorldState<W> {
     where
         W: HasComponent<T>,
     {
-        let now = self.now().tick(const { W::ENTRIES[W::INDEX].transient });
-        self.store.column_mut(&self.entities, now)
+        let now = self.tick(W::INDEX);
+        self.store.column_mut(&self.entities, now, true)
+    }
+
+    #[inline(always)]
+    pub(crate) fn resource_mut<T>(&mut self) -> &mut T
+    where
+        W: HasResource<T>,
+    {
+        let now = self.tick(<W as HasResource<T>>::INDEX);
+        self.store.resource_mut(now)
+    }
+
+    /// The tick with which a write to an entry is marked now.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn tick(&self, entry: usize) -> u64 {
+        if W::ENTRIES[entry].transient { self.transient_clock } else { self.clock }
     }
 
     /// Makes a table and an allocator copies of this world's, as a snapshot has them.
@@ -63,10 +93,8 @@ impl<W: Schema> WorldState<W> {
     pub(crate) fn copy_entities(&self, entities: &mut EntityTable, allocator: &mut Allocator) {
         entities.copy_from(&self.entities);
         allocator.copy_from(&self.allocator);
-        for slot in self.queue.reserved() {
-            entities.activate(slot);
-            let retired = if entities.deactivate(entities.id(slot), slot) { 0 } else { slot.bit() };
-            allocator.release(slot.block(), slot.bit() & !retired, retired);
+        if self.queue.reserved != 0 {
+            kill_reserved(entities, allocator);
         }
     }
 
@@ -76,33 +104,21 @@ impl<W: Schema> WorldState<W> {
         used.filter(move |&column| self.store.directory(column).contains(slot))
     }
 
-    /// Tells a column's journal of a change to a living entity that was made without that.
-    pub(crate) fn note_change(&mut self, column: usize, slot: Slot, gained: bool) {
-        if let Some(journal) = self.store.journal_mut(column) {
-            journal.note(slot, gained);
-        }
-    }
-
     /// Makes room for `additional` entities spawned with the parts `P`. Says whether it could.
     pub(crate) fn try_reserve<P: BundleParts<W>>(&mut self, additional: usize) -> bool {
-        self.try_reserve_columns(additional, P::SHAPES, P::COLUMNS)
+        self.try_reserve_columns(additional, P::SHAPE, P::COLUMNS)
     }
 
-    fn try_reserve_columns(
-        &mut self,
-        additional: usize,
-        shapes: BundleShapes,
-        columns: &dyn Columns,
-    ) -> bool {
+    fn try_reserve_columns(&mut self, additional: usize, shape: Shape, columns: &Access) -> bool {
         // Entities that go into holes need neither a block nor, as a rule, a page.
-        let beyond_holes = additional - self.allocator.room_in_open_blocks(shapes, additional);
+        let beyond_holes = additional - self.allocator.room_in_open_blocks(shape, additional);
         let pages = beyond_holes.div_ceil(BLOCK);
         let more = self.allocator.shortfall(pages);
         let blocks = self.allocator.blocks() + more;
         let mut reserved = blocks <= MAX_BLOCKS
             && self.allocator.try_reserve(more).is_ok()
             && self.entities.try_reserve(more).is_ok();
-        columns.for_each(&mut |column| {
+        columns.for_each_entry(&mut |column| {
             reserved = reserved
                 && self.store.any_column(column).try_reserve(additional, pages, blocks).is_ok();
         });
@@ -112,14 +128,13 @@ impl<W: Schema> WorldState<W> {
     pub(crate) fn shrink_to_fit(&mut self) {
         self.entities.shrink_to_fit();
         self.allocator.shrink_to_fit();
-        self.queue.shrink_to_fit();
-        // Within a queued closure, the commands behind it still need their values.
-        if self.queue.depth() == 0 {
-            self.discard_values();
-        }
+        self.compaction.iter_mut().for_each(Compaction::shrink_to_fit);
+        // The queue is empty whenever a user has the whole world.
+        (self.queue.commands, self.queue.spare_rows, self.scratch) =
+            (Buffer::EMPTY, Vec::new(), Self::NO_SCRATCH);
         (0..W::COMPONENTS).for_each(|column| self.store.any_column(column).shrink_to_fit());
         for entry in 0..W::ENTRIES.len() {
-            if let Some(log) = self.store.log(entry) {
+            if let Some(mut log) = self.store.log_mut(entry) {
                 log.shrink_to_fit();
             }
         }
@@ -127,10 +142,19 @@ impl<W: Schema> WorldState<W> {
 
     /// The heap bytes that belong to no entry.
     pub(crate) fn overhead_bytes(&self) -> usize {
-        self.entities.heap_bytes()
+        let (queue, scratch) = (&self.queue, &self.scratch);
+        let commands = scratch.buffers.iter().chain([&queue.commands]).map(Buffer::heap_bytes);
+        let rows = queue.spare_rows.iter().map(Buffer::heap_bytes);
+        commands.chain(rows).chain(scratch.lists.iter().map(List::heap_bytes)).sum::<usize>()
+            + heap_bytes(&queue.spare_rows)
+            + heap_bytes(&scratch.buffers)
+            + heap_bytes(&scratch.lists)
+            + heap_bytes(&scratch.columns)
+            + heap_bytes(&scratch.hooks)
+            + heap_bytes(&scratch.slots)
+            + self.entities.heap_bytes()
             + self.allocator.heap_bytes()
-            + self.queue.heap_bytes()
-            + self.closures.heap_bytes()
+            + self.compaction.as_ref().map_or(0, Compaction::heap_bytes)
             + self.cursors.heap_bytes()
     }
 }

@@ -66,15 +66,29 @@ fn worlds_that_differ_only_in_compaction_differ_in_no_entity_or_value() {
 }
 
 #[test]
-fn a_save_is_of_version_1_until_the_world_is_compacted() {
-    let version = |world: &Game| serde_json::to_value(world).unwrap()["version"].clone();
+fn a_save_has_records_of_compaction_only_once_the_world_is_compacted() {
+    let has_records =
+        |world: &Game| serde_json::to_value(world).unwrap()["entities"]["layout"][0].is_number();
     let (mut world, _) = numbered(3);
     let before = world.clone();
-    assert_eq!(version(&world), 1);
+    assert!(!has_records(&world));
     world.compact();
-    assert_eq!(version(&world), 2);
+    assert!(has_records(&world));
     world.clone_from(&before);
-    assert_eq!(version(&world), 1);
+    assert!(!has_records(&world));
+}
+
+#[test]
+fn the_records_of_another_policy_of_compaction_are_passed_over() {
+    let (mut world, ids) = numbered(500);
+    some(&ids, 0, 3).for_each(|e| world.insert(e, Health(1)).unwrap());
+    world.compact();
+    let mut save = serde_json::to_value(&world).unwrap();
+    save["entities"]["layout"] = [u32::MAX, 7, 7].into();
+    let mut loaded: Game = serde_json::from_value(save).unwrap();
+    assert_eq!(loaded.diff(&world), [Difference::Layout]);
+    settle(&mut loaded);
+    assert_eq!(loaded.memory().scattered, 0);
 }
 
 #[test]

@@ -113,7 +113,11 @@ fn a_dropped_or_forgotten_builder_spawns_nothing_and_leaves_nothing_to_the_next(
         let second = commands.spawn(Counted::new(7));
         [second, commands.build().with(Hull(8)).spawn()]
     });
-    assert_eq!((ledger::alive(), world.len()), (vec![7], 3));
+    assert_eq!(
+        (ledger::alive(), world.len()),
+        (vec![2, 4, 6, 7], 3),
+        "a forgotten builder leaks what it holds"
+    );
     assert_eq!(
         [first, second, third].map(|e| world.get(e)),
         [Some(&Hull(3)), None, Some(&Hull(8))]

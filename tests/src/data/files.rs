@@ -84,9 +84,9 @@ fn a_mistake_in_a_component_names_it_and_its_entity() {
     assert_refused(second(json!({ "hul": 1 })), cause);
     assert_refused(
         second(json!({ "Hull": "x" })),
-        "cannot read `Hull` of entity number 2: invalid",
+        "cannot read the component `Hull` of entity number 2: invalid",
     );
-    let cause = "cannot read `Aim` of entity number 2: missing field `range`";
+    let cause = "cannot read the component `Aim` of entity number 2: missing field `range`";
     assert_refused(second(json!({ "Aim": { "at": null } })), cause);
     let cause = "entity number 2: the component `Hull` is listed twice";
     assert_refused(second(json!({ "Armour": 1, "Hull": 2 })), cause);
@@ -148,7 +148,7 @@ fn a_prefab_loads_in_another_world_and_a_loader_skips_what_that_lacks() {
 
     let mut loader = loader.skip_unknown(true);
     let prefab = loader.load_prefab(&mut serde_json::Deserializer::from_slice(GOLDEN[0].1));
-    assert_eq!(loader.skipped(), ["Beacon", "Docked", "Group<Squad>"]);
+    assert_eq!(loader.skipped(), ["Docked", "Beacon", "Group<Squad>"]);
     let mut world = Other::new();
     let ship = world.move_in(prefab.unwrap()).entities()[0];
     assert_eq!(

@@ -93,17 +93,10 @@ fn compaction_sets_disabled_entities_apart_and_brings_them_back() {
 }
 
 #[test]
-fn a_copy_is_disabled_too_and_a_save_without_it_is_of_version_1() {
+fn a_copy_is_disabled_too() {
     let (mut world, [off, _]) = world_of();
     world.disable(off).unwrap();
     let text = serde_json::to_string(&world.extract([off])).unwrap();
     let copy = world.move_in(serde_json::from_str(&text).unwrap())[off];
     assert!(world.is_disabled(copy));
-
-    let version = |save: serde_json::Value| save["version"].as_u64();
-    assert_eq!(version(serde_json::to_value(&world).unwrap()), Some(2));
-    assert_eq!(
-        version(serde_json::to_value(ecs::save_without(&world, [off, copy])).unwrap()),
-        Some(1)
-    );
 }

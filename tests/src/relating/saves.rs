@@ -2,19 +2,23 @@
 
 use super::*;
 use crate::saving::formats::Format;
+use crate::saving::golden::{assert_holds_all_of, golden};
 use serde_json::{Value, json};
 
-const GOLDEN: [(Format, &[u8]); 2] = [
-    (Format::Json, include_bytes!("../../golden/v2-relations.json")),
-    (Format::Postcard, include_bytes!("../../golden/v2-relations.postcard")),
-];
+#[test]
+fn the_golden_files_load_whole() {
+    let [world, other] = [Format::Json, Format::Postcard]
+        .map(|format| format.load::<Game>(&golden("v2-relations", format)).unwrap());
+    assert_eq!(world, other);
+    assert_holds_all_of(&world, "v2-relations");
+    let all = world.query_filtered::<Entity, ecs::AlsoDisabled>();
+    let disabled = all.iter().filter(|&entity| world.is_disabled(entity));
+    assert!(world.len() == 5 && disabled.map(|entity| entity.to_string()).eq(["128v1"]));
+    work_out(world);
+}
 
 #[test]
-fn the_golden_files_load_and_every_format_keeps_the_world() {
-    for (format, file) in GOLDEN {
-        assert_eq!(format.load(file), Ok(sample()), "{format:?}");
-        assert_eq!(format.save(&sample()), file, "{format:?}");
-    }
+fn every_format_keeps_the_world() {
     for format in Format::ALL {
         let loaded: Game = format.convert(&sample());
         assert_eq!(loaded, sample(), "{format:?}");
@@ -56,9 +60,9 @@ fn links_that_disagree_are_refused() {
     let twice = json!([[hero, 1], [hero, 2]]);
     knows("from 0v1 to 0v1 is listed twice", json!([[hero, node(twice.clone(), twice.clone())]]));
     knows("lacks its other end", json!([[hero, node(json!([[hero, 1]]), twice)]]));
-    for stamps in [[0, 1], [2, 2], [1, u64::MAX]] {
-        let targets = json!([[hero, stamps[0]], [orc, stamps[1]]]);
-        knows("with a stamp above the last", json!([[hero, node(targets, json!([]))]]));
+    for ranks in [[0, 1], [2, 2], [1, u64::MAX]] {
+        let targets = json!([[hero, ranks[0]], [orc, ranks[1]]]);
+        knows("with a rank above the last", json!([[hero, node(targets, json!([]))]]));
     }
     assert_refused("0v1 has several targets", |save| {
         save["Relation<Afflicts>"] = save["Relation<Knows>"].clone();
@@ -71,11 +75,11 @@ fn links_that_disagree_are_refused() {
 
 #[test]
 fn a_save_with_any_byte_damaged_is_refused_or_usable() {
-    let (format, file) = GOLDEN[1];
+    let (format, file) = (Format::Postcard, Format::Postcard.save(&sample()));
     let mut outcomes = [0; 2];
     for place in 0..file.len() {
         for byte in [0, file[place] ^ 1, file[place] ^ 0x40, 0xff] {
-            let mut damaged = file.to_vec();
+            let mut damaged = file.clone();
             damaged[place] = byte;
             outcomes[usize::from(format.load(&damaged).map(work_out).is_ok())] += 1;
         }

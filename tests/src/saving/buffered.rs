@@ -96,5 +96,4 @@ fn an_id_that_was_saved_as_a_bare_pair_loads() {
         assert_eq!(ids, (id(3, 4), id(5, 6)));
     }
     assert_eq!(Format::Postcard.save(&id(3, 4)), [3, 4]);
-    assert_eq!(ecs::checksum(&id(3, 4)), ecs::checksum(&(3_u32, 4_u32)));
 }

@@ -38,12 +38,13 @@ fn reload(world: &Game) -> Game {
     Format::Json.convert(world)
 }
 
-/// A new world that has these cursors, and two coins.
+/// A new world that has two coins and these cursors, from a save of version 2.
 fn with_cursors(cursors: serde_json::Value) -> Game {
     let mut save = serde_json::to_value(Game::new()).unwrap();
     save["events"]["Coin"]["items"] = json!([null, null]);
-    save["changes"]["clock"] = json!(9);
-    save["changes"]["cursors"] = cursors;
+    save["version"] = json!(2);
+    save["entities"] = json!({"slots": [], "shapes": [], "open": []});
+    save["changes"] = json!({"clock": 9, "ticks": {}, "removals": {}, "cursors": cursors});
     serde_json::from_value(save).unwrap()
 }
 
@@ -163,7 +164,7 @@ fn a_schedule_is_forgotten_without_those_whose_names_start_alike() {
     for mut copy in [reload(&world), world] {
         copy.forget_cursors("tick");
         copy.forget_cursors("tick-2/pay");
-        assert!(copy.cursors().eq(["tick/late/pay", "tick/late/pay/if#1"]));
+        assert!(copy.cursors().eq(["tick/late/pay/if#1", "tick/late/pay"]));
         copy.forget_cursors("tick/late");
         assert_eq!(copy.cursors().len(), 0);
     }

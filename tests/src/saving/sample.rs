@@ -68,7 +68,7 @@ pub fn unread(world: &mut Game, cursor: &str) -> [Vec<Entity>; 3] {
     )
 }
 
-/// The world of the golden files. It has `0v1`, with the children `1v1` and `2v2`, which form a
+/// The world of the golden files of version 1. It has `0v1`, with the children `1v1` and `2v2`, which form a
 /// group, and `64v1`. The id `3v1` is dead.
 pub fn sample() -> Game {
     let mut world = Game::new();
@@ -92,7 +92,7 @@ pub fn sample() -> Game {
     world
 }
 
-/// The world of the golden files of version 2: the sample, in which entities have moved, and
+/// The world of the later golden files: the sample, in which entities have moved, and
 /// compaction is in the middle of more work.
 pub fn compacted_sample() -> Game {
     let mut world = sample();

@@ -1,6 +1,7 @@
 //! A damaged or hostile save gives an error that names the cause.
 
 use super::formats::Format;
+use super::golden::golden;
 use super::sample::*;
 use super::workout::work_out;
 use crate::heap;
@@ -18,7 +19,7 @@ fn refusal(format: Format, save: &[u8]) -> (String, isize) {
 }
 
 #[track_caller]
-fn assert_refused(format: Format, save: &[u8], cause: &str) {
+pub fn assert_refused(format: Format, save: &[u8], cause: &str) {
     let (error, peak) = refusal(format, save);
     assert!(error.contains(cause), "expected \"{cause}\", not \"{error}\"");
     assert!(peak < 64 << 10, "{peak} bytes for \"{error}\"");
@@ -37,12 +38,6 @@ fn assert_edits_refused(edits: &[(&str, Value)], cause: &str) {
 #[track_caller]
 fn refused(pointer: &str, value: Value, cause: &str) {
     assert_edits_refused(&[(pointer, value)], cause);
-}
-
-#[test]
-fn the_entities_of_one_version_do_not_pass_for_those_of_the_other() {
-    refused("/version", json!(2), "unknown field `alive` in the `entities` of format version 2");
-    assert_compacted_refused("/version", json!(1), "missing field `alive`");
 }
 
 /// As [`refused`], for the sample once it has been compacted.
@@ -70,46 +65,49 @@ fn ids_and_slots_are_a_permutation() {
 }
 
 #[test]
-fn the_state_of_compaction_names_only_what_exists() {
-    let refused = |field, value, cause| {
-        assert_compacted_refused(&format!("/entities/compaction/{field}"), value, cause);
-    };
-    refused("pending", json!([u32::MAX]), "the pending block 4294967295 does not exist");
-    refused("journals/Frozen/recent", json!([u32::MAX]), "slot 4294967295 does not exist");
-    refused("demand", json!([[7, 0, 1], [7, 0, 2]]), "demand of shape 7 is repeated");
+fn damaged_records_of_compaction_are_refused() {
+    let save = serde_json::to_value(compacted_sample()).unwrap();
+    let words = save["entities"]["layout"].as_array().unwrap();
+    let cause = "the records of compaction are damaged";
+    assert_compacted_refused("/entities/layout", words[..words.len() - 1].into(), cause);
+    // The fifth word is how many blocks follow.
+    for rest in [[1, u32::MAX, 0], [u32::MAX, 0, 0]] {
+        let words = words[..4].iter().cloned().chain(rest.map(Value::from)).collect();
+        assert_compacted_refused("/entities/layout", words, cause);
+    }
 }
 
 #[test]
 fn another_version_is_refused() {
-    refused("/version", json!(3), "format version 3, and only 1 to 2 can be read");
-    refused("/version", json!(0), "format version 0, and only 1 to 2 can be read");
-    assert_refused(Format::Ron, b"(version: 3, novelty: 1)", "format version 3");
-    assert_refused(Format::Postcard, &[3, 0xff], "format version 3");
+    refused("/version", json!(4), "format version 4, and only 1 to 3 can be read");
+    refused("/version", json!(0), "format version 0, and only 1 to 3 can be read");
+    assert_refused(Format::Ron, b"(version: 4, novelty: 1)", "format version 4");
+    assert_refused(Format::Postcard, &[4, 0xff], "format version 4");
 }
 
 #[test]
 fn a_huge_index_is_refused_before_allocating() {
-    refused("/entities/alive/0", json!("4000000000v1"), "entity 4000000000v1 is beyond");
-    refused("/entities/free/0", json!("128v2"), "entity 128v2 is beyond the save's 128 slots");
-    refused("/entities/retired", json!([u32::MAX]), "slot 4294967295 is beyond");
+    refused("/entities/slots/0/1", json!("4000000000v1"), "from 4000000000v1 is beyond");
     refused("/entities/open/0", json!(u32::MAX), "open block 4294967295 does not exist");
+    refused("/entities/open", json!([0, 0]), "open block 0 is listed twice");
     refused("/components/hp/0/0", json!("4000000000v1"), "4000000000v1 has it, but is not alive");
     refused("/changes/ticks/hp/0/0", json!("4000000000v1"), "4000000000v1 has ticks but no value");
 }
 
-/// A save of version 1 with these parts after it. In postcard a struct is a tuple, a map is a
+/// A save with these parts after its version. In postcard a struct is a tuple, a map is a
 /// sequence of pairs, and a length is a number.
 fn binary(parts: impl Serialize) -> Vec<u8> {
-    Format::Postcard.save(&(1_u32, parts))
+    Format::Postcard.save(&(3_u32, parts))
 }
 
-const NO_ENTITIES: [u8; 5] = [0; 5];
+const NO_ENTITIES: [u8; 4] = [0; 4];
 const HUGE: u32 = 4_000_000_000;
 
 #[test]
 fn a_huge_count_is_refused_before_allocating() {
     let cases = [
         (binary(HUGE), "`entities`"),
+        (binary((0_u8, HUGE)), "`entities`"),
         (binary(([0_u8; 3], HUGE)), "`entities`"),
         (binary((NO_ENTITIES, HUGE)), "`components`"),
         (binary((NO_ENTITIES, 1_u8, "Position", HUGE)), "component `Position`"),
@@ -128,35 +126,32 @@ fn events_that_take_no_input_are_not_read_for_ever() {
 #[test]
 fn memory_is_in_proportion_to_the_input() {
     // The most that a byte can ask for is an empty block, with its 64 generations.
+    const FREE: u8 = 1;
     for blocks in [1_000, 100_000] {
-        let entities = ([0_u8; 3], vec![0_u8; blocks], 0_u8);
-        let save = binary((entities, [0_u8; 3], [1_u8, 0, 0, 0]));
-        let (world, usage) = heap::measure(|| Format::Postcard.load::<Game>(&save));
-        assert_eq!(world.unwrap().spawn(()), id(0, 1));
-        assert!(usage.peak < 400 * save.len() as isize, "{usage:?} for {blocks}");
+        let slots = [(FREE, id(0, 1), 64 * blocks as u32)];
+        let entities = (slots.as_slice(), vec![0_u8; blocks], [0_u8; 2]);
+        let save = binary((entities, [0_u8; 3], [1_u8, 0, 0, 0, 0]));
+        let first_version =
+            (1_u32, ([0_u8; 3], vec![0_u8; blocks], 0_u8), [0_u8, 0, 0, 1, 0, 0, 0]);
+        for save in [save, Format::Postcard.save(&first_version)] {
+            let (world, usage) = heap::measure(|| Format::Postcard.load::<Game>(&save));
+            assert_eq!(world.unwrap().spawn(()), id(0, 1));
+            assert!(usage.peak < 400 * save.len() as isize, "{usage:?} for {blocks}");
+        }
     }
 }
 
 #[test]
 fn more_shapes_than_a_program_has_are_refused() {
-    let save = binary((([0_u8; 3], Vec::from_iter(0..20_000_u32), 0_u8), [0_u8, 0, 0, 1, 0, 0, 0]));
+    let save =
+        binary(((0_u8, Vec::from_iter(0..20_000_u32), [0_u8; 2]), [0_u8, 0, 0, 1, 0, 0, 0, 0]));
     assert!(refusal(Format::Postcard, &save).0.contains("more than 16384 different shapes"));
-}
-
-#[test]
-fn a_slot_is_listed_once() {
-    refused("/entities/alive/1", json!("0v1"), "entity 0v1 is listed as alive, and its slot");
-    refused("/entities/alive/1", json!("0v2"), "entity 0v2 is listed as alive, and its slot");
-    refused("/entities/free", json!(["3v2", "3v3"]), "entity 3v3 is listed as free, and its slot");
-    refused("/entities/free/0", json!("1v1"), "entity 1v1 is listed as both alive and free");
-    refused("/entities/retired", json!([3]), "slot 3 is listed as both free and retired");
-    refused("/entities/open", json!([0, 0]), "open block 0 is listed twice");
 }
 
 #[test]
 fn a_malformed_id_is_refused() {
     for text in ["0v0", "7", "v1", "-1v1", "4294967296v1"] {
-        refused("/entities/alive/0", json!(text), "expected an entity id");
+        refused("/entities/slots/0/1", json!(text), "expected an entity id");
     }
 }
 
@@ -173,7 +168,7 @@ fn a_component_is_on_a_living_entity_once() {
         refused(&rows, json!([row, row]), &cause);
     }
     let save =
-        binary((NO_ENTITIES, (1_u8, "Frozen", [id(5, 1)].as_slice()), [0_u8, 0, 1, 0, 0, 0]));
+        binary((NO_ENTITIES, (1_u8, "Frozen", [id(5, 1)].as_slice()), [0_u8, 0, 1, 0, 0, 0, 0]));
     assert_refused(Format::Postcard, &save, "`Frozen`: entity 5v1 has it, but is not alive");
 }
 
@@ -181,14 +176,18 @@ fn a_component_is_on_a_living_entity_once() {
 fn a_key_comes_once() {
     let text = serde_json::to_string(&sample()).unwrap();
     for (before, repeat, cause) in [
-        (r#""entities""#, r#""version":1"#, "duplicate field `version`"),
-        (r#""alive""#, r#""free":[]"#, "duplicate field `free`"),
+        (r#""entities""#, r#""version":3"#, "duplicate field `version`"),
+        (r#""slots""#, r#""open":[]"#, "duplicate field `open`"),
         (r#""Position""#, r#""Name":[]"#, "component `Name` is listed twice"),
         (r#""Position""#, r#""Sprite":[],"Sprite":[]"#, "component `Sprite` is listed twice"),
         (r#""Score""#, r#""Score":1"#, "resource `Score` is listed twice"),
         (r#""items""#, r#""first":0"#, "duplicate field `first`"),
         (r#""hp":[["0v1",1,1]"#, r#""hp":[]"#, "`hp`: its ticks are listed twice"),
-        (r#""watch""#, r#""watch":{"tick":0,"positions":[]}"#, "cursor `watch` is listed twice"),
+        (
+            r#"{"path""#,
+            r#"{"path":["watch"],"condition":0,"tick":0,"positions":[]}"#,
+            "cursor `watch` is listed twice",
+        ),
     ] {
         let save = text.replacen(before, &format!("{repeat},{before}"), 1);
         assert_refused(Format::Json, save.as_bytes(), cause);
@@ -201,7 +200,7 @@ fn a_missing_or_misspelt_field_is_refused() {
     refused("", json!({"version": 1, "entitys": {}}), "unknown field `entitys`");
     refused("/events/Hit", json!({"first": 0}), "event `Hit`: missing field `items`");
     refused("/changes/ticks", json!({"hq": []}), "no component `hq`");
-    refused("/components", json!({}), "`hp`: it is in `changes` but not in `components`");
+    refused("/components", json!({}), "`: it is in `changes` but not in `components`");
 }
 
 #[test]
@@ -241,9 +240,10 @@ fn change_state_must_agree_with_the_clock_and_the_logs() {
     refused("/changes/ticks/hp/0/2", json!(0), "`hp`: the tick 0 of entity 0v1");
     refused("/changes/ticks/hp/0/0", json!("64v1"), "entity 64v1 has ticks but no value");
     refused("/changes/ticks/hp/0/0", json!("1v1"), "ticks of entity 1v1 are listed twice");
-    refused("/changes/cursors/watch/tick", json!(3), "`watch`: its tick 3 is not before the clock");
-    refused("/changes/cursors/watch/positions/0/2", json!(3), "at 3 in the log of `hp`");
-    refused("/changes/cursors/watch/positions/1/2", json!(3), "at 3 in the log of `Hit`");
+    refused("/changes/readers/0/path", json!([]), "one or two names");
+    refused("/changes/readers/0/tick", json!(3), "`watch`: its tick 3 is not before the clock");
+    refused("/changes/readers/0/positions/0/2", json!(3), "at 3 in the log of `hp`");
+    refused("/changes/readers/0/positions/1/2", json!(3), "at 3 in the log of `Hit`");
 }
 
 #[test]
@@ -276,7 +276,18 @@ fn a_broken_group_is_refused() {
 #[test]
 fn a_save_that_is_cut_short_is_refused() {
     for format in Format::ALL {
-        for save in [sample(), compacted_sample()].map(|world| format.save(&world)) {
+        let old = ["v1", "v2"].map(|name| {
+            let file = golden(name, format);
+            // Text is whole without its last line break.
+            if matches!(format, Format::Json | Format::Ron) {
+                file.trim_ascii_end().to_vec()
+            } else {
+                file
+            }
+        });
+        for save in
+            [sample(), compacted_sample()].map(|world| format.save(&world)).into_iter().chain(old)
+        {
             (0..save.len()).for_each(|len| assert!(format.load::<Game>(&save[..len]).is_err()));
         }
     }
@@ -284,7 +295,12 @@ fn a_save_that_is_cut_short_is_refused() {
 
 #[test]
 fn a_save_with_any_byte_damaged_is_refused_or_usable() {
-    for save in [sample(), compacted_sample()].map(|world| Format::Postcard.save(&world)) {
+    let old = ["v1", "v2"].map(|name| golden(name, Format::Postcard));
+    for save in [sample(), compacted_sample()]
+        .map(|world| Format::Postcard.save(&world))
+        .into_iter()
+        .chain(old)
+    {
         let mut accepted = 0;
         for (place, flip) in
             (0..save.len()).flat_map(|place| [1, 2, 0x40, 0x80].map(|f| (place, f)))

@@ -129,8 +129,8 @@ fn the_memory_report_accounts_for_every_byte_on_the_heap() {
     };
     let [full, empty] = [busy, shrunk].map(|build: fn() -> Game| {
         let (world, usage) = heap::measure(build);
-        // A resource is counted too, and is not on the heap.
-        assert_eq!(world.memory().total(), usage.retained as usize + size_of::<Score>());
+
+        assert_eq!(world.memory().total(), usage.retained as usize);
         usage.retained
     });
     assert!(empty < full);

@@ -1,41 +1,32 @@
 //! Copying some of the members of groups.
 
-use super::{Group, GroupsMut, GroupsRef};
+use super::{Group, GroupsRef};
 use crate::entity::{Entity, IdList};
 use crate::links::column::{copy_column, insert_unlinked};
-use crate::raw::{HasComponent, WorldState};
-use crate::schema::{LinkKind, LinkTable};
-use alloc::collections::BTreeMap;
+use crate::raw::{HasComponent, state};
+use crate::schema::{LinkEdit, LinkTable};
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec;
 use alloc::vec::Vec;
 
-pub const fn table<W: HasComponent<Group<M>>, M: 'static>() -> LinkTable<WorldState<W>> {
+pub const fn table<W: HasComponent<Group<M>>, M: 'static>() -> LinkTable<W> {
     LinkTable {
-        kind: LinkKind::Groups,
-        record: |state, ids| GroupsRef::<M>::new(state).record(ids),
-        insert: insert_unlinked::<W, Group<M>>,
-        link: merge::<W, M>,
-        link_outside: |state, original, twin, ids| {
-            let ring = GroupsRef::<M>::new(state).ring(original);
-            if ring.is_some_and(|ring| ids.row(ring.next).is_none()) {
-                merge::<W, M>(state, original, twin);
-            }
+        between: super::delta::between::<W, M>,
+        among: |world, ids| GroupsRef::<M>::new(state(world)).among(ids),
+        to_outside: |world, copied, twins| {
+            GroupsRef::<M>::new(state(world)).to_outside(copied, twins)
         },
-        compare: super::delta::compare::<W, M>,
         allows: |_, _| true,
-        relink: super::delta::relink::<W, M>,
+        insert: insert_unlinked::<W, Group<M>>,
+        apply: super::delta::apply::<W, M>,
         copy_column: copy_column::<W, Group<M>>,
     }
-}
-
-fn merge<W: HasComponent<Group<M>>, M: 'static>(state: &mut WorldState<W>, a: Entity, b: Entity) {
-    GroupsMut::<M>::new(state).merge(a, b).expect("both are alive");
 }
 
 impl<M: 'static> GroupsRef<'_, M> {
     /// A walk round a ring ends at the first member that is not among the ids. So a group that is
     /// copied whole keeps its order, and a large one that is not costs no more than its part.
-    fn record(self, ids: &IdList) -> Vec<(u32, u32)> {
+    fn among(self, ids: &IdList) -> Vec<LinkEdit> {
         let (mut pairs, mut firsts) = (Vec::new(), BTreeMap::new());
         let mut seen = vec![false; ids.as_slice().len()];
         for (&entity, row) in ids.as_slice().iter().zip(0..) {
@@ -49,6 +40,22 @@ impl<M: 'static> GroupsRef<'_, M> {
             }
         }
         pairs.sort_by_key(|&(first, _)| first);
+        let id = |row: u32| ids.as_slice()[row as usize];
         pairs
+            .into_iter()
+            .map(|(first, member)| LinkEdit::Join { member: id(member), with: id(first) })
+            .collect()
+    }
+
+    /// The twins of a group that was not copied whole join that group.
+    fn to_outside(self, copied: &IdList, twins: &[Entity]) -> Vec<LinkEdit> {
+        let rings = copied.as_slice().iter().filter_map(|&original| self.ring(original));
+        let partial = BTreeSet::from_iter(
+            rings.filter(|ring| copied.row(ring.next).is_none()).map(|ring| ring.label),
+        );
+        let join = |(&with, &member): (&Entity, &Entity)| {
+            partial.contains(&self.ring(with)?.label).then_some(LinkEdit::Join { member, with })
+        };
+        copied.as_slice().iter().zip(twins).filter_map(join).collect()
     }
 }

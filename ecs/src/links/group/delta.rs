@@ -2,18 +2,18 @@
 
 use super::{Group, GroupsMut, GroupsRef};
 use crate::query::Query;
-use crate::raw::{HasComponent, WorldState};
+use crate::raw::{HasComponent, state_mut};
 use crate::schema::{LinkEdit, View};
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 /// Entities that have one label in both worlds are together in both, and stay. Each of the others joins
 /// one of those, or else is the first of its group.
-pub fn compare<W: HasComponent<Group<M>>, M: 'static>(
-    now: View<'_, WorldState<W>>,
-    earlier: View<'_, WorldState<W>>,
+pub fn between<W: HasComponent<Group<M>>, M: 'static>(
+    now: View<'_, W>,
+    earlier: View<'_, W>,
 ) -> Vec<LinkEdit> {
-    let (new, old) = (GroupsRef::<M>::new(now.state), GroupsRef::<M>::new(earlier.state));
+    let (new, old) = (GroupsRef::<M>::new(now.state()), GroupsRef::<M>::new(earlier.state()));
     let members = || {
         let shown =
             Query::of_column(new.links).into_iter().filter(|&(entity, _)| now.shows(entity));
@@ -33,23 +33,20 @@ pub fn compare<W: HasComponent<Group<M>>, M: 'static>(
             anchor.get_or_insert(entity);
         }
     }
-    let relink = |(member, label, _): (_, Option<u64>, _)| match label
+    let edit = |(member, label, _): (_, Option<u64>, _)| match label
         .map(|label| *anchors.entry(label).or_default().get_or_insert(member))
     {
         Some(with) if with != member => LinkEdit::Join { member, with },
         _ => LinkEdit::Leave { member },
     };
-    moved.into_iter().map(relink).collect()
+    moved.into_iter().map(edit).collect()
 }
 
-pub fn relink<W: HasComponent<Group<M>>, M: 'static>(
-    state: &mut WorldState<W>,
-    relinks: &[LinkEdit],
-) {
-    let mut groups = GroupsMut::<M>::new(state);
-    relinks.iter().for_each(|relink| groups.leave(relink.subject()));
-    for &relink in relinks {
-        if let LinkEdit::Join { member, with } = relink {
+pub fn apply<W: HasComponent<Group<M>>, M: 'static>(world: &mut W, edits: &[LinkEdit]) {
+    let mut groups = GroupsMut::<M>::new(state_mut(world));
+    edits.iter().for_each(|edit| groups.leave(edit.subject()));
+    for &edit in edits {
+        if let LinkEdit::Join { member, with } = edit {
             _ = groups.merge(with, member);
         }
     }

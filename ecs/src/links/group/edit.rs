@@ -1,10 +1,9 @@
 use super::ring::Ring;
 use super::{Group, GroupsRef};
+use crate::command::Commands;
 use crate::entity::{Entity, NoSuchEntity};
 use crate::links::column::links_of;
-use crate::queue::Apply;
 use crate::raw::{ColumnMut, HasComponent, Schema, WorldState};
-use crate::world::Commands;
 use core::fmt;
 
 /// Changes the groups marked `M`, at once. It comes from
@@ -33,7 +32,7 @@ impl<'w, M: 'static> GroupsMut<'w, M> {
     pub(crate) fn new<W: HasComponent<Group<M>>>(state: &'w mut WorldState<W>) -> Self {
         let WorldState { store, entities, clock, transient_clock, .. } = state;
         let clock = if W::ENTRIES[W::INDEX].transient { transient_clock } else { clock };
-        Self { links: store.column_mut(entities, *clock), clock }
+        Self { links: store.column_mut(entities, *clock, true), clock }
     }
 
     /// The same groups, to read them.
@@ -123,12 +122,8 @@ impl<W: Schema> Commands<'_, W> {
     where
         W: HasComponent<Group<M>>,
     {
-        let apply: Apply<WorldState<W>> = |state, ids| {
-            // A dead id skips the command, as it does any other.
-            _ = GroupsMut::<M>::new(state).merge(ids.target, ids.other);
-            Ok(())
-        };
-        self.push(apply, a, b);
+        // A dead id skips the command, as it does any other.
+        self.record(move |state| _ = GroupsMut::<M>::new(state).merge(a, b));
     }
 
     /// Queues [`GroupsMut::leave`] among the groups marked `M`.
@@ -148,10 +143,6 @@ impl<W: Schema> Commands<'_, W> {
     where
         W: HasComponent<Group<M>>,
     {
-        let apply: Apply<WorldState<W>> = |state, ids| {
-            GroupsMut::<M>::new(state).leave(ids.target);
-            Ok(())
-        };
-        self.push(apply, entity, entity);
+        self.record(move |state| GroupsMut::<M>::new(state).leave(entity));
     }
 }

@@ -1,7 +1,9 @@
 use super::{GroupsMut, GroupsRef};
 use crate::entity::Entity;
-use crate::raw::{HasComponent, Lifecycle, WorldState};
-use crate::schema::{Behaviour, Component, LinkOptions, LinkTable, NoIndex, Paged, Untracked};
+use crate::raw::{HasComponent, state};
+use crate::schema::{
+    Behaviour, Component, Lifecycle, LinkKind, LinkOptions, LinkTable, NoIndex, Paged, Untracked,
+};
 use crate::world::{HookContext, Hooks};
 use core::fmt;
 use core::marker::PhantomData;
@@ -97,9 +99,10 @@ impl<M: 'static> Component for Group<M> {
 }
 
 impl<W: HasComponent<Self>, M: 'static> Lifecycle<W> for Group<M> {
-    const BEHAVIOUR: Behaviour<WorldState<W>> =
-        Behaviour::links::<Self>(|state| GroupsRef::<M>::new(state).validate(state.clock));
-    const LINKS: Option<&'static LinkTable<WorldState<W>>> = Some(&super::copy::table::<W, M>());
+    const BEHAVIOUR: Behaviour<W> = Behaviour::of_links::<Self>(LinkKind::Groups, |world| {
+        GroupsRef::<M>::new(state(world)).validate(state(world).clock)
+    });
+    const LINKS: Option<&'static LinkTable<W>> = Some(&super::copy::table::<W, M>());
 }
 
 impl<W: HasComponent<Self>, M: 'static> Hooks<W> for Group<M> {

@@ -5,20 +5,20 @@ use super::node::Node;
 use super::{Relation, RelationMut, RelationRef};
 use crate::entity::Entity;
 use crate::query::Query;
-use crate::raw::{HasComponent, WorldState};
+use crate::raw::{HasComponent, state_mut};
 use crate::schema::{LinkEdit, View};
 use alloc::vec::Vec;
 use core::mem;
 
 /// A link is the same in both worlds only if its rank is, so the order at both its ends is kept.
-pub fn compare<W: HasComponent<Relation<M>>, M: 'static>(
-    now: View<'_, WorldState<W>>,
-    earlier: View<'_, WorldState<W>>,
+pub fn between<W: HasComponent<Relation<M>>, M: 'static>(
+    now: View<'_, W>,
+    earlier: View<'_, W>,
 ) -> Vec<LinkEdit> {
     // The links that one world shows and the other does not.
-    let only_in = |view: View<'_, WorldState<W>>, other: View<'_, WorldState<W>>| {
-        let (others, mut found) = (RelationRef::<M>::new(other.state), Vec::new());
-        for (source, relation) in Query::of_column(view.state.column::<Relation<M>>()) {
+    let only_in = |view: View<'_, W>, other: View<'_, W>| {
+        let (others, mut found) = (RelationRef::<M>::new(other.state()), Vec::new());
+        for (source, relation) in Query::of_column(view.state().column::<Relation<M>>()) {
             for (target, rank) in relation.node.targets.iter().take_while(|_| view.shows(source)) {
                 let in_both = other.shows(source)
                     && other.shows(target)
@@ -43,22 +43,19 @@ pub fn compare<W: HasComponent<Relation<M>>, M: 'static>(
         .collect()
 }
 
-pub fn relink<W: HasComponent<Relation<M>>, M: 'static>(
-    state: &mut WorldState<W>,
-    relinks: &[LinkEdit],
-) {
-    let mut links = RelationMut::<M>::new(state);
-    for run in relinks.chunk_by(|a, b| mem::discriminant(a) == mem::discriminant(b)) {
-        let made = run.iter().filter_map(|&relink| match relink {
-            LinkEdit::Link { source, target, rank } => Some((source, target, rank)),
+pub fn apply<W: HasComponent<Relation<M>>, M: 'static>(world: &mut W, edits: &[LinkEdit]) {
+    let mut links = RelationMut::<M>::new(state_mut(world));
+    for run in edits.chunk_by(|a, b| mem::discriminant(a) == mem::discriminant(b)) {
+        let made = run.iter().filter_map(|&edit| match edit {
+            LinkEdit::Link { source, target, rank: rank @ 1.. } => Some((source, target, rank)),
             _ => None,
         });
         let sources = made.clone().map(|(source, _, rank)| (source, rank));
         make_room(&mut links, sources, |node| &node.targets, |node| &mut node.targets);
         let targets = made.map(|(_, target, rank)| (target, rank));
         make_room(&mut links, targets, |node| &node.sources, |node| &mut node.sources);
-        for &relink in run {
-            match relink {
+        for &edit in run {
+            match edit {
                 LinkEdit::Unlink { source, target } => _ = links.unlink(source, target),
                 LinkEdit::Link { source, target, rank } => links.link_at(source, target, rank),
                 _ => {}

@@ -1,10 +1,9 @@
 use super::node::{Node, rules};
 use super::{Relation, RelationRef};
+use crate::command::Commands;
 use crate::entity::{Entity, NoSuchEntity};
 use crate::links::column::{links_at, links_of};
-use crate::queue::Apply;
 use crate::raw::{ColumnMut, HasComponent, Schema, WorldState};
-use crate::world::Commands;
 use core::{fmt, mem};
 
 /// Changes the relation marked `M`, at once. It comes from
@@ -49,7 +48,7 @@ impl<'w, M: 'static> RelationMut<'w, M> {
     /// If either is dead.
     #[inline]
     pub fn link(&mut self, source: Entity, target: Entity) -> Result<(), NoSuchEntity> {
-        let (from, to) = (self.links.entities.slot(source)?, self.links.entities.slot(target)?);
+        let (from, to) = (self.links.entities().slot(source)?, self.links.entities().slot(target)?);
         let targets = &mut links_at(&mut self.links, from).node.targets;
         if targets.find(target).is_some() {
             return Ok(());
@@ -130,12 +129,8 @@ impl<W: Schema> Commands<'_, W> {
     where
         W: HasComponent<Relation<M>>,
     {
-        let apply: Apply<WorldState<W>> = |state, ids| {
-            // A dead id skips the command, as it does any other.
-            _ = RelationMut::<M>::new(state).link(ids.other, ids.target);
-            Ok(())
-        };
-        self.push(apply, target, source);
+        // A dead id skips the command, as it does any other.
+        self.record(move |state| _ = RelationMut::<M>::new(state).link(source, target));
     }
 
     /// Queues [`RelationMut::unlink`] in the relation marked `M`.
@@ -155,10 +150,6 @@ impl<W: Schema> Commands<'_, W> {
     where
         W: HasComponent<Relation<M>>,
     {
-        let apply: Apply<WorldState<W>> = |state, ids| {
-            RelationMut::<M>::new(state).unlink(ids.other, ids.target);
-            Ok(())
-        };
-        self.push(apply, target, source);
+        self.record(move |state| _ = RelationMut::<M>::new(state).unlink(source, target));
     }
 }

@@ -1,11 +1,12 @@
 use super::ends::Ends;
 use super::{RelationMut, RelationRef};
 use crate::entity::Entity;
-use crate::raw::{HasComponent, Lifecycle, Probe, WorldState, state};
+use crate::raw::{HasComponent, state};
 use crate::schema::{
-    Behaviour, Component, LinkOptions, LinkRules, LinkTable, NoIndex, Paged, Untracked,
+    Behaviour, Component, Lifecycle, LinkKind, LinkOptions, LinkRules, LinkTable, NoIndex, Paged,
+    Untracked,
 };
-use crate::world::{HookContext, Hooks};
+use crate::world::{HookContext, Hooks, Probe};
 use alloc::vec::Vec;
 use core::fmt;
 use core::marker::PhantomData;
@@ -133,10 +134,10 @@ impl<M: 'static> Component for Relation<M> {
 }
 
 impl<W: HasComponent<Self>, M: 'static> Lifecycle<W> for Relation<M> {
-    const BEHAVIOUR: Behaviour<WorldState<W>> = Behaviour::links::<Self>(|state| {
-        RelationRef::<M>::new(state).validate(rules::<W, M>().one_target)
+    const BEHAVIOUR: Behaviour<W> = Behaviour::of_links::<Self>(LinkKind::Targets, |world| {
+        RelationRef::<M>::new(state(world)).validate(rules::<W, M>().one_target)
     });
-    const LINKS: Option<&'static LinkTable<WorldState<W>>> = Some(&super::copy::table::<W, M>());
+    const LINKS: Option<&'static LinkTable<W>> = Some(&super::copy::table::<W, M>());
 }
 
 impl<W: HasComponent<Self>, M: 'static> Hooks<W> for Relation<M> {

@@ -1,14 +1,13 @@
 use super::{Tree, TreeError, TreeMut};
+use crate::command::Commands;
 use crate::entity::Entity;
-use crate::queue::{Apply, BoxError};
-use crate::raw::{HasComponent, Schema, WorldState};
-use crate::world::Commands;
+use crate::raw::{Applied, HasComponent, Schema};
 
 /// A dead id skips the command, as it does any other.
-fn outcome(result: Result<(), TreeError>) -> Result<(), BoxError> {
+fn outcome(result: Result<(), TreeError>) -> Applied {
     match result {
-        Ok(()) | Err(TreeError::NoSuchEntity(_)) => Ok(()),
-        Err(error) => Err(error.into()),
+        Ok(()) | Err(TreeError::NoSuchEntity(_)) => Applied::Done,
+        Err(error) => Applied::Refused(error.into()),
     }
 }
 
@@ -37,9 +36,7 @@ macro_rules! attach {
         where
             W: HasComponent<Tree<M>>,
         {
-            let apply: Apply<WorldState<W>> =
-                |state, ids| outcome(TreeMut::<M>::new(state).$verb(ids.other, ids.target));
-            self.push(apply, child, $anchor);
+            self.try_record(move |state| outcome(TreeMut::<M>::new(state).$verb($anchor, child)));
         }
     )*};
 }
@@ -69,10 +66,6 @@ impl<W: Schema> Commands<'_, W> {
     where
         W: HasComponent<Tree<M>>,
     {
-        let apply: Apply<WorldState<W>> = |state, ids| {
-            TreeMut::<M>::new(state).detach(ids.target);
-            Ok(())
-        };
-        self.push(apply, child, child);
+        self.record(move |state| _ = TreeMut::<M>::new(state).detach(child));
     }
 }

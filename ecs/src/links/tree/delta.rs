@@ -1,20 +1,20 @@
 //! The moves that turn one tree into another.
 
-use super::{Tree, TreeMut, TreeRef};
+use super::{Tree, TreeMut, TreeRef, find_cycle};
 use crate::entity::Entity;
 use crate::query::Query;
-use crate::raw::{HasComponent, WorldState};
+use crate::raw::{HasComponent, state, state_mut};
 use crate::schema::{LinkEdit, View};
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 use core::iter::successors;
 
 /// An entity whose parent is not shown counts as a root.
-pub fn compare<W: HasComponent<Tree<M>>, M: 'static>(
-    now: View<'_, WorldState<W>>,
-    earlier: View<'_, WorldState<W>>,
+pub fn between<W: HasComponent<Tree<M>>, M: 'static>(
+    now: View<'_, W>,
+    earlier: View<'_, W>,
 ) -> Vec<LinkEdit> {
-    let (new, old) = (TreeRef::<M>::new(now.state), TreeRef::<M>::new(earlier.state));
+    let (new, old) = (TreeRef::<M>::new(now.state()), TreeRef::<M>::new(earlier.state()));
     // An entity that is not shown counts here too, since the others may have moved with it.
     let mut parents = BTreeSet::new();
     for (tree, other) in [(new, old), (old, new)] {
@@ -29,7 +29,7 @@ pub fn compare<W: HasComponent<Tree<M>>, M: 'static>(
             }
         }
     }
-    let mut relinks = Vec::new();
+    let mut edits = Vec::new();
     for parent in parents {
         let [after, before] = [(now, new), (earlier, old)].map(|(view, tree)| {
             let children = tree.children(parent).take_while(|_| view.shows(parent));
@@ -37,16 +37,16 @@ pub fn compare<W: HasComponent<Tree<M>>, M: 'static>(
         });
         let is_root =
             |&child: &Entity| now.shows(child) && !new.parent(child).is_some_and(|p| now.shows(p));
-        relinks
+        edits
             .extend(before.iter().copied().filter(is_root).map(|child| LinkEdit::Detach { child }));
         for (place, _) in
             staying(&before, &after).into_iter().enumerate().filter(|&(_, stays)| !stays)
         {
             let (child, after) = (after[place], after[..place].last().copied());
-            relinks.push(LinkEdit::Attach { child, parent, after });
+            edits.push(LinkEdit::Attach { child, parent, after });
         }
     }
-    relinks
+    edits
 }
 
 /// For each of `after`, whether it is among the most children that can stay where they were `before`.
@@ -81,33 +81,22 @@ fn staying(before: &[Entity], after: &[Entity]) -> Vec<bool> {
 }
 
 /// Whether the moves leave the tree without a cycle.
-pub fn allows<W: HasComponent<Tree<M>>, M: 'static>(
-    state: &WorldState<W>,
-    relinks: &[LinkEdit],
-) -> bool {
-    let moves = relinks.iter().map(|&relink| match relink {
+pub fn allows<W: HasComponent<Tree<M>>, M: 'static>(world: &W, edits: &[LinkEdit]) -> bool {
+    let moves = edits.iter().map(|&edit| match edit {
         LinkEdit::Attach { child, parent, .. } => (child, Some(parent)),
         other => (other.subject(), None),
     });
-    let (tree, moves) = (TreeRef::<M>::new(state), BTreeMap::from_iter(moves));
-    let parent = |&child: &Entity| moves.get(&child).copied().unwrap_or_else(|| tree.parent(child));
-    // Each walk upwards marks its path. It ends at a root, at an earlier path or, in a cycle, at its own.
-    let mut marks = BTreeMap::new();
-    moves.keys().all(|&start| {
-        let met = successors(Some(start), parent).find_map(|entity| marks.insert(entity, start));
-        met != Some(start)
-    })
+    let (tree, moves) = (TreeRef::<M>::new(state(world)), BTreeMap::from_iter(moves));
+    let parent = |child| moves.get(&child).copied().unwrap_or_else(|| tree.parent(child));
+    find_cycle(&mut moves.keys().copied(), &parent).is_none()
 }
 
-pub fn relink<W: HasComponent<Tree<M>>, M: 'static>(
-    state: &mut WorldState<W>,
-    relinks: &[LinkEdit],
-) {
-    let mut tree = TreeMut::<M>::new(state);
+pub fn apply<W: HasComponent<Tree<M>>, M: 'static>(world: &mut W, edits: &[LinkEdit]) {
+    let mut tree = TreeMut::<M>::new(state_mut(world));
     // With all of them taken out first, no order of the moves can make a cycle for a while.
-    relinks.iter().for_each(|relink| _ = tree.detach(relink.subject()));
-    for &relink in relinks {
-        let LinkEdit::Attach { child, parent, after } = relink else { continue };
+    edits.iter().for_each(|edit| _ = tree.detach(edit.subject()));
+    for &edit in edits {
+        let LinkEdit::Attach { child, parent, after } = edit else { continue };
         _ = match after {
             None => tree.prepend(parent, child),
             Some(sibling) if tree.as_read_only().parent(sibling) == Some(parent) => {

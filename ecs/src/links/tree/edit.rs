@@ -119,8 +119,8 @@ impl<'w, M: 'static> TreeMut<'w, M> {
 
     /// The parent that `child` would get beside `sibling`.
     fn parent_of(&self, sibling: Entity, child: Entity) -> Result<Entity, TreeError> {
-        self.links.entities.slot(sibling)?;
-        self.links.entities.slot(child)?;
+        self.links.entities().slot(sibling)?;
+        self.links.entities().slot(child)?;
         self.as_read_only().parent(sibling).ok_or(TreeError::NoParent(sibling))
     }
 

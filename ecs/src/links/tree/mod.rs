@@ -2,6 +2,7 @@
 
 mod commands;
 mod copy;
+mod cycle;
 mod delta;
 mod edit;
 mod node;
@@ -11,6 +12,7 @@ mod saved;
 mod validate;
 mod view;
 
+pub use cycle::find_cycle;
 pub use edit::{TreeError, TreeMut};
 pub use node::Tree;
 pub use view::TreeRef;

@@ -1,7 +1,9 @@
 use super::{TreeMut, TreeRef};
 use crate::entity::Entity;
-use crate::raw::{HasComponent, Lifecycle, WorldState, state};
-use crate::schema::{Behaviour, Component, LinkOptions, LinkTable, NoIndex, Paged, Track};
+use crate::raw::{HasComponent, state};
+use crate::schema::{
+    Behaviour, Component, Lifecycle, LinkKind, LinkOptions, LinkTable, NoIndex, Paged, Track,
+};
 use crate::world::{HookContext, Hooks};
 use alloc::vec::Vec;
 use core::fmt;
@@ -114,9 +116,10 @@ impl<M: 'static> Component for Tree<M> {
 }
 
 impl<W: HasComponent<Self>, M: 'static> Lifecycle<W> for Tree<M> {
-    const BEHAVIOUR: Behaviour<WorldState<W>> =
-        Behaviour::links::<Self>(|state| TreeRef::<M>::new(state).validate());
-    const LINKS: Option<&'static LinkTable<WorldState<W>>> = Some(&super::copy::table::<W, M>());
+    const BEHAVIOUR: Behaviour<W> = Behaviour::of_links::<Self>(LinkKind::Children, |world| {
+        TreeRef::<M>::new(state(world)).validate()
+    });
+    const LINKS: Option<&'static LinkTable<W>> = Some(&super::copy::table::<W, M>());
 }
 
 impl<W: HasComponent<Self>, M: 'static> Hooks<W> for Tree<M> {

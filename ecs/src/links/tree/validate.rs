@@ -1,4 +1,4 @@
-use super::TreeRef;
+use super::{TreeRef, find_cycle};
 use crate::bits::BitSet;
 use crate::query::Query;
 use alloc::format;
@@ -38,12 +38,8 @@ impl<M: 'static> TreeRef<'_, M> {
                 return Err(format!("{entity} has a sibling but no parent"));
             }
         }
-        // A child that no root leads to is on a cycle, or below one.
-        self.roots()
-            .flat_map(|root| self.descendants(root))
-            .for_each(|e| listed.remove(e.index() as usize));
-        let entities = Query::of_column(self.links).into_iter().map(|(entity, _)| entity);
-        match entities.filter(|entity| listed.contains(entity.index() as usize)).min() {
+        let mut entities = Query::of_column(self.links).into_iter().map(|(entity, _)| entity);
+        match find_cycle(&mut entities, &|entity| self.parent(entity)) {
             Some(entity) => Err(format!("the ancestors of {entity} form a cycle")),
             None => Ok(()),
         }

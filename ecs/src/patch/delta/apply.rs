@@ -3,20 +3,16 @@
 //! All that can fail is checked first. Then come the despawns and the removals, each with its hooks;
 //! then the new entities, values and links; then the hooks for inserts; and the resources last.
 
-use super::{Changes, Delta, Outline};
+use super::{Changes, Delta, Summary};
 use crate::entity::{Entity, Slot};
-use crate::patch::prefab::EntityMap;
-use crate::raw::{ComponentOf, Lists, ResourceOf, Schema, WorldState};
-use crate::schema::LinkEdit;
-use crate::world::{
-    AsComponent, AsResource, Entry, HasLinks, LastingComponents, Only, Tally, Visitor, Visits,
-    link_table,
-};
-use alloc::vec;
+use crate::patch::{EntityMap, Lists};
+use crate::raw::{List, Schema, WorldState};
+use crate::schema::{DueHook, Hook, LinkEdit};
+use crate::world::{Movable, shape_of};
 use alloc::vec::Vec;
 use core::cell::{Cell, RefCell};
+use core::fmt;
 use core::num::NonZeroU32;
-use core::{fmt, mem};
 
 /// Why a delta was not applied. Nothing has changed, neither in the world nor in the map.
 ///
@@ -62,23 +58,6 @@ impl fmt::Display for DeltaError {
 
 impl core::error::Error for DeltaError {}
 
-type Resources<'a, W> = Only<AsResource, PutResource<'a, W>, false>;
-
-/// Holds for every world that `world!` declares.
-pub trait Applies:
-    HasLinks<
-    EntryList: for<'a> Visits<LastingComponents<Put<'a, Self>>>
-                   + for<'a> Visits<Resources<'a, Self>>,
->
-{
-}
-
-#[diagnostic::do_not_recommend]
-impl<W: HasLinks> Applies for W where
-    W::EntryList: for<'a> Visits<LastingComponents<Put<'a, W>>> + for<'a> Visits<Resources<'a, W>>
-{
-}
-
 /// Where an entity of the delta is: in the world, or at this place among those that it spawns.
 #[derive(Clone, Copy)]
 enum Target {
@@ -95,47 +74,58 @@ impl Target {
         }
     }
 
-    fn entity(self, spawned: &[Entity]) -> Entity {
+    fn is_new(self) -> bool {
+        matches!(self, Self::New(_))
+    }
+
+    /// Its slot, unless a despawn has taken it along. `spawned` has those of the new entities.
+    #[inline]
+    fn slot<W: Schema>(self, state: &WorldState<W>, spawned: &[Slot]) -> Option<Slot> {
         match self {
-            Self::Old(entity) => entity,
-            Self::New(place) => spawned[place as usize],
+            Self::Old(entity) => state.entities.slot(entity).ok(),
+            Self::New(place) => Some(spawned[place as usize]),
         }
     }
 }
 
-impl<W: Applies> Delta<W> {
+impl<W: Movable> Delta<W> {
     pub(crate) fn apply_to(
         self,
         state: &mut WorldState<W>,
         ids: &mut EntityMap,
     ) -> Result<(), DeltaError> {
-        let Self { outline, mut values } = self;
-        let targets = outline.check(state, ids)?;
-        ids.prepare_for(&outline.spawned, &state.entities);
+        let Self { summary, mut values } = self;
+        let targets = summary.check(state, ids)?;
+        ids.prepare_for(&summary.spawned, &state.entities);
         state.run_then_flush(|state| {
-            outline.despawn(state, ids);
-            outline.remove(state, ids);
-            let columns = || outline.columns.iter().zip(&targets);
+            summary.despawn(state, ids);
+            summary.remove(state, ids);
+            let columns = || summary.columns.iter().zip(&targets);
             columns().for_each(|(changes, targets)| before_inserts(state, changes.column, targets));
-            let spawned = outline.spawn(state, ids, &targets);
-            for (changes, targets) in columns() {
-                if W::ENTRIES[changes.column].behaviour.is_link() {
-                    relink(state, ids, changes, targets, &spawned);
-                } else if !targets.is_empty() {
-                    let put = Put { state, values: &mut values, ids, targets, spawned: &spawned };
-                    LastingComponents::visit_one::<W>(changes.column, put);
+
+            let spawned = summary.reserve_slots(state, ids, &targets);
+            let ids = &*ids;
+            state.spawn_rows(&spawned, |state| {
+                for (changes, targets) in columns()
+                    .filter(|(changes, _)| !changes.changed.is_empty() && !is_link::<W>(changes))
+                {
+                    put(state, &mut values.open(changes.column).values, ids, targets, &spawned);
                 }
+            });
+            for (changes, targets) in columns().filter(|(changes, _)| is_link::<W>(changes)) {
+                edit_links(state, ids, changes, targets, &spawned);
             }
-            for (list, on) in [(&outline.disabled, true), (&outline.enabled, false)] {
+            for (list, on) in [(&summary.disabled, true), (&summary.enabled, false)] {
                 list.iter()
                     .filter_map(|&id| ids.get(id))
                     .for_each(|e| _ = state.set_disabled(e, on));
             }
-            let hooked = outline.insert_requirements(state, &targets, &spawned);
-            if !hooked.is_empty() {
+
+            let due = summary.insert_requirements(state, &targets, &spawned);
+            if !due.is_empty() {
                 put_resources(state, &mut values, ids, true);
             }
-            hooked.into_iter().for_each(|(entity, column)| state.run_insert_hook(entity, column));
+            state.run_hooks(due);
         });
         // What hooks do to a resource they have done in the other world too, so it must not count twice.
         put_resources(state, &mut values, ids, false);
@@ -143,9 +133,9 @@ impl<W: Applies> Delta<W> {
     }
 }
 
-impl Outline {
+impl Summary {
     /// Returns, for each column, the targets of its `changed`.
-    fn check<W: HasLinks>(
+    fn check<W: Movable>(
         &self,
         state: &WorldState<W>,
         ids: &EntityMap,
@@ -177,12 +167,11 @@ impl Outline {
             let survivors =
                 changes.removed.iter().filter(|id| self.despawned.binary_search(id).is_err());
             survivors.copied().try_for_each(|id| target(id).map(drop))?;
-            if let Some(table) = link_table::<W>(changes.column) {
+            if let Some(table) = WorldState::<W>::link_table(changes.column) {
                 let stand_in =
-                    |relink: &LinkEdit| relink.try_map(|id| target(id).map(Target::stand_in));
-                let relinks: Vec<_> =
-                    changes.relinks.iter().map(stand_in).collect::<Result<_, _>>()?;
-                if !(table.allows)(state, &relinks) {
+                    |edit: &LinkEdit| edit.try_map(|id| target(id).map(Target::stand_in));
+                let edits: Vec<_> = changes.edits.iter().map(stand_in).collect::<Result<_, _>>()?;
+                if !(table.allows)(state.as_world(), &edits) {
                     return Err(DeltaError::Cycle { tree: W::ENTRIES[changes.column].name });
                 }
             }
@@ -209,7 +198,7 @@ impl Outline {
                 Ok(slot) if state.has_hooks(slot) => {
                     state.despawn_walking(entity, find, |_, _, _| {})
                 }
-                Ok(_) => state.despawn_without_hooks(entity),
+                Ok(slot) => state.despawn_without_hooks(slot),
                 Err(_) => {}
             }
         }
@@ -217,32 +206,24 @@ impl Outline {
 
     /// All the hooks run first, so that each sees its entity whole.
     fn remove<W: Schema>(&self, state: &mut WorldState<W>, ids: &EntityMap) {
-        let mut removals = Vec::new();
+        let (mut removals, mut due) = (Vec::new(), state.no_hooks());
         for &Changes { column, ref removed, .. } in &self.columns {
-            for entity in removed.iter().filter_map(|&id| ids.get(id)) {
-                removals.extend(state.entities.slot(entity).map(|slot| (entity, slot, column)));
+            for slot in removed.iter().filter_map(|&id| state.entities.slot(ids.get(id)?).ok()) {
+                state.list_hook(&mut due, Hook::Remove, slot, column);
+                removals.push((slot, column));
             }
         }
-        // Those of links come last, as they take the links apart.
-        removals.sort_by_key(|&(.., column)| W::ENTRIES[column].behaviour.is_link());
-        removals
-            .iter()
-            .for_each(|&(entity, slot, column)| state.before_remove(entity, slot, &column));
-        for (_, slot, column) in removals {
-            if state.store.directory(column).contains(slot) {
-                state.note_change(column, slot, false);
-                state.store.drop_component(column, &state.entities, slot);
-            }
-        }
+        state.run_hooks(due);
+        removals.into_iter().for_each(|(slot, column)| _ = state.drop_component(slot, column));
     }
 
-    /// Spawns the new entities, each among those that have the components which it is about to get.
-    fn spawn<W: Schema>(
+    /// Reserves a slot for each new entity, among those that have the components which it is about to get.
+    fn reserve_slots<W: Schema>(
         &self,
         state: &mut WorldState<W>,
         ids: &mut EntityMap,
         targets: &[Vec<Target>],
-    ) -> Vec<Entity> {
+    ) -> Vec<Slot> {
         let mut cells = Vec::new();
         for (changes, targets) in self.columns.iter().zip(targets) {
             cells.extend(targets.iter().filter_map(|target| match *target {
@@ -251,163 +232,115 @@ impl Outline {
             }));
         }
         cells.sort();
-        let (mut cells, mut columns) = (cells.into_iter().peekable(), vec![]);
-        let spawn = |(place, &id): (usize, &Entity)| {
-            columns.clear();
-            while let Some((_, column)) = cells.next_if(|cell| cell.0 == place) {
-                columns.push(column);
-            }
-            let slot = state.allocator.take_chosen(Tally::of::<W>(&columns).shapes::<W>(&columns));
-            state.entities.activate(slot);
+        let mut cells = cells.into_iter().peekable();
+        let reserve = |(place, &id): (usize, &Entity)| {
+            let mut columns =
+                core::iter::from_fn(|| Some(cells.next_if(|cell| cell.0 == place)?.1));
+            let slot = state.allocator.take_chosen(shape_of::<W>(&mut columns));
             ids.insert(id, state.entities.id(slot));
-            state.entities.id(slot)
+            slot
         };
-        self.spawned.iter().enumerate().map(spawn).collect()
+        self.spawned.iter().enumerate().map(reserve).collect()
     }
 
-    /// Inserts what the components require and the delta does not speak of. Returns each entity
-    /// and column whose `on_insert` is due.
+    /// Inserts what the components require and the delta does not speak of. Returns the hooks that are due.
     fn insert_requirements<W: Schema>(
         &self,
         state: &mut WorldState<W>,
         targets: &[Vec<Target>],
-        spawned: &[Entity],
-    ) -> Vec<(Entity, usize)> {
-        let (mut hooked, mut required) = (Vec::new(), Vec::new());
-        let unlisted = |column| self.column(column).is_none();
-        for (&Changes { column, .. }, targets) in self.columns.iter().zip(targets) {
-            let behaviour = &W::ENTRIES[column].behaviour;
-            for &target in
-                targets.iter().take_while(|_| behaviour.has_lifecycle() && !behaviour.is_link())
-            {
-                let (entity, is_new) = (target.entity(spawned), matches!(target, Target::New(_)));
+        spawned: &[Slot],
+    ) -> Vec<DueHook> {
+        let (mut due, unlisted) = (state.no_hooks(), |column| self.column(column).is_none());
+        for (changes @ &Changes { column, .. }, targets) in self.columns.iter().zip(targets) {
+            if is_link::<W>(changes) || !W::ENTRIES[column].behaviour.has_lifecycle() {
+                continue;
+            }
+            for &target in targets {
                 // Another member of its exclusive set may have displaced it.
-                let slot = state.entities.slot(entity).ok();
-                let Some(slot) = slot.filter(|&slot| state.store.directory(column).contains(slot))
-                else {
-                    continue;
-                };
-                state.insert_requirements(column, slot, is_new, &unlisted, &mut required);
-                hooked.extend(required.drain(..).chain([column]).map(|column| (entity, column)));
+                if let Some(slot) = target.slot(state, spawned)
+                    && state.store.directory(column).contains(slot)
+                {
+                    state.require(slot, &[column], target.is_new(), &unlisted, &mut due);
+                }
             }
         }
-        hooked
+        due
     }
 }
 
-/// Gives the world the delta's resources, or copies of them if the delta is to `keep` its own.
-fn put_resources<W: Applies>(
-    state: &mut WorldState<W>,
-    values: &mut Lists<W>,
-    ids: &EntityMap,
-    keep: bool,
-) {
-    let entries = values.columns().map(|(entry, _)| entry).filter(|&entry| entry >= W::COMPONENTS);
-    for entry in Vec::from_iter(entries) {
-        Resources::visit_one::<W>(entry, PutResource { state, values, ids, keep });
-    }
+fn is_link<W: Schema>(changes: &Changes) -> bool {
+    W::ENTRIES[changes.column].behaviour.is_link()
+}
+
+fn translator(ids: &EntityMap) -> impl FnMut(Entity) -> Entity {
+    |id| ids.get(id).unwrap_or(Entity::PLACEHOLDER)
 }
 
 /// Runs the hooks of what the column's inserts are about to replace or displace.
 fn before_inserts<W: Schema>(state: &mut WorldState<W>, column: usize, targets: &[Target]) {
     let behaviour = &W::ENTRIES[column].behaviour;
-    if (behaviour.hooks.is_none() || behaviour.is_link())
-        && !crate::raw::rival_has_hooks::<W>(column)
+    if (behaviour.hooks.is_some() && !behaviour.is_link())
+        || crate::raw::rival_has_hooks::<W>(column)
     {
-        return;
-    }
-    for target in targets {
-        if let Target::Old(entity) = *target
-            && let Ok(slot) = state.entities.slot(entity)
-        {
-            state.before_insert(entity, slot, &column);
+        for target in targets.iter().filter(|target| !target.is_new()) {
+            if let Some(slot) = target.slot(state, &[]) {
+                state.before_insert(slot, &[column]);
+            }
         }
     }
 }
 
-fn relink<W: HasLinks>(
+/// Moves the values of one component into the world, one to each target.
+fn put<W: Movable>(
+    state: &mut WorldState<W>,
+    values: &mut List<W>,
+    ids: &EntityMap,
+    targets: &[Target],
+    spawned: &[Slot],
+) {
+    WorldState::map_ids(values, &mut translator(ids));
+    let mut slots = Vec::new();
+    for mut alike in targets.chunk_by(|a, b| a.is_new() == b.is_new()) {
+        while let [first, ..] = *alike {
+            slots.clear();
+            slots.extend(alike.iter().map_while(|target| target.slot(state, spawned)));
+            state.store_list(values, &slots, first.is_new());
+            alike = &alike[slots.len()..];
+            if alike.split_off_first().is_some() {
+                values.drop_first();
+            }
+        }
+    }
+}
+
+fn edit_links<W: Movable>(
     state: &mut WorldState<W>,
     ids: &EntityMap,
     changes: &Changes,
     targets: &[Target],
-    spawned: &[Entity],
+    spawned: &[Slot],
 ) {
-    let table = link_table::<W>(changes.column).expect("a component that links");
+    let table = WorldState::<W>::link_table(changes.column).expect("a component that links");
     for &target in targets {
-        if let Ok(slot) = state.entities.slot(target.entity(spawned))
+        if let Some(slot) = target.slot(state, spawned)
             && !state.store.directory(changes.column).contains(slot)
         {
-            (table.insert)(state, slot);
-            if let Target::Old(_) = target {
-                state.note_change(changes.column, slot, true);
-            }
+            (table.insert)(state.as_world_mut(), slot, target.is_new());
         }
     }
-    let mapped = changes.relinks.iter().filter_map(|r| r.try_map(|id| ids.get(id).ok_or(())).ok());
-    (table.relink)(state, &Vec::from_iter(mapped));
+    let mapped =
+        changes.edits.iter().filter_map(|edit| edit.try_map(|id| ids.get(id).ok_or(())).ok());
+    (table.apply)(state.as_world_mut(), &Vec::from_iter(mapped));
 }
 
-/// Moves the values of one component from a delta into a world.
-pub struct Put<'a, W: Schema> {
-    state: &'a mut WorldState<W>,
-    values: &'a mut Lists<W>,
-    ids: &'a EntityMap,
-    targets: &'a [Target],
-    spawned: &'a [Entity],
-}
-
-impl<W: Schema> Put<'_, W> {
-    /// The slot for the value at `place`, and whether its entity was there before.
-    #[inline]
-    fn slot(&self, place: usize) -> Option<(Slot, bool)> {
-        let target = self.targets[place];
-        let slot = self.state.entities.slot(target.entity(self.spawned)).ok()?;
-        Some((slot, matches!(target, Target::Old(_))))
-    }
-}
-
-/// It is not a closure in a visitor, which would be compiled again for each entry.
-fn translator(ids: &EntityMap) -> impl FnMut(Entity) -> Entity {
-    |id| ids.get(id).unwrap_or(Entity::PLACEHOLDER)
-}
-
-impl<W: Schema, T, const N: usize> Visitor<Entry<AsComponent, T, N>> for Put<'_, W>
-where
-    T: ComponentOf<W>,
-{
-    fn visit(&mut self) {
-        let values = mem::take(self.values.open::<T>().1);
-        for (place, mut value) in values.into_iter().enumerate() {
-            value.__map_entities(&mut translator(self.ids));
-            if let Some((slot, is_old)) = self.slot(place) {
-                self.state.column_mut().journaled(is_old).insert(slot, value);
-            }
-        }
-    }
-}
-
-/// Moves or copies one resource from a delta into a world.
-pub struct PutResource<'a, W: Schema> {
-    state: &'a mut WorldState<W>,
-    values: &'a mut Lists<W>,
-    ids: &'a EntityMap,
+/// Gives the world the delta's resources, or copies of them if the delta is to `keep` its own.
+fn put_resources<W: Movable>(
+    state: &mut WorldState<W>,
+    values: &mut Lists<W>,
+    ids: &EntityMap,
     keep: bool,
-}
-
-impl<W: Schema, T, const N: usize> Visitor<Entry<AsResource, T, N>> for PutResource<'_, W>
-where
-    T: ResourceOf<W> + 'static,
-{
-    fn visit(&mut self) {
-        let value = match (self.keep, T::FUNCTIONS.clone) {
-            (true, Some(clone)) => self.values.resource::<T>().map(clone),
-            _ => self.values.open_resource::<T>().pop(),
-        };
-        if let Some(mut value) = value {
-            if let Some(map) = T::FUNCTIONS.map {
-                map(&mut value, &mut translator(self.ids));
-            }
-            self.state.assign_resource(value);
-        }
+) {
+    for listed in values.iter_mut() {
+        state.assign_resource(&mut listed.values, &mut translator(ids), keep);
     }
 }

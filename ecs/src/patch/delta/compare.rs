@@ -1,16 +1,17 @@
 //! From two worlds to a delta.
 
 use super::pairing::Pairing;
-use super::{Changes, Delta, Outline};
+use super::{Changes, Delta, Summary};
 use crate::bits::BitSet;
 use crate::entity::{Entity, Slot};
-use crate::raw::{Lists, Schema, WorldState};
+use crate::patch::Lists;
+use crate::raw::{Schema, WorldState};
 use crate::schema::{LinkTable, View};
 use alloc::vec;
 use alloc::vec::Vec;
 
 /// One component's values in the two worlds.
-pub trait Values {
+pub trait ValuePairs {
     fn differ(&self, now: Slot, earlier: Slot) -> bool;
 
     /// The same for some lanes of a block, which has values there in both worlds.
@@ -23,7 +24,7 @@ pub trait Values {
 /// The values of a component that links, which are compared in another way.
 struct Unseen;
 
-impl Values for Unseen {
+impl ValuePairs for Unseen {
     fn differ(&self, _: Slot, _: Slot) -> bool {
         false
     }
@@ -53,30 +54,30 @@ impl<W: Schema> Delta<W> {
     ) -> Self {
         let (shown_now, shown_earlier) = (shown(now), shown(earlier));
         let pairing = Pairing::new(
-            View { state: now, shown: &shown_now },
-            View { state: earlier, shown: &shown_earlier },
+            View { world: now.as_world(), shown: &shown_now },
+            View { world: earlier.as_world(), shown: &shown_earlier },
         );
-        let delta = Self { outline: entities(&pairing), values: Lists::EMPTY };
+        let delta = Self { summary: entities(&pairing), values: Lists::EMPTY };
         let mut comparison = Comparison { pairing, delta };
         compare(&mut comparison);
 
         let mut delta = comparison.delta;
-        let required = required_by::<W>(&delta.outline.columns);
-        delta.outline.columns.retain(|c| !c.is_empty() || required.contains(c.column));
+        let required = required_by::<W>(&delta.summary.columns);
+        delta.summary.columns.retain(|c| !c.is_empty() || required.contains(c.column));
         delta
     }
 }
 
 /// What has happened to the entities themselves.
-fn entities<W: Schema>(pairing: &Pairing<'_, W>) -> Outline {
-    let (now, earlier) = (&pairing.now.state.entities, &pairing.earlier.state.entities);
-    let mut outline = Outline::default();
-    outline.spawned.extend(pairing.spawned.iter().map(|&slot| now.id(slot)));
-    outline.despawned.extend(pairing.despawned.iter().map(|&slot| earlier.id(slot)));
-    outline.spawned.sort_unstable();
-    outline.despawned.sort_unstable();
+fn entities<W: Schema>(pairing: &Pairing<'_, W>) -> Summary {
+    let (now, earlier) = (&pairing.now.state().entities, &pairing.earlier.state().entities);
+    let mut summary = Summary::default();
+    summary.spawned.extend(pairing.spawned.iter().map(|&slot| now.id(slot)));
+    summary.despawned.extend(pairing.despawned.iter().map(|&slot| earlier.id(slot)));
+    summary.spawned.sort_unstable();
+    summary.despawned.sort_unstable();
     if now.disabled().is_empty() && earlier.disabled().is_empty() {
-        return outline;
+        return summary;
     }
     let flipped = (0..pairing.now.shown.len()).flat_map(|block| {
         let lanes = now.disabled().mask(block) ^ earlier.disabled().mask(block);
@@ -86,10 +87,10 @@ fn entities<W: Schema>(pairing: &Pairing<'_, W>) -> Outline {
         pairing.moved.iter().filter(|&&(a, b)| now.is_disabled(a) != earlier.is_disabled(b));
     let spawned = pairing.spawned.iter().copied().filter(|&slot| now.is_disabled(slot));
     for slot in flipped.chain(moved.map(|&(slot, _)| slot)).chain(spawned) {
-        let list = if now.is_disabled(slot) { &mut outline.disabled } else { &mut outline.enabled };
+        let list = if now.is_disabled(slot) { &mut summary.disabled } else { &mut summary.enabled };
         list.push(now.id(slot));
     }
-    outline
+    summary
 }
 
 /// What the components that have been inserted require, to any depth. If a delta lists one of those,
@@ -108,13 +109,13 @@ fn required_by<W: Schema>(columns: &[Changes]) -> BitSet {
 impl<W: Schema> Comparison<'_, W> {
     /// Notes the changes to a column, unless it has been listed before. Returns the slots now of the
     /// values that the delta needs.
-    pub(super) fn column(&mut self, column: usize, values: &mut dyn Values) -> Vec<Slot> {
-        let columns = &mut self.delta.outline.columns;
+    pub(super) fn column(&mut self, column: usize, values: &mut dyn ValuePairs) -> Vec<Slot> {
+        let columns = &mut self.delta.summary.columns;
         let Err(place) = columns.binary_search_by_key(&column, |changes| changes.column) else {
             return Vec::new();
         };
         let pairing = &self.pairing;
-        let (now, earlier) = (pairing.now.state, pairing.earlier.state);
+        let (now, earlier) = (pairing.now.state(), pairing.earlier.state());
         let (new, old) = (now.store.directory(column), earlier.store.directory(column));
 
         let (mut changed, mut removed) = (vec![0; pairing.now.shown.len()], Vec::new());
@@ -145,15 +146,15 @@ impl<W: Schema> Comparison<'_, W> {
         let slots = Vec::from_iter(masks.flat_map(|(block, mask)| Slot::each(block, mask)));
         let changed = slots.iter().map(|&slot| now.entities.id(slot)).collect();
         let removed = removed.into_iter().map(|slot| earlier.entities.id(slot)).collect();
-        columns.insert(place, Changes { column, changed, removed, relinks: Vec::new() });
+        columns.insert(place, Changes { column, changed, removed, edits: Vec::new() });
         slots
     }
 
-    pub(super) fn links(&mut self, column: usize, table: &LinkTable<WorldState<W>>) {
+    pub(super) fn links(&mut self, column: usize, table: &LinkTable<W>) {
         self.column(column, &mut Unseen);
-        let relinks = (table.compare)(self.pairing.now, self.pairing.earlier);
-        let changes = self.delta.outline.columns.iter_mut().find(|c| c.column == column);
-        changes.expect("it has just been added").relinks = relinks;
+        let edits = (table.between)(self.pairing.now, self.pairing.earlier);
+        let changes = self.delta.summary.columns.iter_mut().find(|c| c.column == column);
+        changes.expect("it has just been added").edits = edits;
     }
 }
 
@@ -162,10 +163,10 @@ impl<W: Schema> Comparison<'_, W> {
 fn mark_referrers<W: Schema>(
     pairing: &Pairing<'_, W>,
     column: usize,
-    values: &mut dyn Values,
+    values: &mut dyn ValuePairs,
     changed: &mut [u64],
 ) {
-    for (block, mask) in pairing.now.state.store.directory(column).masks() {
+    for (block, mask) in pairing.now.state().store.directory(column).masks() {
         for slot in Slot::each(block, mask & pairing.now.mask(block)) {
             let mut mark = |id| {
                 if pairing.is_spawned(id) {

@@ -1,10 +1,10 @@
 //! The entries that a delta covers, and the steps of comparing them that need their types.
 
-use super::compare::{Comparison, Values};
+use super::compare::{Comparison, ValuePairs};
 use crate::access::errors::Lasting;
 use crate::entity::{Entity, Slot};
-use crate::raw::{ColumnRef, ComponentOf, HasComponent, Lifecycle, ResourceOf, Schema};
-use crate::schema::Component;
+use crate::raw::{ColumnRef, ComponentOf, HasComponent, ResourceOf, Schema, Typed};
+use crate::schema::{Component, Lifecycle};
 use crate::system::Res;
 use core::marker::PhantomData;
 
@@ -94,14 +94,16 @@ impl<W: Schema, T: ListedComponent<W, IfTransient: Lasting<T>> + Listed> Compare
         if let Some(table) = <T::Lifecycle as Lifecycle<W>>::LINKS {
             return comparison.links(column, table);
         }
-        let (now, earlier) = (comparison.pairing.now.state, comparison.pairing.earlier.state);
+        let (now, earlier) = (comparison.pairing.now.state(), comparison.pairing.earlier.state());
         let mut pair = Pair { now: now.column::<T>(), earlier: earlier.column(), scratch: None };
         let changed = comparison.column(column, &mut pair);
         if !changed.is_empty() {
-            let values = comparison.delta.values.open::<T>().1;
-            values.reserve(changed.len());
+            let values = &mut comparison.delta.values.open(column).values;
             for &slot in &changed {
-                values.push(pair.now.at(slot).expect("a value that has changed").clone());
+                values.push(
+                    Typed::<W, T>::COMPONENT,
+                    pair.now.at(slot).expect("a value that has changed").clone(),
+                );
             }
         }
     }
@@ -115,7 +117,7 @@ struct Pair<'a, T> {
     scratch: Option<T>,
 }
 
-impl<T: Component + Clone + PartialEq> Values for Pair<'_, T> {
+impl<T: Component + Clone + PartialEq> ValuePairs for Pair<'_, T> {
     fn differ(&self, now: Slot, earlier: Slot) -> bool {
         self.now.at(now) != self.earlier.at(earlier)
     }
@@ -145,17 +147,19 @@ impl<T: Component + Clone + PartialEq> Values for Pair<'_, T> {
 impl<W: Schema, T: ResourceOf<W, Transient: Lasting<T>> + Listed> Compare<W> for ResourcePart<T> {
     fn compare(comparison: &mut Comparison<'_, W>) {
         let pairing = &comparison.pairing;
-        let now = pairing.now.state.store.resource::<T>().get();
+        let now = pairing.now.state().store.resource::<T>();
         let same = T::FUNCTIONS.same.unwrap_or(T::eq);
-        let mut changed = !same(now, pairing.earlier.state.store.resource::<T>().get());
+        let mut changed = !same(now, pairing.earlier.state().store.resource::<T>());
         if let Some(map) = T::FUNCTIONS.map.filter(|_| !changed && !pairing.spawned.is_empty()) {
             map(&mut now.clone(), &mut |id| {
                 changed |= pairing.is_spawned(id);
                 id
             });
         }
-        if changed {
-            *comparison.delta.values.open_resource() = alloc::vec![now.clone()];
+        let typed = Typed::<W, T>::RESOURCE;
+        // A list may name a resource twice.
+        if changed && comparison.delta.values.get(typed.entry()).is_none() {
+            comparison.delta.values.open(typed.entry()).values.push(typed, now.clone());
         }
     }
 }

@@ -2,19 +2,17 @@
 
 mod apply;
 mod compare;
-#[cfg(feature = "serde")]
-mod file;
 mod list;
 mod pairing;
 
-pub use apply::{Applies, DeltaError};
+pub use apply::DeltaError;
 pub use list::DeltaList;
 
+use super::Lists;
 use crate::entity::Entity;
-use crate::patch::prefab::{Cloneable, CopyList};
-use crate::raw::{HasComponent, HasResource, Lists, Schema};
+use crate::raw::{HasComponent, HasResource, Schema, Typed};
 use crate::schema::{Component, LinkEdit};
-use crate::world::{AsResource, LastingComponents, Only, Visits};
+use crate::snapshot::Cloneable;
 use alloc::vec::Vec;
 use core::fmt;
 
@@ -42,41 +40,41 @@ use core::fmt;
 /// # Ok::<(), ecs::NoSuchEntity>(())
 /// ```
 pub struct Delta<W: Schema> {
-    outline: Outline,
+    pub(crate) summary: Summary,
     /// For each component the values of its `changed`, and for each resource that has changed one value.
-    values: Lists<W>,
+    pub(crate) values: Lists<W>,
 }
 
 /// All of a delta but its values.
 #[derive(Clone, Default)]
-struct Outline {
+pub(crate) struct Summary {
     /// In ascending order, as is `despawned`. No id is in both.
-    spawned: Vec<Entity>,
-    despawned: Vec<Entity>,
-    disabled: Vec<Entity>,
-    enabled: Vec<Entity>,
+    pub spawned: Vec<Entity>,
+    pub despawned: Vec<Entity>,
+    pub disabled: Vec<Entity>,
+    pub enabled: Vec<Entity>,
     /// By ascending number. One without changes is here only if another that has some requires it.
-    columns: Vec<Changes>,
+    pub columns: Vec<Changes>,
 }
 
 /// What has happened to one component. No id is in its lists twice.
 #[derive(Clone, Default)]
-struct Changes {
-    column: usize,
+pub(crate) struct Changes {
+    pub column: usize,
     /// For a component that links, the entities that have gained it.
-    changed: Vec<Entity>,
-    removed: Vec<Entity>,
-    relinks: Vec<LinkEdit>,
+    pub changed: Vec<Entity>,
+    pub removed: Vec<Entity>,
+    pub edits: Vec<LinkEdit>,
 }
 
 impl Changes {
     fn is_empty(&self) -> bool {
-        self.changed.is_empty() && self.removed.is_empty() && self.relinks.is_empty()
+        self.changed.is_empty() && self.removed.is_empty() && self.edits.is_empty()
     }
 }
 
-impl Outline {
-    fn column(&self, column: usize) -> Option<&Changes> {
+impl Summary {
+    pub fn column(&self, column: usize) -> Option<&Changes> {
         let place = self.columns.binary_search_by_key(&column, |changes| changes.column).ok()?;
         Some(&self.columns[place])
     }
@@ -85,22 +83,22 @@ impl Outline {
 impl<W: Schema> Delta<W> {
     /// The entities that are new, or have come into view, in ascending order.
     pub fn spawned(&self) -> impl ExactSizeIterator<Item = Entity> + Clone {
-        self.outline.spawned.iter().copied()
+        self.summary.spawned.iter().copied()
     }
 
     /// The entities that have been despawned, or have gone out of view, in ascending order.
     pub fn despawned(&self) -> impl ExactSizeIterator<Item = Entity> + Clone {
-        self.outline.despawned.iter().copied()
+        self.summary.despawned.iter().copied()
     }
 
     /// The entities that have been disabled, with those of the [`spawned`](Self::spawned) that are.
     pub fn disabled(&self) -> impl ExactSizeIterator<Item = Entity> + Clone {
-        self.outline.disabled.iter().copied()
+        self.summary.disabled.iter().copied()
     }
 
     /// The entities that were disabled, and have been enabled.
     pub fn enabled(&self) -> impl ExactSizeIterator<Item = Entity> + Clone {
-        self.outline.enabled.iter().copied()
+        self.summary.enabled.iter().copied()
     }
 
     /// The entities whose `T` has been inserted or is no longer equal, each with its value now. A value
@@ -124,8 +122,9 @@ impl<W: Schema> Delta<W> {
                 "links have no values; use `relinked`"
             )
         };
-        let ids = self.outline.column(W::INDEX).map_or(&[][..], |changes| &changes.changed);
-        ids.iter().copied().zip(self.values.get::<T>().1)
+        let ids = self.summary.column(W::INDEX).map_or(&[][..], |changes| &changes.changed);
+        let values = self.values.get(W::INDEX).map(|list| list.as_slice(Typed::<W, T>::COMPONENT));
+        ids.iter().copied().zip(values.unwrap_or_default())
     }
 
     /// The entities that had a `T`, and have lost it or been despawned.
@@ -133,7 +132,7 @@ impl<W: Schema> Delta<W> {
     where
         W: HasComponent<T>,
     {
-        self.outline.column(W::INDEX).map_or(&[][..], |changes| &changes.removed).iter().copied()
+        self.summary.column(W::INDEX).map_or(&[][..], |changes| &changes.removed).iter().copied()
     }
 
     /// For a tree, a grouping or a relation `T`, the entities that have another place, group or targets.
@@ -142,8 +141,8 @@ impl<W: Schema> Delta<W> {
     where
         W: HasComponent<T>,
     {
-        let relinks = self.outline.column(W::INDEX).map_or(&[][..], |changes| &changes.relinks);
-        relinks.iter().map(|relink| relink.subject())
+        let edits = self.summary.column(W::INDEX).map_or(&[][..], |changes| &changes.edits);
+        edits.iter().map(|edit| edit.subject())
     }
 
     /// The value of a resource, if it was listed and is no longer equal.
@@ -152,52 +151,45 @@ impl<W: Schema> Delta<W> {
     where
         W: HasResource<T>,
     {
-        self.values.resource::<T>()
+        self.values.get(W::INDEX)?.as_slice(Typed::<W, T>::RESOURCE).first()
     }
 
     /// Whether nothing has changed.
     #[must_use]
     pub fn is_empty(&self) -> bool {
-        let Outline { spawned, despawned, disabled, enabled, columns } = &self.outline;
+        let Summary { spawned, despawned, disabled, enabled, columns } = &self.summary;
         [spawned, despawned, disabled, enabled].iter().all(|ids| ids.is_empty())
             && columns.iter().all(Changes::is_empty)
             && self.resources().next().is_none()
     }
 
     /// The numbers of the resources that have changed.
-    fn resources(&self) -> impl Iterator<Item = usize> {
-        self.values.columns().map(|(entry, _)| entry).filter(|&entry| entry >= W::COMPONENTS)
+    pub(crate) fn resources(&self) -> impl Iterator<Item = usize> {
+        self.values
+            .iter()
+            .map(|listed| listed.values.entry())
+            .filter(|&entry| entry >= W::COMPONENTS)
     }
 }
 
-/// For a world that derives `Clone`. Generic code asks for `Delta<W>: Clone`.
-#[cfg_attr(doc, ecs_macros::shown_as(impl<W: Cloneable> Clone for Delta<W>))]
-impl<W: Cloneable> Clone for Delta<W>
-where
-    W::EntryList: for<'a> Visits<Only<AsResource, CopyList<'a, W>, false>>,
-{
+/// For a world that derives `Clone`.
+impl<W: Cloneable> Clone for Delta<W> {
     fn clone(&self) -> Self {
-        let mut values = Lists::EMPTY;
-        for (entry, _) in self.values.columns() {
-            let from = &self.values;
-            LastingComponents::visit_one::<W>(entry, CopyList { from, to: &mut values });
-            Only::<AsResource, _, false>::visit_one::<W>(entry, CopyList { from, to: &mut values });
-        }
-        Self { outline: self.outline.clone(), values }
+        Self { summary: self.summary.clone(), values: self.values.clone() }
     }
 }
 
 /// Prints the ids, and no value.
 impl<W: Schema> fmt::Debug for Delta<W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Outline { spawned, despawned, disabled, enabled, columns } = &self.outline;
+        let Summary { spawned, despawned, disabled, enabled, columns } = &self.summary;
         let mut fields = f.debug_struct("Delta");
         fields.field("spawned", spawned).field("despawned", despawned);
         fields.field("disabled", disabled).field("enabled", enabled);
-        for Changes { column, changed, removed, relinks } in columns {
+        for Changes { column, changed, removed, edits } in columns {
             fields.field(
                 W::ENTRIES[*column].name,
-                &format_args!("changed {changed:?}, removed {removed:?}, links {relinks:?}"),
+                &format_args!("changed {changed:?}, removed {removed:?}, links {edits:?}"),
             );
         }
         self.resources().for_each(|entry| _ = fields.field(W::ENTRIES[entry].name, &"changed"));

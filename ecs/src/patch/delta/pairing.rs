@@ -4,14 +4,14 @@
 //! and rollback can put the rest anywhere.
 
 use crate::entity::{Entity, Slot};
-use crate::raw::{Schema, WorldState};
+use crate::raw::Schema;
 use crate::schema::View;
 use crate::scratch::ScratchSet;
 use alloc::vec::Vec;
 
 pub struct Pairing<'a, W: Schema> {
-    pub now: View<'a, WorldState<W>>,
-    pub earlier: View<'a, WorldState<W>>,
+    pub now: View<'a, W>,
+    pub earlier: View<'a, W>,
     /// For each block, the lanes in which both show the same entity.
     same: Vec<u64>,
     /// The slots, now and earlier, of the other entities that both show.
@@ -25,8 +25,8 @@ pub struct Pairing<'a, W: Schema> {
 }
 
 impl<'a, W: Schema> Pairing<'a, W> {
-    pub fn new(now: View<'a, WorldState<W>>, earlier: View<'a, WorldState<W>>) -> Self {
-        let (new, old) = (&now.state.entities, &earlier.state.entities);
+    pub fn new(now: View<'a, W>, earlier: View<'a, W>) -> Self {
+        let (new, old) = (&now.state().entities, &earlier.state().entities);
         let same_lanes = |block| match now.mask(block) & earlier.mask(block) {
             0 => 0,
             both => both & new.ids(block).same_lanes(old.ids(block)),

@@ -1,39 +1,44 @@
 //! From a world to a prefab.
 
-use super::visitors::{CopyOut, MoveOut};
-use super::{Cloneable, Links, Movable, Prefab};
+use super::{Links, Prefab};
 use crate::entity::{Entity, IdList};
-use crate::raw::{Lists, Schema, WorldState};
+use crate::patch::Lists;
+use crate::raw::WorldState;
 use crate::schema::LinkKind;
-use crate::world::{AllComponents, HasLinks, LastingComponents, link_table};
+use crate::snapshot::{Cloneable, cloner_at};
+use crate::world::Movable;
 use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-impl<W: Schema> WorldState<W> {
+impl<W: Movable> WorldState<W> {
     pub(crate) fn extract(&self, roots: &mut dyn Iterator<Item = Entity>) -> Prefab<W>
     where
         W: Cloneable,
     {
         let ids = self.with_dependants(roots, |column| {
             !W::ENTRIES[column].transient
-                && link_table::<W>(column).is_some_and(|table| table.kind == LinkKind::Children)
+                && W::ENTRIES[column].behaviour.links == Some(LinkKind::Children)
         });
         let mut columns = self.rows_by_column(&ids);
         columns.retain(|&column, _| !W::ENTRIES[column].transient);
         let (links, mut values) = (self.take_links(&ids, &mut columns), Lists::EMPTY);
         for (column, rows) in columns {
-            let copy = CopyOut { state: self, ids: ids.as_slice(), rows: &rows, to: &mut values };
-            LastingComponents::visit_one::<W>(column, copy);
+            let list = values.open(column);
+            for &row in &rows {
+                let value = self
+                    .entities
+                    .find(ids.as_slice()[row as usize])
+                    .and_then(|slot| self.store.value(column, slot));
+                list.values.push_clone(value.expect("the entity has it"), cloner_at(column));
+            }
+            list.rows = rows;
         }
         let disabled = self.disabled_rows(&ids);
         Prefab::new(Arc::new(ids), disabled, links, values)
     }
 
-    pub(crate) fn move_out(&mut self, roots: &mut dyn Iterator<Item = Entity>) -> Prefab<W>
-    where
-        W: Movable,
-    {
+    pub(crate) fn move_out(&mut self, roots: &mut dyn Iterator<Item = Entity>) -> Prefab<W> {
         let mut ids = self.with_dependants(roots, |_| true);
         let links = self.take_links(&ids, &mut self.rows_by_column(&ids));
         let disabled = self.disabled_rows(&ids);
@@ -46,8 +51,9 @@ impl<W: Schema> WorldState<W> {
                     columns.extend(state.columns_of(slot));
                     for column in columns.drain(..).filter(|&c| !W::ENTRIES[c].behaviour.is_link())
                     {
-                        let take = MoveOut { state, slot, row, to: &mut values };
-                        AllComponents::visit_one::<W>(column, take);
+                        let list = values.open(column);
+                        state.store.move_out(&mut list.values, slot, &state.entities);
+                        list.rows.push(row);
                     }
                 });
             }
@@ -72,14 +78,15 @@ impl<W: Schema> WorldState<W> {
     }
 
     /// Takes the components that are links out of `columns`, and notes the links among the entities.
-    fn take_links(&self, ids: &IdList, columns: &mut BTreeMap<usize, Vec<u32>>) -> Vec<Links>
-    where
-        W: HasLinks,
-    {
+    fn take_links(&self, ids: &IdList, columns: &mut BTreeMap<usize, Vec<u32>>) -> Vec<Links> {
         let mut links = Vec::new();
         columns.retain(|&column, rows| {
-            let Some(table) = link_table::<W>(column) else { return true };
-            links.push(Links { column, rows: rows.clone(), pairs: (table.record)(self, ids) });
+            let Some(table) = Self::link_table(column) else { return true };
+            links.push(Links {
+                column,
+                rows: rows.clone(),
+                edits: (table.among)(self.as_world(), ids),
+            });
             false
         });
         links

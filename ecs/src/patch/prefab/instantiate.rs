@@ -2,80 +2,24 @@
 //!
 //! All the entities are spawned, given their values and linked before any hook runs.
 
-use super::visitors::{CopyIn, MoveIn};
-use super::{Cloneable, EntityMap, Movable, Outline, Prefab};
-use crate::bits::BLOCK;
+use super::{Prefab, Structure};
 use crate::entity::{Entity, NoSuchEntity, Slot};
-use crate::raw::{Batched, HasComponent, One, Schema, WorldState, fill_block};
-use crate::schema::Component;
-use crate::world::{AllComponents, HasLinks, LastingComponents, link_table};
+use crate::patch::EntityMap;
+use crate::raw::{List, Schema, WorldState};
+use crate::schema::LinkEdit;
+use crate::snapshot::{Cloneable, cloner_at};
+use crate::world::Movable;
 use alloc::vec::Vec;
+use core::convert::Infallible;
 use core::mem;
 
 /// Says what an id that is not the prefab's is to become. `None` makes it dead.
 pub type Outside<'a> = &'a mut dyn FnMut(Entity) -> Option<Entity>;
 
-/// New entities that are getting their values.
-pub struct Arrival<'a, W: Schema> {
-    state: &'a mut WorldState<W>,
-    map: &'a EntityMap,
-    /// The slot of each row.
-    slots: &'a [Slot],
-    outside: Outside<'a>,
-}
+/// Gives a list's values to the new entities of these rows, with their ids replaced.
+type Put<'a, W> = &'a mut dyn FnMut(&mut List<W>, &[u32]);
 
-impl<W: Schema> Arrival<'_, W> {
-    fn reborrow(&mut self) -> Arrival<'_, W> {
-        Arrival { state: self.state, map: self.map, slots: self.slots, outside: self.outside }
-    }
-
-    /// Replaces the ids in each value, and gives it to the entity of its row.
-    #[inline]
-    pub fn put<T: Component>(&mut self, mut rows: &[u32], mut values: impl Iterator<Item = T>)
-    where
-        W: HasComponent<T>,
-    {
-        let mut translate = translator(self.map, self.outside);
-        let mut next = || {
-            let mut value = values.next()?;
-            value.__map_entities(&mut translate);
-            Some(One(value))
-        };
-        while let Some(&row) = rows.split_off_first()
-            && let Some(One(value)) = next()
-        {
-            let first = self.slots[row as usize];
-            self.state.column_mut().journaled(false).insert(first, value);
-            // Entities that are alike lie side by side, and are written as those of a batch are.
-            if const { <One<T> as Batched<W>>::DENSE_UNTRACKED } {
-                let count = take_neighbours(first, &mut rows, self.slots);
-                fill_block(&mut self.state.store, first, count, &mut next, drop);
-            }
-        }
-    }
-}
-
-/// Takes those of the first rows whose slots directly follow `first` in its block, and counts them.
-#[inline]
-fn take_neighbours(first: Slot, rows: &mut &[u32], slots: &[Slot]) -> usize {
-    let lanes = first.lane() + 1..BLOCK;
-    let follows =
-        |&(lane, &row): &(usize, &u32)| slots[row as usize] == Slot::new(first.block(), lane);
-    let count = lanes.zip(*rows).take_while(follows).count();
-    *rows = &rows[count..];
-    count
-}
-
-/// It is not a closure in `put`, which would be compiled again for each component.
-fn translator(map: &EntityMap, outside: Outside<'_>) -> impl FnMut(Entity) -> Entity {
-    move |old| match map.get(old) {
-        Some(new) => new,
-        None if old == Entity::PLACEHOLDER => old,
-        None => outside(old).unwrap_or(Entity::PLACEHOLDER),
-    }
-}
-
-/// The ways in differ in which components they bring, and in the links that they make.
+/// The ways in differ in which components they include, and in the links that they make.
 #[derive(Clone, Copy, PartialEq)]
 enum Way {
     /// With the transient components.
@@ -86,28 +30,35 @@ enum Way {
 }
 
 impl Way {
-    fn brings<W: Schema>(self, column: usize) -> bool {
+    fn includes<W: Schema>(self, column: usize) -> bool {
         self == Self::Move || !W::ENTRIES[column].transient
     }
 }
 
-impl<W: Schema> WorldState<W> {
+impl<W: Movable> WorldState<W> {
     pub(crate) fn instantiate(&mut self, prefab: &Prefab<W>, outside: Outside<'_>) -> EntityMap
     where
         W: Cloneable,
     {
-        self.bring(&prefab.outline, Way::Copy, outside, &mut |mut arrival| {
-            for (column, _) in prefab.values.columns() {
-                let copy = CopyIn { from: &prefab.values, to: arrival.reborrow() };
-                LastingComponents::visit_one::<W>(column, copy);
+        // The values are cloned into lists that are kept, so a prefab that is used again allocates none.
+        let mut copies = mem::take(&mut self.scratch.lists);
+        for (index, source) in prefab.values.lasting().map(|listed| &listed.values).enumerate() {
+            if index == copies.len() {
+                copies.push(List::new(source.entry()));
             }
-        })
+            copies[index].copy_from(source, cloner_at(source.entry()));
+        }
+        let map = self.spawn_prefab(&prefab.structure, Way::Copy, outside, &mut |put| {
+            copies
+                .iter_mut()
+                .zip(prefab.values.lasting())
+                .for_each(|(copy, listed)| put(copy, &listed.rows));
+        });
+        self.scratch.lists = copies;
+        map
     }
 
-    pub(crate) fn move_in(&mut self, prefab: Prefab<W>, outside: Outside<'_>) -> EntityMap
-    where
-        W: Movable,
-    {
+    pub(crate) fn move_in(&mut self, prefab: Prefab<W>, outside: Outside<'_>) -> EntityMap {
         self.consume(prefab, Way::Move, outside)
     }
 
@@ -120,97 +71,88 @@ impl<W: Schema> WorldState<W> {
         Ok(self.consume(prefab, Way::Twin, &mut Some)[entity])
     }
 
-    fn consume(&mut self, prefab: Prefab<W>, way: Way, outside: Outside<'_>) -> EntityMap
-    where
-        W: Movable,
-    {
-        let Prefab { outline, mut values } = prefab;
-        let columns: Vec<usize> = values.columns().map(|(column, _)| column).collect();
-        self.bring(&outline, way, outside, &mut |mut arrival| {
-            for &column in &columns {
-                let take = MoveIn { from: &mut values, to: arrival.reborrow() };
-                AllComponents::visit_one::<W>(column, take);
-            }
+    fn consume(&mut self, prefab: Prefab<W>, way: Way, outside: Outside<'_>) -> EntityMap {
+        let Prefab { structure, mut values } = prefab;
+        self.spawn_prefab(&structure, way, outside, &mut |put| {
+            values.iter_mut().for_each(|listed| put(&mut listed.values, &listed.rows));
         })
     }
 
-    /// Spawns an entity for each row, and has `fill` give them their values.
-    fn bring(
+    /// Spawns an entity for each row. `values` calls what it is given with each list of their components.
+    fn spawn_prefab(
         &mut self,
-        outline: &Outline,
+        structure: &Structure,
         way: Way,
         outside: Outside<'_>,
-        fill: &mut dyn FnMut(Arrival<'_, W>),
-    ) -> EntityMap
-    where
-        W: HasLinks,
-    {
-        /// If a value panics as it is cloned or mapped, this takes the new entities away again. No
-        /// hook has seen them, and so none is told.
-        struct Undo<'a, W: Schema>(&'a mut WorldState<W>, &'a mut EntityMap);
+        values: &mut dyn FnMut(Put<'_, W>),
+    ) -> EntityMap {
+        // The list has the slot of each row, and behind those the slots for one component.
+        let (mut all_slots, count) = (mem::take(&mut self.scratch.slots), structure.shapes.len());
+        all_slots.clear();
+        all_slots.extend(structure.shapes.iter().map(|&shape| self.allocator.take_chosen(shape)));
+        all_slots.resize(2 * count, Slot::nth(0));
+        let (slots, targets) = all_slots.split_at_mut(count);
+        let mut map = EntityMap::from_ids(structure.ids.clone());
+        map.new.extend(slots.iter().map(|&slot| self.entities.id(slot)));
 
-        impl<W: Schema> Drop for Undo<'_, W> {
-            fn drop(&mut self) {
-                self.1.new.iter().for_each(|&entity| self.0.despawn_without_hooks(entity));
-            }
-        }
+        let mut translate = |old| match map.get(old) {
+            Some(new) => new,
+            None if old == Entity::PLACEHOLDER => old,
+            None => outside(old).unwrap_or(Entity::PLACEHOLDER),
+        };
+        self.spawn_rows(slots, |state| {
+            values(&mut |list, rows| {
+                Self::map_ids(list, &mut translate);
+                targets
+                    .iter_mut()
+                    .zip(rows)
+                    .for_each(|(target, &row)| *target = slots[row as usize]);
+                state.store_list(list, &targets[..rows.len()], true);
+            });
+        });
 
-        let mut map = EntityMap::from_ids(outline.ids.clone());
-        let mut slots = mem::take(&mut self.queue.slots);
-        slots.clear();
-        let undo = Undo(self, &mut map);
-        for &shapes in &outline.shapes {
-            let slot = undo.0.allocator.take_chosen(shapes);
-            undo.0.entities.activate(slot);
-            undo.1.new.push(undo.0.entities.id(slot));
-            slots.push(slot);
+        structure
+            .disabled
+            .iter()
+            .for_each(|&row| _ = self.set_disabled(map.new[row as usize], true));
+        self.link_rows(structure, way, &map, slots);
+        if !structure.with_lifecycle.is_empty() {
+            self.run_then_flush(|state| state.complete_rows(structure, way, slots));
         }
-        fill(Arrival { state: undo.0, map: undo.1, slots: &slots, outside });
-        mem::forget(undo);
-        self.queue.slots = slots;
-
-        outline.disabled.iter().for_each(|&row| _ = self.set_disabled(map.new[row as usize], true));
-        if !outline.links.is_empty() {
-            self.link_arrivals(outline, way, &map);
-        }
-        if !outline.lively.is_empty() {
-            self.run_then_flush(|state| state.welcome(outline, way, &map));
-        }
+        self.scratch.slots = all_slots;
         map
     }
 
-    fn link_arrivals(&mut self, outline: &Outline, way: Way, map: &EntityMap)
-    where
-        W: HasLinks,
-    {
-        let new = |row: u32| map.new[row as usize];
-        for links in outline.links.iter().filter(|links| way.brings::<W>(links.column)) {
-            let table = link_table::<W>(links.column).expect("a component that links");
-            for &row in &links.rows {
-                (table.insert)(self, self.entities.find(new(row)).expect("a new entity"));
-            }
-            links.pairs.iter().for_each(|&(from, to)| (table.link)(self, new(from), new(to)));
-            for &row in links.rows.iter().filter(|_| way == Way::Twin) {
-                (table.link_outside)(self, map.old.as_slice()[row as usize], new(row), &map.old);
+    fn link_rows(&mut self, structure: &Structure, way: Way, map: &EntityMap, slots: &[Slot]) {
+        for links in structure.links.iter().filter(|links| way.includes::<W>(links.column)) {
+            let (table, world) = (
+                Self::link_table(links.column).expect("a component that links"),
+                self.as_world_mut(),
+            );
+            links.rows.iter().for_each(|&row| (table.insert)(world, slots[row as usize], true));
+            let new = |edit: &LinkEdit| {
+                let Ok(edit) = edit.try_map(|id| Ok::<_, Infallible>(map[id]));
+                edit
+            };
+            (table.apply)(world, &Vec::from_iter(links.edits.iter().map(new)));
+            if way == Way::Twin {
+                let edits = (table.to_outside)(world, &map.old, &map.new);
+                (table.apply)(world, &edits);
             }
         }
     }
 
     /// Inserts what the components require, and only then runs the hooks, entity by entity.
-    fn welcome(&mut self, outline: &Outline, way: Way, map: &EntityMap) {
-        let mut hooked = Vec::new();
-        let mut columns = mem::take(&mut self.queue.columns);
-        for cells in outline.lively.chunk_by(|a, b| a.row == b.row) {
-            let entity = map.new[cells[0].row as usize];
-            let slot = self.entities.find(entity).expect("a new entity");
-            let given = cells.iter().map(|cell| cell.column).filter(|&c| way.brings::<W>(c));
+    fn complete_rows(&mut self, structure: &Structure, way: Way, slots: &[Slot]) {
+        let (mut due, mut columns) = (self.no_hooks(), mem::take(&mut self.scratch.columns));
+        for cells in structure.with_lifecycle.chunk_by(|a, b| a.row == b.row) {
             columns.clear();
-            given
-                .clone()
-                .for_each(|c| self.insert_requirements(c, slot, true, &|_| true, &mut columns));
-            hooked.extend(columns.iter().copied().chain(given).map(|column| (entity, column)));
+            columns.extend(
+                cells.iter().map(|cell| cell.column).filter(|&column| way.includes::<W>(column)),
+            );
+            self.require(slots[cells[0].row as usize], &columns, true, &|_| true, &mut due);
         }
-        self.queue.columns = columns;
-        hooked.into_iter().for_each(|(entity, column)| self.run_insert_hook(entity, column));
+        self.scratch.columns = columns;
+        self.run_hooks(due);
     }
 }

@@ -3,21 +3,15 @@
 //! A prefab numbers its entities from 0, and that number is called an entity's row.
 
 mod extract;
-#[cfg(feature = "serde")]
-mod file;
 mod instantiate;
-mod map;
 mod traits;
-mod visitors;
 
-#[cfg(feature = "serde")]
-pub use file::ReadValue;
-pub use map::EntityMap;
-pub use visitors::{Cloneable, CopyList, Movable};
-
-use crate::entity::{BundleShapes, Entity, IdList};
-use crate::raw::{Lists, Schema};
-use crate::world::Tally;
+use super::Lists;
+use crate::entity::{Entity, IdList};
+use crate::layout::Shape;
+use crate::raw::Schema;
+use crate::schema::LinkEdit;
+use crate::world::shape_of;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
@@ -47,78 +41,75 @@ use alloc::vec::Vec;
 /// }
 /// ```
 pub struct Prefab<W: Schema> {
-    outline: Outline,
-    values: Lists<W>,
+    pub(crate) structure: Structure,
+    pub(crate) values: Lists<W>,
 }
 
 /// All of a prefab but the values of its components.
-struct Outline {
+pub(crate) struct Structure {
     /// The id that each entity had, by which the values refer to it. Each map from the prefab shares it.
-    ids: Arc<IdList>,
+    pub ids: Arc<IdList>,
     /// The rows that are disabled, in ascending order.
-    disabled: Vec<u32>,
+    pub disabled: Vec<u32>,
     /// By ascending column.
     links: Vec<Links>,
 
     // The rest follows from the prefab, and is kept so that it is worked out only once.
-    shapes: Vec<BundleShapes>,
+    shapes: Vec<Shape>,
     /// The components, other than links, that have hooks or requirements.
-    lively: Vec<Cell>,
+    with_lifecycle: Vec<Cell>,
 }
 
 /// What a prefab has of one tree, grouping or relation.
 #[derive(Clone, PartialEq)]
-struct Links {
-    column: usize,
+pub(crate) struct Links {
+    pub column: usize,
     /// The entities that have the component, in ascending order.
-    rows: Vec<u32>,
-    /// The links among them, by ascending first row.
-    pairs: Vec<(u32, u32)>,
-}
-
-#[cfg(feature = "serde")]
-impl Links {
-    /// The rows to which `row` has a link, in order.
-    fn targets(&self, row: u32) -> impl ExactSizeIterator<Item = u32> + Clone {
-        let pairs = &self.pairs[self.pairs.partition_point(|pair| pair.0 < row)..];
-        pairs[..pairs.partition_point(|pair| pair.0 == row)].iter().map(|pair| pair.1)
-    }
+    pub rows: Vec<u32>,
+    /// What makes the links among them, by the prefab's ids.
+    pub edits: Vec<LinkEdit>,
 }
 
 /// One component of one entity.
 #[derive(Clone, Copy)]
-struct Cell {
+pub(crate) struct Cell {
     row: u32,
-    column: usize,
+    pub column: usize,
     /// How many entities before this one have the component.
     #[cfg_attr(not(feature = "serde"), allow(dead_code))]
-    place: usize,
+    pub place: usize,
 }
 
 impl<W: Schema> Prefab<W> {
-    fn new(ids: Arc<IdList>, disabled: Vec<u32>, links: Vec<Links>, mut values: Lists<W>) -> Self {
+    pub(crate) fn new(
+        ids: Arc<IdList>,
+        disabled: Vec<u32>,
+        links: Vec<Links>,
+        mut values: Lists<W>,
+    ) -> Self {
         values.sort();
-        let outline = Outline { ids, disabled, links, shapes: Vec::new(), lively: Vec::new() };
-        let mut prefab = Self { outline, values };
-        let (cells, mut columns) = (prefab.cells(), Vec::new());
+        let structure =
+            Structure { ids, disabled, links, shapes: Vec::new(), with_lifecycle: Vec::new() };
+        let mut prefab = Self { structure, values };
+        let cells = prefab.cells();
         for of_one in by_row(&cells, prefab.len()) {
-            columns.clear();
-            columns.extend(of_one.iter().map(|cell| cell.column));
-            prefab.outline.shapes.push(Tally::of::<W>(&columns).shapes::<W>(&columns));
+            prefab.structure.shapes.push(shape_of::<W>(&mut of_one.iter().map(|cell| cell.column)));
         }
-        let is_lively = |cell: &Cell| {
+        let has_lifecycle = |cell: &Cell| {
             let behaviour = &W::ENTRIES[cell.column].behaviour;
             behaviour.has_lifecycle() && !behaviour.is_link()
         };
-        prefab.outline.lively = cells.into_iter().filter(is_lively).collect();
+        prefab.structure.with_lifecycle = cells.into_iter().filter(has_lifecycle).collect();
         prefab
     }
 
     /// Every component of every entity, by row and then by column.
-    fn cells(&self) -> Vec<Cell> {
-        let links = self.outline.links.iter().map(|links| (links.column, links.rows.as_slice()));
+    pub(crate) fn cells(&self) -> Vec<Cell> {
+        let links = self.structure.links.iter().map(|links| (links.column, links.rows.as_slice()));
+        let values =
+            self.values.iter().map(|listed| (listed.values.entry(), listed.rows.as_slice()));
         let mut cells = Vec::new();
-        for (column, rows) in self.values.columns().chain(links) {
+        for (column, rows) in values.chain(links) {
             cells.extend(rows.iter().enumerate().map(|(place, &row)| Cell { row, column, place }));
         }
         cells.sort_unstable_by_key(|cell| (cell.row, cell.column));
@@ -129,7 +120,7 @@ impl<W: Schema> Prefab<W> {
     /// instance. They are in the order asked for or written, and then come those that were below them.
     #[must_use]
     pub fn entities(&self) -> &[Entity] {
-        self.outline.ids.as_slice()
+        self.structure.ids.as_slice()
     }
 
     /// The number of entities.
@@ -146,7 +137,7 @@ impl<W: Schema> Prefab<W> {
 }
 
 /// The cells of each of the first `rows` rows.
-fn by_row(mut cells: &[Cell], rows: usize) -> impl ExactSizeIterator<Item = &[Cell]> {
+pub(crate) fn by_row(mut cells: &[Cell], rows: usize) -> impl ExactSizeIterator<Item = &[Cell]> {
     (0..rows as u32).map(move |row| {
         let count = cells.iter().take_while(|cell| cell.row == row).count();
         cells.split_off(..count).expect("they have been counted")

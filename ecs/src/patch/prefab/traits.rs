@@ -1,20 +1,16 @@
 //! Cloning, comparing and printing a prefab.
 
-use super::visitors::CopyList;
-use super::{Cloneable, Links, Prefab, by_row};
-use crate::raw::{HasComponent, Lists, Schema};
-use crate::snapshot::Compared;
-use crate::world::{AsComponent, Declared, Entry, LastingComponents, Visitor, Visits};
+use super::{Links, Prefab, by_row};
+use crate::patch::Lists;
+use crate::patch::lists::Listed;
+use crate::raw::Schema;
+use crate::snapshot::{Cloneable, Comparable};
 use alloc::vec::Vec;
 use core::fmt;
 
 impl<W: Schema> Prefab<W> {
-    fn lasting_columns(&self) -> impl Iterator<Item = (usize, &[u32])> {
-        self.values.columns().filter(|&(column, _)| !W::ENTRIES[column].transient)
-    }
-
-    pub(super) fn lasting_links(&self) -> impl Iterator<Item = &Links> {
-        self.outline.links.iter().filter(|links| !W::ENTRIES[links.column].transient)
+    pub(crate) fn lasting_links(&self) -> impl Iterator<Item = &Links> {
+        self.structure.links.iter().filter(|links| !W::ENTRIES[links.column].transient)
     }
 }
 
@@ -27,48 +23,29 @@ impl<W: Schema> Default for Prefab<W> {
 
 impl<W: Cloneable> Clone for Prefab<W> {
     fn clone(&self) -> Self {
-        let mut values = Lists::EMPTY;
-        for (column, _) in self.lasting_columns() {
-            let copy = CopyList { from: &self.values, to: &mut values };
-            LastingComponents::visit_one::<W>(column, copy);
-        }
+        let values = self.values.clone();
         let links = self.lasting_links().cloned().collect();
-        Self::new(self.outline.ids.clone(), self.outline.disabled.clone(), links, values)
-    }
-}
-
-/// Compares the values of one component in two prefabs.
-pub struct SameList<'a, W: Schema> {
-    lists: [&'a Lists<W>; 2],
-    same: &'a mut bool,
-}
-
-impl<W: HasComponent<T>, T, const N: usize> Visitor<Entry<AsComponent, T, N>> for SameList<'_, W>
-where
-    T: Compared<W, N>,
-{
-    fn visit(&mut self) {
-        *self.same &= self.lists[0].get::<T>().1 == self.lists[1].get::<T>().1;
+        Self::new(self.structure.ids.clone(), self.structure.disabled.clone(), links, values)
     }
 }
 
 /// Equal prefabs have the same ids in the same order, and the same components and links. The world
-/// must derive `PartialEq`. Generic code asks for `Prefab<W>: PartialEq`.
-#[cfg_attr(doc, ecs_macros::shown_as(impl<W: Schema + PartialEq> PartialEq for Prefab<W>))]
-impl<W> PartialEq for Prefab<W>
-where
-    W: Declared<EntryList: for<'a> Visits<LastingComponents<SameList<'a, W>>>> + PartialEq,
-{
+/// must derive `PartialEq`.
+impl<W: Comparable> PartialEq for Prefab<W> {
     fn eq(&self, other: &Self) -> bool {
-        let mut same = self.entities() == other.entities()
-            && self.outline.disabled == other.outline.disabled
+        let same = |(Listed { values: a, rows }, Listed { values: b, rows: theirs }): (
+            &Listed<W>,
+            &Listed<W>,
+        )| {
+            let equal = W::COMPARERS[a.entry()].expect("it is not transient");
+            (a.entry(), rows) == (b.entry(), theirs)
+                && (0..a.len()).all(|place| equal(a.get(place), b.get(place)))
+        };
+        self.entities() == other.entities()
+            && self.structure.disabled == other.structure.disabled
             && self.lasting_links().eq(other.lasting_links())
-            && self.lasting_columns().eq(other.lasting_columns());
-        for (column, _) in self.lasting_columns() {
-            let lists = [&self.values, &other.values];
-            LastingComponents::visit_one::<W>(column, SameList { lists, same: &mut same });
-        }
-        same
+            && self.values.lasting().count() == other.values.lasting().count()
+            && self.values.lasting().zip(other.values.lasting()).all(same)
     }
 }
 

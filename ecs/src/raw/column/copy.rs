@@ -3,74 +3,17 @@
 //! While values are being cloned the target's directory names none of them. So if `T` panics, the
 //! column is left empty, and values may leak.
 
-use super::directory::{Directory, ValueType};
+use super::directory::Directory;
 use super::erased::AnyColumn;
 use super::presence::Presence;
-use super::typed::Column;
 use crate::bits::{BLOCK, Ones, Runs};
-use crate::schema::{Component, Indexing};
-use core::mem::{self, MaybeUninit};
-use core::{ptr, slice};
-
-/// Clones so many values, which lie side by side, from the second address to the first.
-type CloneFn = unsafe fn(*mut u8, *const u8, usize);
+use crate::raw::value::CloneFns;
+use core::mem;
 
 /// The column that is being copied.
 struct Source<'a> {
     directory: &'a Directory,
-    first: *mut u8,
-    /// Clones into memory that holds no values. `None` if copying the bytes does that.
-    write: Option<CloneFn>,
-    /// Clones over values with `clone_from`, so that they keep their own allocations. `None` if the
-    /// type has no destructor, and so no allocations.
-    assign: Option<CloneFn>,
-}
-
-impl<T: Component + Clone> Column<T> {
-    /// Makes this column a copy of `source`.
-    ///
-    /// # Safety
-    /// `bitwise` is true only if `T` is `Copy`, and nothing is writing to `source`.
-    pub(in crate::raw) unsafe fn copy_from(&mut self, source: &Self, bitwise: bool) {
-        let write: Option<CloneFn> = if bitwise { None } else { Some(write_clones::<T>) };
-        let assign: Option<CloneFn> =
-            if const { mem::needs_drop::<T>() } { Some(assign_clones::<T>) } else { None };
-        let (directory, first) = (&source.directory, source.first() as *mut u8);
-        // SAFETY: the two columns and the two functions are all for `T`.
-        unsafe { self.erased().copy_from(&Source { directory, first, write, assign }) };
-        if const { T::ColumnIndex::ON } {
-            self.copy_index(source);
-        }
-    }
-}
-
-/// # Safety
-/// `from` points to `len` values of `T`, and `to` to room for as many, which is the caller's alone.
-unsafe fn write_clones<T: Clone>(to: *mut u8, from: *const u8, len: usize) {
-    // As arguments the slices are known not to overlap, so plain data becomes one `memcpy`.
-    #[inline(never)]
-    fn clone_each<T: Clone>(to: &mut [MaybeUninit<T>], from: &[T]) {
-        // Not an iterator, which would take far longer to compile for each component.
-        let mut i = 0;
-        while i < from.len() && i < to.len() {
-            to[i] = MaybeUninit::new(from[i].clone());
-            i += 1;
-        }
-    }
-    let to = ptr::slice_from_raw_parts_mut(to as *mut MaybeUninit<T>, len);
-    // SAFETY: each slice is what the caller says it is.
-    unsafe { clone_each(&mut *to, slice::from_raw_parts(from as *const T, len)) };
-}
-
-/// # Safety
-/// Both point to `len` values of `T`, and those at `to` are the caller's alone.
-unsafe fn assign_clones<T: Clone>(to: *mut u8, from: *const u8, len: usize) {
-    let mut i = 0;
-    while i < len {
-        // SAFETY: `i` is below `len`.
-        unsafe { (*(to as *mut T).add(i)).clone_from(&*(from as *const T).add(i)) };
-        i += 1;
-    }
+    fns: &'a CloneFns,
 }
 
 /// Values that lie side by side in both columns.
@@ -81,35 +24,46 @@ struct Span {
     len: usize,
 }
 
-impl Source<'_> {
-    fn value(&self) -> &'static ValueType {
-        self.directory.value
-    }
-
+impl AnyColumn<'_> {
+    /// Makes this column a copy of `source`. After a panic its index may be out of date.
+    ///
     /// # Safety
-    /// - `first` is the start of the memory of a column of the same type, which has room at the span.
-    /// - The source has values at the span, unless `clone` is `None`.
-    /// - `clone` is one of this source's two, and the target has values there exactly if `assign`.
-    unsafe fn clone_span(&self, clone: Option<CloneFn>, first: *mut u8, span: Span) {
-        let value = self.value();
-        let (to, from) = (value.at(first, span.to), value.at(self.first, span.from));
-        // SAFETY: both addresses start `span.len` places of two different columns.
+    /// `source` and `fns` are for the same component as this column, and nothing is writing to `source`.
+    pub(in crate::raw) unsafe fn copy_from(&mut self, source: &Directory, fns: &CloneFns) {
+        // SAFETY: the caller promises it.
         unsafe {
-            match clone {
-                Some(clone) => clone(to, from, span.len),
-                None => ptr::copy_nonoverlapping(from, to, span.len * value.size),
+            self.copy_values(&Source { directory: source, fns });
+            if let Some(index) = self.field.column.index {
+                (index.copy)(self.directory, source);
             }
         }
     }
-}
 
-impl AnyColumn<'_> {
+    /// Clones a span, over the values that are there if `assign`.
+    ///
     /// # Safety
-    /// `source` describes a column of the same component, to which nothing is writing.
-    unsafe fn copy_from(&mut self, source: &Source<'_>) {
+    /// - As for `copy_from`. This column has room at the span, and values there if `assign`.
+    /// - The source has values at the span, unless they are copied as bytes.
+    unsafe fn clone_span(&mut self, source: &Source<'_>, span: Span, assign: bool) {
+        let value = &self.field.value;
+        let (to, from) =
+            (value.at(self.directory.first, span.to), value.at(source.directory.first, span.from));
+        // SAFETY: both addresses start `span.len` places of two different columns.
+        unsafe {
+            if assign {
+                source.fns.assign(to, from, span.len)
+            } else {
+                source.fns.write(to, from, span.len)
+            }
+        }
+    }
+
+    /// # Safety
+    /// As for `copy_from`.
+    unsafe fn copy_values(&mut self, source: &Source<'_>) {
         let mut presence = mem::replace(&mut self.directory.presence, Presence::EMPTY);
         let theirs = &source.directory.presence;
-        if self.directory.sparse.is_none() && source.assign.is_some() {
+        if self.directory.sparse.is_none() && self.field.value.needs_drop() {
             // SAFETY: the column is dense, and `presence` names its values.
             unsafe { self.clone_over_pages(&mut presence, source) };
             self.copy_by_position(&Pages { to: &presence, from: theirs, alike: false }, source);
@@ -137,7 +91,7 @@ impl AnyColumn<'_> {
 
     /// As [`cover`](Self::cover), but a new column gets no more pages than it needs.
     fn cover_exactly(&mut self, pages: usize) {
-        if self.directory.sparse.is_none() && self.memory.units() == 0 {
+        if self.directory.sparse.is_none() && self.directory.units == 0 {
             self.resize(pages);
         }
         self.cover(pages);
@@ -168,16 +122,16 @@ impl AnyColumn<'_> {
         let Some(sparse) = &mut self.directory.sparse else { return };
         let (old, new) = (sparse.owners.len(), source.directory.sparse_index().owners.len());
         sparse.owners.clear();
-        if new > self.memory.units() {
-            self.resize(new.max(self.memory.units() * 2));
+        if new > self.directory.units {
+            self.resize(new.max(self.directory.units * 2));
         }
-        let (first, kept) = (self.memory.first(), source.assign.map_or(0, |_| old.min(new)));
+        let (value, kept) = (&self.field.value, old.min(new));
         // SAFETY: the first `old` places hold values, which the directory no longer names. The
         // source has values at the first `new`, and there is room for those here.
         unsafe {
-            source.value().drop_run(first, kept, old - kept);
-            source.clone_span(source.assign, first, Span { to: 0, from: 0, len: kept });
-            source.clone_span(source.write, first, Span { to: kept, from: kept, len: new - kept });
+            value.drop(value.at(self.directory.first, kept), old - kept);
+            self.clone_span(source, Span { to: 0, from: 0, len: kept }, true);
+            self.clone_span(source, Span { to: kept, from: kept, len: new - kept }, false);
         }
     }
 
@@ -186,10 +140,9 @@ impl AnyColumn<'_> {
     /// # Safety
     /// As for `copy_from`. There is room for the pages of `pages.to`.
     unsafe fn clone_pages(&mut self, pages: &Pages<'_>, source: &Source<'_>) {
-        let first = self.memory.first();
-        // SAFETY: the spans below are of pages that both have, and of values if `write` needs them.
-        let mut clone = |span| unsafe { source.clone_span(source.write, first, span) };
-        if source.write.is_none() {
+        // SAFETY: the spans below are of pages that both have, and of values unless they are copied as bytes.
+        let mut clone = |span| unsafe { self.clone_span(source, span, false) };
+        if source.fns.is_bitwise() {
             return pages.for_each_span(&mut clone);
         }
         let spans = pages.from.blocks().flat_map(|(block, row)| {
@@ -209,30 +162,30 @@ impl AnyColumn<'_> {
     /// # Safety
     /// As for `copy_from`. `presence` names the column's values, and has been taken out of it.
     unsafe fn clone_over_pages(&mut self, presence: &mut Presence, source: &Source<'_>) {
-        let (value, theirs) = (source.value(), &source.directory.presence);
+        let theirs = &source.directory.presence;
         for word in 0..presence.words_in_use() {
             for block in Ones(presence.summary(word)).map(|i| word * BLOCK + i) {
                 let row = presence.row(block);
                 let lost = row.mask & !theirs.row(block).mask;
                 presence.forget(block, lost);
                 // SAFETY: those lanes held values, which `presence` no longer names.
-                unsafe { value.drop_lanes(self.memory.first(), row.start, lost) };
+                unsafe { self.drop_lanes(row.start, lost) };
             }
         }
         self.cover_exactly(presence.pages().max(theirs.pages() - theirs.spare_pages()));
-        let first = self.memory.first();
+
         for (block, row) in theirs.blocks() {
             let (start, kept) = match presence.add(block, row.mask) {
                 Some(ours) => (ours.start, ours.mask),
                 None => (presence.open(block, row.mask), 0),
             };
-            for (clone, lanes) in [(source.assign, kept), (source.write, row.mask & !kept)] {
+            for (assign, lanes) in [(true, kept), (false, row.mask & !kept)] {
                 for (lane, len) in Runs(lanes) {
                     let span = Span { to: start + lane, from: row.start + lane, len };
                     // SAFETY: the source has these lanes, and this column has exactly the kept ones.
                     // `open` takes a spare page while there is one, so the page is within the room
                     // that was made above.
-                    unsafe { source.clone_span(clone, first, span) };
+                    unsafe { self.clone_span(source, span, assign) };
                 }
             }
         }

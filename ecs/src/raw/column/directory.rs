@@ -1,12 +1,15 @@
+use super::memory::ColumnType;
 use super::presence::Presence;
+use super::read::Page;
 use super::sparse::SparseIndex;
-use super::ticks::Changes;
-use crate::bits::Runs;
-use crate::change::{Journal, Log};
+use super::ticks::{Changes, Ticks};
+use crate::bits::BLOCK;
 use crate::entity::{Entity, Slot};
-use crate::schema::{AnyIndex, Storage};
+use crate::layout::Journal;
+use crate::raw::log::Log;
+use crate::schema::AnyIndex;
 use alloc::boxed::Box;
-use core::{mem, ptr};
+use core::ptr;
 
 /// All of a column but its values: which slots have one, where it is, and when it changed.
 ///
@@ -19,52 +22,76 @@ pub struct Directory {
     pub(in crate::raw) journal: Option<Box<Journal>>,
     /// `None` unless the component is indexed and the column has had a value.
     pub(super) index: Option<Box<dyn AnyIndex>>,
-    pub(super) value: &'static ValueType,
-    /// The column's number in its world.
-    pub(super) number: usize,
+    /// The start of the column's `Vec`, and its length: in pages if it is dense, and in values if sparse.
+    pub(super) first: *mut u8,
+    pub(super) units: usize,
 }
 
-/// What code that does not know a value's type needs to know of it.
-pub struct ValueType {
-    pub(super) size: usize,
-    /// Drops so many values, which lie side by side. `None` if that does nothing.
-    pub(super) drop: Option<unsafe fn(*mut u8, usize)>,
-}
-
-impl ValueType {
-    pub(super) const fn of<T>() -> Self {
-        /// # Safety
-        /// `first` points to `len` values of `T`, which are not used again.
-        unsafe fn drop_values<T>(first: *mut u8, len: usize) {
-            // SAFETY: that is what `drop_in_place` needs.
-            unsafe { ptr::slice_from_raw_parts_mut(first.cast::<T>(), len).drop_in_place() }
-        }
-        let drop: unsafe fn(*mut u8, usize) = drop_values::<T>;
-        Self { size: size_of::<T>(), drop: if mem::needs_drop::<T>() { Some(drop) } else { None } }
-    }
-}
+// SAFETY: no safe method follows `first`. All else in it is `Send` and `Sync`.
+unsafe impl Send for Directory {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Directory {}
 
 impl Directory {
-    pub(super) const fn new(value: &'static ValueType) -> Self {
-        Self {
-            presence: Presence::EMPTY,
-            sparse: None,
-            changes: None,
-            journal: None,
-            index: None,
-            value,
-            number: 0,
+    pub(in crate::raw) const EMPTY: Self = Self {
+        presence: Presence::EMPTY,
+        sparse: None,
+        changes: None,
+        journal: None,
+        index: None,
+        first: ptr::null_mut(),
+        units: 0,
+    };
+
+    /// Sets up the directory of a new column, whose values have this alignment.
+    ///
+    /// # Safety
+    /// The column is empty, and is of this type.
+    pub(in crate::raw) unsafe fn prepare(&mut self, of: &ColumnType, align: usize) {
+        self.first = ptr::without_provenance_mut(align);
+        self.sparse = of.sparse.then(|| Box::new(SparseIndex::EMPTY));
+        self.changes = of.tracked.then(|| Box::new(Changes::EMPTY));
+    }
+
+    /// The address of the slot's value, to read it, if the column is of this type.
+    #[inline(always)]
+    #[allow(clippy::question_mark)] // `?` would be two more calls for each lookup in a debug build.
+    pub(in crate::raw) fn value(&self, of: &ColumnType, slot: Slot) -> Option<*const u8> {
+        let Some(position) = self.presence.position(slot) else { return None };
+        let place =
+            if of.sparse { self.sparse_index().places[position] as usize } else { position };
+        Some(self.first.wrapping_add(place * of.size))
+    }
+
+    /// The way to read the values of the page at `start`.
+    #[inline(always)]
+    pub(in crate::raw) fn page(&self, of: &ColumnType, start: usize) -> Page {
+        if of.sparse {
+            Page {
+                first: self.first,
+                places: self.sparse_index().places[start..][..BLOCK].as_ptr(),
+            }
+        } else {
+            Page::dense(self.first.wrapping_add(start * of.size))
         }
     }
 
-    /// Sets up the directory of a new column.
-    ///
-    /// # Safety
-    /// The column is empty, and `sparse` and `tracked` say what its component's declaration does.
-    pub(in crate::raw) unsafe fn prepare(&mut self, number: usize, sparse: bool, tracked: bool) {
-        self.number = number;
-        self.sparse = sparse.then(|| Box::new(SparseIndex::EMPTY));
-        self.changes = tracked.then(|| Box::new(Changes::EMPTY));
+    /// The way to write the values of `block`, whose page is at `start`, and to mark them as changed at `now`.
+    /// Every write to the values of a block begins here.
+    #[inline(always)]
+    pub(in crate::raw) fn page_mut(
+        &self,
+        of: &ColumnType,
+        block: usize,
+        start: usize,
+        now: u64,
+    ) -> (Page, Ticks<'_>) {
+        let ticks = if of.tracked {
+            self.changes().expect("a tracked column").ticks(block, start, now)
+        } else {
+            Ticks::NONE
+        };
+        (self.page(of, start), ticks)
     }
 
     #[inline(always)]
@@ -138,6 +165,16 @@ impl Directory {
         self.journal.as_deref()
     }
 
+    /// Tells the journal of an insert that is about to be made, unless that only replaces a value.
+    #[inline(never)]
+    pub(super) fn note_insert(&mut self, slot: Slot) {
+        if !self.contains(slot)
+            && let Some(journal) = &mut self.journal
+        {
+            journal.note(slot, true);
+        }
+    }
+
     pub fn pages_in_use(&self) -> usize {
         self.presence.pages() - self.presence.spare_pages()
     }
@@ -157,52 +194,18 @@ impl Directory {
         self.changes.as_deref()
     }
 
-    /// Where in the column's memory the value at `position` is.
-    #[inline(always)]
-    pub(super) fn place<S: Storage>(&self, position: usize) -> usize {
-        if S::SPARSE { self.sparse_index().places[position] as usize } else { position }
-    }
-
     #[inline(always)]
     pub(super) fn sparse_index(&self) -> &SparseIndex {
         self.sparse.as_ref().expect("a sparse column")
     }
 
-    /// The place for the value of a slot that has just been added to `presence`, or was there already
-    /// if `replacing`.
+    /// Takes ownership of values that were written through [`page_mut`](Self::page_mut).
+    ///
+    /// # Safety
+    /// The column is dense, and the lanes of `mask` in the block's page hold values.
     #[inline]
-    pub(super) fn claim_place<S: Storage>(
-        &mut self,
-        slot: Slot,
-        position: usize,
-        replacing: bool,
-    ) -> usize {
-        match &mut self.sparse {
-            Some(sparse) if S::SPARSE && !replacing => sparse.push(slot, position),
-            _ => self.place::<S>(position),
-        }
-    }
-
-    /// Stamps the value of a tracked column that has just been inserted.
-    #[inline]
-    pub(super) fn stamp_insert(&mut self, slot: Slot, position: usize, replacing: bool, now: u64) {
-        if let Some(changes) = &mut self.changes {
-            changes.set_changed(slot.block(), position, now);
-            if !replacing {
-                changes.added[position].set(now);
-            }
-        }
-    }
-
-    /// Takes a slot out, and returns the place of its value. In a sparse column that place has been
-    /// given to the last value, which is still at `owners().len()`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn release<S: Storage>(&mut self, slot: Slot) -> Option<usize> {
-        let position = self.presence.remove(slot)?;
-        match &mut self.sparse {
-            Some(sparse) if S::SPARSE => Some(sparse.swap_remove(position, &self.presence)),
-            _ => Some(position),
-        }
+    pub(in crate::raw) unsafe fn adopt(&mut self, block: usize, mask: u64) {
+        self.presence.add(block, mask);
     }
 
     /// Takes the lanes of `mask` out of a block of a dense column. Their values are leaked.
@@ -214,69 +217,15 @@ impl Directory {
         self.presence.forget(block, mask);
     }
 
-    /// Drops every value, and logs no removal. If a destructor panics, the column is empty all the
-    /// same and the values after it may leak.
-    ///
-    /// # Safety
-    /// `first` is the start of the column's memory, and the caller has the sole access to that.
-    pub(super) unsafe fn drop_values(&mut self, first: *mut u8) {
-        let mut presence = mem::replace(&mut self.presence, Presence::EMPTY);
-        // Its keys are dropped last, as a destructor may panic.
-        let _index = self.index.take();
-        if let Some(changes) = &mut self.changes {
-            changes.cover(0);
-            // A bound that stayed could put a block in a query's summary that the world, once
-            // rolled back, no longer has.
-            changes.bounds.clear();
-        }
-        if let Some(sparse) = &mut self.sparse {
-            let len = sparse.owners.len();
-            sparse.owners.clear();
-            // SAFETY: the first `len` places held values, which the directory no longer names.
-            unsafe { self.value.drop_run(first, 0, len) };
-        } else if self.value.drop.is_some() {
-            for (_, row) in presence.blocks() {
-                // SAFETY: these positions held values, which the directory no longer names.
-                unsafe { self.value.drop_lanes(first, row.start, row.mask) };
-            }
-        }
-        presence.clear();
-        self.presence = presence;
-    }
-
-    pub(super) fn heap_bytes(&self) -> usize {
+    pub(in crate::raw) fn heap_bytes(&self, of: &ColumnType) -> usize {
+        let values = self.units * if of.sparse { 1 } else { BLOCK };
         let sparse = self.sparse.as_deref().map_or(0, SparseIndex::heap_bytes);
         let journal = self.journal().map_or(0, Journal::heap_bytes);
-        self.presence.heap_bytes()
+        values * of.size
+            + self.presence.heap_bytes()
             + sparse
             + journal
             + self.index.as_ref().map_or(0, |index| index.heap_bytes(self.len()))
             + self.changes().map_or(0, Changes::heap_bytes)
-    }
-}
-
-impl ValueType {
-    /// The address of `place` in the memory that starts at `first`.
-    #[inline(always)]
-    pub(super) fn at(&self, first: *mut u8, place: usize) -> *mut u8 {
-        first.wrapping_add(place * self.size)
-    }
-
-    /// # Safety
-    /// The `len` places from `place` hold values of this type, which are not used again.
-    pub(super) unsafe fn drop_run(&self, first: *mut u8, place: usize, len: usize) {
-        if let Some(drop) = self.drop {
-            // SAFETY: `drop` was made for this type, and asks what this function does.
-            unsafe { drop(self.at(first, place), len) };
-        }
-    }
-
-    /// # Safety
-    /// The lanes of `mask`, in the page at `start`, hold values of this type that are not used again.
-    pub(super) unsafe fn drop_lanes(&self, first: *mut u8, start: usize, mask: u64) {
-        for (lane, len) in Runs(mask) {
-            // SAFETY: each run is some of those lanes, and comes once.
-            unsafe { self.drop_run(first, start + lane, len) };
-        }
     }
 }

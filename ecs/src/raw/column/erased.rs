@@ -1,48 +1,41 @@
 //! What is done to a column without knowing its component's type, and so is compiled only once.
 
 use super::directory::Directory;
-use super::typed::Room;
-use crate::bits::{BLOCK, try_reserve_total};
-use crate::change::Log;
+use super::presence::Presence;
+use crate::bits::{BLOCK, Runs, try_reserve_total};
 use crate::entity::{Entity, EntityTable, Slot};
+use crate::raw::field::AnyField;
+use crate::raw::log::Log;
+use crate::raw::value::swap_bytes;
 use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
-use core::ptr;
-
-/// A column's `Vec`. Its units are pages in a dense column, and values in a sparse one.
-pub(super) trait Memory {
-    fn first(&self) -> *mut u8;
-    fn units(&self) -> usize;
-    /// Changes the number of units, and keeps the bytes of those that stay.
-    fn try_resize(&mut self, units: usize) -> Result<(), TryReserveError>;
-}
-
-impl<U> Memory for Vec<Room<U>> {
-    fn first(&self) -> *mut u8 {
-        self.as_ptr() as *mut u8
-    }
-
-    fn units(&self) -> usize {
-        self.len()
-    }
-
-    fn try_resize(&mut self, units: usize) -> Result<(), TryReserveError> {
-        self.try_reserve_exact(units.saturating_sub(self.len()))?;
-        // SAFETY: the capacity suffices, and `Room` may be uninitialised. To push a page instead
-        // would build it on the stack, which large components overflow.
-        unsafe { self.set_len(units) };
-        self.shrink_to_fit();
-        Ok(())
-    }
-}
+use core::mem;
 
 /// The sole access to a column of any component.
 pub struct AnyColumn<'a> {
-    pub(super) directory: &'a mut Directory,
-    pub(super) memory: &'a mut dyn Memory,
+    pub(in crate::raw) directory: &'a mut Directory,
+    /// Points to the column's `Vec`.
+    vec: *mut u8,
+    pub(super) field: &'static AnyField,
 }
 
 impl<'a> AnyColumn<'a> {
+    /// # Safety
+    /// `fields` points to a world's fields, and `field` describes a column there, which is the caller's alone for `'a`.
+    #[inline(always)]
+    pub(in crate::raw) unsafe fn new(fields: *mut u8, field: &'static AnyField) -> Self {
+        // SAFETY: a column starts with its directory, and has its `Vec` at that offset.
+        unsafe {
+            let column = fields.add(field.offset);
+            Self { directory: &mut *column.cast(), vec: column.add(field.column.vec_offset), field }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn reborrow(&mut self) -> AnyColumn<'_> {
+        AnyColumn { directory: self.directory, ..*self }
+    }
+
     /// The log of a tracked component's removals.
     pub fn into_removals(self) -> Option<&'a mut Log<Entity>> {
         Some(&mut self.directory.changes.as_mut()?.removed)
@@ -57,10 +50,42 @@ impl<'a> AnyColumn<'a> {
         }
     }
 
-    /// Drops every value, and logs no removal.
+    /// Drops every value, and logs no removal. If a destructor panics, the column is empty all the
+    /// same and the values after it may leak.
     pub fn reset(&mut self) {
-        // SAFETY: this is the column's memory, and it is ours alone.
-        unsafe { self.directory.drop_values(self.memory.first()) };
+        let directory = &mut *self.directory;
+        let mut presence = mem::replace(&mut directory.presence, Presence::EMPTY);
+        // Its keys are dropped last, as a destructor may panic.
+        let _index = directory.index.take();
+        if let Some(changes) = &mut directory.changes {
+            changes.cover(0);
+            // A bound that stayed could put a block in a query's summary that the world, once
+            // rolled back, no longer has.
+            changes.bounds.clear();
+        }
+        if let Some(sparse) = &mut directory.sparse {
+            let len = sparse.owners.len();
+            sparse.owners.clear();
+            // SAFETY: the first `len` places held values, which the directory no longer names.
+            unsafe { self.field.value.drop(directory.first, len) };
+        } else if self.field.value.needs_drop() {
+            for (_, row) in presence.blocks() {
+                // SAFETY: these positions held values, which the directory no longer names.
+                unsafe { self.drop_lanes(row.start, row.mask) };
+            }
+        }
+        presence.clear();
+        self.directory.presence = presence;
+    }
+
+    /// # Safety
+    /// The lanes of `mask`, in the dense page at `start`, hold values that are not used again.
+    pub(super) unsafe fn drop_lanes(&mut self, start: usize, mask: u64) {
+        let value = &self.field.value;
+        for (lane, len) in Runs(mask) {
+            // SAFETY: each run is some of those lanes, and comes once.
+            unsafe { value.drop(value.at(self.directory.first, start + lane), len) };
+        }
     }
 
     /// Makes room for `additional` values in `new_pages` more pages, in a world that will have
@@ -83,10 +108,10 @@ impl<'a> AnyColumn<'a> {
             try_reserve_total(&mut sparse.places, pages.saturating_mul(BLOCK))?;
             units = sparse.owners.len() + additional;
         }
-        match self.memory.units() {
+        match self.directory.units {
             enough if enough >= units => Ok(()),
             // Doubling keeps a series of small reservations linear.
-            too_few => self.memory.try_resize(units.max(too_few * 2)),
+            too_few => self.try_resize(units.max(too_few * 2)),
         }
     }
 
@@ -112,14 +137,14 @@ impl<'a> AnyColumn<'a> {
     /// Gives a page to the slot's block, which has none, marks the slot as present, and returns the
     /// page's start. The caller must give the slot its value before anything else can see it.
     #[inline(never)]
-    pub(super) fn open(&mut self, slot: Slot, entities: &EntityTable, alone: bool) -> usize {
-        entities.mark_used(slot.block(), self.directory.number, alone);
-        let Directory { presence, sparse, changes, .. } = self.directory;
+    pub(super) fn open(mut self, slot: Slot, entities: &EntityTable, alone: bool) -> usize {
+        entities.mark_used(slot.block(), self.field.number, alone);
+        let Directory { presence, sparse, changes, units, .. } = self.directory;
         let pages = presence.pages_after_open();
         if let Some(changes) = changes {
             changes.bounds.cover(slot.block());
         }
-        if changes.is_some() || sparse.is_some() || pages > self.memory.units() {
+        if changes.is_some() || sparse.is_some() || pages > *units {
             self.cover(pages);
         }
         self.directory.presence.open(slot.block(), slot.bit())
@@ -134,10 +159,10 @@ impl<'a> AnyColumn<'a> {
         if let Some(sparse) = &mut self.directory.sparse {
             return sparse.places.resize(pages * BLOCK, 0);
         }
-        let units = self.memory.units();
+        let units = self.directory.units;
         if pages > units {
             // Growing copies every value, so a small column takes long strides.
-            let factor = if units * BLOCK * self.directory.value.size <= 1 << 18 { 4 } else { 2 };
+            let factor = if units * BLOCK * self.field.value.size <= 1 << 18 { 4 } else { 2 };
             self.resize(pages.max(units * factor));
         }
     }
@@ -145,13 +170,27 @@ impl<'a> AnyColumn<'a> {
     /// Makes room for more values in a sparse column.
     #[cold]
     #[inline(never)]
-    pub(super) fn grow_packed(&mut self) {
-        let least = if self.directory.value.size <= 1024 { 4 } else { 1 };
-        self.resize((self.memory.units() * 2).max(least));
+    pub(super) fn grow_packed(mut self) {
+        let least = if self.field.value.size <= 1024 { 4 } else { 1 };
+        self.resize((self.directory.units * 2).max(least));
+    }
+
+    fn try_resize(&mut self, units: usize) -> Result<(), TryReserveError> {
+        if let Some(resize) = self.field.column.resize {
+            // SAFETY: the function is for this column's `Vec`, which is ours alone.
+            self.directory.first = unsafe { resize(self.vec, units) }?;
+        }
+        self.directory.units = units;
+        Ok(())
+    }
+
+    /// Frees the `Vec`, which must hold no value that is used again.
+    pub(in crate::raw) fn free(&mut self) {
+        self.resize(0);
     }
 
     pub(super) fn resize(&mut self, units: usize) {
-        if let Err(error) = self.memory.try_resize(units) {
+        if let Err(error) = self.try_resize(units) {
             panic!("a column cannot grow: {error}");
         }
     }
@@ -161,15 +200,13 @@ impl<'a> AnyColumn<'a> {
     /// # Safety
     /// `order` holds each of the column's places once.
     pub(super) unsafe fn permute(&mut self, mut order: Vec<usize>) {
-        let Directory { presence, sparse: Some(sparse), value, .. } = self.directory else {
-            return;
-        };
-        let first = self.memory.first();
+        let (first, value) = (self.directory.first, &self.field.value);
+        let Directory { presence, sparse: Some(sparse), .. } = self.directory else { return };
         for start in 0..order.len() {
             // Each swap puts one value of the cycle through `start` where it belongs.
             let mut place = start;
             while order[place] != start {
-                let from = core::mem::replace(&mut order[place], place);
+                let from = mem::replace(&mut order[place], place);
                 let (a, b) = (value.at(first, place), value.at(first, from));
                 // SAFETY: these are two different places of the column, which is ours alone.
                 unsafe { swap_bytes(a, b, value.size) };
@@ -180,11 +217,4 @@ impl<'a> AnyColumn<'a> {
         }
         (0..order.len()).for_each(|place| sparse.point_to(place, presence));
     }
-}
-
-/// # Safety
-/// Both point to `len` bytes that the caller may write, and those do not overlap.
-pub(super) unsafe fn swap_bytes(a: *mut u8, b: *mut u8, len: usize) {
-    // SAFETY: that is what `swap_nonoverlapping` needs. As `MaybeUninit` the bytes may be padding.
-    unsafe { ptr::swap_nonoverlapping::<core::mem::MaybeUninit<u8>>(a.cast(), b.cast(), len) }
 }

@@ -9,22 +9,30 @@
 //!
 //! A value leaves the directory before it is dropped, so a panic can leak it but not drop it twice.
 //!
-//! Code that knows `T` is compiled for each of a program's components. So [`typed`] has only the
-//! few steps that must be fast, and the rest is in [`erased`], [`copy`] and [`relocate`], which work on bytes.
+//! Code that knows `T` is compiled for each of a program's components. So [`Column`], [`ColumnRef`] and
+//! [`ColumnMut`] only give bytes their type, and the work is done on bytes.
+//!
+//! Whatever changes one block asks for it in one place: its values in [`Directory::page_mut`], and its
+//! mask in `Presence::row_mut`. Only what replaces or rearranges the whole column does not.
 
 mod copy;
 mod directory;
 mod erased;
 mod index;
+mod memory;
 mod presence;
+mod read;
 mod relocate;
 mod sparse;
 mod ticks;
-mod typed;
+mod write;
 
 pub use directory::Directory;
 pub use erased::AnyColumn;
+pub use memory::Column;
+pub(super) use memory::ColumnType;
 pub(super) use presence::Row;
+pub use read::ColumnRef;
+pub(super) use read::Page;
 pub(super) use ticks::Ticks;
-pub(super) use typed::{Column, Values};
-pub use typed::{ColumnMut, ColumnRef};
+pub use write::{ColumnMut, Writer};

@@ -104,10 +104,16 @@ impl Presence {
         Some(Slot::new(block, self.rows[block].mask.trailing_zeros() as usize))
     }
 
+    /// A block's row, if the table reaches it. Every change to the mask of a block begins here.
+    #[inline(always)]
+    fn row_mut(&mut self, block: usize) -> Option<&mut Row> {
+        self.rows.as_mut_slice().get_mut(block)
+    }
+
     /// Adds `mask` to a block and returns its row as it was, or does nothing if it has no page.
     #[inline(always)]
     pub fn add(&mut self, block: usize, mask: u64) -> Option<Row> {
-        match self.rows.as_mut_slice().get_mut(block) {
+        match self.row_mut(block) {
             Some(row) if row.mask != 0 => {
                 let before = *row;
                 row.mask |= mask;
@@ -117,12 +123,13 @@ impl Presence {
         }
     }
 
-    /// [`add`](Self::add) for one slot. Returns the start of its page, and whether it was there already.
-    #[cfg_attr(debug_assertions, inline)]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn add_one(&mut self, slot: Slot) -> Option<(usize, bool)> {
-        let row = self.add(slot.block(), slot.bit())?;
-        Some((row.start, row.mask & slot.bit() != 0))
+    /// Adds those of `next` that directly follow `first` in its block and are not present. Returns how many.
+    #[inline]
+    pub fn add_neighbours(&mut self, first: Slot, next: &[Slot]) -> usize {
+        let room = (!self.row(first.block()).mask >> first.lane() >> 1).trailing_ones() as usize;
+        let follows = |&(i, slot): &(usize, &Slot)| slot.number() == first.number() + 1 + i;
+        let count = next.iter().take(room).enumerate().take_while(follows).count();
+        self.add(first.block(), ((1 << count) - 1) << first.lane() << 1).map_or(0, |_| count)
     }
 
     /// The number of pages that there will be after the next [`open`](Self::open).
@@ -144,7 +151,7 @@ impl Presence {
         self.disorder += usize::from(page < self.pages || !is_highest);
         self.pages = self.pages.max(page + 1);
         self.summary[block / BLOCK] |= bit(block);
-        self.rows[block] = Row { mask, start: page * BLOCK };
+        *self.row_mut(block).expect("the table reaches it") = Row { mask, start: page * BLOCK };
         page * BLOCK
     }
 
@@ -160,7 +167,7 @@ impl Presence {
     /// Takes a slot out, and returns the position that it had.
     #[inline(always)]
     pub fn remove(&mut self, slot: Slot) -> Option<usize> {
-        let row = self.rows.as_mut_slice().get_mut(slot.block())?;
+        let row = self.row_mut(slot.block())?;
         if row.mask & slot.bit() == 0 {
             return None;
         }
@@ -175,7 +182,7 @@ impl Presence {
     /// Takes the lanes of `mask` out of a block, without a branch on whether they were there.
     #[inline(always)]
     pub fn forget(&mut self, block: usize, mask: u64) {
-        if let Some(row) = self.rows.as_mut_slice().get_mut(block) {
+        if let Some(row) = self.row_mut(block) {
             let before = *row;
             row.mask &= !mask;
             if row.mask == 0 && before.mask != 0 {

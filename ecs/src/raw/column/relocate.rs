@@ -1,10 +1,12 @@
 //! Moving values to other slots, and pages to other positions. Neither runs any user code.
 
 use super::directory::Directory;
-use super::erased::{AnyColumn, swap_bytes};
+use super::erased::AnyColumn;
+use super::memory::ColumnType;
 use super::sparse::SparseIndex;
 use crate::bits::BLOCK;
 use crate::entity::{EntityTable, Slot};
+use crate::raw::value::swap_bytes;
 use core::ptr;
 
 impl AnyColumn<'_> {
@@ -15,7 +17,7 @@ impl AnyColumn<'_> {
     /// If a second slot has a value already.
     pub(in crate::raw) fn relocate(&mut self, moves: &[(Slot, Slot)], entities: &EntityTable) {
         // A copy of a known size is a few instructions, and one of any other is a call.
-        match self.directory.value.size {
+        match self.field.value.size {
             4 => self.relocate_sized(4, moves, entities),
             8 => self.relocate_sized(8, moves, entities),
             12 => self.relocate_sized(12, moves, entities),
@@ -27,21 +29,21 @@ impl AnyColumn<'_> {
     /// `size` is that of a value.
     #[inline(always)]
     fn relocate_sized(&mut self, size: usize, moves: &[(Slot, Slot)], entities: &EntityTable) {
-        let mut first = self.memory.first();
+        // Only a dense column moves its values, and ticks are copied as they are.
+        let of = ColumnType { size, ..ColumnType::NONE };
         for &(from, to) in moves {
             let Some(source) = self.directory.presence.position(from) else { continue };
-            let target = to.lane()
-                + match self.directory.presence.add(to.block(), to.bit()) {
-                    Some(row) if row.mask & to.bit() != 0 => panic!("the slot is taken"),
-                    Some(row) => row.start,
-                    None => {
-                        self.grow_gently();
-                        let start = self.open(to, entities, true);
-                        first = self.memory.first();
-                        start
-                    }
-                };
-            let Directory { presence, sparse, changes, .. } = self.directory;
+            let start = match self.directory.presence.add(to.block(), to.bit()) {
+                Some(row) if row.mask & to.bit() != 0 => panic!("the slot is taken"),
+                Some(row) => row.start,
+                None => {
+                    self.grow_gently();
+                    self.reborrow().open(to, entities, true)
+                }
+            };
+            let target = start + to.lane();
+            let (page, _) = self.directory.page_mut(&of, to.block(), start, 0);
+            let Directory { presence, sparse, changes, first, .. } = self.directory;
             if let Some(sparse) = sparse {
                 let SparseIndex { owners, places } = &mut **sparse;
                 places[target] = places[source];
@@ -52,7 +54,7 @@ impl AnyColumn<'_> {
                 unsafe {
                     ptr::copy_nonoverlapping(
                         first.add(source * size),
-                        first.add(target * size),
+                        page.address(&of, to.lane()),
                         size,
                     )
                 };
@@ -68,7 +70,7 @@ impl AnyColumn<'_> {
     /// Moves need few more pages than are in use, so the room for one more is not worth doubling.
     fn grow_gently(&mut self) {
         let pages = self.directory.presence.pages_after_open();
-        if self.directory.sparse.is_none() && pages > self.memory.units() {
+        if self.directory.sparse.is_none() && pages > self.directory.units {
             self.resize(pages + pages / 8);
         }
     }
@@ -76,8 +78,8 @@ impl AnyColumn<'_> {
     /// Puts the pages in the order of their blocks, with no gaps, moving at most `limit` of them.
     /// Returns how many it moved. Nothing that can be observed depends on the order of pages.
     pub fn sort_pages(&mut self, limit: usize) -> usize {
-        let Directory { presence, sparse, changes, value, .. } = self.directory;
-        let first = self.memory.first();
+        let (first, value) = (self.directory.first, &self.field.value);
+        let Directory { presence, sparse, changes, .. } = self.directory;
         presence.sort_pages(limit, &mut |a, b| {
             if let Some(sparse) = sparse {
                 (0..BLOCK).for_each(|lane| sparse.places.swap(a + lane, b + lane));

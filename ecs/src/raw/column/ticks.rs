@@ -1,9 +1,10 @@
 //! When each value of a tracked column was added and last written.
 
 use crate::bits::{BLOCK, Ones, heap_bytes, try_reserve_total};
-use crate::change::{Backlog, BlockBounds, Bounds, ChangeMark, Log};
+use crate::change::{BlockBounds, Bounds, ChangeMark};
 use crate::entity::Entity;
 use crate::raw::cpu;
+use crate::raw::log::Log;
 use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
 use core::cell::Cell;
@@ -27,7 +28,7 @@ unsafe impl Sync for Changes {}
 
 impl Changes {
     pub(super) const EMPTY: Self =
-        Self { added: Vec::new(), changed: Vec::new(), bounds: Bounds::EMPTY, removed: Log::EMPTY };
+        Self { added: Vec::new(), changed: Vec::new(), bounds: Bounds::EMPTY, removed: Log::NEW };
 
     pub(super) fn both(&mut self) -> [&mut Vec<Cell<u64>>; 2] {
         [&mut self.added, &mut self.changed]
@@ -47,12 +48,6 @@ impl Changes {
         try_reserve_total(&mut self.added, pages.saturating_mul(BLOCK))?;
         try_reserve_total(&mut self.changed, pages.saturating_mul(BLOCK))?;
         self.bounds.try_reserve(blocks)
-    }
-
-    #[inline]
-    pub(super) fn set_changed(&mut self, block: usize, position: usize, tick: u64) {
-        self.changed[position].set(tick);
-        self.bounds.over(block).raise(tick);
     }
 
     /// Gives a value the ticks that it had elsewhere. A saved one may have been added after its last

@@ -1,9 +1,9 @@
 //! The terms that give items.
 
-use super::select::{ColumnPtr, Ref, Select};
+use super::select::{ColumnPtr, Invariant, Ref, Select};
 use crate::access::types::{First, Found, Maybe, Nothing};
 use crate::entity::{BlockIds, Entity, EntityTable};
-use crate::raw::column::{Ticks, Values};
+use crate::raw::column::{Column, Page, Ticks};
 use crate::raw::cpu;
 use crate::raw::sealed::Sealed;
 use crate::schema::{Component, ComponentMut, Storage, Tracking};
@@ -164,7 +164,7 @@ impl<A: Fetch, B: Fetch> Fetch for (A, B) {
 }
 
 /// `&T`.
-pub struct Read<T>(pub(super) ColumnPtr<T>);
+pub struct Read<T>(pub(super) ColumnPtr, pub(super) Invariant<T>);
 
 impl<T> Sealed for Read<T> {}
 
@@ -201,8 +201,8 @@ impl<T: Component> Fetch for Read<T> {
     type Item<'w> = &'w T;
     type ReadOnly = Self;
     type Writes = Nothing;
-    type Page = Values<T>;
-    const NO_PAGE: Values<T> = Values::NONE;
+    type Page = Page;
+    const NO_PAGE: Page = Page::NONE;
 
     #[inline(always)]
     fn read_only(self) -> Self {
@@ -210,19 +210,22 @@ impl<T: Component> Fetch for Read<T> {
     }
 
     #[inline(always)]
-    unsafe fn page(&self, block: usize) -> Values<T> {
+    unsafe fn page(&self, block: usize) -> Page {
         // SAFETY: this term matches a block, or has it in its summary, only if it has a value.
-        self.0.column.get().values(unsafe { self.0.rows.occupied(block) }.start)
+        self.0
+            .directory
+            .get()
+            .page(&Column::<T>::TYPE, unsafe { self.0.rows.occupied(block) }.start)
     }
 
     #[inline(always)]
-    unsafe fn item<'w>(page: Values<T>, lane: usize) -> &'w T {
+    unsafe fn item<'w>(page: Page, lane: usize) -> &'w T {
         // SAFETY: the lane matches, so it has a value, which nothing writes for `'w`.
         unsafe { &*page.lane(lane) }
     }
 
     #[inline(always)]
-    fn prefetch(page: Values<T>) {
+    fn prefetch(page: Page) {
         // A page has as many cache lines as a value has bytes. Of large values, a loop may well
         // read only a part.
         if const { !T::ColumnStorage::SPARSE && size_of::<T>() <= 32 } {
@@ -231,20 +234,21 @@ impl<T: Component> Fetch for Read<T> {
     }
 
     #[inline(always)]
-    unsafe fn lend<R>(page: Values<T>, len: usize, run: impl FnOnce(Values<T>) -> R) -> R {
+    unsafe fn lend<R>(page: Page, len: usize, run: impl FnOnce(Page) -> R) -> R {
         if T::ColumnStorage::SPARSE {
             return run(page);
         }
         let call: fn(_, _) -> R = as_argument;
         // SAFETY: the lanes of a dense page are contiguous, and the caller may read these.
-        let values = unsafe { slice::from_raw_parts(page.first, len) };
-        call(values, move |values: &[T]| run(Values::dense(values.as_ptr().cast_mut())))
+        let values = unsafe { slice::from_raw_parts(page.first as *const T, len) };
+        call(values, move |values: &[T]| run(Page::dense(values.as_ptr() as *mut u8)))
     }
 }
 
 /// `&mut T`, which marks its changes with `now`.
 pub struct Write<T> {
-    pub(super) of: ColumnPtr<T>,
+    pub(super) of: ColumnPtr,
+    pub(super) component: Invariant<T>,
     pub(super) now: u64,
 }
 
@@ -283,20 +287,20 @@ impl<T: Component> Fetch for Write<T> {
     type Item<'w> = ComponentMut<'w, T>;
     type ReadOnly = Read<T>;
     type Writes = Found<T>;
-    type Page = (Values<T>, Ticks<'static>);
-    const NO_PAGE: Self::Page = (Values::NONE, Ticks::NONE);
+    type Page = (Page, Ticks<'static>);
+    const NO_PAGE: Self::Page = (Page::NONE, Ticks::NONE);
     const MARKS_CHANGES: bool = T::Tracking::ON;
 
     #[inline(always)]
     fn read_only(self) -> Read<T> {
-        Read(self.of)
+        Read(self.of, self.component)
     }
 
     #[inline(always)]
     unsafe fn page(&self, block: usize) -> Self::Page {
         // SAFETY: this term matches a block, or has it in its summary, only if it has a value.
-        let (column, start) = (self.of.column.get(), unsafe { self.of.rows.occupied(block) }.start);
-        (column.values(start), column.ticks(block, start, self.now))
+        let start = unsafe { self.of.rows.occupied(block) }.start;
+        self.of.directory.get().page_mut(&Column::<T>::TYPE, block, start, self.now)
     }
 
     #[inline(always)]
@@ -318,7 +322,7 @@ impl<T: Component> Fetch for Write<T> {
 
     #[inline(always)]
     fn prefetch(page: Self::Page) {
-        Read::prefetch(page.0);
+        Read::<T>::prefetch(page.0);
     }
 
     #[inline(always)]
@@ -328,9 +332,9 @@ impl<T: Component> Fetch for Write<T> {
         }
         let call: fn(_, _) -> R = as_argument;
         // SAFETY: the lanes of a dense page are contiguous, and these are the caller's alone.
-        let values = unsafe { slice::from_raw_parts_mut(page.0.first, len) };
+        let values = unsafe { slice::from_raw_parts_mut(page.0.first as *mut T, len) };
         call(values, move |values: &mut [T]| {
-            let values = Values::dense(values.as_mut_ptr());
+            let values = Page::dense(values.as_mut_ptr() as *mut u8);
             if !T::Tracking::ON {
                 return run((values, page.1));
             }

@@ -5,7 +5,7 @@ use super::terms::Terms;
 use super::walk::Selection;
 use crate::entity::{Disabled, EntityTable, Slot};
 use crate::raw::borrow::Source;
-use crate::raw::column::{ColumnMut, ColumnRef};
+use crate::raw::column::{ColumnMut, ColumnRef, Writer};
 use crate::raw::schema::Schema;
 use crate::schema::Component;
 use core::marker::PhantomData;
@@ -161,7 +161,7 @@ impl<'w, T: Component> Matches<'w, (Id, Read<T>), ()> {
         // SAFETY: both are borrowed for `'w`, and nothing writes to the column of a `ColumnRef`.
         unsafe {
             let (entities, hidden) = (Ref::new(of.entities), Ref::new(Disabled::none()));
-            let data = (Id(entities), Read(ColumnPtr::new(of.column)));
+            let data = (Id(entities), Read(ColumnPtr::new(of.directory()), PhantomData));
             Self::new(Selection { entities, hidden, data, filter: () })
         }
     }
@@ -169,10 +169,14 @@ impl<'w, T: Component> Matches<'w, (Id, Read<T>), ()> {
 
 impl<'w, T: Component> Matches<'w, (Id, Write<T>), ()> {
     pub fn of_column_mut(of: ColumnMut<'w, T>) -> Self {
+        let Writer { column, entities, now, .. } = of.writer;
         // SAFETY: both are borrowed for `'w`, and the column is ours alone.
         unsafe {
-            let (entities, hidden) = (Ref::new(of.entities), Ref::new(Disabled::none()));
-            let data = (Id(entities), Write { of: ColumnPtr::new(of.column), now: of.now });
+            let (entities, hidden) = (Ref::new(entities), Ref::new(Disabled::none()));
+            let data = (
+                Id(entities),
+                Write { of: ColumnPtr::new(column.directory), component: PhantomData, now },
+            );
             Self::new(Selection { entities, hidden, data, filter: () })
         }
     }
@@ -182,6 +186,7 @@ impl<'w, T: Component> Matches<'w, Read<T>, ()> {
     /// The whole of the column that this reads. Nothing can be writing to it: a writer that is kept
     /// apart from these terms matches only entities without a `T`.
     pub fn into_column(self) -> ColumnRef<'w, T> {
-        ColumnRef { column: self.selection.data.0.column.get(), entities: self.entities() }
+        // SAFETY: the term is for the column of `T`, which it reads for `'w`.
+        unsafe { ColumnRef::new(self.selection.data.0.directory.get(), self.entities()) }
     }
 }

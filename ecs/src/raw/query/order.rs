@@ -22,13 +22,13 @@ pub trait Ordered: Sealed {
 
 impl<T: Sparse> Ordered for Read<T> {
     fn directory(&self) -> &Directory {
-        self.0.column.get().directory()
+        self.0.directory.get()
     }
 }
 
 impl<T: Sparse> Ordered for Write<T> {
     fn directory(&self) -> &Directory {
-        self.of.column.get().directory()
+        self.of.directory.get()
     }
 }
 

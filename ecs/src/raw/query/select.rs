@@ -3,10 +3,13 @@
 use crate::access::types::{First, Found, Maybe, Nothing};
 use crate::bits::{BLOCK, Ones};
 use crate::entity::{Disabled, Slot};
-use crate::raw::column::{Column, Row};
+use crate::raw::column::{Directory, Row};
 use crate::raw::sealed::Sealed;
 use core::marker::PhantomData;
 use core::ptr::NonNull;
+
+/// Marks a term as one for the column of exactly `T`, and of no subtype of it.
+pub(super) type Invariant<T> = PhantomData<*mut T>;
 
 /// A shared reference without its lifetime. Terms hold these so that they need no lifetime of their
 /// own. The `Matches` or `Items` around them carries it, and never lets a term out.
@@ -35,41 +38,34 @@ impl<T: ?Sized> Clone for Ref<T> {
 
 impl<T: ?Sized> Copy for Ref<T> {}
 
-/// A column, and its table of rows. Held apart, the table's address stays in a register while a
-/// loop writes to components.
-pub(super) struct ColumnPtr<T> {
-    pub column: Ref<Column<T>>,
-    pub rows: Rows,
+/// A column's directory, and its table of rows. Held apart, the table's address stays in a register
+/// while a loop writes to components.
+#[derive(Clone, Copy)]
+pub(super) struct ColumnPtr {
+    pub directory: Ref<Directory>,
+    pub rows: RowTable,
 }
 
-impl<T> ColumnPtr<T> {
+impl ColumnPtr {
     /// # Safety
     /// As for [`Ref::new`].
-    #[inline(always)]
-    pub unsafe fn new(column: &Column<T>) -> Self {
-        let rows = column.directory().presence().rows();
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub unsafe fn new(directory: &Directory) -> Self {
+        let rows = directory.presence().rows();
         // SAFETY: the caller promises it for the column, and its rows stay while it is borrowed.
-        unsafe { Self { column: Ref::new(column), rows: Rows(Ref::new(rows)) } }
+        unsafe { Self { directory: Ref::new(directory), rows: RowTable(Ref::new(rows)) } }
     }
 
     #[inline(always)]
     pub fn summary(&self, word: usize) -> u64 {
-        self.column.get().directory().presence().summary(word)
+        self.directory.get().presence().summary(word)
     }
 }
-
-impl<T> Clone for ColumnPtr<T> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<T> Copy for ColumnPtr<T> {}
 
 #[derive(Clone, Copy)]
-pub(super) struct Rows(Ref<[Row]>);
+pub(super) struct RowTable(Ref<[Row]>);
 
-impl Rows {
+impl RowTable {
     #[inline(always)]
     pub fn get(self, block: usize) -> Row {
         Row::of(self.0.get(), block)
@@ -219,7 +215,7 @@ impl Select for Never {
 }
 
 /// Matches the slots that have a `T` if `PRESENT`, and otherwise those that do not.
-pub struct Having<T, const PRESENT: bool>(pub(super) ColumnPtr<T>);
+pub struct Having<T, const PRESENT: bool>(pub(super) ColumnPtr, pub(super) Invariant<T>);
 
 impl<T, const PRESENT: bool> Sealed for Having<T, PRESENT> {}
 
@@ -275,9 +271,9 @@ const LOOK_AHEAD: usize = 8;
 /// Matches the slots whose `T` was `ADDED`, or else changed, after `since`. `Name` is the filter as
 /// users know it.
 pub struct Newer<T, Name, const ADDED: bool> {
-    pub(super) of: ColumnPtr<T>,
+    pub(super) of: ColumnPtr,
     pub(super) since: u64,
-    pub(super) name: PhantomData<Name>,
+    pub(super) name: Invariant<(T, Name)>,
 }
 
 impl<T, Name, const ADDED: bool> Sealed for Newer<T, Name, ADDED> {}
@@ -297,7 +293,7 @@ impl<T, Name, const ADDED: bool> Select for Newer<T, Name, ADDED> {
 
     #[inline(always)]
     fn summary(&self, word: usize) -> u64 {
-        let Some(changes) = self.of.column.get().directory().changes() else { return 0 };
+        let Some(changes) = self.of.directory.get().changes() else { return 0 };
         // Scattered changes would each wait for memory in turn, so their ticks are fetched early.
         let ahead = changes.summary(word + LOOK_AHEAD, self.since);
         if ahead.count_ones() <= 8 {
@@ -315,7 +311,7 @@ impl<T, Name, const ADDED: bool> Select for Newer<T, Name, ADDED> {
 
     #[inline(always)]
     unsafe fn refine(&self, block: usize, mask: u64) -> u64 {
-        match self.of.column.get().directory().changes() {
+        match self.of.directory.get().changes() {
             // SAFETY: the query matches these lanes and claims to read `T`, so nothing writes them.
             Some(changes) if mask != 0 => unsafe {
                 changes.newer::<ADDED>(self.of.rows.get(block).start, mask, self.since)

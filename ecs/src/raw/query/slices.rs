@@ -2,7 +2,7 @@
 
 use super::fetch::{Fetch, Id, Optional, Read, Write};
 use crate::entity::{BlockIds, Entity};
-use crate::raw::column::Values;
+use crate::raw::column::Page;
 use crate::schema::{Component, Storage, Tracking};
 use core::iter::FusedIterator;
 use core::ops::Range;
@@ -52,18 +52,19 @@ impl<T: Component> FetchSlices for Read<T> {
     type Slices<'w> = &'w [T];
 
     #[inline]
-    unsafe fn run(page: Values<T>, lane: usize, len: usize) -> usize {
+    unsafe fn run(page: Page, lane: usize, len: usize) -> usize {
         if !T::ColumnStorage::SPARSE {
             return len;
         }
         // SAFETY: each of the lanes has a value.
-        let follows =
-            |i: &usize| unsafe { page.lane(lane + i) == page.lane(lane).wrapping_add(*i) };
+        let follows = |i: &usize| unsafe {
+            page.lane::<T>(lane + i) == page.lane::<T>(lane).wrapping_add(*i)
+        };
         (0..len).take_while(follows).count()
     }
 
     #[inline]
-    unsafe fn slices<'w>(page: Values<T>, lane: usize, len: usize) -> &'w [T] {
+    unsafe fn slices<'w>(page: Page, lane: usize, len: usize) -> &'w [T] {
         // SAFETY: `run` found the values to be contiguous, and the caller may read them.
         unsafe { slice::from_raw_parts(page.lane(lane), len) }
     }
@@ -75,7 +76,7 @@ impl<T: Component> FetchSlices for Write<T> {
     #[inline]
     unsafe fn run(page: Self::Page, lane: usize, len: usize) -> usize {
         // SAFETY: the two terms match the same lanes.
-        unsafe { Read::run(page.0, lane, len) }
+        unsafe { Read::<T>::run(page.0, lane, len) }
     }
 
     #[inline]

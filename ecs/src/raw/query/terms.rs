@@ -24,12 +24,12 @@ pub trait Terms<W: Schema>: Select {
 }
 
 /// # Safety
-/// As for [`Terms::bind`], with any use of `T`.
-#[inline(always)]
-unsafe fn column<W: HasComponent<T>, T>(source: Source<'_, W>) -> ColumnPtr<T> {
+/// As for [`Terms::bind`], with any use of the component that has this number.
+#[cfg_attr(not(debug_assertions), inline(always))]
+unsafe fn column<W: Schema>(source: Source<'_, W>, number: usize) -> ColumnPtr {
     // SAFETY: only an `Edit` or the whole world borrows a column mutably, and those clash with any
     // use of it. The pointer is used only while the world is borrowed.
-    unsafe { ColumnPtr::new(&*source.column::<T>()) }
+    unsafe { ColumnPtr::new(&*source.directory(number)) }
 }
 
 impl<W: Schema> Terms<W> for () {
@@ -74,7 +74,7 @@ impl<W: HasComponent<T>, T> Terms<W> for Read<T> {
     #[inline(always)]
     unsafe fn bind(source: Source<'_, W>) -> Self {
         // SAFETY: `Uses` names `T`.
-        Read(unsafe { column(source) })
+        Read(unsafe { column(source, W::INDEX) }, PhantomData)
     }
 }
 
@@ -84,7 +84,11 @@ impl<W: HasComponent<T>, T: Mutable> Terms<W> for Write<T> {
     #[inline(always)]
     unsafe fn bind(source: Source<'_, W>) -> Self {
         // SAFETY: `Uses` names `T`, as written.
-        Write { of: unsafe { column(source) }, now: source.now::<T>() }
+        Write {
+            of: unsafe { column(source, W::INDEX) },
+            component: PhantomData,
+            now: source.now(W::INDEX),
+        }
     }
 }
 
@@ -94,7 +98,7 @@ impl<W: HasComponent<T>, T> Terms<W> for Having<T, true> {
     #[inline(always)]
     unsafe fn bind(source: Source<'_, W>) -> Self {
         // SAFETY: `Uses` names `T`, and the term reads only its masks.
-        Having(unsafe { column(source) })
+        Having(unsafe { column(source, W::INDEX) }, PhantomData)
     }
 }
 
@@ -104,7 +108,7 @@ impl<W: HasComponent<T>, T> Terms<W> for Having<T, false> {
     #[inline(always)]
     unsafe fn bind(source: Source<'_, W>) -> Self {
         // SAFETY: `Uses` names `T`, and the term reads only its masks.
-        Having(unsafe { column(source) })
+        Having(unsafe { column(source, W::INDEX) }, PhantomData)
     }
 }
 
@@ -115,7 +119,11 @@ impl<W: HasComponent<T>, T: Tracked, N, const ADDED: bool> Terms<W> for Newer<T,
     #[inline(always)]
     unsafe fn bind(source: Source<'_, W>) -> Self {
         // SAFETY: `Uses` names `T`, as read, which covers its ticks.
-        Newer { of: unsafe { column(source) }, since: source.since::<T>(), name: PhantomData }
+        Newer {
+            of: unsafe { column(source, W::INDEX) },
+            since: source.since(W::INDEX),
+            name: PhantomData,
+        }
     }
 }
 

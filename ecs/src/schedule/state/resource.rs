@@ -1,8 +1,9 @@
 //! The resource that holds a state, and how far its change has come.
 
 use crate::entity::Entity;
-use crate::raw::{AssignFn, Probe, SameFn};
 use crate::schema::MapEntities;
+use crate::schema::{AssignFn, SameFn};
+use crate::world::Probe;
 use core::fmt;
 
 /// A resource that says which of the states `S` a game is in, such as its menu or its play.

@@ -66,9 +66,7 @@ impl<W: Schema> Schedule<W> {
         }
         self.states.push(StateType {
             entry: W::INDEX,
-            begin: |state, is_first| {
-                state.store.resource_mut::<State<S>>().get_mut().begin(is_first)
-            },
+            begin: |state, is_first| state.resource_mut::<State<S>>().begin(is_first),
             add_to: Self::add_state::<S>,
         });
         for (when, verb) in [(TransitionStep::Switch, "switch"), (TransitionStep::Finish, "finish")]

@@ -1,0 +1,128 @@
+//! Reading and writing one value of any entry, and a component's rows.
+
+use super::containers::Item;
+use super::units::Units;
+use crate::entity::{Entity, is_buffer};
+use crate::raw::{List, Schema, ValueRef};
+use crate::world::{EntryOf, Movable};
+use alloc::vec::Vec;
+use core::fmt;
+use core::marker::PhantomData;
+use serde::de::{DeserializeOwned, DeserializeSeed, Error, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// A world with `#[world(serde)]`, which [`Loader::load`](crate::Loader::load) needs.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a world that can be saved and loaded",
+    note = "add `#[world(serde)]` to it, inside `world!`"
+)]
+pub trait Persistent: Movable {
+    /// Runs the job with the type of an entry, or panics if that is transient. This is the table for serde.
+    /// It is a function because its entries are generic over the format.
+    #[doc(hidden)]
+    fn with_type<J: WithType<Self>>(entry: usize, job: J) -> J::Output;
+}
+
+/// What is to be done with an entry of the world `W`, once its type is known.
+#[doc(hidden)]
+pub trait WithType<W>: Sized {
+    type Output;
+
+    /// It is compiled for each entry, so it does as little as it can.
+    fn run<E: EntryOf<W, Value: Storable>>(self) -> Self::Output;
+
+    fn transient(self) -> Self::Output {
+        unreachable!("no file holds a transient entry")
+    }
+}
+
+/// All that saving and loading need of an entry's type.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be saved and loaded",
+    label = "needs `Serialize` and `Deserialize`",
+    note = "derive both if your crate defines the type, or mark the entry `#[transient]` to leave it out of snapshots"
+)]
+pub trait Storable: Serialize + DeserializeOwned {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Serialize + DeserializeOwned> Storable for T {}
+
+pub struct WriteValue<'a, W>(pub ValueRef<'a, W>);
+
+struct Write<'a, W, S>(ValueRef<'a, W>, S);
+
+impl<W: Persistent> Serialize for WriteValue<'_, W> {
+    #[inline]
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        W::with_type(self.0.entry(), Write(self.0, to))
+    }
+}
+
+impl<W, S: Serializer> WithType<W> for Write<'_, W, S> {
+    type Output = Result<S::Ok, S::Error>;
+
+    fn run<E: EntryOf<W, Value: Storable>>(self) -> Self::Output {
+        self.0.get(E::TYPED).serialize(self.1)
+    }
+}
+
+/// Reads a value onto the end of a list.
+pub struct ReadValue<'a, W>(pub &'a mut List<W>);
+
+struct Read<'a, 'de, W, D>(&'a mut List<W>, D, PhantomData<&'de ()>);
+
+impl<'de, W: Persistent> DeserializeSeed<'de> for ReadValue<'_, W> {
+    type Value = ();
+
+    #[inline]
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
+        W::with_type(self.0.entry(), Read(self.0, from, PhantomData))
+    }
+}
+
+impl<'de, W: Schema, D: Deserializer<'de>> WithType<W> for Read<'_, 'de, W, D> {
+    type Output = Result<(), D::Error>;
+
+    fn run<E: EntryOf<W, Value: Storable>>(self) -> Self::Output {
+        let value = if const { size_of::<E::Value>() == 0 } && is_buffer::<D>() {
+            E::Value::deserialize(Units(self.1))
+        } else {
+            E::Value::deserialize(self.1)
+        };
+        // `?` would be two more functions to compile for each entry.
+        match value {
+            Ok(value) => {
+                self.0.push(E::TYPED, value);
+                Ok(())
+            }
+            Err(error) => Err(error),
+        }
+    }
+}
+
+/// Reads a component's rows, each a pair of an id and a value.
+pub struct ReadRows<'a, W> {
+    pub ids: &'a mut Vec<Entity>,
+    pub values: &'a mut List<W>,
+}
+
+const ROW: &str = "a pair of an id and a value";
+
+impl<'de, W: Persistent> Item<'de> for ReadRows<'_, W> {
+    fn read_item<D: Deserializer<'de>>(&mut self, from: D) -> Result<(), D::Error> {
+        from.deserialize_tuple(2, self)
+    }
+}
+
+impl<'de, W: Persistent> Visitor<'de> for &mut ReadRows<'_, W> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(ROW)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<(), A::Error> {
+        self.ids.push(seq.next_element()?.ok_or_else(|| Error::invalid_length(0, &ROW))?);
+        seq.next_element_seed(ReadValue(self.values))?.ok_or_else(|| Error::invalid_length(1, &ROW))
+    }
+}

@@ -1,0 +1,17 @@
+//! The delta format, which `docs/format.md` describes.
+
+mod check;
+mod read;
+mod write;
+
+pub(super) use read::Reading;
+
+use super::codec::Struct;
+
+const VERSION: u32 = 1;
+
+const DELTA: Struct = Struct {
+    name: "Delta",
+    fields: &["version", "spawned", "despawned", "disabled", "enabled", "components", "resources"],
+};
+const CHANGES: Struct = Struct { name: "Changes", fields: &["changed", "removed", "links"] };

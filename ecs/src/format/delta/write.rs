@@ -1,0 +1,55 @@
+use super::{CHANGES, DELTA, VERSION};
+use crate::format::codec::{NamedMap, Persistent, Streamed, WriteValue};
+use crate::patch::Lists;
+use crate::patch::delta::{Changes, Delta};
+use crate::raw::Schema;
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
+
+impl<W: Persistent> Serialize for Delta<W> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let (summary, values) = (&self.summary, &self.values);
+        let name = |entry: usize| W::ENTRIES[entry].name;
+        let components = || {
+            summary.columns.iter().map(|changes| (name(changes.column), Column { values, changes }))
+        };
+        let resources = || self.resources().map(|entry| (name(entry), value(values, entry, 0)));
+        let mut delta = to.serialize_struct(DELTA.name, DELTA.fields.len())?;
+        delta.serialize_field("version", &VERSION)?;
+        delta.serialize_field("spawned", &summary.spawned)?;
+        delta.serialize_field("despawned", &summary.despawned)?;
+        delta.serialize_field("disabled", &summary.disabled)?;
+        delta.serialize_field("enabled", &summary.enabled)?;
+        delta.serialize_field("components", &NamedMap(components))?;
+        delta.serialize_field("resources", &NamedMap(resources))?;
+        delta.end()
+    }
+}
+
+struct Column<'a, W: Schema> {
+    values: &'a Lists<W>,
+    changes: &'a Changes,
+}
+
+impl<W: Persistent> Serialize for Column<'_, W> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let mut changes = to.serialize_struct(CHANGES.name, CHANGES.fields.len())?;
+        if W::ENTRIES[self.changes.column].behaviour.is_link() {
+            changes.serialize_field("changed", &self.changes.changed)?;
+        } else {
+            let Changes { column, changed, .. } = self.changes;
+            let row = |(place, id)| (id, value(self.values, *column, place));
+            changes.serialize_field(
+                "changed",
+                &Streamed(changed.len(), || changed.iter().enumerate().map(row)),
+            )?;
+        }
+        changes.serialize_field("removed", &self.changes.removed)?;
+        changes.serialize_field("links", &self.changes.edits)?;
+        changes.end()
+    }
+}
+
+fn value<W: Schema>(values: &Lists<W>, entry: usize, place: usize) -> WriteValue<'_, W> {
+    WriteValue(values.get(entry).expect("it has changed").get(place))
+}

@@ -1,0 +1,160 @@
+//! From a world to a serialiser.
+
+use super::entities;
+use super::sections::{LogKind, SavedChanges, SavedLog, SavedReader, VERSION, WORLD};
+use crate::change::{Bookmark, Cursor};
+use crate::entity::{EntityTable, Slot};
+use crate::format::codec::{Kind, Named, NamedMap, Persistent, Seq, Streamed, WriteValue};
+use crate::layout::Allocator;
+use crate::raw::{Directory, EntryInfo, Schema, WorldState, state};
+use alloc::vec::Vec;
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
+
+#[doc(hidden)]
+pub fn serialize<W: Persistent, S: Serializer>(world: &W, to: S) -> Result<S::Ok, S::Error> {
+    Save { state: state(world), structure: state(world) }.serialize(to)
+}
+
+pub struct Save<'a, W: Schema> {
+    pub state: &'a WorldState<W>,
+    /// What has the ids, the links and the removals. It is another state if entities are left out.
+    pub structure: &'a WorldState<W>,
+}
+
+impl<W: Schema> Clone for Save<'_, W> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<W: Schema> Copy for Save<'_, W> {}
+
+impl<'a, W: Schema> Save<'a, W> {
+    /// The state that has an entry's values.
+    fn holder(self, entry: usize) -> &'a WorldState<W> {
+        if W::ENTRIES[entry].behaviour.is_link() { self.structure } else { self.state }
+    }
+}
+
+impl<W: Persistent> Serialize for Save<'_, W> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let Self { state, structure } = *self;
+        let (mut table, mut allocator) = (&structure.entities, &structure.allocator);
+        let mut copies = (EntityTable::new(W::COMPONENTS), Allocator::EMPTY);
+        if structure.queue.reserved != 0 {
+            structure.copy_entities(&mut copies.0, &mut copies.1);
+            (table, allocator) = (&copies.0, &copies.1);
+        }
+        let compaction = state.compaction.as_ref().map(|records| (records, &state.store as _));
+
+        let values = |kind| {
+            NamedMap(move || {
+                named::<W, _>(move |info| Kind::of(info) == kind, |entry| Values(*self, entry))
+            })
+        };
+        let ticks = |column| ticks(self.holder(column).store.directory(column), table);
+        let removals = |column| {
+            let log = structure.store.directory(column).removals().expect("a tracked column");
+            SavedLog { first: log.first(), items: log.items() }
+        };
+        let lent = named::<W, _>(|info| info.watched, |entry| state.store.lent(entry));
+        let changes = SavedChanges {
+            clock: state.clock,
+            ticks: NamedMap(|| named::<W, _>(EntryInfo::is_tracked, ticks)),
+            removals: NamedMap(|| named::<W, _>(EntryInfo::is_tracked, removals)),
+            resources: Named(lent.map(|(name, tick)| (name.into(), tick)).collect()),
+            readers: readers(state),
+        };
+
+        let mut save = to.serialize_struct(WORLD.name, WORLD.fields.len())?;
+        save.serialize_field("version", &VERSION)?;
+        save.serialize_field("entities", &entities::section(table, allocator, compaction))?;
+        save.serialize_field("components", &values(Kind::Component))?;
+        save.serialize_field("resources", &values(Kind::Resource))?;
+        save.serialize_field("events", &values(Kind::Event))?;
+        save.serialize_field("changes", &changes)?;
+        save.end()
+    }
+}
+
+/// The name of each entry that is `wanted` and not transient, with what `value` gives for its number.
+fn named<W: Schema, T>(
+    wanted: impl Fn(&EntryInfo<W>) -> bool,
+    value: impl Fn(usize) -> T,
+) -> impl Iterator<Item = (&'static str, T)> {
+    let mut entries = 0..W::ENTRIES.len();
+    core::iter::from_fn(move || {
+        loop {
+            let entry = entries.next()?;
+            let info = &W::ENTRIES[entry];
+            if !info.transient && wanted(info) {
+                return Some((info.name, value(entry)));
+            }
+        }
+    })
+}
+
+/// The cursors by name, so that equal worlds give equal bytes.
+fn readers<W: Schema>(state: &WorldState<W>) -> Seq<SavedReader> {
+    let position = |Bookmark { entry, next }| {
+        let log = if entry < W::COMPONENTS { LogKind::Removals } else { LogKind::Events };
+        (log, W::ENTRIES[entry].name.into(), next)
+    };
+    let reader = |cursor: &Cursor| {
+        let positions = Seq(cursor.lasting_bookmarks::<W>().map(position).collect());
+        SavedReader::new(cursor.key(), cursor.last_run.lasting, positions)
+    };
+    Seq(Vec::from_iter(state.cursors.by_name().filter(|cursor| cursor.lasting).map(reader)))
+}
+
+/// What the entry that has this number holds.
+struct Values<'a, W: Schema>(Save<'a, W>, usize);
+
+impl<W: Persistent> Serialize for Values<'_, W> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let Self(save, entry) = *self;
+        let (store, kept) = (&save.holder(entry).store, &save.structure.entities);
+        match Kind::of(&W::ENTRIES[entry]) {
+            Kind::Component => {
+                let directory = store.directory(entry);
+                let row = |slot| {
+                    (
+                        kept.id(slot),
+                        WriteValue(store.value(entry, slot).expect("a slot of the column")),
+                    )
+                };
+                Streamed(count(directory, kept), || kept_in_order(directory, kept).map(row))
+                    .serialize(to)
+            }
+            Kind::Resource => WriteValue(store.resource_value(entry)).serialize(to),
+            Kind::Event => {
+                let log = store.log(entry).expect("a log of events");
+                let items = Streamed(log.len(), || store.events(entry).map(WriteValue));
+                SavedLog { first: log.first(), items }.serialize(to)
+            }
+        }
+    }
+}
+
+/// How many of a column's values belong to entities that are kept.
+fn count(directory: &Directory, kept: &EntityTable) -> usize {
+    directory.masks().map(|(block, mask)| (mask & kept.alive(block)).count_ones() as usize).sum()
+}
+
+/// Their slots, in the order of the column.
+#[inline]
+fn kept_in_order(directory: &Directory, kept: &EntityTable) -> impl Iterator<Item = Slot> {
+    directory.in_order().filter(|&slot| kept.is_alive(slot))
+}
+
+/// Each id that is kept, with the times of its value.
+fn ticks(directory: &Directory, kept: &EntityTable) -> impl Serialize {
+    let row = |slot| {
+        let (added, changed) = directory.times(slot).expect("a tracked value");
+        (kept.id(slot), added, changed)
+    };
+    Streamed(count(directory, kept), move || {
+        directory.slots().filter(|&slot| kept.is_alive(slot)).map(row)
+    })
+}

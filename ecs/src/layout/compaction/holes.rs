@@ -1,0 +1,144 @@
+//! Filling the holes in each shape's blocks, until all are full but one, which has no gap.
+//!
+//! No journal records holes, as that would slow every despawn. Instead the free lanes of the open
+//! blocks are noted, and watched for [`PERIOD`] calls. Those that no spawn takes have lasted.
+
+use super::{PERIOD, Pass};
+use crate::bits::{BLOCK, BitSet, Ones, bit};
+use crate::entity::Slot;
+use alloc::vec::Vec;
+use core::mem;
+
+impl Pass<'_> {
+    pub(super) fn fill_holes(&mut self) {
+        if !self.allocator.disturbed {
+            return;
+        }
+        let all_count = self.is_dying_out() | mem::take(&mut self.memory.unfinished);
+        let Self { memory, allocator, .. } = self;
+        memory.watched.retain_mut(|(block, lanes)| {
+            *lanes &= allocator.free(*block as usize);
+            *lanes != 0
+        });
+        memory.watched_for += 1;
+        let is_due = memory.watched_for >= PERIOD;
+        if is_due && !all_count {
+            self.fill_watched();
+        }
+
+        let mut shapes =
+            if all_count { self.allocator.open_shapes() } else { mem::take(&mut self.loosened) };
+        shapes.sort_unstable();
+        shapes.dedup();
+        for shape in shapes {
+            self.fill(Vec::from_iter(self.allocator.open_blocks(shape)));
+        }
+        if is_due || all_count || self.memory.watched.is_empty() {
+            self.watch();
+        }
+    }
+
+    /// Whether the number of entities has been falling for so long that spawns are unlikely to fill a hole.
+    fn is_dying_out(&mut self) -> bool {
+        let now = self.entities.len() as u32;
+        let before = mem::replace(&mut self.memory.population, now);
+        let trend = &mut self.memory.population_trend;
+        if now != before {
+            trend.note(now > before);
+        }
+        trend.update();
+        now < before && trend.lasts()
+    }
+
+    /// The free lanes of a block that are above all its entities.
+    fn tail(&self, block: usize) -> u64 {
+        self.allocator.free(block)
+            & !u64::MAX.unbounded_shr(self.entities.alive(block).leading_zeros())
+    }
+
+    /// Whether these free lanes, which are in blocks of one shape, are more than the end of one block.
+    fn has_holes(&self, free: &[(u32, u64)]) -> bool {
+        match *free {
+            [] => false,
+            [(block, lanes)] => lanes & !self.tail(block as usize) != 0,
+            _ => true,
+        }
+    }
+
+    /// Begins a period, for the free lanes of each shape that has holes.
+    fn watch(&mut self) {
+        self.allocator.drop_unused_lists();
+        let mut watched = mem::take(&mut self.memory.watched);
+        watched.clear();
+        for shape in self.allocator.open_shapes() {
+            let start = watched.len();
+            let open = self.allocator.open_blocks(shape);
+            watched.extend(open.map(|block| (block as u32, self.allocator.free(block))));
+            if !self.has_holes(&watched[start..]) {
+                watched.truncate(start);
+            }
+        }
+        self.allocator.disturbed = !watched.is_empty();
+        (self.memory.watched, self.memory.watched_for) = (watched, 0);
+    }
+
+    /// Fills the blocks whose holes have lasted, shape by shape.
+    fn fill_watched(&mut self) {
+        let mut watched = mem::take(&mut self.memory.watched);
+        watched.retain(|&(block, _)| self.entities.alive(block as usize) != 0);
+        let shape = |&(block, _): &(u32, u64)| self.allocator.shape(block as usize);
+        watched.sort_unstable_by_key(|entry| (shape(entry), entry.0));
+        watched.dedup_by_key(|entry| entry.0);
+        let of_shapes =
+            watched.chunk_by(|a, b| shape(a) == shape(b)).filter(|free| self.has_holes(free));
+        for free in Vec::from_iter(of_shapes) {
+            self.fill(free.iter().map(|&(block, _)| block as usize).collect());
+        }
+        self.memory.watched = watched;
+    }
+
+    /// Empties the last of some open blocks of one shape into the first, until the two meet.
+    fn fill(&mut self, mut open: Vec<usize>) {
+        // Entities go to the lower blocks, where loops and lookups find them close together. But the
+        // emptiest block goes first wherever it is, so that a few holes take only a few moves.
+        let allocator = &self.allocator;
+        let emptiest = open.iter().copied().max_by_key(|&b| (allocator.free(b).count_ones(), b));
+        let mut others = BitSet::EMPTY;
+        open.drain(..).filter(|&b| Some(b) != emptiest).for_each(|block| _ = others.insert(block));
+        others.iter().chain(emptiest).for_each(|block| open.push(block));
+        let mut rest = open.as_slice();
+        while let [.., donor] = *rest
+            && self.budget != 0
+        {
+            let mut left = self.entities.alive(donor);
+            while let [receiver, ..] = *rest {
+                left = self.pour(donor, left, receiver);
+                if left == 0 || receiver == donor || self.moves.len() == self.budget {
+                    break;
+                }
+                rest = &rest[1..];
+            }
+            self.make_moves();
+            rest = &rest[..rest.len() - 1];
+        }
+        self.memory.unfinished |= self.budget == 0;
+    }
+
+    /// Plans to move the highest of the donor's `lanes` to the lowest free ones of the receiver. If
+    /// that is the same block, they move only downwards. Returns the lanes that are left.
+    fn pour(&mut self, donor: usize, mut lanes: u64, receiver: usize) -> u64 {
+        let mut taken = 0;
+        for free in Ones(self.allocator.free(receiver)) {
+            let Some(highest) = (BLOCK - 1).checked_sub(lanes.leading_zeros() as usize) else {
+                break;
+            };
+            if self.moves.len() == self.budget || (donor == receiver && free > highest) {
+                break;
+            }
+            self.moves.push((Slot::new(donor, highest), Slot::new(receiver, free)));
+            (lanes, taken) = (lanes & !bit(highest), taken | bit(free));
+        }
+        self.allocator.reserve_lanes(receiver, taken);
+        lanes
+    }
+}

@@ -1,0 +1,201 @@
+//! Moving entities so that those with the same components fill whole blocks.
+//!
+//! A move is wasted if the change that caused it is soon undone, as when a status comes and goes or
+//! a spawn fills a hole. So there is one rule: **a change counts once it has lasted for [`PERIOD`]
+//! calls, or at once if changes of its kind have all been going one way** (see [`Trend`]).
+//!
+//! One call has three steps:
+//!
+//! 1. [`strays`] moves the entities whose components no longer suit their block.
+//! 2. [`holes`] fills the holes in each shape's blocks with entities from the last of them.
+//! 3. The pages of each column are put back in the order of their blocks.
+//!
+//! The first two change the order of iteration and the ids to come. So they decide only by state that
+//! is in a snapshot, and never by a transient or sparse column, or by which pages a column has.
+
+mod holes;
+mod moves;
+#[cfg(feature = "serde")]
+mod saved;
+mod strays;
+
+use super::journal::Trend;
+use super::{Allocator, Journal, Shape};
+use crate::bits::{BitSet, heap_bytes, is_prefix};
+use crate::entity::{EntityTable, Slot};
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+const PERIOD: u8 = 8;
+
+/// A world's columns, by their numbers, as compaction needs them. It knows nothing else of the
+/// world, and so is compiled only once.
+pub trait Columns {
+    fn count(&self) -> usize;
+    /// What the component adds to a [`Shape`], or `None` if entities are not grouped by it.
+    fn shape_part(&self, column: usize) -> Option<u32>;
+    /// The lanes of a block that have the component.
+    fn mask(&self, column: usize, block: usize) -> u64;
+    fn journal(&self, column: usize) -> Option<&Journal>;
+    fn journal_mut(&mut self, column: usize) -> &mut Option<Box<Journal>>;
+    /// For each pair of slots, moves the first one's value to the second, if it has one.
+    fn relocate(&mut self, column: usize, moves: &[(Slot, Slot)], entities: &EntityTable);
+    /// Sorts the pages if more than one in `share` is out of order. Moves at most `limit`, and
+    /// returns how many.
+    fn tidy_pages(&mut self, column: usize, share: usize, limit: usize) -> usize;
+}
+
+/// What compaction remembers between calls, beside the journals in the columns. A world has none of
+/// that until it is first compacted.
+#[derive(Clone, Default, PartialEq)]
+pub struct Compaction {
+    /// Counts the calls that had strays to look for, and so says which blocks have their turn.
+    age: u8,
+    /// Counts those among them since a component was last inserted or removed.
+    quiet: u8,
+    /// The blocks whose holes are being watched, each with the lanes that have stayed free.
+    watched: Vec<(u32, u64)>,
+    /// For how many calls they have been.
+    watched_for: u8,
+    /// Whether a call has reached its limit while it filled holes.
+    unfinished: bool,
+    /// The number of entities when holes were last looked for, and which way that has been going.
+    population: u32,
+    population_trend: Trend,
+}
+
+/// One call to `compact`.
+struct Pass<'a> {
+    memory: &'a mut Compaction,
+    entities: &'a mut EntityTable,
+    allocator: &'a mut Allocator,
+    columns: &'a mut dyn Columns,
+    /// How many more entities or pages it may move.
+    budget: usize,
+    /// The columns whose journals have recent changes.
+    changing: Vec<usize>,
+    /// The shapes in whose blocks this call has itself left holes.
+    loosened: Vec<Shape>,
+    /// The entities that are about to move, which are all in one block, and where to.
+    moves: Vec<(Slot, Slot)>,
+}
+
+impl Compaction {
+    /// Starts to keep records of a world, any of whose blocks may need work.
+    pub fn begin(
+        entities: &EntityTable,
+        allocator: &mut Allocator,
+        columns: &mut dyn Columns,
+    ) -> Self {
+        allocator.unsorted = BitSet::EMPTY;
+        entities.blocks_in_use().for_each(|block| allocator.mark_unsorted(block));
+        allocator.disturbed = true;
+        for column in 0..columns.count() {
+            *columns.journal_mut(column) = columns.shape_part(column).map(|_| Box::default());
+        }
+        Self::default()
+    }
+
+    /// Makes one call, which moves at most `limit` entities or pages. No slot may be reserved.
+    pub fn run(
+        &mut self,
+        entities: &mut EntityTable,
+        allocator: &mut Allocator,
+        columns: &mut dyn Columns,
+        limit: usize,
+    ) {
+        let mut pass = Pass {
+            memory: self,
+            entities,
+            allocator,
+            columns,
+            budget: limit,
+            changing: Vec::new(),
+            loosened: Vec::new(),
+            moves: Vec::new(),
+        };
+        pass.move_strays();
+        pass.fill_holes();
+        pass.sort_pages();
+    }
+
+    /// Notes that an entity of the block has been disabled or enabled.
+    pub fn note_toggle(&mut self, allocator: &mut Allocator, block: usize) {
+        allocator.mark_unsorted(block);
+        self.quiet = 0;
+    }
+
+    /// Whether compaction would go on alike in two worlds.
+    pub fn is_same(
+        a: (&Self, &Allocator, &dyn Columns),
+        b: (&Self, &Allocator, &dyn Columns),
+    ) -> bool {
+        (a.0, a.1.disturbed, &a.1.unsorted) == (b.0, b.1.disturbed, &b.1.unsorted)
+            && (0..a.2.count()).all(|column| a.2.journal(column) == b.2.journal(column))
+    }
+
+    /// Makes `target` and the journals of its world copies of another world's.
+    pub fn copy(
+        target: &mut Option<Self>,
+        columns: &mut dyn Columns,
+        source: Option<&Self>,
+        theirs: &dyn Columns,
+    ) {
+        if target.is_none() && source.is_none() {
+            return;
+        }
+        // The list is kept, so that a rollback allocates nothing.
+        let mut watched = target.take().unwrap_or_default().watched;
+        *target = source.map(|source| {
+            watched.clone_from(&source.watched);
+            Self { watched, ..*source }
+        });
+        for column in 0..columns.count() {
+            match (columns.journal_mut(column), theirs.journal(column)) {
+                (journal, Some(theirs)) => journal.get_or_insert_default().copy_from(theirs),
+                (journal, None) => *journal = None,
+            }
+        }
+    }
+
+    pub fn shrink_to_fit(&mut self) {
+        self.watched.shrink_to_fit();
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        heap_bytes(&self.watched)
+    }
+}
+
+impl Pass<'_> {
+    /// Sorting may move every page of a column, so it waits until a good share of them has come or
+    /// gone. Its cost then stays in proportion to those changes.
+    fn sort_pages(&mut self) {
+        let at_rest = self.changing.is_empty()
+            && !self.allocator.disturbed
+            && self.allocator.unsorted.len() == 0;
+        // While the world goes on changing, an order would not last.
+        let share = if at_rest { 16 } else { 2 };
+        for column in 0..self.columns.count() {
+            if self.budget != 0 {
+                self.budget -= self.columns.tidy_pages(column, share, self.budget);
+            }
+        }
+    }
+}
+
+/// How many entities are in blocks over which some loop could not run as it does over a slice.
+pub fn scattered(entities: &EntityTable, columns: &dyn Columns) -> usize {
+    let scattered = |block| {
+        let alive = entities.alive(block);
+        let divides = |column: usize| {
+            columns.shape_part(column).is_some()
+                && ![0, alive].contains(&columns.mask(column, block))
+        };
+        let is_even = is_prefix(alive)
+            && [0, alive].contains(&entities.disabled().mask(block))
+            && !entities.used(block, EntityTable::stride(columns.count())).any(divides);
+        if is_even { 0 } else { alive.count_ones() as usize }
+    };
+    entities.blocks_in_use().map(scattered).sum()
+}

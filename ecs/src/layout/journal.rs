@@ -1,0 +1,143 @@
+use crate::bits::{BitSet, heap_bytes};
+use crate::entity::Slot;
+use alloc::vec::Vec;
+
+/// Where one component has lately been inserted on entities or removed from them, and which way that
+/// has been going. Compaction learns from this which changes last. Spawns and despawns do not count.
+#[derive(Clone, Default, Debug)]
+pub struct Journal {
+    /// For each block, the lanes that have changed since compaction last looked at it.
+    recent: Vec<u64>,
+    /// The blocks that have such lanes.
+    blocks: BitSet,
+    pub(super) trend: Trend,
+}
+
+/// Which way one kind of change has been going: gains and losses of a component, or of entities.
+#[derive(Clone, Copy, Default, PartialEq, Debug)]
+pub(super) struct Trend {
+    /// Whether there has been a gain since the last call to `compact`.
+    gained: bool,
+    /// Whether there has been a loss.
+    lost: bool,
+    /// Whether they were gains, the last time that the changes went only one way.
+    rising: bool,
+    /// It rises with each call in which they go on in that way, and falls steeply otherwise.
+    credit: u8,
+}
+
+impl Trend {
+    /// The credit from which a change is expected to last, and what a change of direction costs.
+    const TRUSTED: u8 = 8;
+    /// A trend this long survives two changes of direction.
+    const MOST: u8 = 3 * Self::TRUSTED;
+
+    #[inline]
+    pub fn note(&mut self, gained: bool) {
+        *if gained { &mut self.gained } else { &mut self.lost } = true;
+    }
+
+    /// Takes in the changes since the last call, and returns whether there were any.
+    pub fn update(&mut self) -> bool {
+        let (gained, lost) = (self.gained, self.lost);
+        if gained != lost && (gained == self.rising || self.credit == 0) {
+            self.credit = self.credit.saturating_add(1).min(Self::MOST);
+        } else if gained || lost {
+            self.credit = self.credit.saturating_sub(Self::TRUSTED);
+        }
+        if gained != lost {
+            self.rising = gained;
+        }
+        (self.gained, self.lost) = (false, false);
+        gained || lost
+    }
+
+    /// Whether changes have gone one way for so long that the next is unlikely to be undone.
+    pub fn lasts(self) -> bool {
+        self.credit >= Self::TRUSTED
+    }
+
+    #[cfg(feature = "serde")]
+    pub fn to_bits(self) -> u32 {
+        u32::from_le_bytes([self.gained.into(), self.lost.into(), self.rising.into(), self.credit])
+    }
+
+    #[cfg(feature = "serde")]
+    pub fn from_bits(bits: u32) -> Self {
+        let [gained, lost, rising, credit] = bits.to_le_bytes();
+        Self { gained: gained != 0, lost: lost != 0, rising: rising != 0, credit }
+    }
+}
+
+impl Journal {
+    /// It is out of line so that a world that is never compacted has only a test in its place.
+    #[inline(never)]
+    pub fn note(&mut self, slot: Slot, gained: bool) {
+        self.trend.note(gained);
+        self.mark(slot);
+    }
+
+    #[inline]
+    pub fn mark(&mut self, slot: Slot) {
+        if slot.block() >= self.recent.len() {
+            self.recent.resize(slot.block() + 1, 0);
+        }
+        self.recent[slot.block()] |= slot.bit();
+        self.blocks.insert(slot.block());
+    }
+
+    #[inline]
+    pub fn recent(&self, block: usize) -> u64 {
+        self.recent.get(block).copied().unwrap_or(0)
+    }
+
+    pub fn blocks(&self) -> &BitSet {
+        &self.blocks
+    }
+
+    /// The slots that have changed lately, in ascending order.
+    pub fn slots(&self) -> impl Iterator<Item = Slot> {
+        Slot::each_of(self.blocks.iter().map(|block| (block, self.recent[block])))
+    }
+
+    #[inline]
+    pub fn clear_block(&mut self, block: usize) {
+        if let Some(recent) = self.recent.get_mut(block) {
+            *recent = 0;
+            self.blocks.remove(block);
+        }
+    }
+
+    /// Whether it says no more than a new one.
+    #[cfg(feature = "serde")]
+    pub fn is_blank(&self) -> bool {
+        self.blocks.len() == 0 && self.trend == Trend::default()
+    }
+
+    pub fn shrink_to_fit(&mut self) {
+        if self.blocks.len() == 0 {
+            (self.recent, self.blocks) = (Vec::new(), BitSet::EMPTY);
+        }
+    }
+
+    pub fn copy_from(&mut self, source: &Self) {
+        if source.blocks.len() == 0 {
+            self.recent.clear();
+            self.blocks.clear();
+        } else {
+            self.recent.clone_from(&source.recent);
+            self.blocks.copy_from(&source.blocks);
+        }
+        self.trend = source.trend;
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        size_of::<Self>() + heap_bytes(&self.recent) + self.blocks.heap_bytes()
+    }
+}
+
+impl PartialEq for Journal {
+    fn eq(&self, other: &Self) -> bool {
+        self.trend == other.trend && self.slots().eq(other.slots())
+    }
+}

@@ -1,0 +1,78 @@
+use crate::raw::{List, Schema};
+use crate::snapshot::{Cloneable, cloner_at};
+use alloc::vec::Vec;
+
+/// The values of a prefab or a delta: a list for each entry that has any.
+pub struct Lists<W>(Vec<Listed<W>>);
+
+pub struct Listed<W> {
+    pub values: List<W>,
+    /// In a prefab, whose each value is. A delta keeps ids apart from its values.
+    pub rows: Vec<u32>,
+}
+
+impl<W: Schema> Lists<W> {
+    pub const EMPTY: Self = Self(Vec::new());
+
+    #[inline]
+    fn find(&self, entry: usize) -> Result<usize, usize> {
+        self.0.binary_search_by_key(&entry, |listed| listed.values.entry())
+    }
+
+    #[inline]
+    pub fn get(&self, entry: usize) -> Option<&List<W>> {
+        Some(&self.0[self.find(entry).ok()?].values)
+    }
+
+    /// The list of an entry, which is made if there is none.
+    pub fn open(&mut self, entry: usize) -> &mut Listed<W> {
+        let index = self.find(entry).unwrap_or_else(|index| {
+            self.0.insert(index, Listed { values: List::new(entry), rows: Vec::new() });
+            index
+        });
+        &mut self.0[index]
+    }
+
+    /// By ascending entry.
+    pub fn iter(&self) -> core::slice::Iter<'_, Listed<W>> {
+        self.0.iter()
+    }
+
+    pub fn iter_mut(&mut self) -> core::slice::IterMut<'_, Listed<W>> {
+        self.0.iter_mut()
+    }
+
+    /// Those that are not of transient entries.
+    pub fn lasting(&self) -> impl Iterator<Item = &Listed<W>> {
+        self.iter().filter(|listed| !W::ENTRIES[listed.values.entry()].transient)
+    }
+
+    /// Puts each list in the order of its rows.
+    pub fn sort(&mut self) {
+        for Listed { values, rows } in self.iter_mut().filter(|listed| !listed.rows.is_sorted()) {
+            let mut sorted = rows.clone();
+            sorted.sort_unstable();
+            for place in 0..rows.len() {
+                // Each swap puts one value where it belongs.
+                while rows[place] != sorted[place] {
+                    let home = sorted.partition_point(|&row| row < rows[place]);
+                    assert!(rows[home] != rows[place], "a row has two values of one component");
+                    rows.swap(place, home);
+                    values.swap(place, home);
+                }
+            }
+        }
+    }
+}
+
+/// It leaves out the transient entries.
+impl<W: Cloneable> Clone for Lists<W> {
+    fn clone(&self) -> Self {
+        let clone = |Listed { values: source, rows }: &Listed<W>| {
+            let mut values = List::new(source.entry());
+            values.copy_from(source, cloner_at(source.entry()));
+            Listed { values, rows: rows.clone() }
+        };
+        Self(self.lasting().map(clone).collect())
+    }
+}

@@ -1,0 +1,140 @@
+//! What `world!` calls to describe its entries.
+
+use super::Probe;
+use crate::layout::Shape;
+use crate::raw::{
+    Column, ComponentOf, EntryInfo, EventOf, Field, HasEvent, HasResource, IsCopy, Log, Resource,
+    ResourceOf, Schema, Typed, set_of,
+};
+use crate::schema::{Behaviour, Lifecycle, LinkRules, Storage};
+
+impl<W: Schema> EntryInfo<W> {
+    const fn new(name: &'static str, field: Field<W>) -> Self {
+        Self {
+            field,
+            name,
+            aliases: &[],
+            transient: false,
+            expires: false,
+            watched: false,
+            shape_part: None,
+            behaviour: Behaviour::NONE,
+            rules: LinkRules::NONE,
+            default: None,
+        }
+    }
+
+    pub const fn component<T: ComponentOf<W>>(
+        name: &'static str,
+        is_copy: IsCopy<T>,
+        rules: LinkRules,
+    ) -> Self {
+        Self {
+            shape_part: if T::ColumnStorage::SPARSE { None } else { Some(Shape::part(name)) },
+            behaviour: <T::Lifecycle as Lifecycle<W>>::BEHAVIOUR,
+            rules,
+            ..Self::new(name, Field::component(is_copy))
+        }
+    }
+
+    pub const fn resource<T>(name: &'static str, default: Option<fn(&mut W)>) -> Self
+    where
+        W: HasResource<T>,
+    {
+        let watched = W::FUNCTIONS.tick.is_some();
+        Self { default, watched, ..Self::new(name, Field::resource::<T>()) }
+    }
+
+    /// A clone or a loaded world makes its own transient resources, so these must have a default.
+    pub const fn transient_resource<T: Default>(name: &'static str) -> Self
+    where
+        W: HasResource<T>,
+    {
+        Self::resource::<T>(name, Probe::<W, T>::DEFAULT).transient()
+    }
+
+    pub const fn event<T>(name: &'static str, is_copy: IsCopy<T>) -> Self
+    where
+        W: HasEvent<T>,
+    {
+        Self::new(name, Field::event(is_copy))
+    }
+
+    #[must_use]
+    pub const fn transient(self) -> Self {
+        // Which entities share a block decides their ids, and what is transient must not.
+        Self { transient: true, shape_part: None, ..self }
+    }
+
+    #[must_use]
+    pub const fn expires(self) -> Self {
+        Self { expires: true, ..self }
+    }
+
+    #[must_use]
+    pub const fn aliases(self, aliases: &'static [&'static str]) -> Self {
+        Self { aliases, ..self }
+    }
+}
+
+/// The type of a field of the world `W`. It says which entry is meant where a type could be both a
+/// component and a resource, so that a table for cloning or saving treats all entries alike.
+#[doc(hidden)]
+pub trait EntryOf<W> {
+    type Value: 'static;
+    const TYPED: Typed<W, Self::Value>;
+}
+
+impl<W: Schema, T: ComponentOf<W>> EntryOf<W> for Column<T> {
+    type Value = T;
+    const TYPED: Typed<W, T> = Typed::COMPONENT;
+}
+
+impl<W: Schema, T: ResourceOf<W>> EntryOf<W> for Resource<T> {
+    type Value = T;
+    const TYPED: Typed<W, T> = Typed::RESOURCE;
+}
+
+impl<W: Schema, T: EventOf<W>> EntryOf<W> for Log<T> {
+    type Value = T;
+    const TYPED: Typed<W, T> = Typed::EVENT;
+}
+
+/// Lets `world!` name a type in a `where` clause. The associated type of a public world could not
+/// mention the private types of its entries directly.
+#[doc(hidden)]
+pub trait Is {
+    type Same;
+}
+
+impl<T> Is for T {
+    type Same = T;
+}
+
+/// The rules for a member of a set, which `world!` asserts of each.
+#[doc(hidden)]
+pub enum SetRules {}
+
+impl SetRules {
+    pub const fn is_listed_once<W: Schema>(column: usize) -> bool {
+        let (mut sets, mut times) = (W::EXCLUSIVE_SETS, 0);
+        while let [set, rest @ ..] = sets {
+            let mut members = *set;
+            while let [member, others @ ..] = members {
+                (times, members) = (times + (*member == column) as usize, others);
+            }
+            sets = rest;
+        }
+        times == 1
+    }
+
+    /// Otherwise work on a transient component could remove a lasting one.
+    pub const fn lasts_as_the_first<W: Schema>(column: usize) -> bool {
+        W::ENTRIES[column].transient == W::ENTRIES[set_of::<W>(column)[0]].transient
+    }
+
+    /// Links give an entity their component without running any hook.
+    pub const fn is_no_link<W: Schema>(column: usize) -> bool {
+        !W::ENTRIES[column].behaviour.is_link()
+    }
+}

@@ -1,0 +1,128 @@
+//! What goes with every insert and removal: required components, and hooks.
+//!
+//! Whatever changes structure first lists the hooks that are due, and then has
+//! [`run_hooks`](WorldState::run_hooks) run them. A hook can change structure only through commands, so
+//! the list stays true while it is run.
+
+use crate::entity::Slot;
+use crate::raw::{Schema, WorldState};
+use crate::schema::{DueHook, Hook};
+use alloc::vec::Vec;
+use core::mem;
+
+impl<W: Schema> WorldState<W> {
+    /// The numbers of some components, which `fill` adds to a list that is reused.
+    #[inline]
+    pub(super) fn list_columns(&mut self, fill: impl FnOnce(&mut Vec<usize>)) -> Vec<usize> {
+        let mut columns = mem::take(&mut self.scratch.columns);
+        columns.clear();
+        fill(&mut columns);
+        columns
+    }
+
+    /// An empty list of hooks, which `run_hooks` takes back.
+    #[inline]
+    pub(crate) fn no_hooks(&mut self) -> Vec<DueHook> {
+        mem::take(&mut self.scratch.hooks)
+    }
+
+    /// Lists a hook of a component, if that has hooks and the slot has it.
+    #[inline]
+    pub(crate) fn list_hook(&self, due: &mut Vec<DueHook>, hook: Hook, slot: Slot, column: usize) {
+        if W::ENTRIES[column].behaviour.hooks.is_some()
+            && self.store.directory(column).contains(slot)
+        {
+            due.push(DueHook { hook, entity: self.entities.id(slot), column });
+        }
+    }
+
+    /// Runs the hooks in order, but those of links last. They take the links apart, and the others are to
+    /// find them intact.
+    pub(crate) fn run_hooks(&mut self, mut due: Vec<DueHook>) {
+        for links in [false, true] {
+            for &DueHook { hook, entity, column } in &due {
+                let behaviour = &W::ENTRIES[column].behaviour;
+                if let Some(hooks) = &behaviour.hooks
+                    && behaviour.is_link() == links
+                {
+                    hooks.run[hook as usize](self.as_world_mut(), entity);
+                }
+            }
+        }
+        due.clear();
+        self.scratch.hooks = due;
+    }
+
+    /// Runs the hooks of those components that `columns` names and the slot has, while it still has them all.
+    #[inline]
+    pub(super) fn before_remove(
+        &mut self,
+        slot: Slot,
+        columns: impl FnOnce(&Self, &mut dyn FnMut(usize)),
+    ) {
+        let mut due = self.no_hooks();
+        columns(self, &mut |column| self.list_hook(&mut due, Hook::Remove, slot, column));
+        self.run_hooks(due);
+    }
+
+    /// Runs the hooks of what an insert of these components will replace or displace.
+    pub(crate) fn before_insert(&mut self, slot: Slot, columns: &[usize]) {
+        let mut due = self.no_hooks();
+        for &column in columns {
+            self.list_hook(&mut due, Hook::Replace, slot, column);
+            if let Some(rival) = self.store.rival_at(column, slot) {
+                self.list_hook(&mut due, Hook::Remove, slot, rival);
+            }
+        }
+        self.run_hooks(due);
+    }
+
+    /// Completes an insert of these components, which are in place. The list is from `list_columns`.
+    pub(super) fn after_insert(&mut self, slot: Slot, mut columns: Vec<usize>, spawning: bool) {
+        // A link that has been inserted may be a clone, and its hook unlinks it before a user's code can run.
+        let is_link = |&column: &usize| W::ENTRIES[column].behaviour.is_link();
+        if columns.iter().any(is_link) {
+            let mut due = self.no_hooks();
+            columns
+                .iter()
+                .copied()
+                .filter(is_link)
+                .for_each(|link| self.list_hook(&mut due, Hook::Insert, slot, link));
+            columns.retain(|column| !is_link(column));
+            self.run_hooks(due);
+        }
+        let mut due = self.no_hooks();
+        self.require(slot, &columns, spawning, &|_| true, &mut due);
+        self.scratch.columns = columns;
+        self.run_hooks(due);
+    }
+
+    /// Inserts what these components require, as far as that is `wanted`. Lists the `on_insert` of each new
+    /// one, after those of what it requires in turn, and then those of the components themselves.
+    pub(crate) fn require(
+        &mut self,
+        slot: Slot,
+        columns: &[usize],
+        spawning: bool,
+        wanted: &dyn Fn(usize) -> bool,
+        due: &mut Vec<DueHook>,
+    ) {
+        for &column in columns {
+            // A cycle of requirements ends at the first component that is present.
+            for required in W::ENTRIES[column].behaviour.requirements {
+                if self.store.directory(required.column).contains(slot) {
+                    continue;
+                }
+                // Any member of its exclusive set will do.
+                if wanted(required.column) && self.store.rival_at(required.column, slot).is_none() {
+                    (required.insert)(self.as_world_mut(), slot, spawning);
+                    self.require(slot, &[required.column], spawning, wanted, due);
+                } else if spawning && !W::ENTRIES[required.column].transient {
+                    // The entity was placed as one that has all it requires.
+                    self.allocator.mark_unsorted(slot.block());
+                }
+            }
+        }
+        columns.iter().for_each(|&column| self.list_hook(due, Hook::Insert, slot, column));
+    }
+}
