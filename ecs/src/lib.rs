@@ -221,7 +221,7 @@ pub mod __private {
     pub use crate::query::{Choose, Unguarded};
     pub use crate::raw::{
         Cloner, Column, ComponentOf, EntryInfo, EventOf, Fetch, Fields, Log, Part, PrintFn,
-        Resource, ResourceOf, Schema, WorldState,
+        Resource, ResourceOf, Room, Schema, WorldState,
     };
     pub use crate::schema::{
         Behaviour, ByKey, HasKey, Inert, Insist, Lifecycle, NoIndex, Options, Packed, Paged, Plan,

@@ -71,6 +71,8 @@ fn schema(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
     let infos = entries.iter().map(|entry| info(entry, ecs));
     let components: Vec<_> = declaration.entries_of(Kind::Component).map(|e| &e.ty).collect();
     let (count, text) = (components.len(), name.unraw().to_string());
+    let [resources, events] =
+        [Kind::Resource, Kind::Event].map(|kind| declaration.entries_of(kind).count());
     let (sets, beside_sets) = sets::expand(declaration, ecs);
     let private = quote!(#ecs::__private);
     // The fields are named in a `where` clause, as an associated type could not mention private types.
@@ -86,6 +88,7 @@ fn schema(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
             #fields: #private::Is<Same = __Fields>,
         {
             type Entries = __Fields;
+            type Room = #private::Room<#count, #resources, #events>;
             const NAME: &'static ::core::primitive::str = #text;
             const ENTRIES: &'static [#private::EntryInfo<Self>] = &[#(#infos),*];
             const COMPONENTS: ::core::primitive::usize = #count;

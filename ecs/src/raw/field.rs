@@ -123,7 +123,7 @@ pub(super) const fn column_field<W: Schema>(column: usize) -> &'static AnyField 
 }
 
 /// Proof that the values of one entry of the world `W` are of type `T`.
-pub struct Typed<W, T>(usize, PhantomData<fn(W, T) -> (W, T)>);
+pub struct Typed<W, T>(pub(super) usize, PhantomData<fn(W, T) -> (W, T)>);
 
 impl<W, T> Clone for Typed<W, T> {
     fn clone(&self) -> Self {

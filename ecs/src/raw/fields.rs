@@ -30,6 +30,15 @@ impl<T> Fields for Log<T> {
     const EMPTY: Self = Self::NEW;
 }
 
+/// As large as the fields of so many components, resources and events. The size of a field does not depend on
+/// its type of value, and none has a cell outside the heap.
+#[doc(hidden)]
+pub struct Room<const C: usize, const R: usize, const E: usize>(
+    [Column<()>; C],
+    [Resource<()>; R],
+    [Log<()>; E],
+);
+
 /// A tuple that has a member numbered `D`.
 pub trait Member<D> {
     type Type;

@@ -4,7 +4,7 @@ use super::deque::Deque;
 use super::field::{Cloner, Typed, ValueRef, field};
 use super::schema::Schema;
 use core::marker::PhantomData;
-use core::slice;
+use core::{ptr, slice};
 
 /// Values of one entry of the world `W`.
 ///
@@ -51,23 +51,23 @@ impl<W: Schema> List<W> {
     }
 
     pub(crate) fn as_slice<T>(&self, typed: Typed<W, T>) -> &[T] {
-        assert!(self.entry == typed.entry(), "the list is of another entry");
+        assert!(self.entry == typed.0, "the list is of another entry");
         // SAFETY: the values are of the entry whose type is `T`.
         unsafe { slice::from_raw_parts(self.values.at(0) as *const T, self.len()) }
     }
 
     pub(crate) fn as_mut_slice<T>(&mut self, typed: Typed<W, T>) -> &mut [T] {
-        let values = self.values_of(typed.entry());
+        let values = self.values_of(typed.0);
         // SAFETY: as in `as_slice`.
         unsafe { slice::from_raw_parts_mut(values.at(0) as *mut T, values.len()) }
     }
 
     #[inline]
     pub(crate) fn push<T>(&mut self, typed: Typed<W, T>, value: T) {
-        let values = self.values_of(typed.entry());
+        let values = self.values_of(typed.0);
         // SAFETY: the deque is for `T`, and has room at that address.
         unsafe {
-            (values.spare() as *mut T).write(value);
+            ptr::write(values.spare() as *mut T, value);
             values.adopt(1);
         }
     }
@@ -76,7 +76,7 @@ impl<W: Schema> List<W> {
     /// If the list is empty.
     pub(crate) fn take_first<T>(&mut self, typed: Typed<W, T>) -> T {
         // SAFETY: the deque is for `T`, and has given the value up.
-        unsafe { (self.values_of(typed.entry()).release_front(1) as *const T).read() }
+        unsafe { ptr::read(self.values_of(typed.0).release_front(1) as *const T) }
     }
 
     pub(crate) fn drop_first(&mut self) {

@@ -31,6 +31,9 @@ pub unsafe trait Schema: Sized + 'static {
     /// A field for each entry.
     #[doc(hidden)]
     type Entries: Fields;
+    /// A type that is as large.
+    #[doc(hidden)]
+    type Room;
     #[doc(hidden)]
     const NAME: &'static str;
     /// Each entry, in the order of their numbers.

@@ -14,18 +14,35 @@ use crate::layout::Journal;
 use crate::schema::EntryKind;
 use alloc::boxed::Box;
 use core::marker::PhantomData;
-use core::mem::ManuallyDrop;
+use core::mem::MaybeUninit;
 use core::ptr;
 
-/// A world's fields. They are dropped through the table of entries, and not each by code of its own.
+/// A world's fields: a `W::Entries`, which is dropped through the table of entries.
+///
+/// The struct names only the [`Room`](super::Room) that they take. If it named their types, the debug
+/// information of every unit of code that mentions the world would describe every component again, which
+/// is an eighth of a rebuild.
 #[repr(transparent)]
-pub struct Store<W: Schema>(ManuallyDrop<W::Entries>);
+pub struct Store<W: Schema>(MaybeUninit<W::Room>);
+
+// SAFETY: it holds a `W::Entries`, and nothing else.
+unsafe impl<W: Schema<Entries: Send>> Send for Store<W> {}
+// SAFETY: as for `Send`.
+unsafe impl<W: Schema<Entries: Sync>> Sync for Store<W> {}
 
 impl<W: Schema> Store<W> {
     /// Entries without values, and as yet without resources.
     pub(crate) fn new() -> Self {
-        const { assert!(is_transparent::<W>(), "an attribute has changed the layout of a world") };
-        let mut store = Self(ManuallyDrop::new(W::Entries::EMPTY));
+        const {
+            assert!(is_transparent::<W>(), "an attribute has changed the layout of a world");
+            assert!(
+                size_of::<W::Entries>() <= size_of::<Self>()
+                    && align_of::<W::Entries>() <= align_of::<Self>()
+            );
+        }
+        let mut store = Self(MaybeUninit::uninit());
+        // SAFETY: the fields fit.
+        unsafe { store.0.as_mut_ptr().cast::<W::Entries>().write(W::Entries::EMPTY) };
         for column in 0..W::COMPONENTS {
             let field = field::<W>(column);
             // SAFETY: the column is new, and is what its field describes.

@@ -86,7 +86,8 @@ pub(super) struct CloneFns {
 fn write_clones<T: Clone>(to: &mut [MaybeUninit<T>], from: &[T]) {
     let mut i = 0;
     while i < from.len() && i < to.len() {
-        to[i] = MaybeUninit::new(from[i].clone());
+        // SAFETY: it is room for a `T`. `MaybeUninit::new` would be one more function for each component.
+        unsafe { ptr::write(&raw mut to[i] as *mut T, from[i].clone()) };
         i += 1;
     }
 }

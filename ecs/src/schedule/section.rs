@@ -5,7 +5,7 @@ use super::state::TransitionStep;
 use super::step::Step;
 use super::task::Task;
 use super::{AddedSystem, Schedule, SystemOutput};
-use crate::raw::Schema;
+use crate::raw::{BoxError, Outcome, Schema};
 use crate::system::{Allows, System};
 use alloc::sync::Arc;
 use core::{any, fmt};
@@ -103,7 +103,7 @@ impl<'a, W: Schema> Section<'a, W> {
         W: Allows<S::Param>,
     {
         let can_fail = <S::Output as Sealed<O>>::CAN_FAIL;
-        let task = Task::new(system, can_fail, |output| output.into_result().map(|()| true));
+        let task = Task::new(system, can_fail, |output| went_on(output.into_result()));
         self.add_task(task, any::type_name::<S>())
     }
 
@@ -127,4 +127,9 @@ impl<W: Schema> fmt::Debug for Section<'_, W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Section").field("schedule", &self.schedule.name).finish_non_exhaustive()
     }
+}
+
+/// The outcome of a system, which unlike a condition never holds back what follows it.
+fn went_on(result: Result<(), BoxError>) -> Outcome {
+    result.map(|()| true)
 }

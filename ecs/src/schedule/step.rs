@@ -59,7 +59,12 @@ impl<W: Schema> Step<W> {
     {
         let job =
             Job::new::<W::ParamParts>(move |parts| outcome(system.call(W::assemble_param(parts))));
-        Self::of(job, needs_cursor::<S::Param>(), W::ParamParts::WATCHED, W::ParamParts::OWNS_WORLD)
+        Self::of(
+            job,
+            const { needs_cursor::<S::Param>() },
+            W::ParamParts::WATCHED,
+            W::ParamParts::OWNS_WORLD,
+        )
     }
 
     /// A condition that has one resource to itself.

@@ -42,11 +42,11 @@ impl<W: Schema> Task<W> {
         S: System<M> + Send + 'static,
         W: Allows<S::Param>,
     {
-        Self {
-            has_commands: has_commands::<S::Param>(),
-            can_fail,
-            ..Self::of(Step::new(system, outcome))
-        }
+        Self::of(Step::new(system, outcome)).with(const { has_commands::<S::Param>() }, can_fail)
+    }
+
+    fn with(self, has_commands: bool, can_fail: bool) -> Self {
+        Self { has_commands, can_fail, ..self }
     }
 
     /// A task whose step has no commands and cannot fail.

@@ -6,16 +6,13 @@ use crate::bits::BLOCK;
 use crate::schema::{Component, Indexing, Storage, Tracking};
 use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
-use core::cell::UnsafeCell;
-use core::mem::{MaybeUninit, offset_of};
 
-/// Room for a `T`. It is a cell because queries that are kept apart write through shared references.
-type Room<T> = UnsafeCell<MaybeUninit<T>>;
+use core::mem::{MaybeUninit, offset_of};
 
 /// The values of one block. 64 values fill whole cache lines, so pages leave no gaps, and the value
 /// at `position` is `position` values from the start of the first page.
 #[repr(C, align(64))]
-struct PageOf<T>([T; BLOCK]);
+struct PageOf<T>([MaybeUninit<T>; BLOCK]);
 
 /// The values of one component, by slot. The store that has it drops it, through code for bytes.
 ///
@@ -26,8 +23,8 @@ struct PageOf<T>([T; BLOCK]);
 pub struct Column<T> {
     /// First, so that code which does not know `T` can find it.
     directory: Directory,
-    pages: Vec<Room<PageOf<T>>>,
-    packed: Vec<Room<T>>,
+    pages: Vec<PageOf<T>>,
+    packed: Vec<MaybeUninit<T>>,
 }
 
 // SAFETY: it owns its values.
@@ -40,15 +37,15 @@ unsafe impl<T: Sync> Sync for Column<T> {}
 type ResizeFn = unsafe fn(*mut u8, usize) -> Result<*mut u8, TryReserveError>;
 
 /// # Safety
-/// `vec` points to a `Vec<Room<U>>`, which is the caller's alone.
+/// `vec` points to a `Vec<U>`, which is the caller's alone, and a `U` may be uninitialised.
 #[allow(clippy::question_mark)] // `?` would be two more functions to compile for each component.
 unsafe fn resize<U>(vec: *mut u8, len: usize) -> Result<*mut u8, TryReserveError> {
     // SAFETY: the caller promises it.
-    let vec = unsafe { &mut *(vec as *mut Vec<Room<U>>) };
+    let vec = unsafe { &mut *(vec as *mut Vec<U>) };
     if let Err(error) = vec.try_reserve_exact(len.saturating_sub(vec.len())) {
         return Err(error);
     }
-    // SAFETY: the capacity suffices, and `Room` may be uninitialised. To push a page instead would
+    // SAFETY: the capacity suffices, and a `U` may be uninitialised. To push a page instead would
     // build it on the stack, which large components overflow.
     unsafe { vec.set_len(len) };
     vec.shrink_to_fit();
@@ -88,7 +85,7 @@ impl<T> Column<T> {
 impl<T: Component> Column<T> {
     pub(in crate::raw) const TYPE: ColumnType = {
         let (vec_offset, resize): (_, ResizeFn) = if T::ColumnStorage::SPARSE {
-            (offset_of!(Self, packed), resize::<T>)
+            (offset_of!(Self, packed), resize::<MaybeUninit<T>>)
         } else {
             (offset_of!(Self, pages), resize::<PageOf<T>>)
         };
