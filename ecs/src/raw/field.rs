@@ -122,6 +122,15 @@ pub(super) const fn column_field<W: Schema>(column: usize) -> &'static AnyField 
     field::<W>(column)
 }
 
+/// Whether every component of the world is removed by clearing its bit.
+pub(super) const fn are_all_trivial_to_remove<W: Schema>() -> bool {
+    let mut column = 0;
+    while column < W::COMPONENTS && field::<W>(column).is_trivial_to_remove {
+        column += 1;
+    }
+    column == W::COMPONENTS
+}
+
 /// Proof that the values of one entry of the world `W` are of type `T`.
 pub struct Typed<W, T>(pub(super) usize, PhantomData<fn(W, T) -> (W, T)>);
 

@@ -2,7 +2,7 @@
 
 use super::column::{AnyColumn, ColumnMut, ColumnRef, Directory, Writer};
 use super::exclusive::Rivals;
-use super::field::{Cloner, ValueRef, column_field, field};
+use super::field::{Cloner, ValueRef, are_all_trivial_to_remove, column_field, field};
 use super::fields::Fields;
 use super::list::List;
 use super::log::{AnyLog, Log, LogMut};
@@ -220,7 +220,8 @@ impl<W: Schema> Store<W> {
     /// and says whether so.
     #[inline(always)]
     pub(crate) fn try_forget(&mut self, column: usize, block: usize, mask: u64) -> bool {
-        let trivial = column_field::<W>(column).is_trivial_to_remove;
+        let trivial = const { are_all_trivial_to_remove::<W>() }
+            || column_field::<W>(column).is_trivial_to_remove;
         if trivial {
             // SAFETY: such a column is dense.
             unsafe { self.any_column(column).directory.forget(block, mask) };

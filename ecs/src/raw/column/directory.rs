@@ -53,14 +53,18 @@ impl Directory {
         self.changes = of.tracked.then(|| Box::new(Changes::EMPTY));
     }
 
-    /// The address of the slot's value, to read it, if the column is of this type.
+    /// The place of the slot's value, counted in values from `first`, if the column is `sparse` or is not.
     #[inline(always)]
     #[allow(clippy::question_mark)] // `?` would be two more calls for each lookup in a debug build.
-    pub(in crate::raw) fn value(&self, of: &ColumnType, slot: Slot) -> Option<*const u8> {
+    pub(super) fn place(&self, sparse: bool, slot: Slot) -> Option<usize> {
         let Some(position) = self.presence.position(slot) else { return None };
-        let place =
-            if of.sparse { self.sparse_index().places[position] as usize } else { position };
-        Some(self.first.wrapping_add(place * of.size))
+        Some(if sparse { self.sparse_index().places[position] as usize } else { position })
+    }
+
+    /// The address of the slot's value, to read it, if the column is of this type.
+    #[inline(always)]
+    pub(in crate::raw) fn value(&self, of: &ColumnType, slot: Slot) -> Option<*const u8> {
+        Some(self.first.wrapping_add(self.place(of.sparse, slot)? * of.size))
     }
 
     /// The way to read the values of the page at `start`.
@@ -163,16 +167,6 @@ impl Directory {
     #[inline(always)]
     pub fn journal(&self) -> Option<&Journal> {
         self.journal.as_deref()
-    }
-
-    /// Tells the journal of an insert that is about to be made, unless that only replaces a value.
-    #[inline(never)]
-    pub(super) fn note_insert(&mut self, slot: Slot) {
-        if !self.contains(slot)
-            && let Some(journal) = &mut self.journal
-        {
-            journal.note(slot, true);
-        }
     }
 
     pub fn pages_in_use(&self) -> usize {

@@ -97,9 +97,10 @@ impl<'w, T: Component> ColumnRef<'w, T> {
     #[cfg_attr(debug_assertions, inline)]
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn at(self, slot: Slot) -> Option<&'w T> {
-        let value = self.directory.value(&Column::<T>::TYPE, slot)? as *const T;
+        let place = self.directory.place(T::ColumnStorage::SPARSE, slot)?;
         // SAFETY: the directory names the place, so it holds a value, which nothing writes for `'w`.
         unsafe {
+            let value = (self.directory.first as *mut T).add(place);
             #[cfg(not(debug_assertions))]
             core::hint::assert_unchecked(!value.is_null());
             Some(&*value)

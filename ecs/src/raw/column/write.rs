@@ -45,9 +45,6 @@ impl Writer<'_> {
         }
         let directory = &mut *self.column.directory;
 
-        if self.journaled && directory.journal.is_some() {
-            directory.note_insert(slot);
-        }
         if of.sparse && directory.sparse_index().owners.len() == directory.units {
             self.column.reborrow().grow_packed();
         }
@@ -83,6 +80,16 @@ impl Writer<'_> {
         }
     }
 
+    /// Tells the journal that the slot has `gained` a value, or has lost one.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn note(&mut self, slot: Slot, gained: bool) {
+        if self.journaled
+            && let Some(journal) = &mut self.column.directory.journal
+        {
+            journal.note(slot, gained);
+        }
+    }
+
     /// Takes a slot out, and returns the address of its value, which the directory no longer names. The
     /// caller moves it out or drops it, and calls [`reindex`](Self::reindex).
     ///
@@ -107,12 +114,9 @@ impl Writer<'_> {
                 unsafe { swap_bytes(at(freed), at(place), of.size) };
             }
         }
-        if self.journaled
-            && let Some(journal) = &mut directory.journal
-        {
-            journal.note(slot, false);
-        }
-        Some(directory.first.wrapping_add(place * of.size))
+        let address = directory.first.wrapping_add(place * of.size);
+        self.note(slot, false);
+        Some(address)
     }
 
     /// Tells the index, if there is one, that the slot has lost one value and gained another. It comes
@@ -188,6 +192,7 @@ impl Writer<'_> {
                         count += self.column.directory.presence.add_neighbours(slot, &slots[1..]);
                     }
                     ptr::copy_nonoverlapping(values.release_front(count), to, count * of.size);
+                    self.note(slot, true);
                     self.reindex(slot, ptr::null(), to);
                 }
             }
@@ -259,6 +264,9 @@ impl<'w, T: Component> ColumnMut<'w, T> {
             let (at, replacing) = self.writer.claim(&Column::<T>::TYPE, slot);
             let old = if replacing { Some(ptr::read(at as *const T)) } else { None };
             ptr::write(at as *mut T, value);
+            if !replacing {
+                self.writer.note(slot, true);
+            }
             if const { T::ColumnIndex::ON } {
                 let old = old.as_ref().map_or(ptr::null(), |old| ptr::from_ref(old).cast());
                 self.writer.reindex(slot, old, at);
