@@ -209,9 +209,7 @@ pub mod bounds {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::__with_serde as with_serde;
-    pub use crate::access::number::{
-        D0, D1, D2, D3, D4, D5, D6, D7, D8, D9, DA, DB, DC, DD, DE, DF, Hex,
-    };
+    pub use crate::access::number::{D, Hex};
     pub use crate::access::sets::{DeclaresSets, InSet, Set, Sets};
     pub use crate::access::types::{Found, Nothing};
     pub use crate::api::LibraryEntry;

@@ -69,4 +69,9 @@ type Special = Holder<fn(&'static u8)>;
 fn weaken_a_query<'w>(query: Query<'w, &'static mut General>) -> Query<'w, &'static mut Special> { query } //~ E0308
 fn weaken_an_edit(edit: Edit<General>) -> Edit<Special> { edit } //~ E0308
 
+// A subtype may be declared with another key.
+#[derive(Component)] #[component(index = 0)] struct Keyed<T>(u8, T);
+
+fn weaken_an_index(index: ecs::IndexRef<Keyed<fn(&u8)>>) -> ecs::IndexRef<Keyed<fn(&'static u8)>> { index } //~ E0308
+
 fn main() {}

@@ -4,7 +4,7 @@ use super::model::{Declaration, Entry, Kind};
 use super::{sets, traits};
 
 use crate::spans::{adopt, adopt_qualifiers, relocate};
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 
@@ -121,8 +121,8 @@ fn info(entry: &Entry, ecs: &TokenStream) -> TokenStream {
 
 /// A number as a type.
 pub fn number(number: usize, ecs: &TokenStream) -> TokenStream {
-    let digits = [8, 4, 0].map(|shift| format_ident!("D{:X}", number >> shift & 0xF));
-    quote!(#ecs::__private::Hex<#(#ecs::__private::#digits),*>)
+    let digits = [8, 4, 0].map(|shift| Literal::usize_unsuffixed(number >> shift & 0xF));
+    quote!(#ecs::__private::Hex<#(#ecs::__private::D<#digits>),*>)
 }
 
 /// Implements the trait from which `HasComponent`, `HasResource` or `HasEvent` follows.

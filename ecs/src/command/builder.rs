@@ -87,7 +87,7 @@ impl<W: Schema> EntityBuilder<'_, W> {
     }
 
     /// Spawns the entity, and returns its id.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn spawn(self) -> Entity {
         match self.target {
             Target::World(state) => state.spawn_row(self.row).1,

@@ -15,13 +15,13 @@ pub struct Ids {
     /// By index, before the first move.
     generations: Vec<NonZeroU32>,
     /// By index, after it. A lookup finds all that it needs in one cache line.
-    records: Vec<Record>,
+    records: Vec<IdRecord>,
     /// By slot, after it.
     indices: Vec<u32>,
 }
 
 #[derive(Clone, Copy, PartialEq, Debug)]
-pub struct Record {
+pub struct IdRecord {
     slot: u32,
     generation: NonZeroU32,
 }
@@ -123,7 +123,7 @@ impl Ids {
     #[cold]
     fn begin_moving(&mut self) {
         let generations = core::mem::take(&mut self.generations);
-        let record = |(slot, &generation): (usize, _)| Record { slot: slot as u32, generation };
+        let record = |(slot, &generation): (usize, _)| IdRecord { slot: slot as u32, generation };
         self.records = generations.iter().enumerate().map(record).collect();
         self.indices = (0..generations.len() as u32).collect();
     }
@@ -139,7 +139,7 @@ impl Ids {
             self.records.reserve_exact(room);
             self.indices.reserve_exact(room);
         }
-        self.records.extend(new.clone().map(|slot| Record { slot, generation: FIRST }));
+        self.records.extend(new.clone().map(|slot| IdRecord { slot, generation: FIRST }));
         self.indices.extend(new);
     }
 
@@ -159,7 +159,7 @@ impl Ids {
             self.begin_moving();
         }
         self.indices[slot] = id.index();
-        self.records[index] = Record { slot: slot as u32, generation };
+        self.records[index] = IdRecord { slot: slot as u32, generation };
     }
 
     pub fn try_reserve(&mut self, slots: usize) -> Result<(), TryReserveError> {
@@ -204,7 +204,7 @@ impl PartialEq for Ids {
 
 /// It cannot panic, so a loop that does not use the id does not look it up.
 #[inline(always)]
-fn id_of(index: u32, records: &[Record]) -> Entity {
+fn id_of(index: u32, records: &[IdRecord]) -> Entity {
     let in_range = (index as usize) < records.len();
     Entity::new(index, if in_range { records[index as usize].generation } else { FIRST })
 }
@@ -213,7 +213,7 @@ fn id_of(index: u32, records: &[Record]) -> Entity {
 #[derive(Clone, Copy)]
 pub enum BlockIds<'a> {
     InPlace { first: u32, generations: &'a [NonZeroU32; BLOCK] },
-    Moved { indices: &'a [u32; BLOCK], records: &'a [Record] },
+    Moved { indices: &'a [u32; BLOCK], records: &'a [IdRecord] },
 }
 
 impl BlockIds<'_> {

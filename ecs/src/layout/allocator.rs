@@ -42,7 +42,7 @@ impl Block {
 
 /// The blocks of one shape.
 #[derive(Clone, Copy)]
-struct List {
+struct ShapeList {
     shape: Shape,
     /// The first of those that are open.
     first: u32,
@@ -50,7 +50,7 @@ struct List {
     blocks: u32,
 }
 
-impl List {
+impl ShapeList {
     const UNUSED: Self = Self { shape: Shape::NONE, first: END, blocks: 0 };
 }
 
@@ -58,7 +58,7 @@ impl List {
 pub struct Allocator {
     blocks: Vec<Block>,
     /// A hash table with open addressing. Its length is zero or a power of two.
-    lists: Vec<List>,
+    lists: Vec<ShapeList>,
     /// How many of the lists are for a shape.
     shapes: usize,
     /// How many of those have a block.
@@ -285,7 +285,7 @@ impl Allocator {
         kept.retain(|l| l.blocks != 0);
         self.shapes = kept.len();
         let size = ((self.shapes + self.shapes / 4 + 1) * SLACK).next_power_of_two().max(64);
-        self.lists = alloc::vec![List::UNUSED; size];
+        self.lists = alloc::vec![ShapeList::UNUSED; size];
         for list in kept {
             let place = self.probe(list.shape);
             self.lists[place] = list;

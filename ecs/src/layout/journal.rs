@@ -3,7 +3,7 @@ use crate::entity::Slot;
 use alloc::vec::Vec;
 
 /// Where one component has lately been inserted on entities or removed from them, and which way that
-/// has been going. Compaction learns from this which changes last. Spawns and despawns do not count.
+/// has been going. Compaction learns from this which changes stay. Spawns and despawns do not count.
 #[derive(Clone, Default, Debug)]
 pub struct Journal {
     /// For each block, the lanes that have changed since compaction last looked at it.
@@ -27,7 +27,7 @@ pub(super) struct Trend {
 }
 
 impl Trend {
-    /// The credit from which a change is expected to last, and what a change of direction costs.
+    /// The credit from which a change is expected to stay, and what a change of direction costs.
     const TRUSTED: u8 = 8;
     /// A trend this long survives two changes of direction.
     const MOST: u8 = 3 * Self::TRUSTED;
@@ -53,7 +53,7 @@ impl Trend {
     }
 
     /// Whether changes have gone one way for so long that the next is unlikely to be undone.
-    pub fn lasts(self) -> bool {
+    pub fn is_steady(self) -> bool {
         self.credit >= Self::TRUSTED
     }
 

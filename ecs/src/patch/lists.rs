@@ -3,9 +3,9 @@ use crate::snapshot::{Cloneable, cloner_at};
 use alloc::vec::Vec;
 
 /// The values of a prefab or a delta: a list for each entry that has any.
-pub struct Lists<W>(Vec<Listed<W>>);
+pub struct Lists<W>(Vec<RowValues<W>>);
 
-pub struct Listed<W> {
+pub struct RowValues<W> {
     pub values: List<W>,
     /// In a prefab, whose each value is. A delta keeps ids apart from its values.
     pub rows: Vec<u32>,
@@ -25,31 +25,32 @@ impl<W: Schema> Lists<W> {
     }
 
     /// The list of an entry, which is made if there is none.
-    pub fn open(&mut self, entry: usize) -> &mut Listed<W> {
+    pub fn open(&mut self, entry: usize) -> &mut RowValues<W> {
         let index = self.find(entry).unwrap_or_else(|index| {
-            self.0.insert(index, Listed { values: List::new(entry), rows: Vec::new() });
+            self.0.insert(index, RowValues { values: List::new(entry), rows: Vec::new() });
             index
         });
         &mut self.0[index]
     }
 
     /// By ascending entry.
-    pub fn iter(&self) -> core::slice::Iter<'_, Listed<W>> {
+    pub fn iter(&self) -> core::slice::Iter<'_, RowValues<W>> {
         self.0.iter()
     }
 
-    pub fn iter_mut(&mut self) -> core::slice::IterMut<'_, Listed<W>> {
+    pub fn iter_mut(&mut self) -> core::slice::IterMut<'_, RowValues<W>> {
         self.0.iter_mut()
     }
 
     /// Those that are not of transient entries.
-    pub fn lasting(&self) -> impl Iterator<Item = &Listed<W>> {
+    pub fn lasting(&self) -> impl Iterator<Item = &RowValues<W>> {
         self.iter().filter(|listed| !W::ENTRIES[listed.values.entry()].transient)
     }
 
     /// Puts each list in the order of its rows.
     pub fn sort(&mut self) {
-        for Listed { values, rows } in self.iter_mut().filter(|listed| !listed.rows.is_sorted()) {
+        for RowValues { values, rows } in self.iter_mut().filter(|listed| !listed.rows.is_sorted())
+        {
             let mut sorted = rows.clone();
             sorted.sort_unstable();
             for place in 0..rows.len() {
@@ -68,10 +69,10 @@ impl<W: Schema> Lists<W> {
 /// It leaves out the transient entries.
 impl<W: Cloneable> Clone for Lists<W> {
     fn clone(&self) -> Self {
-        let clone = |Listed { values: source, rows }: &Listed<W>| {
+        let clone = |RowValues { values: source, rows }: &RowValues<W>| {
             let mut values = List::new(source.entry());
             values.copy_from(source, cloner_at(source.entry()));
-            Listed { values, rows: rows.clone() }
+            RowValues { values, rows: rows.clone() }
         };
         Self(self.lasting().map(clone).collect())
     }

@@ -52,9 +52,9 @@ impl<W: HasComponent<T>, T: Component> Parts<W> for One<T> {
     #[inline(always)]
     fn pages(store: &mut Store<W>, block: usize) -> Page {
         let directory = store.directory(W::INDEX);
-        let row = directory.presence().row(block);
-        assert!(row.mask != 0);
-        directory.page_mut(&Column::<T>::TYPE, block, row.start, 0).0
+        let header = directory.presence().header(block);
+        assert!(header.mask != 0);
+        directory.page_mut(&Column::<T>::TYPE, block, header.start, 0).0
     }
 
     #[inline(always)]

@@ -86,14 +86,15 @@ impl<W: Schema, A> Buffer<W, A> {
     }
 
     /// Adds a command that calls `apply` with another buffer.
-    pub fn push_buffer<B: 'static, F>(&mut self, buffer: Buffer<W, B>, apply: F)
+    pub fn push_buffer<B: 'static, F>(&mut self, buffer: Box<Buffer<W, B>>, apply: F)
     where
-        F: FnOnce(&mut WorldState<W>, A, Buffer<W, B>) -> Applied + Send + 'static,
+        F: FnOnce(&mut WorldState<W>, A, Box<Buffer<W, B>>) -> Applied + Send + 'static,
     {
-        let size = size_of::<(Buffer<W, B>, F)>();
+        let size = size_of::<(Box<Buffer<W, B>>, F)>();
         // SAFETY: that buffer is `Send` if this one is. The room is for the pair that `consume` reads.
         unsafe {
-            (self.extend(consume::<W, A, Buffer<W, B>, F>, size, 0) as *mut (Buffer<W, B>, F))
+            (self.extend(consume::<W, A, Box<Buffer<W, B>>, F>, size, 0)
+                as *mut (Box<Buffer<W, B>>, F))
                 .write_unaligned((buffer, apply))
         }
     }

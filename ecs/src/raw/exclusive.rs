@@ -25,7 +25,7 @@ use core::ptr::NonNull;
 pub type SetOf<W, T> = <<W as Schema>::ExclusiveSets as Sets>::Of<<W as HasComponent<T>>::Number>;
 
 /// The need of a term that matches only entities with a `T`.
-pub type Has<W, T> = <SetOf<W, T> as MaybeSet>::Present;
+pub type NeedFor<W, T> = <SetOf<W, T> as MaybeSet>::Present;
 
 /// The members of a component's set, itself among them. There are none if it is in no set.
 #[inline(always)]

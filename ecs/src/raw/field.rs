@@ -105,7 +105,7 @@ const fn is_in_order<W: Schema>() -> bool {
     W::COMPONENTS <= number
 }
 
-/// The field of the entry that has this number. Every way to a field leads through here.
+/// The field of the entry that has this number. Every way from a number to a field leads through here.
 #[inline(always)]
 pub(super) const fn field<W: Schema>(entry: usize) -> &'static AnyField {
     const {

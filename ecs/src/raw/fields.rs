@@ -7,8 +7,8 @@
 use super::column::Column;
 use super::log::Log;
 use super::resource::Resource;
-use crate::access::number::{D0, D1, D2, D3, D4, D5, D6, D7, D8, D9, DA, DB, DC, DD, DE, DF};
-use crate::access::number::{Digit, Hex, Number};
+use super::sealed::Sealed;
+use crate::access::number::{D, Digit, Hex, Number};
 use core::mem::offset_of;
 
 /// The field of one entry, or a tuple of fields. Any other implementation is harmless, as no number
@@ -31,33 +31,44 @@ impl<T> Fields for Log<T> {
 }
 
 /// As large as the fields of so many components, resources and events. The size of a field does not depend on
-/// its type of value, and none has a cell outside the heap.
+/// its type of value, and none has a cell outside the heap. The room is made of words, since padding would
+/// not survive a move.
 #[doc(hidden)]
 pub struct Room<const C: usize, const R: usize, const E: usize>(
-    [Column<()>; C],
-    [Resource<()>; R],
-    [Log<()>; E],
+    [[u64; words::<Column<()>>()]; C],
+    [[u64; words::<Resource<()>>()]; R],
+    [[u64; words::<Log<()>>()]; E],
 );
 
-/// A tuple that has a member numbered `D`.
-pub trait Member<D> {
+const fn words<T>() -> usize {
+    size_of::<T>().div_ceil(size_of::<u64>())
+}
+
+/// Only [`Room`] has this, so no `world!` can name a type with padding in its place.
+pub trait Words: Sealed {}
+
+impl<const C: usize, const R: usize, const E: usize> Sealed for Room<C, R, E> {}
+impl<const C: usize, const R: usize, const E: usize> Words for Room<C, R, E> {}
+
+/// A tuple that has a member with this number.
+pub trait Member<Number> {
     type Type;
     const OFFSET: usize;
 }
 
 macro_rules! tuples {
     ([$($done:tt)*]) => {};
-    ([$($T:ident $D:ident $i:tt)*] $Next:ident $Digit:ident $next:tt $($rest:tt)*) => {
+    ([$($T:ident $i:tt)*] $Next:ident $next:tt $($rest:tt)*) => {
         impl<$($T: Fields,)* $Next: Fields> Fields for ($($T,)* $Next,) {
             const EMPTY: Self = ($($T::EMPTY,)* $Next::EMPTY,);
         }
 
-        tuples!(@members ($($T,)* $Next,) $($T $D $i)* $Next $Digit $next);
-        tuples!([$($T $D $i)* $Next $Digit $next] $($rest)*);
+        tuples!(@members ($($T,)* $Next,) $($T $i)* $Next $next);
+        tuples!([$($T $i)* $Next $next] $($rest)*);
     };
-    (@members $all:tt $($T:ident $D:ident $i:tt)*) => { $(tuples!(@member $all $T $D $i);)* };
-    (@member ($($All:ident,)*) $T:ident $D:ident $i:tt) => {
-        impl<$($All),*> Member<$D> for ($($All,)*) {
+    (@members $all:tt $($T:ident $i:tt)*) => { $(tuples!(@member $all $T $i);)* };
+    (@member ($($All:ident,)*) $T:ident $i:tt) => {
+        impl<$($All),*> Member<D<$i>> for ($($All,)*) {
             type Type = $T;
             const OFFSET: usize = offset_of!(Self, $i);
         }
@@ -65,8 +76,8 @@ macro_rules! tuples {
 }
 
 tuples! {
-    [] T0 D0 0  T1 D1 1  T2 D2 2  T3 D3 3  T4 D4 4  T5 D5 5  T6 D6 6  T7 D7 7
-    T8 D8 8  T9 D9 9  TA DA 10  TB DB 11  TC DC 12  TD DD 13  TE DE 14  TF DF 15
+    [] T0 0  T1 1  T2 2  T3 3  T4 4  T5 5  T6 6  T7 7
+    T8 8  T9 9  TA 10  TB 11  TC 12  TD 13  TE 14  TF 15
 }
 
 impl Fields for () {

@@ -53,7 +53,7 @@ pub use column::Directory;
 pub use column::{Column, ColumnMut, ColumnRef};
 #[cfg(feature = "serde")]
 pub use exclusive::rivals;
-pub use exclusive::{Has, rival_has_hooks, set_of};
+pub use exclusive::{NeedFor, rival_has_hooks, set_of};
 pub use field::{Cloner, Field, Typed, ValueRef};
 pub use fields::{Fields, Room};
 pub use job::{Job, Outcome};
@@ -62,7 +62,7 @@ pub use list::List;
 pub use log::BEHIND_LIMIT;
 pub use log::{AnyLog, LINGER, Log, UNFOLLOWED_LIMIT};
 pub use parts::{
-    ReadEvents, ReadRemovals, ReadResource, Record, Recorder, WatchResource, WriteEvents,
+    ReadEvents, ReadRemovals, ReadResource, RecordCommands, Recorder, WatchResource, WriteEvents,
     WriteResource,
 };
 pub use query::{

@@ -185,11 +185,11 @@ unsafe impl<W: Schema> Send for Recorder<'_, W> where Taken<W>: LeavesItsThread<
 unsafe impl<W: Schema> Sync for Recorder<'_, W> where Taken<W>: LeavesItsThread<W> {}
 
 /// The [`Recorder`] of the world `Owner`.
-pub struct Record<Owner, Name>(PhantomData<(Owner, Name)>);
+pub struct RecordCommands<Owner, Name>(PhantomData<(Owner, Name)>);
 
-part!([O: Schema, N] Record<O, N> => Recorder<'w, O>, Nothing, Found<N>);
+part!([O: Schema, N] RecordCommands<O, N> => Recorder<'w, O>, Nothing, Found<N>);
 
-impl<W: Schema, O: Schema, N> Bind<W> for Record<O, N>
+impl<W: Schema, O: Schema, N> Bind<W> for RecordCommands<O, N>
 where
     PhantomData<O>: SameWorld<W, N, World = O>,
 {

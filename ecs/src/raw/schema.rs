@@ -3,7 +3,7 @@
 use super::column::Column;
 use super::exclusive::SetsOf;
 use super::field::{Field, ValueRef};
-use super::fields::{Fields, LeadsTo};
+use super::fields::{Fields, LeadsTo, Words};
 use super::log::Log;
 use super::resource::Resource;
 use super::state::WorldState;
@@ -33,7 +33,7 @@ pub unsafe trait Schema: Sized + 'static {
     type Entries: Fields;
     /// A type that is as large.
     #[doc(hidden)]
-    type Room;
+    type Room: Words;
     #[doc(hidden)]
     const NAME: &'static str;
     /// Each entry, in the order of their numbers.

@@ -9,6 +9,7 @@ use crate::change::{Clocks, Cursors};
 use crate::entity::{EntityTable, Slot};
 use crate::layout::{Allocator, Compaction};
 use crate::schema::DueHook;
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 /// A world is a struct with this as its one field, and since it has no public method, code beside
@@ -46,7 +47,8 @@ pub struct Queue<W: Schema> {
     pub reserved: usize,
     /// Empty buffers for builders, each of whose commands gives a slot one component, and is told
     /// whether that is a part of its spawn.
-    pub spare_rows: Vec<Buffer<W, (Slot, bool)>>,
+    #[allow(clippy::vec_box)] // In a box, a builder is small enough to stay in registers.
+    pub spare_rows: Vec<Box<Buffer<W, (Slot, bool)>>>,
 }
 
 /// Memory that calls borrow, so that they need not allocate. Nothing is kept in it between them.

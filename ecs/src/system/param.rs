@@ -10,8 +10,8 @@ use crate::access::types::Maybe;
 use crate::command::Commands;
 use crate::query::{Query, QueryData, QueryFilter};
 use crate::raw::{
-    ColumnMut, Matches, Part, ReadEvents, ReadRemovals, ReadResource, Record, Schema, WriteEvents,
-    WriteResource,
+    ColumnMut, Matches, Part, ReadEvents, ReadRemovals, ReadResource, RecordCommands, Schema,
+    WriteEvents, WriteResource,
 };
 use crate::schema::Component;
 use core::marker::PhantomData;
@@ -111,7 +111,7 @@ params! {
     Res<T: 'static>: ReadResource<T> = |value| Res { value };
     ResMut<T: 'static>: WriteResource<T> = |value| ResMut { value };
     Edit<T: Component>: ColumnMut<'static, T> = |column| Edit { column };
-    Commands<W: Schema>: Record<W, Commands<'static, W>> =
+    Commands<W: Schema>: RecordCommands<W, Commands<'static, W>> =
         |recorder| Commands { recorder };
     EventWriter<T: 'static>: WriteEvents<T> = |log| EventWriter(log);
     EventReader<T: 'static>: ReadEvents<T, EventReader<'static, T>> =

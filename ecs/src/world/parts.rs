@@ -6,7 +6,7 @@ use crate::access::Access;
 use crate::access::types::{Use, Uses, Writes};
 use crate::entity::Slot;
 use crate::layout::{Allocator, Shape};
-use crate::raw::{Has, HasComponent, One, Parts, Schema, WorldState, rival_has_hooks, set_of};
+use crate::raw::{HasComponent, NeedFor, One, Parts, Schema, WorldState, rival_has_hooks, set_of};
 use crate::schema::Component;
 
 /// What the types of some components mean for their spawn or insert.
@@ -113,7 +113,7 @@ impl<W: Schema> BundleParts<W> for () {
 }
 
 impl<W: HasComponent<T>, T: Component> BundleParts<W> for One<T> {
-    type Uses = Use<W::Number, Writes, Has<W, T>, T>;
+    type Uses = Use<W::Number, Writes, NeedFor<W, T>, T>;
     type Replaced = Option<T>;
     const NEEDS: Needs = Needs::of::<W>(W::INDEX);
 

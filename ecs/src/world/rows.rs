@@ -10,12 +10,15 @@ use crate::entity::{Entity, Slot};
 use crate::layout::Allocator;
 use crate::raw::{Applied, Buffer, HasComponent, List, One, Queue, Schema, WorldState, set_of};
 use crate::schema::Component;
+use alloc::boxed::Box;
 use core::mem;
+
+type Steps<W> = Buffer<W, (Slot, bool)>;
 
 /// The components of one entity, outside any world. No two are of one type or of one exclusive set.
 pub struct Row<W: Schema> {
     /// For each component, in the order given, a command that inserts it. Its tag is the component's number.
-    steps: Buffer<W, (Slot, bool)>,
+    steps: Box<Steps<W>>,
     /// A bit for the number of each, modulo 64. Where it is clear, the steps need not be searched for a repeat.
     seen: u64,
     tally: Tally,
@@ -27,7 +30,7 @@ impl<W: Schema> Row<W> {
     /// An empty row, in memory that an earlier one has left.
     #[inline]
     pub fn new(queue: &mut Queue<W>) -> Self {
-        let steps = queue.spare_rows.pop().unwrap_or(Buffer::EMPTY);
+        let steps = queue.spare_rows.pop().unwrap_or_else(|| Box::new(Buffer::EMPTY));
         Self { steps, seen: 0, tally: Tally::default(), is_plain: true }
     }
 
@@ -37,7 +40,8 @@ impl<W: Schema> Row<W> {
         row
     }
 
-    #[inline]
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn add<T: Component>(&mut self, part: One<T>)
     where
         W: HasComponent<T>,
@@ -57,7 +61,7 @@ impl<W: Schema> Row<W> {
 
     /// Notes a component that is about to be added. Of one type, or of one exclusive set, the last that is
     /// given wins, so any earlier one is dropped.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn make_way_for(&mut self, column: usize) {
         let set = set_of::<W>(column);
         if self.seen & bit(column) != 0 || !set.is_empty() {
@@ -75,7 +79,7 @@ impl<W: Schema> Row<W> {
     }
 
     /// Reserves a slot among the entities that have these components.
-    #[inline]
+    #[inline(always)]
     pub fn reserve_slot(&self, allocator: &mut Allocator) -> Slot {
         allocator.take_chosen(if self.is_plain {
             self.tally.shape()
@@ -99,7 +103,7 @@ impl<W: Schema> Row<W> {
     }
 
     /// Stores the components, and leaves the memory to the next row.
-    #[inline]
+    #[inline(always)]
     fn store(mut self, state: &mut WorldState<W>, slot: Slot, spawning: bool) {
         while self.steps.consume_first(Some((state, (slot, spawning)))).is_some() {}
         state.queue.spare_rows.push(self.steps);
@@ -109,7 +113,7 @@ impl<W: Schema> Row<W> {
 impl<W: Schema> WorldState<W> {
     /// Makes entities of reserved slots, and has `fill` give them their components. If that panics they are
     /// taken away again. No hook has seen them, and so none is told.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn spawn_rows(&mut self, slots: &[Slot], fill: impl FnOnce(&mut Self)) {
         struct Undo<'a, W: Schema>(&'a mut WorldState<W>, &'a [Slot]);
 
@@ -125,11 +129,15 @@ impl<W: Schema> WorldState<W> {
         mem::forget(undo);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn spawn_row(&mut self, row: Row<W>) -> (Slot, Entity) {
         let slot = row.reserve_slot(&mut self.allocator);
         let entity = self.entities.id(slot);
-        self.run_then_flush(|state| state.spawn_row_now(slot, row));
+        if row.is_plain {
+            self.spawn_rows(&[slot], |state| row.store(state, slot, true));
+        } else {
+            self.run_then_flush(|state| state.spawn_row_now(slot, row));
+        }
         (slot, entity)
     }
 

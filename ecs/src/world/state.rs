@@ -144,7 +144,7 @@ impl<W: Schema> WorldState<W> {
     pub(crate) fn overhead_bytes(&self) -> usize {
         let (queue, scratch) = (&self.queue, &self.scratch);
         let commands = scratch.buffers.iter().chain([&queue.commands]).map(Buffer::heap_bytes);
-        let rows = queue.spare_rows.iter().map(Buffer::heap_bytes);
+        let rows = queue.spare_rows.iter().map(|row| size_of_val(&**row) + row.heap_bytes());
         commands.chain(rows).chain(scratch.lists.iter().map(List::heap_bytes)).sum::<usize>()
             + heap_bytes(&queue.spare_rows)
             + heap_bytes(&scratch.buffers)

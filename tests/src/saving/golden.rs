@@ -1,6 +1,7 @@
 //! The files in `tests/golden` are saves that users may have, so they must go on loading whole.
 
 use super::formats::Format;
+use super::played;
 use super::sample::{Game, compacted_sample, id, sample, unread};
 use super::workout::work_out;
 use ecs::prelude::*;
@@ -76,4 +77,18 @@ fn the_sample_is_saved_as_the_golden_files_of_this_version() {
 fn a_world_of_the_first_release_differs_from_one_made_now_only_in_the_ids_to_come() {
     let loaded: Game = Format::Json.load(&golden("v1", Format::Json)).unwrap();
     assert_eq!(loaded.diff(&sample()), [ecs::Difference::FutureIds]);
+}
+
+#[test]
+fn a_game_of_the_second_release_goes_on_with_what_its_readers_had_yet_to_see() {
+    let load = |format: Format| format.load(&golden("v1-played", format)).unwrap();
+    let reloaded = Format::Postcard.convert(&played::played());
+    for mut world in [load(Format::Json), load(Format::Postcard), played::played(), reloaded] {
+        let news = ["enter", "volume true, speed false", "hurt 300, hits 4", "louder", "play"];
+        assert_eq!(played::frame(&mut world), news);
+        assert_eq!(
+            played::frame(&mut world),
+            ["volume false, speed false", "hurt 0, hits 0", "play"]
+        );
+    }
 }

@@ -11,6 +11,7 @@ mod evolution;
 pub mod golden;
 mod hooks;
 mod old_versions;
+mod played;
 mod readers;
 mod round_trip;
 mod transient;

@@ -190,3 +190,14 @@ fn a_value_that_was_added_after_its_last_write_is_seen() {
     save["changes"]["ticks"]["Health"] = json!([["0v1", 2, 1]]);
     assert_eq!(serde_json::from_value::<Game>(save).unwrap().run_as("added", added), 1);
 }
+
+#[test]
+fn a_slash_in_the_name_of_a_system_does_not_move_it_to_another_schedule_in_a_save() {
+    let mut world = Game::new();
+    Schedule::new("tick").add(skip::<Coin>).named("late/pay").run(&mut world).unwrap();
+    let mut copy = reload(&world);
+    copy.forget_cursors("tick/late");
+    assert!(copy.cursors().eq(["tick/late/pay"]));
+    copy.forget_cursors("tick");
+    assert_eq!(copy.cursors().len(), 0);
+}

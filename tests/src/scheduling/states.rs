@@ -296,3 +296,17 @@ fn watching_a_transient_resource_leaves_the_checksum_alone() {
     world.clone_from(&Game::new());
     assert_eq!([(); 2].map(|()| said(&mut draw, &mut world)), ["x", ""]);
 }
+
+#[test]
+fn readers_of_a_watched_resource_do_not_conflict() {
+    let look = |a: ecs::Watch<u32>, b: ecs::Watch<u32>, value: Res<Watched<u32>>| {
+        (a.is_changed(), b.is_changed(), **value)
+    };
+    let mut world = Game::new();
+    assert_eq!([(); 2].map(|()| world.run_as("look", look)), [(true, true, 0), (false, false, 0)]);
+    **world.resource_mut::<Watched<u32>>() = 7;
+    assert_eq!(world.run_as("look", look), (true, true, 7));
+    // To borrow it mutably is not yet to write it.
+    _ = world.resource_mut::<Watched<u32>>();
+    assert_eq!(world.run_as("look", look), (false, false, 7));
+}

@@ -144,7 +144,7 @@ pub struct Struct {
 
 /// A struct that is read into something that already exists, which serde's derive cannot do. Each
 /// field comes once: by name in any order, or without names in the order listed.
-pub trait Record<'de>: Sized {
+pub trait ReadStruct<'de>: Sized {
     const STRUCT: Struct;
     /// Whether fields that come by name may be left out.
     const OPTIONAL: bool = false;
@@ -153,13 +153,13 @@ pub trait Record<'de>: Sized {
     -> Result<(), D::Error>;
 
     fn read<D: Deserializer<'de>>(&mut self, deserializer: D) -> Result<(), D::Error> {
-        deserializer.deserialize_struct(Self::STRUCT.name, Self::STRUCT.fields, Fields(self))
+        deserializer.deserialize_struct(Self::STRUCT.name, Self::STRUCT.fields, StructVisitor(self))
     }
 }
 
-struct Fields<'a, R>(&'a mut R);
+struct StructVisitor<'a, R>(&'a mut R);
 
-impl<'de, R: Record<'de>> Visitor<'de> for Fields<'_, R> {
+impl<'de, R: ReadStruct<'de>> Visitor<'de> for StructVisitor<'_, R> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -168,7 +168,8 @@ impl<'de, R: Record<'de>> Visitor<'de> for Fields<'_, R> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<(), A::Error> {
         R::STRUCT.fields.iter().try_for_each(|name| {
-            seq.next_element_seed(Field(self.0, name))?.ok_or_else(|| Error::missing_field(name))
+            seq.next_element_seed(FieldSeed(self.0, name))?
+                .ok_or_else(|| Error::missing_field(name))
         })
     }
 
@@ -177,7 +178,7 @@ impl<'de, R: Record<'de>> Visitor<'de> for Fields<'_, R> {
         while let Some(name) = map.next_key_seed(FieldName(R::STRUCT.fields))? {
             let place = missing.iter().position(|&field| field == name);
             missing.remove(place.ok_or_else(|| Error::duplicate_field(name))?);
-            map.next_value_seed(Field(self.0, name))?;
+            map.next_value_seed(FieldSeed(self.0, name))?;
         }
         missing
             .first()
@@ -186,9 +187,9 @@ impl<'de, R: Record<'de>> Visitor<'de> for Fields<'_, R> {
     }
 }
 
-struct Field<'a, R>(&'a mut R, &'static str);
+struct FieldSeed<'a, R>(&'a mut R, &'static str);
 
-impl<'de, R: Record<'de>> DeserializeSeed<'de> for Field<'_, R> {
+impl<'de, R: ReadStruct<'de>> DeserializeSeed<'de> for FieldSeed<'_, R> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {

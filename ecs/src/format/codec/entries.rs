@@ -1,6 +1,6 @@
 //! Reading a map from the names of entries, and saying where the reading of a file has failed.
 
-use super::containers::Record;
+use super::containers::ReadStruct;
 use super::names::{Kind, find_entry, nearest_name};
 use crate::bits::BitSet;
 use crate::entity::Entity;
@@ -125,7 +125,7 @@ impl Reader {
 }
 
 /// A file that is being read, and has maps from the names of entries.
-pub trait Entries<'de>: Record<'de> {
+pub trait Entries<'de>: ReadStruct<'de> {
     type World: Schema;
 
     fn reader(&mut self) -> &mut Reader;

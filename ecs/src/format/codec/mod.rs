@@ -9,7 +9,7 @@ mod names;
 mod units;
 mod values;
 
-pub use containers::{Each, Item, Named, NamedMap, Record, Seq, Streamed, Struct};
+pub use containers::{Each, Item, Named, NamedMap, ReadStruct, Seq, Streamed, Struct};
 pub use entries::{Entries, Label, Reader};
 pub use names::{Kind, find_entry, nearest_name};
 pub use values::{Persistent, ReadRows, ReadValue, WithType, WriteValue};

@@ -49,16 +49,16 @@ impl<T: Serialize + DeserializeOwned> Storable for T {}
 
 pub struct WriteValue<'a, W>(pub ValueRef<'a, W>);
 
-struct Write<'a, W, S>(ValueRef<'a, W>, S);
+struct WriteTyped<'a, W, S>(ValueRef<'a, W>, S);
 
 impl<W: Persistent> Serialize for WriteValue<'_, W> {
     #[inline]
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        W::with_type(self.0.entry(), Write(self.0, to))
+        W::with_type(self.0.entry(), WriteTyped(self.0, to))
     }
 }
 
-impl<W, S: Serializer> WithType<W> for Write<'_, W, S> {
+impl<W, S: Serializer> WithType<W> for WriteTyped<'_, W, S> {
     type Output = Result<S::Ok, S::Error>;
 
     fn run<E: EntryOf<W, Value: Storable>>(self) -> Self::Output {
@@ -69,18 +69,18 @@ impl<W, S: Serializer> WithType<W> for Write<'_, W, S> {
 /// Reads a value onto the end of a list.
 pub struct ReadValue<'a, W>(pub &'a mut List<W>);
 
-struct Read<'a, 'de, W, D>(&'a mut List<W>, D, PhantomData<&'de ()>);
+struct ReadTyped<'a, 'de, W, D>(&'a mut List<W>, D, PhantomData<&'de ()>);
 
 impl<'de, W: Persistent> DeserializeSeed<'de> for ReadValue<'_, W> {
     type Value = ();
 
     #[inline]
     fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
-        W::with_type(self.0.entry(), Read(self.0, from, PhantomData))
+        W::with_type(self.0.entry(), ReadTyped(self.0, from, PhantomData))
     }
 }
 
-impl<'de, W: Schema, D: Deserializer<'de>> WithType<W> for Read<'_, 'de, W, D> {
+impl<'de, W: Schema, D: Deserializer<'de>> WithType<W> for ReadTyped<'_, 'de, W, D> {
     type Output = Result<(), D::Error>;
 
     fn run<E: EntryOf<W, Value: Storable>>(self) -> Self::Output {

@@ -2,7 +2,7 @@
 //! it is applied.
 
 use crate::entity::Entity;
-use crate::patch::delta::{Changes, Summary};
+use crate::patch::delta::{ColumnChanges, Summary};
 use crate::raw::Schema;
 use crate::raw::rivals;
 use crate::schema::LinkKind;
@@ -30,7 +30,7 @@ impl Summary {
         })
     }
 
-    fn check_column<W: Schema>(&self, changes: &Changes) -> Result<(), String> {
+    fn check_column<W: Schema>(&self, changes: &ColumnChanges) -> Result<(), String> {
         each_once(changes.changed.iter().chain(&changes.removed), "changed and removed")?;
         changes.changed.iter().try_for_each(|&id| self.survives(id))?;
         for rival in rivals::<W>(changes.column).filter_map(|rival| self.column(rival)) {

@@ -4,10 +4,10 @@ use super::{CHANGES, DELTA, VERSION};
 
 use crate::format::Loader;
 use crate::format::codec::{
-    Each, Entries, Kind, Persistent, ReadRows, ReadValue, Reader, Record, Struct,
+    Each, Entries, Kind, Persistent, ReadRows, ReadStruct, ReadValue, Reader, Struct,
 };
 use crate::patch::Lists;
-use crate::patch::delta::{Changes, Delta};
+use crate::patch::delta::{ColumnChanges, Delta};
 use crate::raw::Schema;
 use alloc::format;
 use alloc::string::String;
@@ -38,7 +38,7 @@ impl<W: Schema> Reading<W> {
     }
 }
 
-impl<'de, W: Persistent> Record<'de> for Reading<W> {
+impl<'de, W: Persistent> ReadStruct<'de> for Reading<W> {
     const STRUCT: Struct = DELTA;
 
     fn field<D: Deserializer<'de>>(&mut self, name: &'static str, from: D) -> Result<(), D::Error> {
@@ -73,8 +73,10 @@ impl<'de, W: Persistent> Entries<'de> for Reading<W> {
         if entry >= W::COMPONENTS {
             return ReadValue(&mut values.open(entry).values).deserialize(from);
         }
-        let mut column =
-            Column { values, changes: Changes { column: entry, ..Changes::default() } };
+        let mut column = ReadColumn {
+            values,
+            changes: ColumnChanges { column: entry, ..ColumnChanges::default() },
+        };
         column.read(from)?;
         summary.columns.push(column.changes);
         Ok(())
@@ -82,16 +84,16 @@ impl<'de, W: Persistent> Entries<'de> for Reading<W> {
 }
 
 /// Reads what has happened to one component.
-struct Column<'a, W> {
+struct ReadColumn<'a, W> {
     values: &'a mut Lists<W>,
-    changes: Changes,
+    changes: ColumnChanges,
 }
 
-impl<'de, W: Persistent> Record<'de> for Column<'_, W> {
+impl<'de, W: Persistent> ReadStruct<'de> for ReadColumn<'_, W> {
     const STRUCT: Struct = CHANGES;
 
     fn field<D: Deserializer<'de>>(&mut self, name: &'static str, from: D) -> Result<(), D::Error> {
-        let Changes { column, changed, removed, edits } = &mut self.changes;
+        let ColumnChanges { column, changed, removed, edits } = &mut self.changes;
         match name {
             "changed" if W::ENTRIES[*column].behaviour.is_link() => Each(changed).deserialize(from),
             "changed" => {

@@ -1,7 +1,7 @@
 use super::{CHANGES, DELTA, VERSION};
 use crate::format::codec::{NamedMap, Persistent, Streamed, WriteValue};
 use crate::patch::Lists;
-use crate::patch::delta::{Changes, Delta};
+use crate::patch::delta::{ColumnChanges, Delta};
 use crate::raw::Schema;
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
@@ -11,7 +11,10 @@ impl<W: Persistent> Serialize for Delta<W> {
         let (summary, values) = (&self.summary, &self.values);
         let name = |entry: usize| W::ENTRIES[entry].name;
         let components = || {
-            summary.columns.iter().map(|changes| (name(changes.column), Column { values, changes }))
+            summary
+                .columns
+                .iter()
+                .map(|changes| (name(changes.column), WriteColumn { values, changes }))
         };
         let resources = || self.resources().map(|entry| (name(entry), value(values, entry, 0)));
         let mut delta = to.serialize_struct(DELTA.name, DELTA.fields.len())?;
@@ -26,18 +29,18 @@ impl<W: Persistent> Serialize for Delta<W> {
     }
 }
 
-struct Column<'a, W: Schema> {
+struct WriteColumn<'a, W: Schema> {
     values: &'a Lists<W>,
-    changes: &'a Changes,
+    changes: &'a ColumnChanges,
 }
 
-impl<W: Persistent> Serialize for Column<'_, W> {
+impl<W: Persistent> Serialize for WriteColumn<'_, W> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let mut changes = to.serialize_struct(CHANGES.name, CHANGES.fields.len())?;
         if W::ENTRIES[self.changes.column].behaviour.is_link() {
             changes.serialize_field("changed", &self.changes.changed)?;
         } else {
-            let Changes { column, changed, .. } = self.changes;
+            let ColumnChanges { column, changed, .. } = self.changes;
             let row = |(place, id)| (id, value(self.values, *column, place));
             changes.serialize_field(
                 "changed",

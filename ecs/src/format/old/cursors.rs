@@ -2,7 +2,7 @@
 
 use crate::change::CursorKey;
 use crate::format::codec::{Named, Seq};
-use crate::format::save::sections::{Position, ReadRemovals, ReadTicks, SavedReader};
+use crate::format::save::sections::{Position, SavedReader, SavedRemovals, SavedTicks};
 use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
@@ -13,8 +13,8 @@ use serde::Deserialize;
 #[serde(rename = "Changes", deny_unknown_fields)]
 pub struct OldChanges {
     pub clock: u64,
-    pub ticks: ReadTicks,
-    pub removals: ReadRemovals,
+    pub ticks: SavedTicks,
+    pub removals: SavedRemovals,
     pub cursors: Named<OldCursor>,
 }
 

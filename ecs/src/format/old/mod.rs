@@ -16,7 +16,7 @@ mod version2;
 use super::codec::{Named, Seq};
 use super::save::entities::Run;
 use super::save::sections::{
-    ReadRemovals, ReadTicks, SavedChanges, SavedEntities, SavedReader, VERSION,
+    SavedChanges, SavedEntities, SavedReader, SavedRemovals, SavedTicks, VERSION,
 };
 use crate::entity::Entity;
 use alloc::format;
@@ -27,21 +27,21 @@ use version1::Version1;
 use version2::{OldCompaction, Version2};
 
 /// A field that may be absent. Unlike an `Option`, it is written as its value alone in any format.
-struct Field<T>(Option<T>);
+struct Omissible<T>(Option<T>);
 
-impl<T> Default for Field<T> {
+impl<T> Default for Omissible<T> {
     fn default() -> Self {
         Self(None)
     }
 }
 
-impl<T> From<T> for Field<T> {
+impl<T> From<T> for Omissible<T> {
     fn from(value: T) -> Self {
         Self(Some(value))
     }
 }
 
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Field<T> {
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Omissible<T> {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         T::deserialize(from).map(Self::from)
     }
@@ -52,7 +52,7 @@ struct Due(&'static str, u32);
 
 impl Due {
     /// The field's value, or the default if this version does not have it.
-    fn take<T: Default>(&self, name: &str, field: Field<T>, is_due: bool) -> Result<T, String> {
+    fn take<T: Default>(&self, name: &str, field: Omissible<T>, is_due: bool) -> Result<T, String> {
         if field.0.is_some() != is_due {
             return Err(self.fault(name, is_due));
         }
@@ -68,14 +68,14 @@ impl Due {
 #[derive(Deserialize, Default)]
 #[serde(rename = "Entities", default, deny_unknown_fields)]
 pub struct AnyEntities {
-    alive: Field<Seq<Entity>>,
-    free: Field<Seq<Entity>>,
-    retired: Field<Seq<u32>>,
-    slots: Field<Seq<Run>>,
-    shapes: Field<Seq<u32>>,
-    open: Field<Seq<u32>>,
-    compaction: Field<Option<OldCompaction>>,
-    layout: Field<Seq<u32>>,
+    alive: Omissible<Seq<Entity>>,
+    free: Omissible<Seq<Entity>>,
+    retired: Omissible<Seq<u32>>,
+    slots: Omissible<Seq<Run>>,
+    shapes: Omissible<Seq<u32>>,
+    open: Omissible<Seq<u32>>,
+    compaction: Omissible<Option<OldCompaction>>,
+    layout: Omissible<Seq<u32>>,
 }
 
 impl AnyEntities {
@@ -131,14 +131,14 @@ impl AnyEntities {
 #[serde(rename = "Changes", deny_unknown_fields)]
 pub struct AnyChanges {
     clock: u64,
-    ticks: ReadTicks,
-    removals: ReadRemovals,
+    ticks: SavedTicks,
+    removals: SavedRemovals,
     #[serde(default)]
-    cursors: Field<Named<OldCursor>>,
+    cursors: Omissible<Named<OldCursor>>,
     #[serde(default)]
-    resources: Field<Named<u64>>,
+    resources: Omissible<Named<u64>>,
     #[serde(default)]
-    readers: Field<Seq<SavedReader>>,
+    readers: Omissible<Seq<SavedReader>>,
 }
 
 impl AnyChanges {

@@ -1,7 +1,7 @@
 //! The entities of version 1. Nothing had moved, so each slot's number is its index, and a slot that is not
 //! listed is free and has never been used.
 
-use super::Field;
+use super::Omissible;
 use crate::bits::BLOCK;
 use crate::entity::Entity;
 use crate::format::codec::Seq;
@@ -16,12 +16,12 @@ use serde::Deserialize;
 #[derive(Deserialize)]
 #[serde(rename = "Entities", deny_unknown_fields)]
 pub struct Version1 {
-    pub(super) alive: Field<Seq<Entity>>,
+    pub(super) alive: Omissible<Seq<Entity>>,
     /// The next id of each free slot that has been used.
-    pub(super) free: Field<Seq<Entity>>,
-    pub(super) retired: Field<Seq<u32>>,
-    pub(super) shapes: Field<Seq<u32>>,
-    pub(super) open: Field<Seq<u32>>,
+    pub(super) free: Omissible<Seq<Entity>>,
+    pub(super) retired: Omissible<Seq<u32>>,
+    pub(super) shapes: Omissible<Seq<u32>>,
+    pub(super) open: Omissible<Seq<u32>>,
 }
 
 /// Every slot of so many blocks, in order.

@@ -3,7 +3,7 @@
 
 #![allow(dead_code)]
 
-use super::Field;
+use super::Omissible;
 use crate::format::codec::{Named, Seq};
 use crate::format::save::entities::Run;
 use serde::Deserialize;
@@ -11,9 +11,9 @@ use serde::Deserialize;
 #[derive(Deserialize)]
 #[serde(rename = "Entities", deny_unknown_fields)]
 pub struct Version2 {
-    pub(super) slots: Field<Seq<Run>>,
-    pub(super) shapes: Field<Seq<u32>>,
-    pub(super) open: Field<Seq<u32>>,
+    pub(super) slots: Omissible<Seq<Run>>,
+    pub(super) shapes: Omissible<Seq<u32>>,
+    pub(super) open: Omissible<Seq<u32>>,
     compaction: Option<OldCompaction>,
 }
 

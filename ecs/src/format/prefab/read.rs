@@ -5,7 +5,7 @@ use crate::bits::BitSet;
 use crate::entity::Entity;
 use crate::format::Loader;
 use crate::format::codec::{
-    Each, Entries, Item, Kind, Label, Persistent, ReadValue, Reader, Record, Seq, Struct,
+    Each, Entries, Item, Kind, Label, Persistent, ReadStruct, ReadValue, Reader, Seq, Struct,
 };
 use crate::patch::{Lists, Prefab};
 use crate::raw::{Schema, rivals};
@@ -63,7 +63,7 @@ impl<W: Schema> Reading<W> {
     }
 }
 
-impl<'de, W: Persistent> Record<'de> for Reading<W> {
+impl<'de, W: Persistent> ReadStruct<'de> for Reading<W> {
     const STRUCT: Struct = PREFAB;
 
     fn field<D: Deserializer<'de>>(&mut self, name: &str, from: D) -> Result<(), D::Error> {
@@ -92,7 +92,7 @@ impl<'de, W: Persistent> Item<'de> for Reading<W> {
 
 struct OneEntity<'a, W>(&'a mut Reading<W>);
 
-impl<'de, W: Persistent> Record<'de> for OneEntity<'_, W> {
+impl<'de, W: Persistent> ReadStruct<'de> for OneEntity<'_, W> {
     const STRUCT: Struct = ENTITY;
     const OPTIONAL: bool = true;
 

@@ -4,7 +4,7 @@ use super::sections::{LOG, MAX_COUNT, SavedLog, VERSION, WORLD};
 
 use crate::entity::Entity;
 use crate::format::codec::{
-    Each, Entries, Item, Kind, Persistent, ReadRows, ReadValue, Reader, Record, Seq, Struct,
+    Each, Entries, Item, Kind, Persistent, ReadRows, ReadStruct, ReadValue, Reader, Seq, Struct,
 };
 use crate::format::old::{AnyChanges, AnyEntities};
 use crate::raw::{BEHIND_LIMIT, List, Schema, WorldState};
@@ -55,7 +55,7 @@ impl<W: Schema> Reading<W> {
     }
 }
 
-impl<'de, W: Persistent> Record<'de> for Reading<W> {
+impl<'de, W: Persistent> ReadStruct<'de> for Reading<W> {
     const STRUCT: Struct = WORLD;
 
     fn field<D: Deserializer<'de>>(&mut self, name: &str, from: D) -> Result<(), D::Error> {
@@ -139,7 +139,7 @@ impl<W: Schema> Events<'_, W> {
     }
 }
 
-impl<'de, W: Persistent> Record<'de> for Events<'_, W> {
+impl<'de, W: Persistent> ReadStruct<'de> for Events<'_, W> {
     const STRUCT: Struct = LOG;
 
     fn field<D: Deserializer<'de>>(&mut self, name: &str, from: D) -> Result<(), D::Error> {

@@ -45,7 +45,7 @@ pub struct SavedEntities<Slots = Seq<Run>, Shapes = Seq<u32>, Open = Seq<u32>, L
 /// The change state. It has none of the user's types, so any format can read past a part of it.
 #[derive(Serialize, Deserialize, Default)]
 #[serde(rename = "Changes", deny_unknown_fields)]
-pub struct SavedChanges<Ticks = ReadTicks, Removals = ReadRemovals> {
+pub struct SavedChanges<Ticks = SavedTicks, Removals = SavedRemovals> {
     pub clock: u64,
     pub ticks: Ticks,
     pub removals: Removals,
@@ -54,8 +54,8 @@ pub struct SavedChanges<Ticks = ReadTicks, Removals = ReadRemovals> {
     pub readers: Seq<SavedReader>,
 }
 
-pub type ReadTicks = Named<Seq<Times>>;
-pub type ReadRemovals = Named<SavedLog<Seq<Entity>>>;
+pub type SavedTicks = Named<Seq<Times>>;
+pub type SavedRemovals = Named<SavedLog<Seq<Entity>>>;
 
 /// When an entity's component was added, and when it was last written.
 pub type Times = (Entity, u64, u64);

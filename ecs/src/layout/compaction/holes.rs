@@ -1,7 +1,7 @@
 //! Filling the holes in each shape's blocks, until all are full but one, which has no gap.
 //!
 //! No journal records holes, as that would slow every despawn. Instead the free lanes of the open
-//! blocks are noted, and watched for [`PERIOD`] calls. Those that no spawn takes have lasted.
+//! blocks are noted, and watched for [`PERIOD`] calls. Those that no spawn takes have stayed.
 
 use super::{PERIOD, Pass};
 use crate::bits::{BLOCK, BitSet, Ones, bit};
@@ -47,7 +47,7 @@ impl Pass<'_> {
             trend.note(now > before);
         }
         trend.update();
-        now < before && trend.lasts()
+        now < before && trend.is_steady()
     }
 
     /// The free lanes of a block that are above all its entities.
@@ -82,7 +82,7 @@ impl Pass<'_> {
         (self.memory.watched, self.memory.watched_for) = (watched, 0);
     }
 
-    /// Fills the blocks whose holes have lasted, shape by shape.
+    /// Fills the blocks whose holes have stayed, shape by shape.
     fn fill_watched(&mut self) {
         let mut watched = mem::take(&mut self.memory.watched);
         watched.retain(|&(block, _)| self.entities.alive(block as usize) != 0);

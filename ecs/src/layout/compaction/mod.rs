@@ -1,7 +1,7 @@
 //! Moving entities so that those with the same components fill whole blocks.
 //!
 //! A move is wasted if the change that caused it is soon undone, as when a status comes and goes or
-//! a spawn fills a hole. So there is one rule: **a change counts once it has lasted for [`PERIOD`]
+//! a spawn fills a hole. So there is one rule: **a change counts once it has stood for [`PERIOD`]
 //! calls, or at once if changes of its kind have all been going one way** (see [`Trend`]).
 //!
 //! One call has three steps:
@@ -174,7 +174,7 @@ impl Pass<'_> {
         let at_rest = self.changing.is_empty()
             && !self.allocator.disturbed
             && self.allocator.unsorted.len() == 0;
-        // While the world goes on changing, an order would not last.
+        // While the world goes on changing, an order would not hold.
         let share = if at_rest { 16 } else { 2 };
         for column in 0..self.columns.count() {
             if self.budget != 0 {

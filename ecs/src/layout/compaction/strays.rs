@@ -62,7 +62,8 @@ impl Pass<'_> {
             let mut due = self.allocator.unsorted.word(word) & turn;
             for &column in &self.changing {
                 let Some(journal) = self.columns.journal(column) else { continue };
-                due |= journal.blocks().word(word) & if journal.trend.lasts() { !0 } else { turn };
+                due |=
+                    journal.blocks().word(word) & if journal.trend.is_steady() { !0 } else { turn };
             }
             for i in Ones(due) {
                 if self.budget == 0 {
@@ -78,7 +79,7 @@ impl Pass<'_> {
         let mut again = self.classify(block, all_count, classes);
         for &column in &self.changing {
             if let Some(journal) = self.columns.journal_mut(column)
-                && (has_turn || journal.trend.lasts())
+                && (has_turn || journal.trend.is_steady())
             {
                 journal.clear_block(block);
             }
@@ -113,7 +114,7 @@ impl Pass<'_> {
             };
             let mut mask = columns.mask(column, block);
             let recent = journal.recent(block) & alive;
-            if recent != 0 && !all_count && !journal.trend.lasts() {
+            if recent != 0 && !all_count && !journal.trend.is_steady() {
                 let (with, without) = (mask & !recent, alive & !mask & !recent);
                 let usual =
                     if with.count_ones() > without.count_ones() { with | recent } else { with };

@@ -3,7 +3,7 @@
 //! All that can fail is checked first. Then come the despawns and the removals, each with its hooks;
 //! then the new entities, values and links; then the hooks for inserts; and the resources last.
 
-use super::{Changes, Delta, Summary};
+use super::{ColumnChanges, Delta, Summary};
 use crate::entity::{Entity, Slot};
 use crate::patch::{EntityMap, Lists};
 use crate::raw::{List, Schema, WorldState};
@@ -163,7 +163,7 @@ impl Summary {
             Ok(Target::New(place as u32))
         };
         self.disabled.iter().chain(&self.enabled).try_for_each(|&id| target(id).map(drop))?;
-        let check = |changes: &Changes| {
+        let check = |changes: &ColumnChanges| {
             let survivors =
                 changes.removed.iter().filter(|id| self.despawned.binary_search(id).is_err());
             survivors.copied().try_for_each(|id| target(id).map(drop))?;
@@ -207,7 +207,7 @@ impl Summary {
     /// All the hooks run first, so that each sees its entity whole.
     fn remove<W: Schema>(&self, state: &mut WorldState<W>, ids: &EntityMap) {
         let (mut removals, mut due) = (Vec::new(), state.no_hooks());
-        for &Changes { column, ref removed, .. } in &self.columns {
+        for &ColumnChanges { column, ref removed, .. } in &self.columns {
             for slot in removed.iter().filter_map(|&id| state.entities.slot(ids.get(id)?).ok()) {
                 state.list_hook(&mut due, Hook::Remove, slot, column);
                 removals.push((slot, column));
@@ -251,7 +251,7 @@ impl Summary {
         spawned: &[Slot],
     ) -> Vec<DueHook> {
         let (mut due, unlisted) = (state.no_hooks(), |column| self.column(column).is_none());
-        for (changes @ &Changes { column, .. }, targets) in self.columns.iter().zip(targets) {
+        for (changes @ &ColumnChanges { column, .. }, targets) in self.columns.iter().zip(targets) {
             if is_link::<W>(changes) || !W::ENTRIES[column].behaviour.has_lifecycle() {
                 continue;
             }
@@ -268,7 +268,7 @@ impl Summary {
     }
 }
 
-fn is_link<W: Schema>(changes: &Changes) -> bool {
+fn is_link<W: Schema>(changes: &ColumnChanges) -> bool {
     W::ENTRIES[changes.column].behaviour.is_link()
 }
 
@@ -316,7 +316,7 @@ fn put<W: Movable>(
 fn edit_links<W: Movable>(
     state: &mut WorldState<W>,
     ids: &EntityMap,
-    changes: &Changes,
+    changes: &ColumnChanges,
     targets: &[Target],
     spawned: &[Slot],
 ) {

@@ -1,7 +1,7 @@
 //! From two worlds to a delta.
 
 use super::pairing::Pairing;
-use super::{Changes, Delta, Summary};
+use super::{ColumnChanges, Delta, Summary};
 use crate::bits::BitSet;
 use crate::entity::{Entity, Slot};
 use crate::patch::Lists;
@@ -95,7 +95,7 @@ fn entities<W: Schema>(pairing: &Pairing<'_, W>) -> Summary {
 
 /// What the components that have been inserted require, to any depth. If a delta lists one of those,
 /// it says who has it, and applying the delta must not insert it for anyone else.
-fn required_by<W: Schema>(columns: &[Changes]) -> BitSet {
+fn required_by<W: Schema>(columns: &[ColumnChanges]) -> BitSet {
     let mut required = BitSet::EMPTY;
     let mut pending =
         Vec::from_iter(columns.iter().filter(|c| !c.changed.is_empty()).map(|c| c.column));
@@ -146,7 +146,7 @@ impl<W: Schema> Comparison<'_, W> {
         let slots = Vec::from_iter(masks.flat_map(|(block, mask)| Slot::each(block, mask)));
         let changed = slots.iter().map(|&slot| now.entities.id(slot)).collect();
         let removed = removed.into_iter().map(|slot| earlier.entities.id(slot)).collect();
-        columns.insert(place, Changes { column, changed, removed, edits: Vec::new() });
+        columns.insert(place, ColumnChanges { column, changed, removed, edits: Vec::new() });
         slots
     }
 

@@ -54,12 +54,12 @@ pub(crate) struct Summary {
     pub disabled: Vec<Entity>,
     pub enabled: Vec<Entity>,
     /// By ascending number. One without changes is here only if another that has some requires it.
-    pub columns: Vec<Changes>,
+    pub columns: Vec<ColumnChanges>,
 }
 
 /// What has happened to one component. No id is in its lists twice.
 #[derive(Clone, Default)]
-pub(crate) struct Changes {
+pub(crate) struct ColumnChanges {
     pub column: usize,
     /// For a component that links, the entities that have gained it.
     pub changed: Vec<Entity>,
@@ -67,14 +67,14 @@ pub(crate) struct Changes {
     pub edits: Vec<LinkEdit>,
 }
 
-impl Changes {
+impl ColumnChanges {
     fn is_empty(&self) -> bool {
         self.changed.is_empty() && self.removed.is_empty() && self.edits.is_empty()
     }
 }
 
 impl Summary {
-    pub fn column(&self, column: usize) -> Option<&Changes> {
+    pub fn column(&self, column: usize) -> Option<&ColumnChanges> {
         let place = self.columns.binary_search_by_key(&column, |changes| changes.column).ok()?;
         Some(&self.columns[place])
     }
@@ -159,7 +159,7 @@ impl<W: Schema> Delta<W> {
     pub fn is_empty(&self) -> bool {
         let Summary { spawned, despawned, disabled, enabled, columns } = &self.summary;
         [spawned, despawned, disabled, enabled].iter().all(|ids| ids.is_empty())
-            && columns.iter().all(Changes::is_empty)
+            && columns.iter().all(ColumnChanges::is_empty)
             && self.resources().next().is_none()
     }
 
@@ -186,7 +186,7 @@ impl<W: Schema> fmt::Debug for Delta<W> {
         let mut fields = f.debug_struct("Delta");
         fields.field("spawned", spawned).field("despawned", despawned);
         fields.field("disabled", disabled).field("enabled", enabled);
-        for Changes { column, changed, removed, edits } in columns {
+        for ColumnChanges { column, changed, removed, edits } in columns {
             fields.field(
                 W::ENTRIES[*column].name,
                 &format_args!("changed {changed:?}, removed {removed:?}, links {edits:?}"),

@@ -2,7 +2,7 @@
 
 use super::{Links, Prefab, by_row};
 use crate::patch::Lists;
-use crate::patch::lists::Listed;
+use crate::patch::lists::RowValues;
 use crate::raw::Schema;
 use crate::snapshot::{Cloneable, Comparable};
 use alloc::vec::Vec;
@@ -33,9 +33,9 @@ impl<W: Cloneable> Clone for Prefab<W> {
 /// must derive `PartialEq`.
 impl<W: Comparable> PartialEq for Prefab<W> {
     fn eq(&self, other: &Self) -> bool {
-        let same = |(Listed { values: a, rows }, Listed { values: b, rows: theirs }): (
-            &Listed<W>,
-            &Listed<W>,
+        let same = |(RowValues { values: a, rows }, RowValues { values: b, rows: theirs }): (
+            &RowValues<W>,
+            &RowValues<W>,
         )| {
             let equal = W::COMPARERS[a.entry()].expect("it is not transient");
             (a.entry(), rows) == (b.entry(), theirs)

@@ -145,11 +145,11 @@ impl AnyColumn<'_> {
         if source.fns.is_bitwise() {
             return pages.for_each_span(&mut clone);
         }
-        let spans = pages.from.blocks().flat_map(|(block, row)| {
-            let start = pages.to.row(block).start;
-            Runs(row.mask).map(move |(lane, len)| Span {
+        let spans = pages.from.blocks().flat_map(|(block, header)| {
+            let start = pages.to.header(block).start;
+            Runs(header.mask).map(move |(lane, len)| Span {
                 to: start + lane,
-                from: row.start + lane,
+                from: header.start + lane,
                 len,
             })
         });
@@ -165,23 +165,23 @@ impl AnyColumn<'_> {
         let theirs = &source.directory.presence;
         for word in 0..presence.words_in_use() {
             for block in Ones(presence.summary(word)).map(|i| word * BLOCK + i) {
-                let row = presence.row(block);
-                let lost = row.mask & !theirs.row(block).mask;
+                let header = presence.header(block);
+                let lost = header.mask & !theirs.header(block).mask;
                 presence.forget(block, lost);
                 // SAFETY: those lanes held values, which `presence` no longer names.
-                unsafe { self.drop_lanes(row.start, lost) };
+                unsafe { self.drop_lanes(header.start, lost) };
             }
         }
         self.cover_exactly(presence.pages().max(theirs.pages() - theirs.spare_pages()));
 
-        for (block, row) in theirs.blocks() {
-            let (start, kept) = match presence.add(block, row.mask) {
+        for (block, header) in theirs.blocks() {
+            let (start, kept) = match presence.add(block, header.mask) {
                 Some(ours) => (ours.start, ours.mask),
-                None => (presence.open(block, row.mask), 0),
+                None => (presence.open(block, header.mask), 0),
             };
-            for (assign, lanes) in [(true, kept), (false, row.mask & !kept)] {
+            for (assign, lanes) in [(true, kept), (false, header.mask & !kept)] {
                 for (lane, len) in Runs(lanes) {
-                    let span = Span { to: start + lane, from: row.start + lane, len };
+                    let span = Span { to: start + lane, from: header.start + lane, len };
                     // SAFETY: the source has these lanes, and this column has exactly the kept ones.
                     // `open` takes a spare page while there is one, so the page is within the room
                     // that was made above.
@@ -206,10 +206,10 @@ impl Pages<'_> {
         if self.alike {
             return visit(Span { to: 0, from: 0, len: self.to.pages() * BLOCK });
         }
-        let start = |block| self.to.row(block).start;
+        let start = |block| self.to.header(block).start;
         let blocks = self.from.blocks();
         join(
-            blocks.map(|(block, row)| Span { to: start(block), from: row.start, len: BLOCK }),
+            blocks.map(|(block, header)| Span { to: start(block), from: header.start, len: BLOCK }),
             visit,
         );
     }

@@ -106,12 +106,12 @@ impl Directory {
     /// The lanes of a block that have a value.
     #[inline(always)]
     pub fn mask(&self, block: usize) -> u64 {
-        self.presence.row(block).mask
+        self.presence.header(block).mask
     }
 
     /// The blocks that have a value, in ascending order, with their masks.
     pub fn masks(&self) -> impl Iterator<Item = (usize, u64)> {
-        self.presence.blocks().map(|(block, row)| (block, row.mask))
+        self.presence.blocks().map(|(block, header)| (block, header.mask))
     }
 
     pub fn len(&self) -> usize {

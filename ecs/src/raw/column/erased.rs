@@ -69,9 +69,9 @@ impl<'a> AnyColumn<'a> {
             // SAFETY: the first `len` places held values, which the directory no longer names.
             unsafe { self.field.value.drop(directory.first, len) };
         } else if self.field.value.needs_drop() {
-            for (_, row) in presence.blocks() {
+            for (_, header) in presence.blocks() {
                 // SAFETY: these positions held values, which the directory no longer names.
-                unsafe { self.drop_lanes(row.start, row.mask) };
+                unsafe { self.drop_lanes(header.start, header.mask) };
             }
         }
         presence.clear();

@@ -13,7 +13,7 @@
 //! [`ColumnMut`] only give bytes their type, and the work is done on bytes.
 //!
 //! Whatever changes one block asks for it in one place: its values in [`Directory::page_mut`], and its
-//! mask in `Presence::row_mut`. Only what replaces or rearranges the whole column does not.
+//! mask in `Presence::header_mut`. Only what replaces or rearranges the whole column does not.
 
 mod copy;
 mod directory;
@@ -31,7 +31,7 @@ pub use directory::Directory;
 pub use erased::AnyColumn;
 pub use memory::Column;
 pub(super) use memory::ColumnType;
-pub(super) use presence::Row;
+pub(super) use presence::Header;
 pub use read::ColumnRef;
 pub(super) use read::Page;
 pub(super) use ticks::Ticks;

@@ -6,20 +6,20 @@ use alloc::vec::Vec;
 
 /// What a column has in one block.
 #[derive(Clone, Copy)]
-pub struct Row {
+pub struct Header {
     /// The lanes that have a value.
     pub mask: u64,
     /// The position of the page's first lane. It means nothing while `mask` is zero.
     pub start: usize,
 }
 
-impl Row {
+impl Header {
     const EMPTY: Self = Self { mask: 0, start: 0 };
 
-    /// A block's row. A table need not reach the blocks that have no value.
+    /// A block's header. A table need not reach the blocks that have no value.
     #[inline(always)]
-    pub fn of(rows: &[Row], block: usize) -> Row {
-        if block < rows.len() { rows[block] } else { Row::EMPTY }
+    pub fn of(headers: &[Header], block: usize) -> Header {
+        if block < headers.len() { headers[block] } else { Header::EMPTY }
     }
 }
 
@@ -29,7 +29,7 @@ impl Row {
 /// below [`pages`](Self::pages). And a block is in the summary exactly if it has a value.
 pub struct Presence {
     /// One for each block. There are 64 for each word of `summary`.
-    rows: Vec<Row>,
+    headers: Vec<Header>,
     summary: Vec<u64>,
     /// The pages that no block has. The lowest goes first, which keeps iteration sequential.
     spare: BitSet,
@@ -40,17 +40,22 @@ pub struct Presence {
 }
 
 impl Presence {
-    pub const EMPTY: Self =
-        Self { rows: Vec::new(), summary: Vec::new(), spare: BitSet::EMPTY, pages: 0, disorder: 0 };
+    pub const EMPTY: Self = Self {
+        headers: Vec::new(),
+        summary: Vec::new(),
+        spare: BitSet::EMPTY,
+        pages: 0,
+        disorder: 0,
+    };
 
     #[inline(always)]
-    pub fn rows(&self) -> &[Row] {
-        self.rows.as_slice()
+    pub fn headers(&self) -> &[Header] {
+        self.headers.as_slice()
     }
 
     #[inline(always)]
-    pub fn row(&self, block: usize) -> Row {
-        Row::of(self.rows(), block)
+    pub fn header(&self, block: usize) -> Header {
+        Header::of(self.headers(), block)
     }
 
     /// A bit for each of the 64 blocks from `word * 64` that has a value.
@@ -63,10 +68,10 @@ impl Presence {
     /// The position of the slot's value.
     #[inline(always)]
     pub fn position(&self, slot: Slot) -> Option<usize> {
-        let (rows, block) = (self.rows(), slot.block());
-        if block < rows.len() && rows[block].mask >> slot.lane() & 1 != 0 {
+        let (headers, block) = (self.headers(), slot.block());
+        if block < headers.len() && headers[block].mask >> slot.lane() & 1 != 0 {
             // The same as `+`, which the optimiser would split into two multiplications.
-            return Some(rows[block].start | slot.lane());
+            return Some(headers[block].start | slot.lane());
         }
         None
     }
@@ -82,14 +87,14 @@ impl Presence {
     }
 
     /// The blocks that have a value, in ascending order.
-    pub fn blocks(&self) -> impl Iterator<Item = (usize, Row)> {
-        ones(&self.summary).map(|block| (block, self.rows[block]))
+    pub fn blocks(&self) -> impl Iterator<Item = (usize, Header)> {
+        ones(&self.summary).map(|block| (block, self.headers[block]))
     }
 
     /// The first slot from `slot` on that has a value.
     #[inline]
     pub fn next_from(&self, slot: Slot) -> Option<Slot> {
-        match Ones(self.row(slot.block()).mask & !(slot.bit() - 1)).next() {
+        match Ones(self.header(slot.block()).mask & !(slot.bit() - 1)).next() {
             Some(lane) => Some(Slot::new(slot.block(), lane)),
             None => self.first_from_block(slot.block() + 1),
         }
@@ -101,22 +106,22 @@ impl Presence {
             Some(i) => word * BLOCK + i,
             None => (word + 1) * BLOCK + ones(self.summary.get(word + 1..)?).next()?,
         };
-        Some(Slot::new(block, self.rows[block].mask.trailing_zeros() as usize))
+        Some(Slot::new(block, self.headers[block].mask.trailing_zeros() as usize))
     }
 
-    /// A block's row, if the table reaches it. Every change to the mask of a block begins here.
+    /// A block's header, if the table reaches it. Every change to the mask of a block begins here.
     #[inline(always)]
-    fn row_mut(&mut self, block: usize) -> Option<&mut Row> {
-        self.rows.as_mut_slice().get_mut(block)
+    fn header_mut(&mut self, block: usize) -> Option<&mut Header> {
+        self.headers.as_mut_slice().get_mut(block)
     }
 
-    /// Adds `mask` to a block and returns its row as it was, or does nothing if it has no page.
+    /// Adds `mask` to a block and returns its header as it was, or does nothing if it has no page.
     #[inline(always)]
-    pub fn add(&mut self, block: usize, mask: u64) -> Option<Row> {
-        match self.row_mut(block) {
-            Some(row) if row.mask != 0 => {
-                let before = *row;
-                row.mask |= mask;
+    pub fn add(&mut self, block: usize, mask: u64) -> Option<Header> {
+        match self.header_mut(block) {
+            Some(header) if header.mask != 0 => {
+                let before = *header;
+                header.mask |= mask;
                 Some(before)
             }
             _ => None,
@@ -126,7 +131,7 @@ impl Presence {
     /// Adds those of `next` that directly follow `first` in its block and are not present. Returns how many.
     #[inline]
     pub fn add_neighbours(&mut self, first: Slot, next: &[Slot]) -> usize {
-        let room = (!self.row(first.block()).mask >> first.lane() >> 1).trailing_ones() as usize;
+        let room = (!self.header(first.block()).mask >> first.lane() >> 1).trailing_ones() as usize;
         let follows = |&(i, slot): &(usize, &Slot)| slot.number() == first.number() + 1 + i;
         let count = next.iter().take(room).enumerate().take_while(follows).count();
         self.add(first.block(), ((1 << count) - 1) << first.lane() << 1).map_or(0, |_| count)
@@ -142,16 +147,17 @@ impl Presence {
     #[inline]
     pub fn open(&mut self, block: usize, mask: u64) -> usize {
         assert!(mask != 0);
-        if block >= self.rows.len() {
+        if block >= self.headers.len() {
             self.extend_to(block);
         }
         let page = self.spare.pop_first().unwrap_or(self.pages);
         let is_highest =
-            self.summary[block / BLOCK] < bit(block) && block + BLOCK >= self.rows.len();
+            self.summary[block / BLOCK] < bit(block) && block + BLOCK >= self.headers.len();
         self.disorder += usize::from(page < self.pages || !is_highest);
         self.pages = self.pages.max(page + 1);
         self.summary[block / BLOCK] |= bit(block);
-        *self.row_mut(block).expect("the table reaches it") = Row { mask, start: page * BLOCK };
+        *self.header_mut(block).expect("the table reaches it") =
+            Header { mask, start: page * BLOCK };
         page * BLOCK
     }
 
@@ -160,20 +166,20 @@ impl Presence {
         // A sparse index keeps the number of a slot in a `u32`.
         assert!(block <= u32::MAX as usize / BLOCK);
         let words = block / BLOCK + 1;
-        self.rows.resize(words * BLOCK, Row::EMPTY);
+        self.headers.resize(words * BLOCK, Header::EMPTY);
         self.summary.resize(words, 0);
     }
 
     /// Takes a slot out, and returns the position that it had.
     #[inline(always)]
     pub fn remove(&mut self, slot: Slot) -> Option<usize> {
-        let row = self.row_mut(slot.block())?;
-        if row.mask & slot.bit() == 0 {
+        let header = self.header_mut(slot.block())?;
+        if header.mask & slot.bit() == 0 {
             return None;
         }
-        row.mask &= !slot.bit();
-        let start = row.start;
-        if row.mask == 0 {
+        header.mask &= !slot.bit();
+        let start = header.start;
+        if header.mask == 0 {
             self.close(slot.block(), start);
         }
         Some(start | slot.lane())
@@ -182,10 +188,10 @@ impl Presence {
     /// Takes the lanes of `mask` out of a block, without a branch on whether they were there.
     #[inline(always)]
     pub fn forget(&mut self, block: usize, mask: u64) {
-        if let Some(row) = self.row_mut(block) {
-            let before = *row;
-            row.mask &= !mask;
-            if row.mask == 0 && before.mask != 0 {
+        if let Some(header) = self.header_mut(block) {
+            let before = *header;
+            header.mask &= !mask;
+            if header.mask == 0 && before.mask != 0 {
                 self.close(block, before.start);
             }
         }
@@ -199,7 +205,7 @@ impl Presence {
     }
 
     pub fn clear(&mut self) {
-        self.rows.clear();
+        self.headers.clear();
         self.summary.clear();
         self.spare.clear();
         (self.pages, self.disorder) = (0, 0);
@@ -208,7 +214,7 @@ impl Presence {
     /// Makes room for `blocks` blocks in all.
     pub fn try_reserve(&mut self, blocks: usize) -> Result<(), TryReserveError> {
         let words = blocks.div_ceil(BLOCK);
-        try_reserve_total(&mut self.rows, words * BLOCK)?;
+        try_reserve_total(&mut self.headers, words * BLOCK)?;
         try_reserve_total(&mut self.summary, words)
     }
 
@@ -216,10 +222,10 @@ impl Presence {
     /// different pages that change places. Stops after `limit` of those, and returns how many.
     pub fn sort_pages(&mut self, limit: usize, swap: &mut dyn FnMut(usize, usize)) -> usize {
         let mut owners = alloc::vec![None; self.pages];
-        self.blocks().for_each(|(block, row)| owners[row.start / BLOCK] = Some(block as u32));
+        self.blocks().for_each(|(block, header)| owners[header.start / BLOCK] = Some(block as u32));
         let mut swaps = 0;
         for (page, block) in ones(&self.summary).enumerate() {
-            let old = self.rows[block].start / BLOCK;
+            let old = self.headers[block].start / BLOCK;
             if old == page {
                 continue;
             } else if swaps == limit {
@@ -227,10 +233,10 @@ impl Presence {
             }
             swaps += 1;
             swap(old * BLOCK, page * BLOCK);
-            self.rows[block].start = page * BLOCK;
+            self.headers[block].start = page * BLOCK;
             owners[old] = owners[page];
             if let Some(displaced) = owners[old] {
-                self.rows[displaced as usize].start = old * BLOCK;
+                self.headers[displaced as usize].start = old * BLOCK;
             } else {
                 self.spare.remove(page);
                 self.spare.insert(old);
@@ -243,7 +249,7 @@ impl Presence {
     /// Gives the blocks the first pages, in order, with no regard for what those hold.
     pub fn renumber_pages(&mut self) {
         for (page, block) in ones(&self.summary).enumerate() {
-            self.rows[block].start = page * BLOCK;
+            self.headers[block].start = page * BLOCK;
         }
         self.drop_spare_pages();
     }
@@ -263,8 +269,8 @@ impl Presence {
         let words = self.words_in_use();
         self.summary.truncate(words);
         self.summary.shrink_to_fit();
-        self.rows.truncate(words * BLOCK);
-        self.rows.shrink_to_fit();
+        self.headers.truncate(words * BLOCK);
+        self.headers.shrink_to_fit();
     }
 
     /// How many words of the summary it takes to reach the last block with a value.
@@ -275,13 +281,13 @@ impl Presence {
     /// Takes on the source's masks and its pages.
     pub fn copy_from(&mut self, source: &Self) {
         let words = source.words_in_use();
-        source.rows[..words * BLOCK].clone_into(&mut self.rows);
+        source.headers[..words * BLOCK].clone_into(&mut self.headers);
         source.summary[..words].clone_into(&mut self.summary);
         self.spare.copy_from(&source.spare);
         (self.pages, self.disorder) = (source.pages, source.disorder);
     }
 
     pub fn heap_bytes(&self) -> usize {
-        heap_bytes(&self.rows) + heap_bytes(&self.summary) + self.spare.heap_bytes()
+        heap_bytes(&self.headers) + heap_bytes(&self.summary) + self.spare.heap_bytes()
     }
 }

@@ -68,7 +68,8 @@ pub struct ColumnRef<'w, T> {
     /// That of a column of `T`.
     directory: &'w Directory,
     pub entities: &'w EntityTable,
-    column: PhantomData<&'w Column<T>>,
+    /// It is invariant in `T`, since a subtype may be declared with another storage or another key.
+    column: PhantomData<(&'w Column<T>, fn(T) -> T)>,
 }
 
 impl<T> Clone for ColumnRef<'_, T> {
@@ -110,12 +111,12 @@ impl<'w, T: Component> ColumnRef<'w, T> {
     /// The values of a block, if the column is dense and has all 64.
     #[inline]
     pub fn page(self, block: usize) -> Option<&'w [T; BLOCK]> {
-        let row = self.directory.presence.row(block);
-        if T::ColumnStorage::SPARSE || row.mask != !0 {
+        let header = self.directory.presence.header(block);
+        if T::ColumnStorage::SPARSE || header.mask != !0 {
             return None;
         }
         // SAFETY: the directory names every place of the page, which nothing writes for `'w`.
-        Some(unsafe { &*self.directory.page(&Column::<T>::TYPE, row.start).first.cast() })
+        Some(unsafe { &*self.directory.page(&Column::<T>::TYPE, header.start).first.cast() })
     }
 
     #[inline(always)]

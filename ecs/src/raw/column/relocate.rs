@@ -34,8 +34,8 @@ impl AnyColumn<'_> {
         for &(from, to) in moves {
             let Some(source) = self.directory.presence.position(from) else { continue };
             let start = match self.directory.presence.add(to.block(), to.bit()) {
-                Some(row) if row.mask & to.bit() != 0 => panic!("the slot is taken"),
-                Some(row) => row.start,
+                Some(header) if header.mask & to.bit() != 0 => panic!("the slot is taken"),
+                Some(header) => header.start,
                 None => {
                     self.grow_gently();
                     self.reborrow().open(to, entities, true)

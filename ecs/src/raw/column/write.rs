@@ -38,7 +38,8 @@ impl Writer<'_> {
     /// - Before anything else, the caller moves out any old value, and moves in the new one.
     #[cfg_attr(not(debug_assertions), inline(always))]
     unsafe fn claim(&mut self, of: &ColumnType, slot: Slot) -> (*mut u8, bool) {
-        // The slot must not be left present without its value, so whatever can fail comes first.
+        // The slot must not be left present without its value, so whatever can fail comes first. The indexing
+        // that follows cannot, as `open` keeps the ticks and their bounds as long as the pages.
         if let Some(rivals) = self.rivals {
             // SAFETY: they were made for this column, and are ours alone.
             unsafe { rivals.evict(self.column.field, self.entities, slot) };
@@ -51,7 +52,7 @@ impl Writer<'_> {
 
         let (start, replacing) = match self.column.directory.presence.add(slot.block(), slot.bit())
         {
-            Some(row) => (row.start, row.mask & slot.bit() != 0),
+            Some(header) => (header.start, header.mask & slot.bit() != 0),
             None => {
                 cpu::cold();
                 (self.column.reborrow().open(slot, self.entities, self.alone), false)
@@ -180,19 +181,21 @@ impl Writer<'_> {
             // The new slots of a plain column that lie side by side are written together.
             let mut count = 1;
             // SAFETY: the deque has a value for each slot. Each is moved in directly after its place has
-            // been claimed or added. Only the first place can hold an old value, which goes to the deque.
+            // been claimed or added. Only the first place can hold an old value. If anything needs that, it goes to the deque.
             unsafe {
                 let (to, replacing) = self.claim(of, slot);
-                if replacing {
+                if replacing && (of.index.is_some() || self.column.field.value.needs_drop()) {
                     swap_bytes(to, values.at(0), of.size);
                     self.reindex(slot, values.at(0), to);
                     values.drop_front(1);
                 } else {
-                    if of.is_plain() && self.rivals.is_none() && !self.journaled {
+                    if !replacing && of.is_plain() && self.rivals.is_none() && !self.journaled {
                         count += self.column.directory.presence.add_neighbours(slot, &slots[1..]);
                     }
                     ptr::copy_nonoverlapping(values.release_front(count), to, count * of.size);
-                    self.note(slot, true);
+                    if !replacing {
+                        self.note(slot, true);
+                    }
                     self.reindex(slot, ptr::null(), to);
                 }
             }

@@ -187,13 +187,13 @@ impl<T> Select for Read<T> {
 
     #[inline(always)]
     fn mask(&self, block: usize) -> u64 {
-        self.0.rows.get(block).mask
+        self.0.headers.get(block).mask
     }
 
     #[inline(always)]
     unsafe fn candidate_mask(&self, block: usize) -> u64 {
         // SAFETY: the block is in the column's summary, so it has a value.
-        unsafe { self.0.rows.occupied(block).mask }
+        unsafe { self.0.headers.occupied(block).mask }
     }
 }
 
@@ -215,7 +215,7 @@ impl<T: Component> Fetch for Read<T> {
         self.0
             .directory
             .get()
-            .page(&Column::<T>::TYPE, unsafe { self.0.rows.occupied(block) }.start)
+            .page(&Column::<T>::TYPE, unsafe { self.0.headers.occupied(block) }.start)
     }
 
     #[inline(always)]
@@ -273,13 +273,13 @@ impl<T> Select for Write<T> {
 
     #[inline(always)]
     fn mask(&self, block: usize) -> u64 {
-        self.of.rows.get(block).mask
+        self.of.headers.get(block).mask
     }
 
     #[inline(always)]
     unsafe fn candidate_mask(&self, block: usize) -> u64 {
         // SAFETY: the block is in the column's summary, so it has a value.
-        unsafe { self.of.rows.occupied(block).mask }
+        unsafe { self.of.headers.occupied(block).mask }
     }
 }
 
@@ -299,7 +299,7 @@ impl<T: Component> Fetch for Write<T> {
     #[inline(always)]
     unsafe fn page(&self, block: usize) -> Self::Page {
         // SAFETY: this term matches a block, or has it in its summary, only if it has a value.
-        let start = unsafe { self.of.rows.occupied(block) }.start;
+        let start = unsafe { self.of.headers.occupied(block) }.start;
         self.of.directory.get().page_mut(&Column::<T>::TYPE, block, start, self.now)
     }
 

@@ -3,7 +3,7 @@
 use crate::access::types::{First, Found, Maybe, Nothing};
 use crate::bits::{BLOCK, Ones};
 use crate::entity::{Disabled, Slot};
-use crate::raw::column::{Directory, Row};
+use crate::raw::column::{Directory, Header};
 use crate::raw::sealed::Sealed;
 use core::marker::PhantomData;
 use core::ptr::NonNull;
@@ -38,12 +38,12 @@ impl<T: ?Sized> Clone for Ref<T> {
 
 impl<T: ?Sized> Copy for Ref<T> {}
 
-/// A column's directory, and its table of rows. Held apart, the table's address stays in a register
+/// A column's directory, and its table of headers. Held apart, the table's address stays in a register
 /// while a loop writes to components.
 #[derive(Clone, Copy)]
 pub(super) struct ColumnPtr {
     pub directory: Ref<Directory>,
-    pub rows: RowTable,
+    pub headers: RowTable,
 }
 
 impl ColumnPtr {
@@ -51,9 +51,9 @@ impl ColumnPtr {
     /// As for [`Ref::new`].
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn new(directory: &Directory) -> Self {
-        let rows = directory.presence().rows();
-        // SAFETY: the caller promises it for the column, and its rows stay while it is borrowed.
-        unsafe { Self { directory: Ref::new(directory), rows: RowTable(Ref::new(rows)) } }
+        let headers = directory.presence().headers();
+        // SAFETY: the caller promises it for the column, and its headers stay while it is borrowed.
+        unsafe { Self { directory: Ref::new(directory), headers: RowTable(Ref::new(headers)) } }
     }
 
     #[inline(always)]
@@ -63,12 +63,12 @@ impl ColumnPtr {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct RowTable(Ref<[Row]>);
+pub(super) struct RowTable(Ref<[Header]>);
 
 impl RowTable {
     #[inline(always)]
-    pub fn get(self, block: usize) -> Row {
-        Row::of(self.0.get(), block)
+    pub fn get(self, block: usize) -> Header {
+        Header::of(self.0.get(), block)
     }
 
     /// [`get`](Self::get) without its test, which a query would pay for in every block.
@@ -76,7 +76,7 @@ impl RowTable {
     /// # Safety
     /// The block has a value.
     #[inline(always)]
-    pub unsafe fn occupied(self, block: usize) -> Row {
+    pub unsafe fn occupied(self, block: usize) -> Header {
         // SAFETY: the table reaches every block that has a value.
         unsafe { *self.0.get().as_ptr().add(block) }
     }
@@ -238,7 +238,7 @@ impl<T, const PRESENT: bool> Select for Having<T, PRESENT> {
 
     #[inline(always)]
     fn mask(&self, block: usize) -> u64 {
-        let mask = self.0.rows.get(block).mask;
+        let mask = self.0.headers.get(block).mask;
         if PRESENT { mask } else { !mask }
     }
 }
@@ -298,7 +298,7 @@ impl<T, Name, const ADDED: bool> Select for Newer<T, Name, ADDED> {
         let ahead = changes.summary(word + LOOK_AHEAD, self.since);
         if ahead.count_ones() <= 8 {
             for block in Ones(ahead).map(|i| (word + LOOK_AHEAD) * BLOCK + i) {
-                changes.prefetch::<ADDED>(self.of.rows.get(block).start);
+                changes.prefetch::<ADDED>(self.of.headers.get(block).start);
             }
         }
         changes.summary(word, self.since)
@@ -306,7 +306,7 @@ impl<T, Name, const ADDED: bool> Select for Newer<T, Name, ADDED> {
 
     #[inline(always)]
     fn mask(&self, block: usize) -> u64 {
-        self.of.rows.get(block).mask
+        self.of.headers.get(block).mask
     }
 
     #[inline(always)]
@@ -314,7 +314,7 @@ impl<T, Name, const ADDED: bool> Select for Newer<T, Name, ADDED> {
         match self.of.directory.get().changes() {
             // SAFETY: the query matches these lanes and claims to read `T`, so nothing writes them.
             Some(changes) if mask != 0 => unsafe {
-                changes.newer::<ADDED>(self.of.rows.get(block).start, mask, self.since)
+                changes.newer::<ADDED>(self.of.headers.get(block).start, mask, self.since)
             },
             _ => 0,
         }

@@ -5,7 +5,7 @@ use super::select::{ColumnPtr, Either, Having, Never, Newer, Ref, Select, Showin
 use crate::access::Access;
 use crate::access::types::{Absent, Any, Reads, Sees, Use, Uses, Writes};
 use crate::raw::borrow::Source;
-use crate::raw::exclusive::Has;
+use crate::raw::exclusive::NeedFor;
 use crate::raw::schema::{HasComponent, Schema};
 use crate::schema::{Mutable, Tracked};
 use core::marker::PhantomData;
@@ -69,7 +69,7 @@ impl<W: Schema, const ONLY: bool> Terms<W> for Showing<ONLY> {
 }
 
 impl<W: HasComponent<T>, T> Terms<W> for Read<T> {
-    type Uses = Use<W::Number, Reads, Has<W, T>, T>;
+    type Uses = Use<W::Number, Reads, NeedFor<W, T>, T>;
 
     #[inline(always)]
     unsafe fn bind(source: Source<'_, W>) -> Self {
@@ -79,7 +79,7 @@ impl<W: HasComponent<T>, T> Terms<W> for Read<T> {
 }
 
 impl<W: HasComponent<T>, T: Mutable> Terms<W> for Write<T> {
-    type Uses = Use<W::Number, Writes, Has<W, T>, T>;
+    type Uses = Use<W::Number, Writes, NeedFor<W, T>, T>;
 
     #[inline(always)]
     unsafe fn bind(source: Source<'_, W>) -> Self {
@@ -93,7 +93,7 @@ impl<W: HasComponent<T>, T: Mutable> Terms<W> for Write<T> {
 }
 
 impl<W: HasComponent<T>, T> Terms<W> for Having<T, true> {
-    type Uses = Use<W::Number, Sees, Has<W, T>, T>;
+    type Uses = Use<W::Number, Sees, NeedFor<W, T>, T>;
 
     #[inline(always)]
     unsafe fn bind(source: Source<'_, W>) -> Self {

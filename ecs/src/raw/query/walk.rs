@@ -40,7 +40,7 @@ impl<D: Fetch, F: Select> Selection<D, F> {
     /// `mask` has passed the masks of both the data and the filter.
     #[inline(always)]
     unsafe fn refine(&self, block: usize, mask: u64) -> u64 {
-        let mut mask = self.hidden.get().exclude(block, mask);
+        let mut mask = mask & self.hidden.get().exclude(block, mask);
         if const { !D::IMPLIES_ALIVE && !F::IMPLIES_ALIVE } {
             mask &= self.entities.get().alive(block);
         }
