@@ -209,7 +209,9 @@ pub mod bounds {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::__with_serde as with_serde;
-    pub use crate::access::number::{D, Hex};
+    pub use crate::access::number::{
+        D0, D1, D2, D3, D4, D5, D6, D7, D8, D9, DA, DB, DC, DD, DE, DF, Hex,
+    };
     pub use crate::access::sets::{DeclaresSets, InSet, Set, Sets};
     pub use crate::access::types::{Found, Nothing};
     pub use crate::api::LibraryEntry;
@@ -218,8 +220,8 @@ pub mod __private {
     pub use crate::inspect::{debug, printer};
     pub use crate::query::{Choose, Unguarded};
     pub use crate::raw::{
-        Cloner, Column, ComponentOf, EntryInfo, EventOf, Fetch, Fields, Log, Part, PrintFn,
-        Resource, ResourceOf, Room, Schema, WorldState,
+        Cloner, Column, ComponentOf, EntryInfo, EventOf, Fetch, Fields, HasBranch, HasFields,
+        HasMarker, Log, Part, PrintFn, Resource, ResourceOf, Room, Schema, WorldState,
     };
     pub use crate::schema::{
         Behaviour, ByKey, HasKey, Inert, Insist, Lifecycle, NoIndex, Options, Packed, Paged, Plan,

@@ -4,7 +4,7 @@ use super::model::{Declaration, Entry, Kind};
 use super::{sets, traits};
 
 use crate::spans::{adopt, adopt_qualifiers, relocate};
-use proc_macro2::{Ident, Literal, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 
@@ -12,7 +12,7 @@ pub fn expand(mut declaration: Declaration, ecs: &TokenStream) -> TokenStream {
     let aliases: Vec<_> = declaration.entries.iter_mut().enumerate().map(alias).collect();
     let declaration = &declaration;
     let Declaration { attributes, visibility, name, entries, .. } = declaration;
-    let schema = schema(declaration, ecs);
+    let (fields, schema) = (fields(declaration, ecs), schema(declaration, ecs));
     let declared = entries.iter().enumerate().map(|(n, entry)| declares(name, n, entry, ecs));
     let constructors = constructors(declaration, ecs);
     let transfers = transfers(declaration, ecs);
@@ -26,6 +26,7 @@ pub fn expand(mut declaration: Declaration, ecs: &TokenStream) -> TokenStream {
 
         const _: () = {
             #(#aliases)*
+            #fields
             #schema
             #(#declared)*
             #constructors
@@ -56,18 +57,43 @@ pub fn field(entry: &Entry, ecs: &TokenStream) -> TokenStream {
     quote_spanned!(entry.span()=> #holder<#ty>)
 }
 
-/// The fields in tuples of up to 16, nested three deep, so that the digits of an entry's number lead to its field.
-fn fields(entries: &[Entry], ecs: &TokenStream) -> TokenStream {
-    let mut level: Vec<_> = entries.iter().map(|entry| field(entry, ecs)).collect();
-    for _ in 0..2 {
-        level = level.chunks(16).map(|members| quote!((#(#members,)*))).collect();
+/// Declares the fields, in tuples of up to 16, nested three deep, so that the digits of an entry's number lead to its field.
+fn fields(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
+    let (name, private) = (&declaration.name, quote!(#ecs::__private));
+    let tuples = |members: &[TokenStream]| {
+        Vec::from_iter(members.chunks(16).map(|some| quote!((#(#some,)*))))
+    };
+    let fields = Vec::from_iter(declaration.entries.iter().map(|entry| field(entry, ecs)));
+    let branches = tuples(&fields);
+    let boughs = tuples(&branches);
+    let [high, middle] =
+        [4, 0].map(|shift| (0..branches.len()).map(move |n| digit(n >> shift, ecs)));
+    // The types are named in `where` clauses, as an associated type could not mention private ones.
+    quote! {
+        impl<__Fields: #private::Fields> #private::HasFields for #name
+        where
+            (#(#boughs,)*): #private::Is<Same = __Fields>,
+        {
+            type Entries = __Fields;
+        }
+
+        enum __Marker {}
+
+        impl<__M> #private::HasMarker for #name where __Marker: #private::Is<Same = __M> {
+            type Marker = __M;
+        }
+
+        #(
+            impl #private::HasBranch<#high, #middle, __Marker> for #name {
+                type Branch = #branches;
+            }
+        )*
     }
-    quote!((#(#level,)*))
 }
 
 fn schema(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
     let Declaration { name, entries, .. } = declaration;
-    let fields = fields(entries, ecs);
+
     let infos = entries.iter().map(|entry| info(entry, ecs));
     let components: Vec<_> = declaration.entries_of(Kind::Component).map(|e| &e.ty).collect();
     let (count, text) = (components.len(), name.unraw().to_string());
@@ -75,7 +101,7 @@ fn schema(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
         [Kind::Resource, Kind::Event].map(|kind| declaration.entries_of(kind).count());
     let (sets, beside_sets) = sets::expand(declaration, ecs);
     let private = quote!(#ecs::__private);
-    // The fields are named in a `where` clause, as an associated type could not mention private types.
+
     quote! {
         use #private::Fallback as _;
 
@@ -83,11 +109,7 @@ fn schema(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
 
         // SAFETY: `from_state` shows that the state is the struct's only field.
         #[doc(hidden)]
-        unsafe impl<__Fields: #private::Fields> #private::Schema for #name
-        where
-            #fields: #private::Is<Same = __Fields>,
-        {
-            type Entries = __Fields;
+        unsafe impl #private::Schema for #name {
             type Room = #private::Room<#count, #resources, #events>;
             const NAME: &'static ::core::primitive::str = #text;
             const ENTRIES: &'static [#private::EntryInfo<Self>] = &[#(#infos),*];
@@ -121,8 +143,14 @@ fn info(entry: &Entry, ecs: &TokenStream) -> TokenStream {
 
 /// A number as a type.
 pub fn number(number: usize, ecs: &TokenStream) -> TokenStream {
-    let digits = [8, 4, 0].map(|shift| Literal::usize_unsuffixed(number >> shift & 0xF));
-    quote!(#ecs::__private::Hex<#(#ecs::__private::D<#digits>),*>)
+    let digits = [8, 4, 0].map(|shift| digit(number >> shift, ecs));
+    quote!(#ecs::__private::Hex<#(#digits),*>)
+}
+
+/// The lowest digit of a number, in base 16, as a type.
+fn digit(number: usize, ecs: &TokenStream) -> TokenStream {
+    let name = format_ident!("D{:X}", number & 0xF);
+    quote!(#ecs::__private::#name)
 }
 
 /// Implements the trait from which `HasComponent`, `HasResource` or `HasEvent` follows.

@@ -34,35 +34,36 @@ impl Bool for False {
     type ThenApart = Fine;
 }
 
-#[doc(hidden)]
-pub enum D<const VALUE: u8> {}
-
 macro_rules! digits {
-    ($($is:ident $value:literal)*) => {
-        /// A digit in base 16.
+    ($($digit:ident $is:ident $value:literal)*) => {
+        /// A digit in base 16. Each is a type of its own, which is quicker to check than a constant parameter.
         pub trait Digit {
             const VALUE: usize;
-            type Is<Other: Digit>: Bool;
+            type Is<D: Digit>: Bool;
             $(type $is: Bool;)*
         }
-        digits!(@each [] $($is $value)*);
+        digits!(@each [] $($digit $is $value)*);
     };
     (@each [$($before:ident)*]) => {};
-    (@each [$($before:ident)*] $is:ident $value:literal $($after:ident $later:literal)*) => {
-        impl Digit for D<$value> {
+    (@each [$($before:ident)*] $digit:ident $is:ident $value:literal
+        $($next:ident $after:ident $later:literal)*) => {
+        #[doc(hidden)]
+        pub enum $digit {}
+
+        impl Digit for $digit {
             const VALUE: usize = $value;
-            type Is<Other: Digit> = Other::$is;
+            type Is<D: Digit> = D::$is;
             type $is = True;
             $(type $before = False;)*
             $(type $after = False;)*
         }
-        digits!(@each [$($before)* $is] $($after $later)*);
+        digits!(@each [$($before)* $is] $($next $after $later)*);
     };
 }
 
 digits! {
-    Is0 0   Is1 1   Is2 2   Is3 3   Is4 4   Is5 5   Is6 6   Is7 7
-    Is8 8   Is9 9   IsA 10  IsB 11  IsC 12  IsD 13  IsE 14  IsF 15
+    D0 Is0 0   D1 Is1 1   D2 Is2 2   D3 Is3 3   D4 Is4 4   D5 Is5 5   D6 Is6 6   D7 Is7 7
+    D8 Is8 8   D9 Is9 9   DA IsA 10  DB IsB 11  DC IsC 12  DD IsD 13  DE IsE 14  DF IsF 15
 }
 
 pub trait Number {
@@ -83,7 +84,7 @@ impl<H: Digit, M: Digit, L: Digit> Number for Hex<H, M, L> {
 }
 
 /// The number of the command queue, which `world!` gives to no entry.
-pub type QueueNumber = Hex<D<15>, D<15>, D<15>>;
+pub type QueueNumber = Hex<DF, DF, DF>;
 
 type AndSame<P, A, B> = <P as Bool>::AndSame<A, B>;
 

@@ -8,7 +8,8 @@ use super::column::Column;
 use super::log::Log;
 use super::resource::Resource;
 use super::sealed::Sealed;
-use crate::access::number::{D, Digit, Hex, Number};
+use crate::access::number::{D0, D1, D2, D3, D4, D5, D6, D7, D8, D9, DA, DB, DC, DD, DE, DF};
+use crate::access::number::{Digit, Hex, Number};
 use core::mem::offset_of;
 
 /// The field of one entry, or a tuple of fields. Any other implementation is harmless, as no number
@@ -50,25 +51,25 @@ pub trait Words: Sealed {}
 impl<const C: usize, const R: usize, const E: usize> Sealed for Room<C, R, E> {}
 impl<const C: usize, const R: usize, const E: usize> Words for Room<C, R, E> {}
 
-/// A tuple that has a member with this number.
-pub trait Member<Number> {
+/// A tuple that has a member numbered `D`.
+pub trait Member<D> {
     type Type;
     const OFFSET: usize;
 }
 
 macro_rules! tuples {
     ([$($done:tt)*]) => {};
-    ([$($T:ident $i:tt)*] $Next:ident $next:tt $($rest:tt)*) => {
+    ([$($T:ident $D:ident $i:tt)*] $Next:ident $Digit:ident $next:tt $($rest:tt)*) => {
         impl<$($T: Fields,)* $Next: Fields> Fields for ($($T,)* $Next,) {
             const EMPTY: Self = ($($T::EMPTY,)* $Next::EMPTY,);
         }
 
-        tuples!(@members ($($T,)* $Next,) $($T $i)* $Next $next);
-        tuples!([$($T $i)* $Next $next] $($rest)*);
+        tuples!(@members ($($T,)* $Next,) $($T $D $i)* $Next $Digit $next);
+        tuples!([$($T $D $i)* $Next $Digit $next] $($rest)*);
     };
-    (@members $all:tt $($T:ident $i:tt)*) => { $(tuples!(@member $all $T $i);)* };
-    (@member ($($All:ident,)*) $T:ident $i:tt) => {
-        impl<$($All),*> Member<D<$i>> for ($($All,)*) {
+    (@members $all:tt $($T:ident $D:ident $i:tt)*) => { $(tuples!(@member $all $T $D $i);)* };
+    (@member ($($All:ident,)*) $T:ident $D:ident $i:tt) => {
+        impl<$($All),*> Member<$D> for ($($All,)*) {
             type Type = $T;
             const OFFSET: usize = offset_of!(Self, $i);
         }
@@ -76,24 +77,51 @@ macro_rules! tuples {
 }
 
 tuples! {
-    [] T0 0  T1 1  T2 2  T3 3  T4 4  T5 5  T6 6  T7 7
-    T8 8  T9 9  TA 10  TB 11  TC 12  TD 13  TE 14  TF 15
+    [] T0 D0 0  T1 D1 1  T2 D2 2  T3 D3 3  T4 D4 4  T5 D5 5  T6 D6 6  T7 D7 7
+    T8 D8 8  T9 D9 9  TA DA 10  TB DB 11  TC DC 12  TD DD 13  TE DE 14  TF DF 15
 }
 
 impl Fields for () {
     const EMPTY: Self = ();
 }
 
-/// A number that leads, among the fields `All`, to one of type `F`. No other number leads to that field.
-pub trait LeadsTo<All, F>: Number {
+/// A world's fields. The trait is apart from `Schema`, as the compiler goes through this large type whenever it
+/// looks at the implementation that names it.
+#[doc(hidden)]
+pub trait HasFields {
+    type Entries: Fields;
+}
+
+/// The tuple of the fields whose numbers start with the digits `H` and `M`. With this, the compiler goes through
+/// all of a world's fields once for every 16 entries, and not once for each.
+#[doc(hidden)]
+pub trait HasBranch<H, M, Marker>: HasFields {
+    type Branch: BranchOf<Self::Entries, H, M>;
+}
+
+/// A private type beside the world. An implementation that is for it may name the private types of entries.
+#[doc(hidden)]
+pub trait HasMarker {
+    type Marker;
+}
+
+pub trait BranchOf<All, H, M> {
     const OFFSET: usize;
 }
 
-impl<H: Digit, M: Digit, L: Digit, All, F> LeadsTo<All, F> for Hex<H, M, L>
+impl<All: Member<H, Type: Member<M, Type = B>>, H, M, B> BranchOf<All, H, M> for B {
+    const OFFSET: usize = All::OFFSET + <All::Type as Member<M>>::OFFSET;
+}
+
+/// A number that leads, among the fields of `W`, to one of type `F`. No other number leads to that field.
+pub trait LeadsTo<W, F>: Number {
+    const OFFSET: usize;
+}
+
+impl<H: Digit, M: Digit, L: Digit, W: HasMarker, F> LeadsTo<W, F> for Hex<H, M, L>
 where
-    All: Member<H, Type: Member<M, Type: Member<L, Type = F>>>,
+    W: HasBranch<H, M, <W as HasMarker>::Marker, Branch: Member<L, Type = F>>,
 {
-    const OFFSET: usize = <All as Member<H>>::OFFSET
-        + <All::Type as Member<M>>::OFFSET
-        + <<All::Type as Member<M>>::Type as Member<L>>::OFFSET;
+    const OFFSET: usize =
+        <W::Branch as BranchOf<W::Entries, H, M>>::OFFSET + <W::Branch as Member<L>>::OFFSET;
 }

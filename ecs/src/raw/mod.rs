@@ -55,7 +55,7 @@ pub use column::{Column, ColumnMut, ColumnRef};
 pub use exclusive::rivals;
 pub use exclusive::{NeedFor, rival_has_hooks, set_of};
 pub use field::{Cloner, Field, Typed, ValueRef};
-pub use fields::{Fields, Room};
+pub use fields::{Fields, HasBranch, HasFields, HasMarker, Room};
 pub use job::{Job, Outcome};
 pub use list::List;
 #[cfg(feature = "serde")]

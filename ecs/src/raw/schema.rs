@@ -3,7 +3,7 @@
 use super::column::Column;
 use super::exclusive::SetsOf;
 use super::field::{Field, ValueRef};
-use super::fields::{Fields, LeadsTo, Words};
+use super::fields::{HasFields, LeadsTo, Words};
 use super::log::Log;
 use super::resource::Resource;
 use super::state::WorldState;
@@ -27,11 +27,9 @@ use crate::schema::{Behaviour, Component, Lifecycle, LinkRules, ResourceFunction
     label = "not a world",
     note = "use `world!` to declare a world"
 )]
-pub unsafe trait Schema: Sized + 'static {
-    /// A field for each entry.
-    #[doc(hidden)]
-    type Entries: Fields;
-    /// A type that is as large.
+#[cfg_attr(doc, ecs_macros::shown_as(pub unsafe trait Schema: Sized + 'static))]
+pub unsafe trait Schema: HasFields + Sized + 'static {
+    /// A type that is as large as the world's fields.
     #[doc(hidden)]
     type Room: Words;
     #[doc(hidden)]
@@ -104,7 +102,7 @@ macro_rules! declares {
         #[diagnostic::on_unimplemented(label = "not declared", $($message)*)]
         #[doc(hidden)]
         pub trait $listed<W: Schema>: $($needs)* {
-            type Number: LeadsTo<W::Entries, $field<Self>>;
+            type Number: LeadsTo<W, $field<Self>>;
             /// `Found<Self>` if the entry is transient, and otherwise `Nothing`.
             type Transient;
             /// Only a resource has any.
@@ -118,7 +116,7 @@ macro_rules! declares {
             $then: $listed<W>,
         {
             type Number = <$then as $listed<W>>::Number;
-            const OFFSET: usize = <<$then as $listed<W>>::Number as LeadsTo<W::Entries, $field<T>>>::OFFSET;
+            const OFFSET: usize = <<$then as $listed<W>>::Number as LeadsTo<W, $field<T>>>::OFFSET;
             const FUNCTIONS: ResourceFunctions<T> = <$then as $listed<W>>::FUNCTIONS;
         }
     };

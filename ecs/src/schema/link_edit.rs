@@ -19,7 +19,7 @@ pub enum LinkEdit {
         parent: Entity,
         after: Option<Entity>,
     },
-    /// The member is left alone.
+    /// The member leaves, and is then a group of one.
     Leave {
         member: Entity,
     },

@@ -98,7 +98,7 @@ impl<W: Schema> WorldState<W> {
     /// calls that it makes. It fails if a command that those calls have queued is refused.
     pub(crate) fn call_closure(&mut self, closure: &mut dyn FnMut(&mut W)) -> Applied {
         let waiting = self.take_commands();
-        // It is odd, and so never the 0 that stands for none.
+        // The counter starts at 1 and steps by 2, so even when it wraps it is never 0, which stands for none.
         let name = NEXT_CLOSURE.fetch_add(2, Ordering::Relaxed);
         let (outer, mark) =
             (mem::replace(&mut self.running_closure, name), self.set_refusals_aside());

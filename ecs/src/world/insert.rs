@@ -28,7 +28,7 @@ impl<W: Schema> WorldState<W> {
     pub(crate) fn spawn_now<P: BundleParts<W>>(&mut self, slot: Slot, parts: P) -> Entity {
         self.entities.activate(slot);
         let entity = self.entities.id(slot);
-        // No value is replaced, and to forget it spares the code that would drop one.
+        // A new slot has no old values, so the result is all `None`. To forget it spares the code that would drop them.
         if const { P::NEEDS.lifecycle } {
             let columns = self.columns_in(&parts);
             mem::forget(parts.insert(self, slot, true));

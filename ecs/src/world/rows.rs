@@ -22,7 +22,7 @@ pub struct Row<W: Schema> {
     /// A bit for the number of each, modulo 64. Where it is clear, the steps need not be searched for a repeat.
     seen: u64,
     tally: Tally,
-    /// Whether `tally` is all that there is to know: none has hooks or requirements, or has displaced another.
+    /// Whether `tally` is all that there is to know: none has hooks or requirements, and none has been cancelled.
     is_plain: bool,
 }
 

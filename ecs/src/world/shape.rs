@@ -8,7 +8,7 @@ use crate::raw::Schema;
 /// A bit for each entry that a world can have.
 type Counted = [u64; BLOCK];
 
-/// The sum of the parts of this component and of what it requires, but for those that have been counted.
+/// The sum of the hashes of the names of this component and of what it requires, but for those that have been counted.
 const fn sum<W: Schema>(column: usize, counted: &mut Counted) -> u32 {
     if counted[column / BLOCK] & bit(column) != 0 {
         return 0;

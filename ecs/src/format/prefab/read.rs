@@ -36,7 +36,7 @@ pub struct Reading<W> {
 
 impl<W: Schema> Reading<W> {
     pub fn new(is_text: bool) -> Self {
-        // Neither JSON's reader nor RON's says so, if that is why it stops at once.
+        // Neither JSON's reader nor RON's names a byte order mark as the cause of its error.
         let hint = if is_text {
             "; if the text starts with a byte order mark, strip that first"
         } else {

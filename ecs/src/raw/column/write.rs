@@ -257,7 +257,7 @@ impl<'w, T: Component> ColumnMut<'w, T> {
 
     /// Gives a living slot a value, and returns the one that it had. Any other member of its exclusive
     /// set is dropped.
-    // Here and on the like, forcing it inline in a debug build would compile the body again for each
+    // Here and on similar methods, forcing it inline in a debug build would compile the body again for each
     // caller and each component.
     #[cfg_attr(debug_assertions, inline)]
     #[cfg_attr(not(debug_assertions), inline(always))]
