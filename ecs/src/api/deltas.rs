@@ -27,7 +27,6 @@ use alloc::vec::Vec;
 /// assert!(replica.has::<Health>(ids[orc]) && !replica.has::<Plan>(ids[orc]));
 /// # Ok::<(), ecs::DeltaError>(())
 /// ```
-
 pub trait Deltas: World {
     /// What would turn `earlier` into this world, as far as the entities and the entries of `L` go.
     ///

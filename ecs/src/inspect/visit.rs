@@ -5,8 +5,8 @@ use crate::access::types::Maybe;
 use crate::entity::Entity;
 use crate::query::Query;
 use crate::raw::{
-    Column, ComponentOf, HasComponent, HasResource, Log, Resource, ResourceOf, Schema, WorldState,
-    state,
+    Column, ComponentOf, HasComponent, HasFields, HasResource, Log, Resource, ResourceOf, Schema,
+    WorldState, state,
 };
 use crate::schema::Component;
 
@@ -75,7 +75,7 @@ pub trait VisitColumns<V, const TRANSIENT: bool = true>: Schema {
 #[doc(hidden)]
 impl<W, V, const TRANSIENT: bool> VisitColumns<V, TRANSIENT> for W
 where
-    W: Schema<Entries: Visited<W, V, true, TRANSIENT>>,
+    W: Schema + HasFields<Entries: Visited<W, V, true, TRANSIENT>>,
 {
     fn visit_columns_of(&self, visitor: &mut V) {
         <W::Entries as Visited<W, V, true, TRANSIENT>>::visit(state(self), visitor);
@@ -91,7 +91,7 @@ pub trait VisitResources<V, const TRANSIENT: bool = true>: Schema {
 #[doc(hidden)]
 impl<W, V, const TRANSIENT: bool> VisitResources<V, TRANSIENT> for W
 where
-    W: Schema<Entries: Visited<W, V, false, TRANSIENT>>,
+    W: Schema + HasFields<Entries: Visited<W, V, false, TRANSIENT>>,
 {
     fn visit_resources_of(&self, visitor: &mut V) {
         <W::Entries as Visited<W, V, false, TRANSIENT>>::visit(state(self), visitor);

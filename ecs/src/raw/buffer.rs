@@ -1,6 +1,7 @@
 //! Commands of any types, one after another in a list of bytes.
 
 use super::batch::Parts;
+use super::fields::HasFields;
 use super::schema::Schema;
 use super::state::WorldState;
 use alloc::boxed::Box;
@@ -42,7 +43,7 @@ pub struct Buffer<W: Schema, A = ()> {
 }
 
 // SAFETY: its closures are `Send`, and so are its components if `W::Entries` is.
-unsafe impl<W: Schema<Entries: Send>, A> Send for Buffer<W, A> {}
+unsafe impl<W: Schema + HasFields<Entries: Send>, A> Send for Buffer<W, A> {}
 // SAFETY: no method reaches a command through `&self`.
 unsafe impl<W: Schema, A> Sync for Buffer<W, A> {}
 

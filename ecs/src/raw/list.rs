@@ -2,6 +2,7 @@
 
 use super::deque::Deque;
 use super::field::{Cloner, Typed, ValueRef, field};
+use super::fields::HasFields;
 use super::schema::Schema;
 use core::marker::PhantomData;
 use core::{ptr, slice};
@@ -17,9 +18,9 @@ pub struct List<W> {
 }
 
 // SAFETY: it owns only values of an entry, and `W::Entries` is `Send` only if those all are.
-unsafe impl<W: Schema<Entries: Send>> Send for List<W> {}
+unsafe impl<W: Schema + HasFields<Entries: Send>> Send for List<W> {}
 // SAFETY: through `&self` it gives only `&T`, and `W::Entries` is `Sync` only if each `T` is.
-unsafe impl<W: Schema<Entries: Sync>> Sync for List<W> {}
+unsafe impl<W: Schema + HasFields<Entries: Sync>> Sync for List<W> {}
 
 impl<W: Schema> List<W> {
     pub(crate) fn new(entry: usize) -> Self {

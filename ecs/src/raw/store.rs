@@ -3,7 +3,7 @@
 use super::column::{AnyColumn, ColumnMut, ColumnRef, Directory, Writer};
 use super::exclusive::Rivals;
 use super::field::{Cloner, ValueRef, are_all_trivial_to_remove, column_field, field};
-use super::fields::Fields;
+use super::fields::{Fields, HasFields};
 use super::list::List;
 use super::log::{AnyLog, Log, LogMut};
 use super::resource::{AnyResource, Resource};
@@ -26,9 +26,9 @@ use core::ptr;
 pub struct Store<W: Schema>(MaybeUninit<W::Room>);
 
 // SAFETY: it holds a `W::Entries`, and nothing else.
-unsafe impl<W: Schema<Entries: Send>> Send for Store<W> {}
+unsafe impl<W: Schema + HasFields<Entries: Send>> Send for Store<W> {}
 // SAFETY: as for `Send`.
-unsafe impl<W: Schema<Entries: Sync>> Sync for Store<W> {}
+unsafe impl<W: Schema + HasFields<Entries: Sync>> Sync for Store<W> {}
 
 impl<W: Schema> Store<W> {
     /// Entries without values, and as yet without resources.

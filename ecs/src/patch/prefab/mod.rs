@@ -116,7 +116,7 @@ impl<W: Schema> Prefab<W> {
         cells
     }
 
-    /// The ids by which the prefab knows its entities, which an [`EntityMap`] turns into those of an
+    /// The ids by which the prefab knows its entities, which an [`EntityMap`](super::EntityMap) turns into those of an
     /// instance. They are in the order asked for or written, and then come those that were below them.
     #[must_use]
     pub fn entities(&self) -> &[Entity] {

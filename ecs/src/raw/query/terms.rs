@@ -84,11 +84,8 @@ impl<W: HasComponent<T>, T: Mutable> Terms<W> for Write<T> {
     #[inline(always)]
     unsafe fn bind(source: Source<'_, W>) -> Self {
         // SAFETY: `Uses` names `T`, as written.
-        Write {
-            of: unsafe { column(source, W::INDEX) },
-            component: PhantomData,
-            now: source.now(W::INDEX),
-        }
+        let of = unsafe { column(source, W::INDEX) };
+        Write { of, component: PhantomData, now: source.now(W::INDEX) }
     }
 }
 
@@ -119,11 +116,8 @@ impl<W: HasComponent<T>, T: Tracked, N, const ADDED: bool> Terms<W> for Newer<T,
     #[inline(always)]
     unsafe fn bind(source: Source<'_, W>) -> Self {
         // SAFETY: `Uses` names `T`, as read, which covers its ticks.
-        Newer {
-            of: unsafe { column(source, W::INDEX) },
-            since: source.since(W::INDEX),
-            name: PhantomData,
-        }
+        let of = unsafe { column(source, W::INDEX) };
+        Newer { of, since: source.since(W::INDEX), name: PhantomData }
     }
 }
 
