@@ -56,6 +56,6 @@ def draw(rows: list[Row]) -> str:
     return "\n".join([*parts, "</svg>\n"])
 
 
-def draw_with_and_without_compact(rows: list[Row]) -> str:
-    """Two bars for each row."""
-    return draw([half for row in rows for half in row.with_and_without_compact()])
+def draw_by_age(rows: list[Row]) -> str:
+    """A bar for each age of the world in each row."""
+    return draw([bar for row in rows for bar in row.by_age()])

@@ -29,15 +29,10 @@ def cells(page: str, section: str, row: str) -> dict[str, str]:
 def text(page: str) -> str:
     def line(about: str, section: str, row: str) -> list[str]:
         found = cells(page, section, row)
-        ratios = (
-            [found["Ratio, no `compact`"], found["Ratio"]]
-            if section == "lived"
-            else [found["Ratio"], ""]
-        )
-        return [about, f"`{row}`", *ratios]
+        return [about, f"`{row}`", found["Ratio"], found.get("Ratio at first", "")]
 
     return table(
-        ["Work", "Row", "Without `compact`", "With `compact`"],
+        ["Work", "Row", "Ratio", "Before the world has settled"],
         (line(*each) for each in LINES),
         words=2,
     )

@@ -7,8 +7,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 BENCHES = ROOT / "benches"
-# The contender that is `ecs` in a program that never calls `compact`.
-UNCOMPACTED = "no `compact`"
+# The contender that is `ecs` directly after a change, before the world has settled.
+AT_FIRST = "at first"
 
 
 @dataclass
@@ -55,15 +55,14 @@ class Row:
     def winner(self) -> Figure:
         return min(self.figures, key=lambda figure: figure.value)
 
-    def with_and_without_compact(self) -> tuple["Row", "Row"]:
-        """Splits a row that has `ecs` both ways. The target is for the first."""
-        others = [figure for figure in self.figures[1:] if figure.name != UNCOMPACTED]
-        uncompacted = next(figure for figure in self.figures if figure.name == UNCOMPACTED)
-        uncompacted = replace(uncompacted, aside=False)
-        return (
+    def by_age(self) -> list["Row"]:
+        """The row for a settled world, and any for one that is not. The target is for the first."""
+        others = [figure for figure in self.figures[1:] if figure.name != AT_FIRST]
+        early = [replace(each, aside=False) for each in self.figures if each.name == AT_FIRST]
+        return [
             replace(self, figures=[self.subject, *others]),
-            replace(self, name="without compact", limit=None, figures=[uncompacted, *others]),
-        )
+            *(replace(self, name=AT_FIRST, limit=None, figures=[each, *others]) for each in early),
+        ]
 
 
 def cargo(*arguments: str, folder: Path, rustflags: str = "") -> str:

@@ -84,8 +84,8 @@ FRESH_CHART = Chart(
 )
 LIVED_CHART = Chart(
     "performance-lived.svg",
-    "Our time over the fastest other crate's in worlds that have lived, with and without compact",
-    chart.draw_with_and_without_compact,
+    "Our time over the fastest other crate's in worlds that have lived, settled and at first",
+    chart.draw_by_age,
 )
 
 
@@ -99,9 +99,9 @@ def keep_the_lead(limit: float | None) -> float | None:
 
 SECTIONS: dict[str, Benchmarks | BuildTimes] = {
     "scenarios": Benchmarks(PEERS, "scenarios", tables.against_peers, True, FRESH_CHART),
-    "lived": Benchmarks(PEERS, "lived", tables.with_and_without_compact, True, LIVED_CHART),
+    "lived": Benchmarks(PEERS, "lived", tables.by_age, True, LIVED_CHART),
     "v3": Benchmarks(PEERS_V3, "scenarios", tables.against_peers, limit=no_limit),
-    "lived_v3": Benchmarks(PEERS_V3, "lived", tables.with_and_without_compact, limit=no_limit),
+    "lived_v3": Benchmarks(PEERS_V3, "lived", tables.by_age, limit=no_limit),
     "default_release": Benchmarks(
         PEERS_DEFAULT_RELEASE, "scenarios", tables.against_peers, limit=keep_the_lead
     ),

@@ -94,14 +94,14 @@ def against_peers(rows: list[Row]) -> str:
     return table(["Row", "Lost to", "Ratio", "At most", *names], lines, words=2)
 
 
-def with_and_without_compact(rows: list[Row]) -> str:
-    """As `against_peers`, with a second ratio for a world that is never compacted."""
+def by_age(rows: list[Row]) -> str:
+    """As `against_peers`, with a second ratio for a world that has not settled yet."""
     names = contenders(rows)
 
     def line(row: Row) -> list[str]:
-        compacted, uncompacted = row.with_and_without_compact()
-        ratios = [*verdict(compacted), ratio(uncompacted.ratio)]
-        return [f"`{row.name}`", lost_to(compacted), *ratios, *(cell(row, name) for name in names)]
+        settled, *early = row.by_age()
+        ratios = [*verdict(settled), ratio(early[0].ratio) if early else ""]
+        return [f"`{row.name}`", lost_to(settled), *ratios, *(cell(row, name) for name in names)]
 
-    headings = ["Row", "Lost to", "Ratio", "At most", "Ratio, no `compact`", *names]
+    headings = ["Row", "Lost to", "Ratio", "At most", "Ratio at first", *names]
     return table(headings, map(line, rows), words=2)

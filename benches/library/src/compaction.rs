@@ -3,7 +3,7 @@
 use ecs::prelude::*;
 use harness::{Contender, Row, steady, with_reset};
 use scenarios::ours::{Burning, Position, Velocity};
-use scenarios::{LARGE, Rng, SETTLING_CALLS, Value, Vec3};
+use scenarios::{LARGE, Rng, Value, Vec3};
 
 world! {
     #[derive(Clone)]
@@ -30,11 +30,11 @@ pub fn rows() -> Vec<Row> {
         [("deaths", "died", despawn), ("inserts", "gained a component", insert)]
     {
         for (percent, count) in [("0.1", LARGE / 1_000), ("1", LARGE / 100), ("10", LARGE / 10)] {
-            let about = format!("16 calls, when {percent}% have {verb}");
+            let about = format!("One call, when {percent}% have {verb}");
             rows.push(row(&format!("{name}_{percent}"), &about, settling(settled, count, change)));
         }
     }
-    let about = "The first 16 calls in a world's life, when 0.1% have died";
+    let about = "The first call in a world's life, when 0.1% have died";
     rows.push(row("first", about, settling(spawned, LARGE / 1_000, despawn)));
     rows
 }
@@ -50,14 +50,10 @@ fn settled() -> Swarm {
     let mut world = spawned();
     let first = world.query::<Entity>().iter().next().unwrap();
     world.despawn(first).unwrap();
-    settle(&mut world);
+    world.compact();
     world.spawn((Position::of(0), Velocity::of(0)));
-    settle(&mut world);
+    world.compact();
     world
-}
-
-fn settle(world: &mut Swarm) {
-    (0..SETTLING_CALLS).for_each(|_| world.compact());
 }
 
 fn light_loop() -> Contender {
@@ -80,8 +76,7 @@ fn idle() -> Contender {
         .expecting(LARGE)
 }
 
-/// Changes `count` random entities, untimed, and times the calls that make the world compact again.
-/// One call would not do, since `compact` waits to see whether a change lasts.
+/// Changes `count` random entities, untimed, and times the call that makes the world compact again.
 fn settling(start: fn() -> Swarm, count: usize, change: Change) -> Contender {
     let make = move || {
         let mut rng = Rng(9);
@@ -91,7 +86,7 @@ fn settling(start: fn() -> Swarm, count: usize, change: Change) -> Contender {
             rng.take(&mut ids, count).into_iter().for_each(|id| change(world, id));
             assert!(world.memory().scattered >= count, "the changes left nothing to compact");
         };
-        with_reset(Swarm::new(), reset, settle, |world| world.memory().scattered as f64)
+        with_reset(Swarm::new(), reset, Swarm::compact, |world| world.memory().scattered as f64)
     };
     Contender::new("`compact`", make).expecting(0)
 }

@@ -2,7 +2,7 @@
 
 use ecs::prelude::*;
 use harness::{Contender, Row, steady, with_reset};
-use scenarios::{LARGE, Rng, SETTLING_CALLS};
+use scenarios::{LARGE, Rng};
 
 #[derive(Component, Clone, Copy, PartialEq)]
 struct Position([f32; 3]);
@@ -44,7 +44,7 @@ fn before_and_after(history: History) -> (Field, Field) {
     rng.take(&mut all, despawned).into_iter().for_each(|e| after.despawn(e).unwrap());
     after.spawn_batch((0..spawned).map(|_| (Position([1.0; 3]), Velocity([1.0; 3]))));
     if let History::Compacted = history {
-        (0..SETTLING_CALLS).for_each(|_| after.compact());
+        after.compact();
     }
     (before, after)
 }

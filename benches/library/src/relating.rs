@@ -95,7 +95,7 @@ fn looping(name: &str, disabled: usize, run: fn(&mut Map)) -> Contender {
         let mut world = Map::new();
         let all = world.spawn_batch((0..MEDIUM + disabled).map(|_| (A(0.0), B(1.0))));
         shuffled(all.collect())[..disabled].iter().for_each(|&e| world.disable(e).unwrap());
-        (0..scenarios::SETTLING_CALLS).for_each(|_| world.compact());
+        world.compact();
         steady(world, run, |world| {
             world.query_filtered::<&A, AlsoDisabled>().iter().map(|a| f64::from(a.0)).sum()
         })

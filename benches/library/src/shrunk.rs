@@ -2,7 +2,7 @@
 
 use ecs::prelude::*;
 use harness::{Case, Contender, Measure, Row, building, steady, with_reset};
-use scenarios::{LARGE, Rng, SETTLING_CALLS, SMALL};
+use scenarios::{LARGE, Rng, SMALL};
 use serde::{Deserialize, Serialize};
 
 #[derive(Component, Clone, PartialEq, Serialize, Deserialize)]
@@ -81,7 +81,7 @@ fn refilled() -> Fleet {
 fn survivors() -> Fleet {
     let mut world = fresh(LARGE);
     despawn_at_random(&mut world, LARGE - SMALL, &mut Rng(10));
-    (0..SETTLING_CALLS).for_each(|_| world.compact());
+    world.compact();
     world
 }
 

@@ -1,13 +1,16 @@
-//! Worlds that have lived: `ecs` with and without `compact`, beside the other crates.
+//! Worlds that have lived: `ecs` at first and once it has settled, beside the other crates.
 
 use crate::{FRAME_WARM_UP, each_peer};
 use harness::{Contender, Row};
 use scenarios::History::{Deaths, Inserts, LateVelocity};
 use scenarios::ours::Ours;
-use scenarios::{Ecs, History, Lived, MEDIUM, SETTLING_CALLS, Upkeep, WAVE_FRAMES};
+use scenarios::{Age, Ecs, History, Lived, MEDIUM, WAVE_FRAMES};
 
 /// Where few entities match, the world is this large, so that one pass is long enough to time.
 const CROWD: usize = 250_000;
+
+/// Each block has its turn at compaction once in so many frames.
+const FRAMES: usize = 64;
 
 pub fn rows() -> Vec<Row> {
     // A world is built for each pass, which takes far longer than the pass.
@@ -51,16 +54,11 @@ pub fn rows() -> Vec<Row> {
             "Move the 1% of 250,000 that were given a velocity later",
         ),
         row("waves", Lived::Waves, 0.65, WAVES).warm_up(2).rounds(6),
-        // `compact` does more in some calls than in others, so the least time of single frames would
+        // Compaction does more in some frames than in others, so the least time of single frames would
         // leave out part of its cost.
-        row(
-            "frame_settled",
-            Lived::Frames(SETTLING_CALLS),
-            0.5,
-            "`frame`, with a call to `compact`; per frame, over 16",
-        )
-        .warm_up(FRAME_WARM_UP.div_ceil(SETTLING_CALLS as u32))
-        .rounds(12),
+        row("frame_settled", Lived::Frames(FRAMES), 0.5, "`frame`, per frame over 64 in a row")
+            .warm_up(FRAME_WARM_UP.div_ceil(FRAMES as u32))
+            .rounds(12),
         row(
             "get_settled",
             Lived::Lookups,
@@ -70,23 +68,24 @@ pub fn rows() -> Vec<Row> {
     ]
 }
 
-const WAVES: &str = "100,000 entities: for 30 frames despawn 1%, insert on 0.2%, `compact` and run \
+const WAVES: &str = "100,000 entities: for 30 frames despawn 1%, insert on 0.2% and run \
                      12 queries; then refill; per frame";
 
 fn row(name: &str, work: Lived, limit: f64, about: &str) -> Row {
-    let ours = [
-        contender::<Ours>("ecs", (work, Upkeep::Compact)),
-        contender::<Ours>("no `compact`", (work, Upkeep::None)).aside(),
-    ];
-    let contenders = ours.into_iter().chain(each_peer!(contender, (work, Upkeep::None)));
+    let at_first = matches!(work, Lived::Iter(..) | Lived::Lookups)
+        .then(|| contender::<Ours>("at first", (work, Age::AtFirst)).aside());
+    let contenders = [contender::<Ours>("ecs", (work, Age::Settled))]
+        .into_iter()
+        .chain(at_first)
+        .chain(each_peer!(contender, (work, Age::AtFirst)));
     Row::new(format!("lived/{name}"), about, contenders).at_most(limit)
 }
 
-fn contender<E: Ecs>(name: &str, (work, upkeep): (Lived, Upkeep)) -> Contender {
+fn contender<E: Ecs>(name: &str, (work, age): (Lived, Age)) -> Contender {
     let frames = match work {
         Lived::Frames(count) => count,
         Lived::Waves => WAVE_FRAMES,
         Lived::Iter(..) | Lived::Lookups => 1,
     };
-    Contender::new(name, move || work.case::<E>(upkeep)).per(frames)
+    Contender::new(name, move || work.case::<E>(age)).per(frames)
 }

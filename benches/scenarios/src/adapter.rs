@@ -27,8 +27,8 @@ pub trait Ecs: Sized + 'static {
     fn insert_burning(&mut self, ids: impl Iterator<Item = (usize, Self::Id)>);
     fn remove_burning(&mut self, ids: impl Iterator<Item = Self::Id>);
 
-    /// What the library asks to have called once in each frame. Only `ecs` has such a call.
-    fn compact(&mut self) {}
+    /// A frame that changes no value: a loop, a spawn and a despawn. Only the layout of `ecs` depends on such frames.
+    fn quiet_frame(&mut self) {}
 
     /// position += velocity
     fn integrate(&mut self);

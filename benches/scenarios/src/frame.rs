@@ -1,7 +1,7 @@
 //! A game's frame: a little of everything, at a steady population.
 
 use crate::scenario::populate;
-use crate::{Ecs, Rng, Scenario, Upkeep, Value, Vec3};
+use crate::{Ecs, Rng, Scenario, Value, Vec3};
 use std::collections::VecDeque;
 
 /// Health gained per frame by entities that are not burning.
@@ -50,20 +50,15 @@ impl<E: Ecs> Frames<E> {
         self.plans = (0..count).map(|_| self.planner.plan()).collect();
     }
 
-    /// Runs the frames that have been planned, and never compacts.
+    /// Runs the frames that have been planned.
     pub fn run(&mut self) {
-        self.run_with(Upkeep::None);
-    }
-
-    /// Runs the frames that have been planned. The upkeep comes between the changes and the loops.
-    pub fn run_with(&mut self, upkeep: Upkeep) {
         let Self { world, age, ids, plans, sum, .. } = self;
         for plan in plans {
             world.despawn_each(plan.respawn.iter().map(|&(i, _)| ids[i]));
             world.spawn_kinds(&plan.respawn, |i, id| ids[i] = id);
             world.insert_burning(plan.ignite.iter().map(|&i| (i, ids[i])));
             world.remove_burning(plan.extinguish.iter().map(|&i| ids[i]));
-            upkeep.once(world);
+
             world.integrate();
             world.burn_and_heal();
             *sum = world.sum_positions(plan.reads.iter().map(|&i| ids[i]), *sum);

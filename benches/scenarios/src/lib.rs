@@ -12,7 +12,7 @@ pub mod ours;
 
 pub use adapter::Ecs;
 pub use frame::{Frames, REGEN};
-pub use lived::{History, Lived, SETTLING_CALLS, Upkeep};
+pub use lived::{Age, History, Lived};
 pub use random::{Rng, interleaved_kinds, shuffled};
 pub use scenario::{LARGE, MEDIUM, PER_FRAGMENT, SMALL, Scenario, populate};
 pub use values::{Value, Vec3};

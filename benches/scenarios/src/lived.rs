@@ -5,27 +5,24 @@ use crate::{Ecs, Frames, MEDIUM, Rng, Scenario, waves};
 use harness::{Case, with_reset};
 use std::iter::{once, repeat_n};
 
-/// A world that has stopped changing is compact after this many calls to `compact`.
-pub const SETTLING_CALLS: usize = 16;
+/// A world that is being played has settled after this many frames.
+const SETTLING_FRAMES: usize = 300;
 
-/// What a program does for its world once in each frame.
+/// When a world is measured.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Upkeep {
-    None,
-    Compact,
+pub enum Age {
+    /// Directly after a change.
+    AtFirst,
+    /// After it has been played for a while.
+    Settled,
 }
 
-impl Upkeep {
-    /// The upkeep of one frame.
-    pub fn once(self, world: &mut impl Ecs) {
-        if self == Self::Compact {
-            world.compact();
+impl Age {
+    /// Plays the frames that it takes to reach this age.
+    pub fn reach(self, world: &mut impl Ecs) {
+        if self == Self::Settled {
+            (0..SETTLING_FRAMES).for_each(|_| world.quiet_frame());
         }
-    }
-
-    /// The upkeep of enough quiet frames for the world to come to rest.
-    pub fn settle(self, world: &mut impl Ecs) {
-        (0..SETTLING_CALLS).for_each(|_| self.once(world));
     }
 }
 
@@ -72,48 +69,48 @@ fn assemble<E: Ecs>(world: &mut E, i: usize, rng: &mut Rng) {
     }
 }
 
-/// A workload that can be run with or without compaction.
+/// A workload on such a world.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Lived {
     /// One loop over a world that has had this history, with this many entities at its peak.
     Iter(History, usize),
     /// Looks up, in random order, the `MEDIUM` bodies that are left of twice as many.
     Lookups,
-    /// This many frames of [`Frames`], with their upkeep.
+    /// This many frames of [`Frames`].
     Frames(usize),
-    /// The population falls for many frames and is then restored. The upkeep is timed.
+    /// The population falls for many frames and is then restored.
     Waves,
 }
 
 impl Lived {
     /// The workload as the library `E` runs it.
-    pub fn case<E: Ecs>(self, upkeep: Upkeep) -> Case {
+    pub fn case<E: Ecs>(self, age: Age) -> Case {
         match self {
-            Self::Iter(history, population) => first_pass::<E>(history, population, upkeep),
+            Self::Iter(history, population) => first_pass::<E>(history, population, age),
             Self::Lookups => {
                 let (mut world, mut ids) = Scenario::GetRandom.shuffled_bodies::<E>(2 * MEDIUM);
                 world.despawn_each(ids.split_off(MEDIUM).into_iter());
-                upkeep.settle(&mut world);
+                age.reach(&mut world);
                 look_up((world, ids))
             }
             Self::Frames(count) => with_reset(
                 Frames::<E>::new(MEDIUM),
                 move |frames| frames.plan_many(count),
-                move |frames| frames.run_with(upkeep),
+                Frames::run,
                 Frames::checksum,
             ),
-            Self::Waves => waves::case::<E>(upkeep),
+            Self::Waves => waves::case::<E>(),
         }
     }
 }
 
 /// Times each pass on a new world with holes of its own. Over the same holes again and again, the
 /// branch predictor would learn them, and the loop would look far faster than it is in a game.
-fn first_pass<E: Ecs>(history: History, population: usize, upkeep: Upkeep) -> Case {
+fn first_pass<E: Ecs>(history: History, population: usize, age: Age) -> Case {
     let mut rng = Rng(6);
     let mut build = move |population| {
         let mut world = history.world::<E>(population, &mut rng);
-        upkeep.settle(&mut world);
+        age.reach(&mut world);
         world
     };
     let mut rehearsal = build(population / 50);

@@ -45,8 +45,10 @@ impl Ecs for Ours {
         ids.for_each(|id| _ = self.remove::<Burning>(id).unwrap());
     }
 
-    fn compact(&mut self) {
-        World::compact(self);
+    fn quiet_frame(&mut self) {
+        self.query_mut::<(&mut Position, &Velocity)>().for_each(|_| {});
+        let spark = self.spawn(Data::of(0));
+        self.despawn(spark).unwrap();
     }
 
     fn integrate(&mut self) {

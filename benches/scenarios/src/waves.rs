@@ -2,7 +2,7 @@
 //! dead replaced and the fires put out. So, unlike those of `frame`, its holes and changes last.
 
 use crate::scenario::populate;
-use crate::{Ecs, MEDIUM, Rng, Scenario, Upkeep};
+use crate::{Ecs, MEDIUM, Rng, Scenario};
 use harness::{Case, with_reset};
 
 /// The frames of one wave.
@@ -24,11 +24,11 @@ struct Battle<E: Ecs> {
 }
 
 /// Each run is one wave, with other casualties and fires than the last.
-pub(crate) fn case<E: Ecs>(upkeep: Upkeep) -> Case {
+pub(crate) fn case<E: Ecs>() -> Case {
     let (mut world, mut rng) = (E::empty(Scenario::Frame), Rng(7));
     let ids = populate(&mut world, (0..MEDIUM).map(|_| rng.below(4) as u8));
     let battle = Battle { world, ids, casualties: Vec::new(), fires: Vec::new(), rng };
-    with_reset(battle, Battle::plan, move |battle| battle.fight(upkeep), |b| b.world.marks())
+    with_reset(battle, Battle::plan, Battle::fight, |b| b.world.marks())
 }
 
 impl<E: Ecs> Battle<E> {
@@ -39,14 +39,14 @@ impl<E: Ecs> Battle<E> {
         self.fires = self.rng.take(&mut unharmed, WAVE_FRAMES * FIRES_PER_FRAME);
     }
 
-    fn fight(&mut self, upkeep: Upkeep) {
+    fn fight(&mut self) {
         let Self { world, ids, casualties, fires, .. } = self;
         for frame in 0..WAVE_FRAMES {
             let dying = &casualties[frame * DEATHS_PER_FRAME..][..DEATHS_PER_FRAME];
             world.despawn_each(dying.iter().map(|&(i, _)| ids[i]));
             let igniting = &fires[frame * FIRES_PER_FRAME..][..FIRES_PER_FRAME];
             world.insert_burning(igniting.iter().map(|&i| (i, ids[i])));
-            upkeep.once(world);
+
             for _ in 0..SUBSTEPS {
                 world.integrate();
                 world.burn_and_heal();

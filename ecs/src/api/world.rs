@@ -12,7 +12,7 @@ use crate::raw::{HasComponent, HasEvent, HasResource, Schema, state, state_mut};
 use crate::schema::{Component, ComponentMut, Indexed, Mutable, Sparse};
 use crate::snapshot::{self, Comparable, Difference};
 use crate::system::{Allows, Cursorless, Immediate, IndexRef, SystemOnce, SystemParam};
-use crate::world::{Accepts, Movable, SpawnedBatch};
+use crate::world::{Accepts, BundleParts, Movable, SpawnedBatch};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::cmp::Ordering;
@@ -63,12 +63,15 @@ pub trait World: Movable + InferenceGuard {
     ///
     /// # Panics
     /// If the world has run out of ids, of which it has about 2³².
-    #[inline]
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn spawn<B>(&mut self, bundle: B) -> Entity
     where
         Self: Accepts<B>,
     {
-        state_mut(self).spawn(Self::parts(bundle)).1
+        let entity = state_mut(self).spawn(Self::parts(bundle)).1;
+        state_mut(self).keep_compact();
+        entity
     }
 
     /// Spawns an entity for each bundle, at once, and returns an iterator over their ids. They get
@@ -87,7 +90,11 @@ pub trait World: Movable + InferenceGuard {
     where
         Self: Accepts<I::Item>,
     {
-        state_mut(self).spawn_batch(bundles.into_iter())
+        let spawned = state_mut(self).spawn_batch(bundles.into_iter());
+        if spawned.len() != 0 {
+            state_mut(self).keep_compact();
+        }
+        spawned
     }
 
     /// Starts an entity whose components are chosen at run time, such as from a file.
@@ -129,7 +136,9 @@ pub trait World: Movable + InferenceGuard {
     /// If the entity is not alive.
     #[inline]
     fn despawn(&mut self, entity: Entity) -> Result<(), NoSuchEntity> {
-        state_mut(self).despawn(entity)
+        state_mut(self).despawn(entity)?;
+        state_mut(self).keep_compact();
+        Ok(())
     }
 
     /// Despawns every entity that is alive now. Resources and events stay, and so does the memory.
@@ -303,15 +312,12 @@ pub trait World: Movable + InferenceGuard {
         state_mut(self).shrink_to_fit();
     }
 
-    /// Moves entities so that those with the same dense components and tags fill whole blocks, over
-    /// which loops run several times faster than over holes. Call it once in each frame.
+    /// Moves entities, at once, so that those with the same dense components and tags fill whole blocks. A
+    /// world that is being played does that by itself, a little in each frame, so this is for the end of a
+    /// loading screen.
     ///
     /// It changes no id or value, runs no hook and marks no change. It does change the order of
     /// iteration and the ids to come, so peers that must stay in sync call it at the same points.
-    ///
-    /// It leaves alone holes that spawns are filling, and components that come and go within 8
-    /// calls. A world that has stopped changing is compact after 16 calls, and from then on a call
-    /// costs next to nothing. It is a system as it stands:
     ///
     /// ```
     /// use ecs::prelude::*;
@@ -324,14 +330,9 @@ pub trait World: Movable + InferenceGuard {
     ///     world.despawn(e)?;
     /// }
     /// assert_eq!(world.memory().scattered, 500);
-    ///
-    /// let mut tick = Schedule::new("tick");
-    /// tick.add(Game::compact);
-    /// for _ in 0..16 {
-    ///     tick.run(&mut world)?;
-    /// }
+    /// world.compact();
     /// assert_eq!(world.memory().scattered, 0);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// # Ok::<(), NoSuchEntity>(())
     /// ```
     fn compact(&mut self) {
         self.compact_at_most(usize::MAX);
@@ -374,12 +375,17 @@ pub trait World: Movable + InferenceGuard {
     ///
     /// # Errors
     /// If the entity is not alive. The bundle is dropped.
-    #[inline]
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn insert<B>(&mut self, entity: Entity, bundle: B) -> Result<(), NoSuchEntity>
     where
         Self: Accepts<B>,
     {
-        state_mut(self).insert(entity, Self::parts(bundle))
+        let result = state_mut(self).insert(entity, Self::parts(bundle));
+        if const { <Self as Accepts<B>>::Parts::REORDERS } && result.is_ok() {
+            state_mut(self).keep_compact();
+        }
+        result
     }
 
     /// Takes a component from an entity. That is allowed even if another component requires it.
@@ -393,12 +399,18 @@ pub trait World: Movable + InferenceGuard {
     /// assert_eq!(world.remove::<Armour>(knight), Some(Armour(3)));
     /// assert_eq!(world.remove::<Armour>(knight), None);
     /// ```
-    #[inline]
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn remove<T: Component>(&mut self, entity: Entity) -> Option<T>
     where
         Self: HasComponent<T>,
     {
-        state_mut(self).remove(entity)
+        let removed = state_mut(self).remove(entity);
+        if const { !Self::ENTRIES[<Self as HasComponent<T>>::INDEX].transient } && removed.is_some()
+        {
+            state_mut(self).keep_compact();
+        }
+        removed
     }
 
     /// Takes all the components of the bundle `B` from an entity. If it is dead or lacks one, nothing

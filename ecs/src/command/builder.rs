@@ -90,7 +90,11 @@ impl<W: Schema> EntityBuilder<'_, W> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn spawn(self) -> Entity {
         match self.target {
-            Target::World(state) => state.spawn_row(self.row).1,
+            Target::World(state) => {
+                let entity = state.spawn_row(self.row).1;
+                state.keep_compact();
+                entity
+            }
             Target::Commands(mut commands) => commands.spawn_row(self.row),
         }
     }

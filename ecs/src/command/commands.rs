@@ -92,6 +92,7 @@ impl<W: Schema> Commands<'_, W> {
     #[inline]
     fn count_reserved(&mut self, slot: Slot) -> Entity {
         self.recorder.queue.reserved += 1;
+        self.recorder.queue.reorders = true;
         self.recorder.entities.id(slot)
     }
 
@@ -117,6 +118,7 @@ impl<W: Schema> Commands<'_, W> {
 
     #[inline]
     fn insert_parts<P: BundleParts<W>>(&mut self, entity: Entity, parts: P) {
+        self.recorder.queue.reorders |= P::REORDERS;
         self.recorder.queue.commands.push(0, parts, move |state, (), parts| {
             if let Ok(slot) = state.entities.slot(entity) {
                 state.insert_now(slot, parts);
@@ -145,6 +147,7 @@ impl<W: Schema> Commands<'_, W> {
     }
 
     fn remove_column(&mut self, entity: Entity, column: usize) {
+        self.recorder.queue.reorders |= !W::ENTRIES[column].transient;
         self.record(move |state| _ = state.remove_column_now(entity, column));
     }
 
@@ -197,6 +200,7 @@ impl<W: Schema> Commands<'_, W> {
     /// ```
     #[inline]
     pub fn despawn(&mut self, entity: Entity) {
+        self.recorder.queue.reorders = true;
         self.record(move |state| state.despawn_now(entity));
     }
 

@@ -1,9 +1,10 @@
 use super::ids::{BlockIds, Ids};
 use super::{Disabled, Entity, NoSuchEntity, Slot};
 use crate::bits::{BLOCK, Ones, bit, heap_bytes, ones};
+use alloc::boxed::Box;
 use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
-use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use core::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
 const WORD: usize = usize::BITS as usize;
 
@@ -20,6 +21,9 @@ pub struct EntityTable {
     stride: usize,
     disabled: Disabled,
     len: usize,
+    /// See [`add_waste`](Self::add_waste). It is on the heap so that a shared world has no cell in it, which
+    /// would keep the optimiser from holding its fields in registers.
+    waste: Box<AtomicU32>,
 }
 
 impl EntityTable {
@@ -28,7 +32,7 @@ impl EntityTable {
         columns.div_ceil(WORD)
     }
 
-    pub const fn new(columns: usize) -> Self {
+    pub fn new(columns: usize) -> Self {
         Self {
             ids: Ids::EMPTY,
             alive: Vec::new(),
@@ -37,6 +41,7 @@ impl EntityTable {
             stride: Self::stride(columns),
             disabled: Disabled::EMPTY,
             len: 0,
+            waste: Box::default(),
         }
     }
 
@@ -287,6 +292,7 @@ impl EntityTable {
         self.used.extend(source.used.iter().map(|word| AtomicUsize::new(word.load(Relaxed))));
         self.disabled.copy_from(&source.disabled);
         self.len = source.len;
+        self.set_waste(source.waste());
     }
 
     /// Whether each slot, living or free, has the same id in both.
@@ -296,6 +302,34 @@ impl EntityTable {
 
     pub fn heap_bytes(&self) -> usize {
         let masks = heap_bytes(&self.alive) + heap_bytes(&self.summary);
-        self.ids.heap_bytes() + masks + heap_bytes(&self.used) + self.disabled.heap_bytes()
+        self.ids.heap_bytes()
+            + masks
+            + heap_bytes(&self.used)
+            + self.disabled.heap_bytes()
+            + size_of::<AtomicU32>()
+    }
+}
+
+/// What loops have lost to holes, which is what compaction may spend.
+impl EntityTable {
+    /// In a world of no more blocks than this, there is nothing to gain.
+    const FEW_BLOCKS: usize = 4;
+
+    /// Adds the work that a loop has done one entity at a time. Sums wrap, so loops on several threads may add
+    /// in any order.
+    #[inline(never)]
+    pub fn add_waste(&self, waste: u32) {
+        if self.blocks() > Self::FEW_BLOCKS {
+            self.waste.fetch_add(waste, Relaxed);
+        }
+    }
+
+    #[inline(always)]
+    pub fn waste(&self) -> u32 {
+        self.waste.load(Relaxed)
+    }
+
+    pub fn set_waste(&mut self, waste: u32) {
+        *self.waste.get_mut() = waste;
     }
 }

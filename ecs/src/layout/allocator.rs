@@ -70,6 +70,8 @@ pub struct Allocator {
     pub(super) unsorted: BitSet,
     /// Whether a block may have a hole that compaction has yet to deal with.
     pub(super) disturbed: bool,
+    /// How often slots have been taken back since compaction began to watch the holes.
+    pub(super) turnover: u32,
 }
 
 impl Allocator {
@@ -81,6 +83,7 @@ impl Allocator {
         pool: BitSet::EMPTY,
         unsorted: BitSet::EMPTY,
         disturbed: false,
+        turnover: 0,
     };
 
     /// Reserves a slot for a new entity: the lowest free one of its shape's first open block.
@@ -162,6 +165,7 @@ impl Allocator {
     #[inline(always)]
     pub fn release(&mut self, block: usize, freed: u64, retired: u64) -> bool {
         self.disturbed = true;
+        self.turnover = self.turnover.wrapping_add(1);
         let state = &mut self.blocks[block];
         let was_open = state.free != 0;
         state.free |= freed;
@@ -315,7 +319,7 @@ impl Allocator {
         self.lists.clone_from(&source.lists);
         (self.shapes, self.shapes_in_use) = (source.shapes, source.shapes_in_use);
         self.unsorted.copy_from(&source.unsorted);
-        self.disturbed = source.disturbed;
+        (self.disturbed, self.turnover) = (source.disturbed, source.turnover);
         self.pool.copy_from(&source.pool);
     }
 
@@ -331,6 +335,11 @@ impl Allocator {
 impl Allocator {
     pub fn shape(&self, block: usize) -> Shape {
         self.blocks[block].shape
+    }
+
+    /// Whether no block has a hole or a mark that compaction has yet to deal with.
+    pub(super) fn is_at_rest(&self) -> bool {
+        !self.disturbed && self.unsorted.len() == 0
     }
 
     /// How many different shapes the blocks have.

@@ -16,13 +16,13 @@ pub struct Journal {
 /// Which way one kind of change has been going: gains and losses of a component, or of entities.
 #[derive(Clone, Copy, Default, PartialEq, Debug)]
 pub(super) struct Trend {
-    /// Whether there has been a gain since the last call to `compact`.
+    /// Whether there has been a gain since the last pass of compaction.
     gained: bool,
     /// Whether there has been a loss.
     lost: bool,
     /// Whether they were gains, the last time that the changes went only one way.
     rising: bool,
-    /// It rises with each call in which they go on in that way, and falls steeply otherwise.
+    /// It rises with each pass in which they go on in that way, and falls steeply otherwise.
     credit: u8,
 }
 
@@ -37,7 +37,7 @@ impl Trend {
         *if gained { &mut self.gained } else { &mut self.lost } = true;
     }
 
-    /// Takes in the changes since the last call, and returns whether there were any.
+    /// Takes in the changes since the last pass, and returns whether there were any.
     pub fn update(&mut self) -> bool {
         let (gained, lost) = (self.gained, self.lost);
         if gained != lost && (gained == self.rising || self.credit == 0) {
@@ -77,7 +77,7 @@ impl Journal {
         self.mark(slot);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn mark(&mut self, slot: Slot) {
         if slot.block() >= self.recent.len() {
             self.recent.resize(slot.block() + 1, 0);

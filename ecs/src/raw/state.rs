@@ -21,7 +21,7 @@ pub struct WorldState<W: Schema> {
     pub(crate) store: Store<W>,
     pub(crate) entities: EntityTable,
     pub(crate) allocator: Allocator,
-    /// `None` until the world is first compacted.
+    /// `None` until its first pass.
     pub(crate) compaction: Option<Compaction>,
     /// The tick with which writes are marked. It starts at 1, and moves on each time a reader has
     /// looked, so that later writes are newer than that look.
@@ -45,6 +45,8 @@ pub struct Queue<W: Schema> {
     pub commands: Buffer<W>,
     /// How many slots have been reserved for spawns that are yet to be applied.
     pub reserved: usize,
+    /// Whether a command has been recorded after which the order of iteration may change.
+    pub reorders: bool,
     /// Empty buffers for builders, each of whose commands gives a slot one component, and is told
     /// whether that is a part of its spawn.
     #[allow(clippy::vec_box)] // In a box, a builder is small enough to stay in registers.

@@ -51,7 +51,13 @@ impl<W: Schema> Schedule<W> {
             }
             state.trim_logs(logs);
         }
-        self.repeat(state, pass)
+        let waste = state.entities.waste();
+        let result = self.repeat(state, pass);
+        // A schedule that only draws adds nothing to the count, and must not spend what another has added.
+        if state.entities.waste() != waste {
+            state.keep_compact();
+        }
+        result
     }
 
     /// `taken` has the names of the schedules so far, each of which keys the cursors of only one.

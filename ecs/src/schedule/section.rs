@@ -39,7 +39,7 @@ pub enum Phase {
     Update,
     /// For what a library makes of the application's changes, such as physics.
     PostUpdate,
-    /// For what ends a frame, such as compaction.
+    /// For what ends a frame, such as a snapshot.
     Last,
 }
 

@@ -55,7 +55,7 @@ pub enum Difference {
     Clock,
     /// The named cursor is in only one of them, or has read to different places.
     Cursor(String),
-    /// They keep the same entities in different orders, or [`compact`](crate::World::compact) would
+    /// They keep the same entities in different orders, or compaction would
     /// go on differently in them.
     Layout,
 }
@@ -143,7 +143,9 @@ fn same_layout<W: Schema>(a: &WorldState<W>, b: &WorldState<W>, same_ids: bool) 
     };
     let in_place =
         |slot| b.entities.slot(a.entities.id(slot)).ok().is_none_or(|other| other == slot);
-    same_compaction && (same_ids || a.entities.slots().all(in_place))
+    same_compaction
+        && a.entities.waste() == b.entities.waste()
+        && (same_ids || a.entities.slots().all(in_place))
 }
 
 /// The names of the cursors that differ or are in only one world, in alphabetical order.

@@ -1,6 +1,6 @@
 //! Lending a world to one parameter or system, outside a schedule.
 
-use super::param::needs_cursor;
+use super::param::{has_commands, needs_cursor};
 use super::{Allows, Cursorless, SystemOnce, SystemParam};
 use crate::access::{Access, Mode};
 use crate::change::{CursorKey, portable};
@@ -53,16 +53,22 @@ impl<W: Schema> WorldState<W> {
         } else {
             None
         };
+        let mut reorders = false;
         let (output, error) = self.run_system_then_flush(|state| {
+            state.queue.reorders = false;
             let cursor = reading.as_ref().map(|(cursor, _)| *cursor);
             let output =
                 system.call_once(W::assemble_param(borrow::<W, W::ParamParts>(state, now, cursor)));
             if let Some((cursor, reader)) = &reading {
                 state.expire(*cursor, reader);
             }
+            reorders = const { has_commands::<S::Param>() } && state.queue.reorders;
             output
         });
         self.keep_refusal(error);
+        if reorders {
+            self.keep_compact();
+        }
         output
     }
 

@@ -1,21 +1,47 @@
-//! Showing a world's columns to compaction.
+//! When a world is compacted, and what compaction sees of its columns.
 
 use crate::bits::BLOCK;
 use crate::entity::{EntityTable, Slot};
-use crate::layout::{Columns, Compaction, Journal};
+use crate::layout::{Allocator, Columns, Compaction, Journal};
 use crate::raw::{Schema, Store, WorldState};
 use crate::schema::EntryKind;
 use alloc::boxed::Box;
 
 impl<W: Schema> WorldState<W> {
-    /// Moves at most `limit` entities or pages.
+    /// Deals with every change at once, in at most `limit` moves.
     pub(crate) fn compact(&mut self, limit: usize) {
+        self.with_compaction(|records, entities, allocator, columns, _| {
+            records.settle(entities, allocator, columns, limit)
+        });
+    }
+
+    /// Spends on moves what loops have lost to holes. Call it only where the order of iteration may change: after
+    /// a call that has spawned, despawned, inserted or removed what is not transient, or after a schedule's run.
+    #[inline(always)]
+    pub(crate) fn keep_compact(&mut self) {
+        if self.entities.waste() != 0 {
+            self.spend_waste();
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn spend_waste(&mut self) {
+        self.with_compaction(Compaction::spend);
+    }
+
+    fn with_compaction(
+        &mut self,
+        run: impl FnOnce(&mut Compaction, &mut EntityTable, &mut Allocator, &mut dyn Columns, u32),
+    ) {
         let Self { compaction, entities, allocator, store, queue, .. } = self;
         // A spawn that waits behind a queued closure has a slot, which is neither free nor alive.
         if queue.reserved == 0 {
-            let compaction =
+            let waste = entities.waste();
+            entities.set_waste(0);
+            let records =
                 compaction.get_or_insert_with(|| Compaction::begin(entities, allocator, store));
-            compaction.run(entities, allocator, store, limit);
+            run(records, entities, allocator, store, waste);
         }
     }
 }

@@ -6,7 +6,9 @@ use crate::access::Access;
 use crate::access::types::{Use, Uses, Writes};
 use crate::entity::Slot;
 use crate::layout::{Allocator, Shape};
-use crate::raw::{HasComponent, NeedFor, One, Parts, Schema, WorldState, rival_has_hooks, set_of};
+use crate::raw::{
+    HasComponent, NeedFor, One, Parts, Schema, WorldState, any_lasting, rival_has_hooks, set_of,
+};
 use crate::schema::Component;
 
 /// What the types of some components mean for their spawn or insert.
@@ -67,6 +69,9 @@ pub trait BundleParts<W: Schema>: Parts<W> {
     const COLUMNS: &'static Access = <Self::Uses as Uses>::ACCESS;
     const SHAPE: Shape = constant_shape::<W>(Self::COLUMNS);
     const NEEDS: Needs;
+
+    /// Whether to insert or remove these is a point at which the order of iteration may change.
+    const REORDERS: bool = !Self::NEEDS.optional && any_lasting::<W>(Self::COLUMNS);
 
     /// Calls `visit` with the number of each component that this value has.
     fn for_each_column(&self, visit: &mut impl FnMut(usize));

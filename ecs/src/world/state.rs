@@ -33,7 +33,12 @@ impl<W: Schema> WorldState<W> {
             clock: 1,
             transient_clock: 1,
             cursors: Cursors::default(),
-            queue: Queue { commands: Buffer::EMPTY, reserved: 0, spare_rows: Vec::new() },
+            queue: Queue {
+                commands: Buffer::EMPTY,
+                reserved: 0,
+                reorders: false,
+                spare_rows: Vec::new(),
+            },
             compaction: None,
             running_closure: 0,
             refusal: None,

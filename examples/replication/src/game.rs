@@ -91,7 +91,6 @@ pub fn play(world: &mut Server, dice: &mut Rng) -> Result<()> {
         recruit(world, dice);
     }
     world.run(march);
-    world.compact();
     Ok(())
 }
 

@@ -19,10 +19,10 @@ fn bodies() -> (Bodies, Vec<Entity>) {
 #[test]
 fn an_entity_of_24_bytes_takes_31_until_one_moves_and_under_42_after() {
     let (mut world, ids) = bodies();
-    settle(&mut world);
+    world.compact();
     assert!(world.memory().total() <= 31 * COUNT);
     ids.iter().step_by(100).for_each(|&e| world.despawn(e).unwrap());
-    settle(&mut world);
+    world.compact();
     (0..COUNT / 100 + 1_000).for_each(|_| _ = world.spawn(Body([0.0; 6])));
     assert!((32 * COUNT..42 * COUNT).contains(&world.memory().total()), "{}", world.memory());
 }
@@ -33,7 +33,7 @@ fn shrinking_gives_back_what_a_mass_death_has_freed_once_the_survivors_have_move
     ids.iter().filter(|e| e.index() % 50 != 0).for_each(|&e| world.despawn(e).unwrap());
     world.shrink_to_fit();
     assert!(world.memory().entries[0].bytes >= 24 * COUNT);
-    settle(&mut world);
+    world.compact();
     world.shrink_to_fit();
     let report = world.memory();
     assert!(report.entries[0].bytes < 25 * COUNT / 50 && report.overhead < 13 * COUNT, "{report}");
@@ -44,8 +44,8 @@ fn a_call_with_nothing_to_do_allocates_nothing() {
     let (mut world, ids) = numbered(1_000);
     some(&ids, 0, 3).for_each(|e| world.insert(e, Burning).unwrap());
     some(&ids, 1, 3).for_each(|e| world.despawn(e).unwrap());
-    settle(&mut world);
-    assert_eq!(heap::measure(|| settle(&mut world)).1.calls, 0);
+    world.compact();
+    assert_eq!(heap::measure(|| world.compact()).1.calls, 0);
 }
 
 #[test]

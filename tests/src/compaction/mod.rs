@@ -1,10 +1,11 @@
-//! `compact`: what it moves, what it leaves alone, and what it must not disturb. The model tests mix
+//! Compaction: what it moves, what it leaves alone, and what it must not disturb. The model tests mix
 //! it with every other operation.
 
 mod costs;
 mod moving;
 mod policy;
 mod snapshots;
+mod upkeep;
 
 use ecs::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -48,9 +49,13 @@ fn numbered(count: u32) -> (Game, Vec<Entity>) {
     (world, ids)
 }
 
-/// As many calls as it may take to make a world compact.
-fn settle(world: &mut impl World) {
-    (0..16).for_each(|_| world.compact());
+/// One frame of a game, whose loops change no value.
+fn frame(world: &mut Game) {
+    let mut tick = Schedule::new("tick");
+    tick.add(|mut all: Query<&mut Number>| all.for_each(|_| {}));
+    tick.add(|mut moving: Query<(&mut Number, &Speed)>| moving.for_each(|_| {}));
+    tick.add(|burning: Query<&mut Number, With<Burning>>| for _ in burning {});
+    tick.run(world).unwrap();
 }
 
 fn order(world: &Game) -> Vec<Entity> {

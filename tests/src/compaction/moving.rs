@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 fn moved() -> (Game, Vec<Entity>) {
     let (mut world, ids) = numbered(1000);
     ids.iter().step_by(2).for_each(|&e| world.despawn(e).unwrap());
-    settle(&mut world);
+    world.compact();
     assert!(!order(&world).is_sorted());
     (world, ids)
 }
@@ -74,7 +74,7 @@ fn a_move_is_no_change_and_hides_none() {
     ids[..9_990].iter().skip(1).step_by(2).for_each(|&e| world.despawn(e).unwrap());
     world.run_as("news", |_: Query<(), Changed<Health>>, mut gone: Removed<Health>| gone.clear());
     world.get_mut::<Health>(ids[9_999]).unwrap().0 = 0;
-    settle(&mut world);
+    world.compact();
     assert_ne!(order(&world).last(), ids.last());
     assert_eq!(world.run_as("news", news), (0, vec![ids[9_999]], 0));
 }
@@ -90,7 +90,7 @@ fn a_sparse_column_keeps_its_order() {
         rows.map(|(name, e)| (name.clone(), e)).collect()
     };
     let before = names(&world);
-    settle(&mut world);
+    world.compact();
     assert_eq!(names(&world), before);
 }
 
@@ -131,7 +131,7 @@ fn no_hook_or_destructor_runs_and_links_and_alignment_hold() {
     }
     let members: Vec<_> = world.groups::<()>().members(chosen[0]).collect();
     CALLS.set(0);
-    settle(&mut world);
+    world.compact();
     assert_eq!((CALLS.get(), world.memory().scattered), (0, 0));
     assert!(world.tree::<()>().children(ids[0]).eq(chosen.clone()));
     assert!(world.groups::<()>().members(chosen[0]).eq(members));

@@ -25,19 +25,20 @@ fn churn(world: &mut Game, seed: usize, every: usize) {
 }
 
 #[test]
-fn a_world_that_stops_changing_at_any_point_is_compact_within_16_calls_and_then_stays_as_it_is() {
-    for busy_calls in 0..20 {
+fn one_call_makes_a_world_compact_at_any_point_and_it_then_stays_as_it_is() {
+    for busy_frames in 0..20 {
         let (mut world, _) = numbered(5_000);
-        for call in 0..busy_calls {
-            churn(&mut world, call * 4, 60);
-            world.compact();
+        for number in 0..busy_frames {
+            churn(&mut world, number * 4, 60);
+            frame(&mut world);
         }
         churn(&mut world, 99, 3);
         assert!(world.memory().scattered > world.len() / 2);
-        settle(&mut world);
+        world.compact();
         assert_compact(&world);
         let before = world.clone();
-        settle(&mut world);
+        world.compact();
+        frame(&mut world);
         assert_eq!(world.diff(&before), []);
     }
 }
@@ -47,20 +48,28 @@ fn a_fresh_world_is_not_reordered() {
     let (mut world, _) = numbered(1_000);
     world.spawn_batch((0..100).map(|n| (Number(n), Speed(n))));
     let before = order(&world);
-    settle(&mut world);
+    world.compact();
     assert_eq!(order(&world), before);
 }
 
 #[test]
-fn a_status_that_lasts_8_calls_moves_nothing() {
-    let (mut world, ids) = numbered(5_000);
-    for call in 0..100 {
-        if call >= 7 {
-            ids.iter().skip(call - 7).step_by(100).for_each(|&e| _ = world.remove::<Burning>(e));
+fn a_status_that_lasts_up_to_60_frames_moves_nothing() {
+    for frames in [5, 20, 60] {
+        let (mut world, ids) = numbered(5_000);
+        let turn = |number: usize| ids.iter().skip(number % 200).step_by(200);
+        // For its first frames a status is only ever inserted, and so looks as if it would stay.
+        let mut settled = Vec::new();
+        for number in 0..400 {
+            if number >= frames {
+                turn(number - frames).for_each(|&e| _ = world.remove::<Burning>(e));
+            }
+            turn(number).for_each(|&e| world.insert(e, Burning).unwrap());
+            frame(&mut world);
+            if number <= 250 {
+                settled = order(&world);
+            }
+            assert!(order(&world) == settled, "frame {number} of statuses that last {frames}");
         }
-        ids.iter().skip(call).step_by(100).for_each(|&e| world.insert(e, Burning).unwrap());
-        world.compact();
-        assert_eq!(order(&world), ids, "call {call}");
     }
 }
 
@@ -68,7 +77,7 @@ fn a_status_that_lasts_8_calls_moves_nothing() {
 fn a_status_that_flickers_on_every_entity_does_not_hold_up_one_that_lasts() {
     let (mut world, ids) = numbered(5_000);
     some(&ids, 0, 4).for_each(|e| world.insert(e, Speed(1)).unwrap());
-    for call in 0..24 {
+    for call in 0..300 {
         for &e in &ids {
             if call % 2 == 0 {
                 world.insert(e, Burning).unwrap()
@@ -76,7 +85,7 @@ fn a_status_that_flickers_on_every_entity_does_not_hold_up_one_that_lasts() {
                 _ = world.remove::<Burning>(e)
             }
         }
-        world.compact();
+        frame(&mut world);
     }
     assert_eq!(world.memory().scattered, 0);
 }
@@ -84,11 +93,11 @@ fn a_status_that_flickers_on_every_entity_does_not_hold_up_one_that_lasts() {
 #[test]
 fn holes_that_the_next_spawns_fill_move_nothing() {
     let (mut world, _) = numbered(5_000);
-    for call in 0..50 {
+    for call in 0..150 {
         let dead: Vec<_> = some(&order(&world), call, 50).collect();
         dead.iter().for_each(|&e| world.despawn(e).unwrap());
         let before = order(&world);
-        world.compact();
+        frame(&mut world);
         assert_eq!(order(&world), before, "call {call}");
         world.spawn_batch(dead.iter().map(|_| Number(0)));
     }
@@ -102,7 +111,7 @@ fn steady_deaths_and_lasting_statuses_come_to_be_dealt_with_at_once() {
         some(&ids, call, 50).for_each(|e| world.insert(e, Burning).unwrap());
         // There are enough deaths that each shape has some in each call.
         some(&ids, call + 100, 50).for_each(|e| world.despawn(e).unwrap());
-        world.compact();
+        frame(&mut world);
         if call >= 24 {
             assert_compact(&world);
         }
@@ -113,7 +122,7 @@ fn steady_deaths_and_lasting_statuses_come_to_be_dealt_with_at_once() {
 fn sparse_components_do_not_divide_entities_and_required_ones_are_foreseen() {
     let (mut world, ids) = numbered(640);
     some(&ids, 0, 3).for_each(|e| world.insert(e, Name(String::new())).unwrap());
-    settle(&mut world);
+    world.compact();
     assert_eq!(order(&world), ids);
 
     world.despawn(ids[5]).unwrap();
@@ -173,10 +182,10 @@ fn very_many_rare_kinds_share_blocks() {
     let mut world = Flags::new();
     let ids: Vec<_> = world.spawn_batch((0..20_000).map(Number)).collect();
     flag(&mut world, &ids);
-    settle(&mut world);
+    world.compact();
     assert!(world.memory().blocks <= 20_000 / 64 + 258, "{}", world.memory().blocks);
     ids.iter().filter(|e| e.index() % 10 != 0).for_each(|&e| world.despawn(e).unwrap());
-    settle(&mut world);
+    world.compact();
     assert!(world.memory().blocks <= 2_000 / 64 + 258, "{}", world.memory().blocks);
     assert!(ids.iter().step_by(10).all(|&e| world.get(e) == Some(&Number(e.index()))));
 }
@@ -190,21 +199,21 @@ fn a_loop_over_a_compact_world_reads_memory_in_order() {
         world.query::<&Speed>().iter().map(|speed| std::ptr::from_ref(speed).addr()).collect()
     };
     assert!(!addresses(&world).is_sorted());
-    settle(&mut world);
+    world.compact();
     assert!(addresses(&world).windows(2).all(|pair| pair[1] == pair[0] + size_of::<Speed>()));
 }
 
 #[test]
 fn an_entity_that_moves_for_one_component_is_looked_at_again_for_another() {
     for frames in 10..30 {
-        let (mut world, ids) = numbered(64);
-        settle(&mut world);
+        let (mut world, ids) = numbered(640);
+        world.compact();
         for &entity in &ids[..frames] {
             world.insert(entity, Burning).unwrap();
             world.insert(entity, (entity == ids[frames - 1]).then_some(Speed(1))).unwrap();
-            world.compact();
+            frame(&mut world);
         }
-        settle(&mut world);
+        world.compact();
         assert_eq!(world.memory().scattered, 0, "after {frames} frames");
     }
 }
@@ -214,11 +223,25 @@ fn entities_that_were_spawned_without_what_they_require_are_set_apart() {
     world! { struct Fleet { components { Ship, Speed, Name } exclusive { (Speed, Name) } } }
 
     let mut world = Fleet::new();
-    settle(&mut world);
+    world.compact();
     for _ in 0..320 {
         world.spawn(Ship);
         world.spawn((Ship, Name("wreck".into())));
     }
-    settle(&mut world);
+    world.compact();
     assert_eq!(world.memory().scattered, 0);
+}
+
+#[test]
+fn a_few_holes_stay_where_entities_come_and_go_all_the_time() {
+    let (mut world, ids) = numbered(5_000);
+    ids[..640].iter().step_by(64).for_each(|&e| world.despawn(e).unwrap());
+    let before = order(&world);
+    for _ in 0..200 {
+        world.spawn_batch([Speed(0); 20]).for_each(|e| world.despawn(e).unwrap());
+        frame(&mut world);
+    }
+    assert_eq!(order(&world), before);
+    (0..130).for_each(|_| frame(&mut world));
+    assert_compact(&world);
 }

@@ -61,7 +61,7 @@ fn worlds_that_differ_only_in_compaction_differ_in_no_entity_or_value() {
     some(&ids, 0, 3).for_each(|e| world.insert(e, (Health(1), Name(e.to_string()))).unwrap());
     some(&ids, 1, 3).for_each(|e| world.despawn(e).unwrap());
     let before = world.clone();
-    settle(&mut world);
+    world.compact();
     assert_eq!(world.diff(&before), [Difference::FutureIds, Difference::Layout]);
 }
 
@@ -87,7 +87,7 @@ fn the_records_of_another_policy_of_compaction_are_passed_over() {
     save["entities"]["layout"] = [u32::MAX, 7, 7].into();
     let mut loaded: Game = serde_json::from_value(save).unwrap();
     assert_eq!(loaded.diff(&world), [Difference::Layout]);
-    settle(&mut loaded);
+    loaded.compact();
     assert_eq!(loaded.memory().scattered, 0);
 }
 

@@ -41,7 +41,7 @@ fn compaction_is_no_change_and_looking_changes_neither_world() {
     let ids = Vec::from_iter(world.spawn_batch((0..500).map(Hp)));
     ids.iter().step_by(3).for_each(|&e| world.despawn(e).unwrap());
     let earlier = world.clone();
-    (0..16).for_each(|_| world.compact());
+    world.compact();
     assert!(
         world.delta::<Listed>(&earlier).is_empty() && earlier.delta::<Listed>(&world).is_empty()
     );

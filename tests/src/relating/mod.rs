@@ -31,5 +31,5 @@ fn carried_by(world: &Game, owner: Entity) -> Vec<Entity> {
 }
 
 fn settle(world: &mut Game) {
-    (0..16).for_each(|_| world.compact());
+    world.compact();
 }

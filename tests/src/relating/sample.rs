@@ -113,7 +113,7 @@ pub fn work_out(mut world: Game) {
         world.relation_mut::<Knows>().link(pair[1], pair[0]).unwrap();
     }
     world.instantiate(&world.extract(all.iter().copied()));
-    (0..16).for_each(|_| world.compact());
+    world.compact();
     check(&world);
     all.into_iter().for_each(|e| _ = world.despawn(e));
     check(&world.clone());

@@ -98,10 +98,10 @@ pub fn compacted_sample() -> Game {
     let mut world = sample();
     let crowd: Vec<_> = world.spawn_batch((0..6).map(|_| Target(id(0, 1)))).collect();
     world.despawn(crowd[0]).unwrap();
-    (0..16).for_each(|_| world.compact());
+    world.compact();
     world.insert(crowd[1], Frozen).unwrap();
     world.despawn(crowd[2]).unwrap();
-    world.compact();
+    world.compact_at_most(0);
     world
 }
 

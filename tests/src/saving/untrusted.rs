@@ -70,9 +70,9 @@ fn damaged_records_of_compaction_are_refused() {
     let words = save["entities"]["layout"].as_array().unwrap();
     let cause = "the records of compaction are damaged";
     assert_compacted_refused("/entities/layout", words[..words.len() - 1].into(), cause);
-    // The fifth word is how many blocks follow.
+    // The eighth word is how many blocks follow.
     for rest in [[1, u32::MAX, 0], [u32::MAX, 0, 0]] {
-        let words = words[..4].iter().cloned().chain(rest.map(Value::from)).collect();
+        let words = words[..7].iter().cloned().chain(rest.map(Value::from)).collect();
         assert_compacted_refused("/entities/layout", words, cause);
     }
 }

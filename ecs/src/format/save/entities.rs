@@ -53,7 +53,8 @@ pub type Run = (Status, Entity, u32);
 pub fn section<'a>(
     entities: &'a EntityTable,
     allocator: &'a Allocator,
-    compaction: Option<(&'a Compaction, &'a dyn Columns)>,
+    compaction: Option<&'a Compaction>,
+    columns: &'a dyn Columns,
 ) -> impl Serialize + 'a {
     let shapes = || (0..allocator.blocks()).map(|block| allocator.shape(block).number());
     let open = || {
@@ -61,9 +62,7 @@ pub fn section<'a>(
             allocator.open_shapes().into_iter().flat_map(|shape| allocator.open_blocks(shape));
         blocks.map(|block| block as u32)
     };
-    let layout = move || {
-        compaction.into_iter().flat_map(|(records, columns)| records.save(allocator, columns))
-    };
+    let layout = move || Compaction::save(compaction, entities, allocator, columns);
     // Nothing is collected, so that a checksum takes no memory to speak of.
     SavedEntities {
         slots: Streamed(runs(entities, allocator).count(), || runs(entities, allocator)),

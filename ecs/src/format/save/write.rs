@@ -46,7 +46,6 @@ impl<W: Persistent> Serialize for Save<'_, W> {
             structure.copy_entities(&mut copies.0, &mut copies.1);
             (table, allocator) = (&copies.0, &copies.1);
         }
-        let compaction = state.compaction.as_ref().map(|records| (records, &state.store as _));
 
         let values = |kind| {
             NamedMap(move || {
@@ -69,7 +68,10 @@ impl<W: Persistent> Serialize for Save<'_, W> {
 
         let mut save = to.serialize_struct(WORLD.name, WORLD.fields.len())?;
         save.serialize_field("version", &VERSION)?;
-        save.serialize_field("entities", &entities::section(table, allocator, compaction))?;
+        save.serialize_field(
+            "entities",
+            &entities::section(table, allocator, state.compaction.as_ref(), &state.store),
+        )?;
         save.serialize_field("components", &values(Kind::Component))?;
         save.serialize_field("resources", &values(Kind::Resource))?;
         save.serialize_field("events", &values(Kind::Event))?;

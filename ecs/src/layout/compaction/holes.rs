@@ -1,7 +1,7 @@
 //! Filling the holes in each shape's blocks, until all are full but one, which has no gap.
 //!
 //! No journal records holes, as that would slow every despawn. Instead the free lanes of the open
-//! blocks are noted, and watched for [`PERIOD`] calls. Those that no spawn takes have stayed.
+//! blocks are noted, and watched for [`PERIOD`] passes. Those that no spawn takes have stayed.
 
 use super::{PERIOD, Pass};
 use crate::bits::{BLOCK, BitSet, Ones, bit};
@@ -14,7 +14,9 @@ impl Pass<'_> {
         if !self.allocator.disturbed {
             return;
         }
-        let all_count = self.is_dying_out() | mem::take(&mut self.memory.unfinished);
+        let all_count =
+            self.is_dying_out() | mem::take(&mut self.memory.unfinished) | self.settling;
+        self.searched += self.memory.watched.len();
         let Self { memory, allocator, .. } = self;
         memory.watched.retain_mut(|(block, lanes)| {
             *lanes &= allocator.free(*block as usize);
@@ -22,7 +24,7 @@ impl Pass<'_> {
         });
         memory.watched_for += 1;
         let is_due = memory.watched_for >= PERIOD;
-        if is_due && !all_count {
+        if is_due && !all_count && self.are_worth_filling() {
             self.fill_watched();
         }
 
@@ -36,6 +38,14 @@ impl Pass<'_> {
         if is_due || all_count || self.memory.watched.is_empty() {
             self.watch();
         }
+    }
+
+    /// Once entities have moved, each spawn, despawn and lookup has one more table to read. So where entities come
+    /// and go all the time, a few holes cost less than their cure.
+    fn are_worth_filling(&self) -> bool {
+        const DESPAWNS_PER_HOLE: u32 = 8;
+        let holes: u32 = self.memory.watched.iter().map(|(_, lanes)| lanes.count_ones()).sum();
+        holes >= self.allocator.turnover / DESPAWNS_PER_HOLE
     }
 
     /// Whether the number of entities has been falling for so long that spawns are unlikely to fill a hole.
@@ -78,7 +88,8 @@ impl Pass<'_> {
                 watched.truncate(start);
             }
         }
-        self.allocator.disturbed = !watched.is_empty();
+        self.searched += watched.len();
+        (self.allocator.disturbed, self.allocator.turnover) = (!watched.is_empty(), 0);
         (self.memory.watched, self.memory.watched_for) = (watched, 0);
     }
 
@@ -101,6 +112,7 @@ impl Pass<'_> {
     fn fill(&mut self, mut open: Vec<usize>) {
         // Entities go to the lower blocks, where loops and lookups find them close together. But the
         // emptiest block goes first wherever it is, so that a few holes take only a few moves.
+        self.searched += open.len();
         let allocator = &self.allocator;
         let emptiest = open.iter().copied().max_by_key(|&b| (allocator.free(b).count_ones(), b));
         let mut others = BitSet::EMPTY;

@@ -1,10 +1,14 @@
 //! Moving entities so that those with the same components fill whole blocks.
 //!
+//! Loops [count](EntityTable::add_waste) the work that they do in blocks with gaps. At the next point where
+//! the order may change, the world makes a pass with a budget in proportion to that count. So a program that
+//! does not loop moves nothing, a frame usually has one pass, and a pass costs about what the frame has lost.
+//!
 //! A move is wasted if the change that caused it is soon undone, as when a status comes and goes or
 //! a spawn fills a hole. So there is one rule: **a change counts once it has stood for [`PERIOD`]
-//! calls, or at once if changes of its kind have all been going one way** (see [`Trend`]).
+//! passes, or at once if changes of its kind have all been going one way** (see [`Trend`]).
 //!
-//! One call has three steps:
+//! A pass has three steps:
 //!
 //! 1. [`strays`] moves the entities whose components no longer suit their block.
 //! 2. [`holes`] fills the holes in each shape's blocks with entities from the last of them.
@@ -26,7 +30,15 @@ use crate::entity::{EntityTable, Slot};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-const PERIOD: u8 = 8;
+/// About a second of frames. Most statuses that come and go are gone by then.
+const PERIOD: u8 = 64;
+
+/// How much waste pays for one move.
+const WASTE_PER_MOVE: u32 = 40;
+/// The last few blocks would take long to pay for themselves, so small counts pay more, up to this many moves.
+const SMALL_BUDGET: u32 = 256;
+/// To look at a block, or to list it, is counted as this much waste.
+const WASTE_PER_BLOCK: u32 = 4;
 
 /// A world's columns, by their numbers, as compaction needs them. It knows nothing else of the
 /// world, and so is compiled only once.
@@ -45,26 +57,28 @@ pub trait Columns {
     fn tidy_pages(&mut self, column: usize, share: usize, limit: usize) -> usize;
 }
 
-/// What compaction remembers between calls, beside the journals in the columns. A world has none of
+/// What compaction remembers between passes, beside the journals in the columns. A world has none of
 /// that until it is first compacted.
 #[derive(Clone, Default, PartialEq)]
 pub struct Compaction {
-    /// Counts the calls that had strays to look for, and so says which blocks have their turn.
+    /// Counts the passes that had strays to look for, and so says which blocks have their turn.
     age: u8,
     /// Counts those among them since a component was last inserted or removed.
     quiet: u8,
     /// The blocks whose holes are being watched, each with the lanes that have stayed free.
     watched: Vec<(u32, u64)>,
-    /// For how many calls they have been.
+    /// For how many passes they have been.
     watched_for: u8,
-    /// Whether a call has reached its limit while it filled holes.
+    /// Whether a pass has reached its limit while it filled holes.
     unfinished: bool,
     /// The number of entities when holes were last looked for, and which way that has been going.
     population: u32,
     population_trend: Trend,
+    /// The waste that loops have yet to count before the last pass's search is paid for. It keeps a small loop
+    /// that alternates with spawns from having a large world searched each time.
+    debt: u32,
 }
 
-/// One call to `compact`.
 struct Pass<'a> {
     memory: &'a mut Compaction,
     entities: &'a mut EntityTable,
@@ -72,9 +86,13 @@ struct Pass<'a> {
     columns: &'a mut dyn Columns,
     /// How many more entities or pages it may move.
     budget: usize,
+    /// Whether every change counts, however new.
+    settling: bool,
+    /// How many blocks it has looked at or listed.
+    searched: usize,
     /// The columns whose journals have recent changes.
     changing: Vec<usize>,
-    /// The shapes in whose blocks this call has itself left holes.
+    /// The shapes in whose blocks this pass has itself left holes.
     loosened: Vec<Shape>,
     /// The entities that are about to move, which are all in one block, and where to.
     moves: Vec<(Slot, Slot)>,
@@ -89,34 +107,45 @@ impl Compaction {
     ) -> Self {
         allocator.unsorted = BitSet::EMPTY;
         entities.blocks_in_use().for_each(|block| allocator.mark_unsorted(block));
-        allocator.disturbed = true;
+        (allocator.disturbed, allocator.turnover) = (true, 0);
         for column in 0..columns.count() {
             *columns.journal_mut(column) = columns.shape_part(column).map(|_| Box::default());
         }
         Self::default()
     }
 
-    /// Makes one call, which moves at most `limit` entities or pages. No slot may be reserved.
-    pub fn run(
+    /// Makes the pass that this much waste pays for. No slot may be reserved.
+    pub fn spend(
+        &mut self,
+        entities: &mut EntityTable,
+        allocator: &mut Allocator,
+        columns: &mut dyn Columns,
+        waste: u32,
+    ) {
+        if let Some(debt) = self.debt.checked_sub(waste) {
+            self.debt = debt;
+            return;
+        }
+        let budget = waste / WASTE_PER_MOVE + waste.min(SMALL_BUDGET);
+        let searched =
+            Pass::new(self, entities, allocator, columns, budget as usize, false).run().searched;
+        self.debt = u32::try_from(searched).unwrap_or(u32::MAX).saturating_mul(WASTE_PER_BLOCK);
+    }
+
+    /// Deals with every change at once, in at most `limit` moves of entities or pages. No slot may be reserved.
+    pub fn settle(
         &mut self,
         entities: &mut EntityTable,
         allocator: &mut Allocator,
         columns: &mut dyn Columns,
         limit: usize,
     ) {
-        let mut pass = Pass {
-            memory: self,
-            entities,
-            allocator,
-            columns,
-            budget: limit,
-            changing: Vec::new(),
-            loosened: Vec::new(),
-            moves: Vec::new(),
-        };
-        pass.move_strays();
-        pass.fill_holes();
-        pass.sort_pages();
+        // Moves leave marks on the blocks that they fill, which a second pass clears. The third finds the world at
+        // rest, and so puts the pages in their final order.
+        (0..3).fold(limit, |left, _| {
+            Pass::new(self, entities, allocator, columns, left, true).run().budget
+        });
+        self.debt = 0;
     }
 
     /// Notes that an entity of the block has been disabled or enabled.
@@ -130,7 +159,8 @@ impl Compaction {
         a: (&Self, &Allocator, &dyn Columns),
         b: (&Self, &Allocator, &dyn Columns),
     ) -> bool {
-        (a.0, a.1.disturbed, &a.1.unsorted) == (b.0, b.1.disturbed, &b.1.unsorted)
+        (a.0, a.1.disturbed, a.1.turnover, &a.1.unsorted)
+            == (b.0, b.1.disturbed, b.1.turnover, &b.1.unsorted)
             && (0..a.2.count()).all(|column| a.2.journal(column) == b.2.journal(column))
     }
 
@@ -167,13 +197,41 @@ impl Compaction {
     }
 }
 
-impl Pass<'_> {
+impl<'a> Pass<'a> {
+    fn new(
+        memory: &'a mut Compaction,
+        entities: &'a mut EntityTable,
+        allocator: &'a mut Allocator,
+        columns: &'a mut dyn Columns,
+        budget: usize,
+        settling: bool,
+    ) -> Self {
+        let (changing, loosened, moves) = Default::default();
+        Self {
+            memory,
+            entities,
+            allocator,
+            columns,
+            budget,
+            settling,
+            searched: 0,
+            changing,
+            loosened,
+            moves,
+        }
+    }
+
+    fn run(mut self) -> Self {
+        self.move_strays();
+        self.fill_holes();
+        self.sort_pages();
+        self
+    }
+
     /// Sorting may move every page of a column, so it waits until a good share of them has come or
     /// gone. Its cost then stays in proportion to those changes.
     fn sort_pages(&mut self) {
-        let at_rest = self.changing.is_empty()
-            && !self.allocator.disturbed
-            && self.allocator.unsorted.len() == 0;
+        let at_rest = self.changing.is_empty() && self.allocator.is_at_rest();
         // While the world goes on changing, an order would not hold.
         let share = if at_rest { 16 } else { 2 };
         for column in 0..self.columns.count() {

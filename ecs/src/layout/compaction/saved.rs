@@ -1,6 +1,6 @@
 //! Compaction's records as a save holds them: a list of numbers that only this file reads.
 //!
-//! The first number is [`REVISION`]. To change the policy, raise that and change the rest freely: a
+//! The first number is [`REVISION`], and the second the waste that loops have counted. To change the policy, raise that and change the rest freely: a
 //! save with another revision loads as a world that has not been compacted yet.
 
 use super::{Columns, Compaction, PERIOD};
@@ -11,23 +11,46 @@ use crate::layout::journal::Trend;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-const REVISION: u32 = 1;
+const REVISION: u32 = 2;
 
 impl Compaction {
+    /// The words for a world, of which there are none if it has nothing to remember.
     pub fn save<'a>(
-        &'a self,
+        records: Option<&'a Self>,
+        entities: &EntityTable,
         allocator: &'a Allocator,
         columns: &'a dyn Columns,
     ) -> Box<dyn Iterator<Item = u32> + 'a> {
-        let Self { age, quiet, ref watched, watched_for, unfinished, population, population_trend } =
-            *self;
+        let head =
+            (records.is_some() || entities.waste() != 0).then_some([REVISION, entities.waste()]);
+        let rest = records.into_iter().flat_map(|records| records.words(allocator, columns));
+        // In a box, it is compiled once and not for each serialiser.
+        Box::new(head.into_iter().flatten().chain(rest))
+    }
+
+    fn words<'a>(
+        &'a self,
+        allocator: &'a Allocator,
+        columns: &'a dyn Columns,
+    ) -> impl Iterator<Item = u32> {
+        let Self {
+            age,
+            quiet,
+            ref watched,
+            watched_for,
+            unfinished,
+            population,
+            population_trend,
+            debt,
+        } = *self;
         let flags = u8::from(unfinished) | u8::from(allocator.disturbed) << 1;
         let counters = u32::from_le_bytes([age, quiet, watched_for, flags]);
         let head = [
-            REVISION,
             counters,
             population,
             population_trend.to_bits(),
+            debt,
+            allocator.turnover,
             allocator.unsorted.len() as u32,
         ];
         let unsorted = allocator.unsorted.iter().map(|block| block as u32);
@@ -44,18 +67,21 @@ impl Compaction {
                 .into_iter()
                 .chain(mask_words(journal.blocks().len(), recent))
         });
-        // In a box, it is compiled once and not for each serialiser.
-        Box::new(head.into_iter().chain(unsorted).chain(watched).chain(journals))
+        head.into_iter().chain(unsorted).chain(watched).chain(journals)
     }
 
     /// Reads what [`save`](Self::save) gave, for a world whose entities have been restored.
     pub fn restore(
         words: &[u32],
-        entities: &EntityTable,
+        entities: &mut EntityTable,
         allocator: &mut Allocator,
         columns: &mut dyn Columns,
     ) -> Result<Option<Self>, &'static str> {
-        let [REVISION, words @ ..] = words else { return Ok(None) };
+        let [REVISION, waste, words @ ..] = words else { return Ok(None) };
+        entities.set_waste(*waste);
+        if words.is_empty() {
+            return Ok(None);
+        }
         let mut compaction = Self::begin(entities, allocator, columns);
         let mut input = Input { words, blocks: allocator.blocks() };
         compaction
@@ -74,6 +100,7 @@ impl Compaction {
         [self.age, self.quiet, self.watched_for, flags] = input.word()?.to_le_bytes();
         (self.unfinished, allocator.disturbed) = (flags & 1 != 0, flags & 2 != 0);
         (self.population, self.population_trend) = (input.word()?, Trend::from_bits(input.word()?));
+        (self.debt, allocator.turnover) = (input.word()?, input.word()?);
         allocator.unsorted = BitSet::EMPTY;
         for _ in 0..input.word()? {
             allocator.mark_unsorted(input.block()? as usize);
@@ -91,7 +118,7 @@ impl Compaction {
                 Slot::each_of(masks).for_each(|slot| journal.mark(slot));
             }
         }
-        (self.watched_for < PERIOD).then_some(())
+        (self.watched_for < PERIOD && self.age < 2 * PERIOD).then_some(())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Finding the entities whose components no longer suit their block, and moving them to one that does.
 //!
-//! Each changed block has its turn once in [`PERIOD`] calls, and what has changed since its last turn
+//! Each changed block has its turn once in [`PERIOD`] passes, and what has changed since its last turn
 //! does not count yet. So a change counts after one period at the least, and after two at the most.
 
 use super::{PERIOD, Pass};
@@ -10,11 +10,10 @@ use crate::layout::Shape;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
-/// The blocks whose turn it is in the first call of a period, among 64.
-const FIRST_TURN: u64 = u64::MAX / ((1 << PERIOD) - 1);
-/// After so many calls with no change, all blocks have their turn and every change counts. That
-/// makes a world compact within two periods of its last change.
-const QUIET: u8 = 12;
+/// After so many passes with no change, all blocks have their turn and every change counts.
+const QUIET: u8 = PERIOD;
+const _: () =
+    assert!(PERIOD as usize == BLOCK, "one block in each word of a summary has its turn in a pass");
 
 /// A block for each of very many rare shapes would cost more than it saves. So beyond this many
 /// shapes, or one for each [`ENTITIES_PER_SHAPE`], a new one must be common to get blocks.
@@ -48,16 +47,17 @@ impl Pass<'_> {
         }
         let memory = &mut *self.memory;
         memory.quiet = if any_change { 0 } else { memory.quiet.saturating_add(1).min(QUIET) };
-        let all_count = memory.quiet == QUIET;
-        // No journal reaches back before the first call, so no block has a turn in the first period.
+        let all_count = self.settling || memory.quiet == QUIET;
+        // No journal reaches back before the first pass, so no block has a turn in the first period.
         let turn = match memory.age.checked_sub(PERIOD) {
             _ if all_count => !0,
-            Some(phase) => FIRST_TURN << (phase % PERIOD),
+            Some(phase) => 1 << phase,
             None => 0,
         };
         memory.age = if memory.age >= 2 * PERIOD - 1 { PERIOD } else { memory.age + 1 };
 
         let mut classes = Vec::new();
+        self.searched += self.entities.blocks() / BLOCK;
         for word in 0..self.entities.blocks().div_ceil(BLOCK) {
             let mut due = self.allocator.unsorted.word(word) & turn;
             for &column in &self.changing {
@@ -69,6 +69,7 @@ impl Pass<'_> {
                 if self.budget == 0 {
                     return;
                 }
+                self.searched += 1;
                 self.look(word * BLOCK + i, turn >> i & 1 != 0, all_count, &mut classes);
             }
         }

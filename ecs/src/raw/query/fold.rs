@@ -37,8 +37,10 @@ impl<'w, D: Fetch, F: Select, B, G: FnMut(B, D::Item<'w>) -> B> Kernel for Fold<
                 }
             }
             if !walk.step() {
+                walk.report_waste();
                 return acc;
             }
+            walk.note_gaps();
         }
     }
 }

@@ -57,8 +57,10 @@ impl<'w, D: Fetch, F: Select> Items<'w, D, F> {
         let walk = &mut self.walk;
         if walk.lanes == 0 {
             if !walk.advance() {
+                walk.report_waste();
                 return false;
             }
+            walk.note_gaps();
             // SAFETY: the walk has found a match in the block.
             self.page = unsafe { walk.selection.data.page(walk.block) };
             if is_prefix(walk.lanes) {
@@ -109,8 +111,12 @@ impl<'w, D: Fetch, F: Select> Items<'w, D, F> {
             // The closure takes all of `self`, so it has the borrow, and is `Send` only if that is.
             let this = &mut self;
             let walk = &mut this.walk;
-            if walk.lanes == 0 && !walk.advance() {
-                return None;
+            if walk.lanes == 0 {
+                if !walk.advance() {
+                    walk.report_waste();
+                    return None;
+                }
+                walk.note_gaps();
             }
             let lane = walk.lanes.trailing_zeros() as usize;
             let matching = (walk.lanes >> lane).trailing_ones() as usize;

@@ -3,8 +3,9 @@ use super::items::Items;
 use super::select::{ColumnPtr, Except, Ref, Select};
 use super::terms::Terms;
 use super::walk::Selection;
+use crate::access::types::{Maybe, Uses};
 use crate::entity::{Disabled, EntityTable, Slot};
-use crate::raw::borrow::Source;
+use crate::raw::borrow::{Source, uses_any};
 use crate::raw::column::{ColumnMut, ColumnRef, Writer};
 use crate::raw::schema::Schema;
 use crate::schema::Component;
@@ -57,6 +58,11 @@ impl<'w, D: Fetch, F: Select> Matches<'w, D, F> {
             Self::new(Selection {
                 entities,
                 hidden,
+                counts: const {
+                    D::Writes::FOUND
+                        && !uses_any::<W>(<D::Uses as Uses>::ACCESS, true)
+                        && !uses_any::<W>(<F::Uses as Uses>::ACCESS, true)
+                },
                 data: D::bind(source),
                 filter: F::bind(source),
             })
@@ -137,8 +143,8 @@ impl<'w, D: Fetch, F: Select> Matches<'w, D, F> {
         self,
         slot: Slot,
     ) -> Option<(D::Item<'w>, Matches<'w, D::ReadOnly, (F, Except)>)> {
-        let Selection { entities, hidden, data, filter } = self.selection.read_only();
-        let others = Selection { entities, hidden, data, filter: (filter, Except(slot)) };
+        let Selection { entities, hidden, counts, data, filter } = self.selection.read_only();
+        let others = Selection { entities, hidden, counts, data, filter: (filter, Except(slot)) };
         // SAFETY: `self` is consumed, and the filter keeps out the one slot whose item is given.
         Some((self.into_item(slot)?, unsafe { Matches::new(others) }))
     }
@@ -162,7 +168,7 @@ impl<'w, T: Component> Matches<'w, (Id, Read<T>), ()> {
         unsafe {
             let (entities, hidden) = (Ref::new(of.entities), Ref::new(Disabled::none()));
             let data = (Id(entities), Read(ColumnPtr::new(of.directory()), PhantomData));
-            Self::new(Selection { entities, hidden, data, filter: () })
+            Self::new(Selection { entities, hidden, counts: false, data, filter: () })
         }
     }
 }
@@ -177,7 +183,7 @@ impl<'w, T: Component> Matches<'w, (Id, Write<T>), ()> {
                 Id(entities),
                 Write { of: ColumnPtr::new(column.directory), component: PhantomData, now },
             );
-            Self::new(Selection { entities, hidden, data, filter: () })
+            Self::new(Selection { entities, hidden, counts: false, data, filter: () })
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use super::fetch::Fetch;
 use super::select::{Ref, Select};
-use crate::bits::{BLOCK, Ones, bit};
+use crate::access::types::Maybe;
+use crate::bits::{BLOCK, Ones, bit, is_prefix};
 use crate::entity::{Disabled, EntityTable, Slot};
 use crate::raw::cpu;
 use alloc::vec::Vec;
@@ -12,6 +13,8 @@ pub(super) struct Selection<D, F> {
     pub entities: Ref<EntityTable>,
     /// The slots that it skips.
     pub hidden: Ref<Disabled>,
+    /// Whether its loops count towards compaction: they write, and no entry that they name is transient.
+    pub counts: bool,
     pub data: D,
     pub filter: F,
 }
@@ -19,8 +22,8 @@ pub(super) struct Selection<D, F> {
 impl<D: Fetch, F: Select> Selection<D, F> {
     #[inline(always)]
     pub fn read_only(self) -> Selection<D::ReadOnly, F> {
-        let Self { entities, hidden, data, filter } = self;
-        Selection { entities, hidden, data: data.read_only(), filter }
+        let Self { entities, hidden, data, filter, .. } = self;
+        Selection { entities, hidden, counts: false, data: data.read_only(), filter }
     }
 
     /// A bit for each of the 64 blocks from `word * 64` that may have a match.
@@ -68,7 +71,7 @@ impl<D: Fetch, F: Select> Selection<D, F> {
     #[inline(always)]
     pub fn walk(self) -> Walk<D, F> {
         let end = self.entities.get().reach();
-        Walk { selection: self, lanes: 0, block: 0, candidates: 0, base: 0, next: 0, end }
+        Walk { selection: self, lanes: 0, block: 0, candidates: 0, base: 0, next: 0, end, waste: 0 }
     }
 }
 
@@ -85,6 +88,8 @@ pub(super) struct Walk<D, F> {
     /// The blocks whose summaries are yet to be read.
     next: usize,
     end: usize,
+    /// The work that a loop has done so far in blocks that have gaps.
+    waste: u32,
 }
 
 impl<D: Fetch, F: Select> Walk<D, F> {
@@ -109,6 +114,25 @@ impl<D: Fetch, F: Select> Walk<D, F> {
         };
         self.block = block;
         true
+    }
+
+    /// Notes that a loop is about to go through the block's matches one by one.
+    #[inline(always)]
+    pub fn note_gaps(&mut self) {
+        /// To come to a block costs about as much as this many items.
+        const PER_BLOCK: u32 = 8;
+        if const { D::Writes::FOUND } && !is_prefix(self.lanes) {
+            self.waste = self.waste.wrapping_add(PER_BLOCK + self.lanes.count_ones());
+        }
+    }
+
+    /// Tells the world of that work, at the end of the loop. One that stops early counts for nothing.
+    #[inline(always)]
+    pub fn report_waste(&mut self) {
+        if const { D::Writes::FOUND } && self.waste != 0 && self.selection.counts {
+            self.selection.entities.get().add_waste(self.waste);
+            self.waste = 0;
+        }
     }
 
     /// The next block that is in the summary, if that is known already.

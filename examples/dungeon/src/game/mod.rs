@@ -85,6 +85,5 @@ pub fn schedule() -> Schedule<Game> {
     frame.phase(Phase::Last).add(log::tell_hits).named("tell_hits");
     frame.phase(Phase::Last).add(monsters::bury).named("bury");
     frame.phase(Phase::Last).add(hero::die).named("die");
-    frame.phase(Phase::Last).add(Game::compact);
     frame
 }

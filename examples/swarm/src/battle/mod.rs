@@ -74,7 +74,7 @@ pub fn schedule() -> Schedule<Battle> {
     frame.add(weapons::reload).add(weapons::fire).add(weapons::detonate);
     frame.add(weapons::damage).add(effects::inflict).add(effects::burn).add(effects::recover);
     frame.add(fleets::clear_wrecks).add(fleets::reinforce);
-    frame.add(count).add(Battle::compact);
+    frame.add(count);
     frame
 }
 
