@@ -10,12 +10,16 @@ pub struct Journal {
     recent: Vec<u64>,
     /// The blocks that have such lanes.
     blocks: BitSet,
-    pub(super) trend: Trend,
+    /// When a status first appears it is only inserted, until its first bearer loses it. So the trend must
+    /// outlast that.
+    pub(super) trend: Trend<64>,
 }
 
 /// Which way one kind of change has been going: gains and losses of a component, or of entities.
+///
+/// `TRUSTED` is the credit from which a change is expected to stay, and what a change of direction costs.
 #[derive(Clone, Copy, Default, PartialEq, Debug)]
-pub(super) struct Trend {
+pub(super) struct Trend<const TRUSTED: u8> {
     /// Whether there has been a gain since the last pass of compaction.
     gained: bool,
     /// Whether there has been a loss.
@@ -26,11 +30,9 @@ pub(super) struct Trend {
     credit: u8,
 }
 
-impl Trend {
-    /// The credit from which a change is expected to stay, and what a change of direction costs.
-    const TRUSTED: u8 = 8;
+impl<const TRUSTED: u8> Trend<TRUSTED> {
     /// A trend this long survives two changes of direction.
-    const MOST: u8 = 3 * Self::TRUSTED;
+    const MOST: u8 = 3 * TRUSTED;
 
     #[inline]
     pub fn note(&mut self, gained: bool) {
@@ -43,7 +45,7 @@ impl Trend {
         if gained != lost && (gained == self.rising || self.credit == 0) {
             self.credit = self.credit.saturating_add(1).min(Self::MOST);
         } else if gained || lost {
-            self.credit = self.credit.saturating_sub(Self::TRUSTED);
+            self.credit = self.credit.saturating_sub(TRUSTED);
         }
         if gained != lost {
             self.rising = gained;
@@ -54,7 +56,7 @@ impl Trend {
 
     /// Whether changes have gone one way for so long that the next is unlikely to be undone.
     pub fn is_steady(self) -> bool {
-        self.credit >= Self::TRUSTED
+        self.credit >= TRUSTED
     }
 
     #[cfg(feature = "serde")]

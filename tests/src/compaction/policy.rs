@@ -57,18 +57,15 @@ fn a_status_that_lasts_up_to_60_frames_moves_nothing() {
     for frames in [5, 20, 60] {
         let (mut world, ids) = numbered(5_000);
         let turn = |number: usize| ids.iter().skip(number % 200).step_by(200);
-        // For its first frames a status is only ever inserted, and so looks as if it would stay.
-        let mut settled = Vec::new();
+
         for number in 0..400 {
             if number >= frames {
                 turn(number - frames).for_each(|&e| _ = world.remove::<Burning>(e));
             }
             turn(number).for_each(|&e| world.insert(e, Burning).unwrap());
             frame(&mut world);
-            if number <= 250 {
-                settled = order(&world);
-            }
-            assert!(order(&world) == settled, "frame {number} of statuses that last {frames}");
+
+            assert!(order(&world) == ids, "frame {number} of statuses that last {frames}");
         }
     }
 }
@@ -105,14 +102,14 @@ fn holes_that_the_next_spawns_fill_move_nothing() {
 
 #[test]
 fn steady_deaths_and_lasting_statuses_come_to_be_dealt_with_at_once() {
-    let (mut world, _) = numbered(10_000);
-    for call in 0..40 {
+    let (mut world, _) = numbered(30_000);
+    for call in 0..90 {
         let ids = order(&world);
         some(&ids, call, 50).for_each(|e| world.insert(e, Burning).unwrap());
         // There are enough deaths that each shape has some in each call.
         some(&ids, call + 100, 50).for_each(|e| world.despawn(e).unwrap());
         frame(&mut world);
-        if call >= 24 {
+        if call >= 76 {
             assert_compact(&world);
         }
     }
@@ -205,7 +202,7 @@ fn a_loop_over_a_compact_world_reads_memory_in_order() {
 
 #[test]
 fn an_entity_that_moves_for_one_component_is_looked_at_again_for_another() {
-    for frames in 10..30 {
+    for frames in 66..86 {
         let (mut world, ids) = numbered(640);
         world.compact();
         for &entity in &ids[..frames] {

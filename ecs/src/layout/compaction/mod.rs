@@ -73,7 +73,7 @@ pub struct Compaction {
     unfinished: bool,
     /// The number of entities when holes were last looked for, and which way that has been going.
     population: u32,
-    population_trend: Trend,
+    population_trend: Trend<8>,
     /// The waste that loops have yet to count before the last pass's search is paid for. It keeps a small loop
     /// that alternates with spawns from having a large world searched each time.
     debt: u32,
