@@ -70,7 +70,7 @@ pub struct Allocator {
     pub(super) unsorted: BitSet,
     /// Whether a block may have a hole that compaction has yet to deal with.
     pub(super) disturbed: bool,
-    /// How often slots have been taken back since compaction began to watch the holes.
+    /// How many slots have been taken back since compaction began to watch the holes.
     pub(super) turnover: u32,
 }
 
@@ -165,7 +165,8 @@ impl Allocator {
     #[inline(always)]
     pub fn release(&mut self, block: usize, freed: u64, retired: u64) -> bool {
         self.disturbed = true;
-        self.turnover = self.turnover.wrapping_add(1);
+        // It counts slots and not calls, as `clear` frees a block at once or not by what the block has held.
+        self.turnover = self.turnover.wrapping_add((freed | retired).count_ones());
         let state = &mut self.blocks[block];
         let was_open = state.free != 0;
         state.free |= freed;

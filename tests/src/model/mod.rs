@@ -67,7 +67,7 @@ fn the_world_stays_valid_through_injected_panics() {
 
 #[test]
 fn going_on_with_a_copy_or_with_other_capacity_changes_nothing() {
-    for_all(10, "operations", steps(false), |steps| {
+    for_all(30, "operations", steps(false), |steps| {
         let mut plain = steps.clone();
         plain.retain(|step| !matches!(step.op, Op::Neutral(_)));
         let (with, without) = (Run::new().play(&steps).finish(), Run::new().play(&plain).finish());

@@ -127,8 +127,10 @@ impl Compaction {
             return;
         }
         let budget = waste / WASTE_PER_MOVE + waste.min(SMALL_BUDGET);
-        let searched =
-            Pass::new(self, entities, allocator, columns, budget as usize, false).run().searched;
+        let mut pass =
+            Pass::new(self, entities, allocator, columns, budget as usize, false).move_entities();
+        pass.sort_pages();
+        let searched = pass.searched;
         self.debt = u32::try_from(searched).unwrap_or(u32::MAX).saturating_mul(WASTE_PER_BLOCK);
     }
 
@@ -141,10 +143,11 @@ impl Compaction {
         limit: usize,
     ) {
         // Moves leave marks on the blocks that they fill, which a second pass clears. The third finds the world at
-        // rest, and so puts the pages in their final order.
-        (0..3).fold(limit, |left, _| {
-            Pass::new(self, entities, allocator, columns, left, true).run().budget
+        // rest. Only it sorts pages, as how many those are is in no snapshot, and so must not limit a move.
+        let left = (0..2).fold(limit, |left, _| {
+            Pass::new(self, entities, allocator, columns, left, true).move_entities().budget
         });
+        Pass::new(self, entities, allocator, columns, left, true).move_entities().sort_pages();
         self.debt = 0;
     }
 
@@ -221,10 +224,9 @@ impl<'a> Pass<'a> {
         }
     }
 
-    fn run(mut self) -> Self {
+    fn move_entities(mut self) -> Self {
         self.move_strays();
         self.fill_holes();
-        self.sort_pages();
         self
     }
 
