@@ -143,6 +143,15 @@ impl BitSet {
         }
     }
 
+    /// Removes the numbers from `end` on.
+    pub fn truncate(&mut self, end: usize) {
+        self.words.truncate(end.div_ceil(BLOCK));
+        if let Some(word) = self.words.get_mut(end / BLOCK) {
+            *word &= bit(end) - 1;
+        }
+        self.len = self.words.iter().map(|word| word.count_ones()).sum();
+    }
+
     pub fn clear(&mut self) {
         self.words.clear();
         self.len = 0;

@@ -107,6 +107,7 @@ SECTIONS: dict[str, Benchmarks | BuildTimes] = {
     ),
     "unoptimised": Benchmarks(Program("peers", []), "unoptimised"),
     "compaction": Benchmarks(LIBRARY, "compaction"),
+    "upkeep": Benchmarks(LIBRARY, "upkeep"),
     "footprint": Benchmarks(PEERS, "footprint"),
     "for_loop": Benchmarks(PEERS, "for_loop"),
     "loops": Benchmarks(LIBRARY, "loops"),

@@ -71,7 +71,7 @@ fn keep_contenders(rows: &mut [Row], names: &[&str]) -> Result<(), String> {
 
 fn unit(measure: Measure) -> &'static str {
     match measure {
-        Measure::Time => "ns",
+        Measure::Time | Measure::OwnTime => "ns",
         Measure::Heap => "B",
         Measure::Instructions => "instructions",
     }

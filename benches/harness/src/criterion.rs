@@ -14,7 +14,7 @@ pub fn criterion_main(rows: Vec<Row>) {
         .warm_up_time(Duration::from_millis(300))
         .measurement_time(Duration::from_secs(1))
         .configure_from_args();
-    for row in rows.iter().filter(|row| row.measure != Measure::Heap) {
+    for row in rows.iter().filter(|row| !matches!(row.measure, Measure::Heap | Measure::OwnTime)) {
         let mut group = criterion.benchmark_group(&row.name);
         group.sampling_mode(SamplingMode::Flat);
         // Made on first use, so that a row that is filtered out costs nothing.

@@ -12,6 +12,7 @@ mod schedules;
 mod selective;
 mod shrunk;
 mod systems;
+mod upkeep;
 mod width;
 
 /// Every benchmark of this package.
@@ -20,6 +21,7 @@ pub fn rows() -> Vec<harness::Row> {
         loops::rows,
         selective::rows,
         compaction::rows,
+        upkeep::rows,
         shrunk::rows,
         width::rows,
         churn::rows,

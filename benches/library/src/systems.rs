@@ -49,6 +49,13 @@ pub fn rows() -> Vec<Row> {
             Schedule::run_parallel as Run,
             Schedule::run as Run,
         ),
+        Row::new(
+            "parallel/light",
+            "79 light systems on 500 entities, half of them with commands",
+            [light("2 threads", Schedule::run_parallel), light("serial", Schedule::run)],
+        )
+        .at_most(1.1)
+        .batch(20),
         gain(
             "parallel/par_for_each",
             "1 compute-bound query on 10,000 entities",
@@ -144,6 +151,34 @@ fn computing(name: &str, run: Run) -> Contender {
                 let all = world.query::<(&A, &B, &C, &D)>();
                 all.iter().map(|(a, b, c, d)| a.mark() + b.mark() + c.mark() + d.mark()).sum()
             },
+        )
+    })
+}
+
+/// The schedule of a small game, which is called from outside rayon's pool, as a game's is.
+fn light(name: &str, run: Run) -> Contender {
+    Contender::new(name, move || {
+        let mut world = Work::new();
+        world.spawn_batch((0..500).map(|i| (A::of(i), B::of(i), C::of(i), D::of(i))));
+        let mut schedule = Schedule::new("game");
+        for number in 0..79 {
+            match number % 4 {
+                0 => schedule
+                    .add(|mut query: Query<(&mut A, &D)>| query.for_each(|(a, d)| a.0 += d.0)),
+                1 => schedule
+                    .add(|mut query: Query<(&mut B, &D)>| query.for_each(|(b, d)| b.0 -= d.0)),
+                _ => schedule.add(|query: Query<(Entity, &C)>, mut commands: Commands<Work>| {
+                    query
+                        .iter()
+                        .filter(|(_, c)| c.0 < 0.0)
+                        .for_each(|(id, _)| commands.despawn(id));
+                }),
+            };
+        }
+        steady(
+            (schedule, world),
+            move |(schedule, world)| run(schedule, world).unwrap(),
+            |(_, world)| world.query::<(&A, &B)>().iter().map(|(a, b)| a.mark() + b.mark()).sum(),
         )
     })
 }

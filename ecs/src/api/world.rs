@@ -12,7 +12,7 @@ use crate::raw::{HasComponent, HasEvent, HasResource, Schema, state, state_mut};
 use crate::schema::{Component, ComponentMut, Indexed, Mutable, Sparse};
 use crate::snapshot::{self, Comparable, Difference};
 use crate::system::{Allows, Cursorless, Immediate, IndexRef, SystemOnce, SystemParam};
-use crate::world::{Accepts, BundleParts, Movable, SpawnedBatch};
+use crate::world::{Accepts, Movable, SpawnedBatch};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::cmp::Ordering;
@@ -136,9 +136,7 @@ pub trait World: Movable + InferenceGuard {
     /// If the entity is not alive.
     #[inline]
     fn despawn(&mut self, entity: Entity) -> Result<(), NoSuchEntity> {
-        state_mut(self).despawn(entity)?;
-        state_mut(self).keep_compact();
-        Ok(())
+        state_mut(self).despawn(entity)
     }
 
     /// Despawns every entity that is alive now. Resources and events stay, and so does the memory.
@@ -381,11 +379,7 @@ pub trait World: Movable + InferenceGuard {
     where
         Self: Accepts<B>,
     {
-        let result = state_mut(self).insert(entity, Self::parts(bundle));
-        if const { <Self as Accepts<B>>::Parts::REORDERS } && result.is_ok() {
-            state_mut(self).keep_compact();
-        }
-        result
+        state_mut(self).insert(entity, Self::parts(bundle))
     }
 
     /// Takes a component from an entity. That is allowed even if another component requires it.
@@ -405,12 +399,7 @@ pub trait World: Movable + InferenceGuard {
     where
         Self: HasComponent<T>,
     {
-        let removed = state_mut(self).remove(entity);
-        if const { !Self::ENTRIES[<Self as HasComponent<T>>::INDEX].transient } && removed.is_some()
-        {
-            state_mut(self).keep_compact();
-        }
-        removed
+        state_mut(self).remove(entity)
     }
 
     /// Takes all the components of the bundle `B` from an entity. If it is dead or lacks one, nothing

@@ -115,8 +115,11 @@ impl Bounds {
         Ones(below(1, word)).fold(0, |found, i| found | below(0, word * FAN + i) << (i * FAN))
     }
 
-    pub fn clear(&mut self) {
-        self.0.iter_mut().for_each(Vec::clear);
+    /// Forgets the blocks from this one on, in which the column has no value.
+    pub fn truncate(&mut self, blocks: usize) {
+        for (level, span) in self.0.iter_mut().zip(SPANS) {
+            level.truncate(blocks.next_multiple_of(BLOCK) / span);
+        }
     }
 
     pub fn copy_from(&mut self, source: &Self) {

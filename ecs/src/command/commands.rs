@@ -70,30 +70,32 @@ impl<W: Schema> Commands<'_, W> {
             return self.spawn_row(row);
         }
         let slot = parts.reserve_slot(self.recorder.allocator);
+        let entity = self.issue(slot);
         self.recorder.queue.commands.push(0, parts, move |state, (), parts| {
             state.queue.reserved -= 1;
-            state.spawn_now(slot, parts);
+            state.spawn_now(slot, entity, parts);
             Applied::Done
         });
-        self.count_reserved(slot)
+        entity
     }
 
     #[inline]
     pub(super) fn spawn_row(&mut self, row: Row<W>) -> Entity {
         let slot = row.reserve_slot(self.recorder.allocator);
+        let entity = self.issue(slot);
         row.enqueue(self.recorder.queue, move |state, row| {
             state.queue.reserved -= 1;
-            state.spawn_row_now(slot, row);
+            state.spawn_row_now(slot, entity, row);
         });
-        self.count_reserved(slot)
+        entity
     }
 
-    /// Notes that a slot has been reserved for a spawn, and returns its id.
+    /// Notes that a slot has been reserved for a spawn, and chooses its id.
     #[inline]
-    fn count_reserved(&mut self, slot: Slot) -> Entity {
+    fn issue(&mut self, slot: Slot) -> Entity {
         self.recorder.queue.reserved += 1;
         self.recorder.queue.reorders = true;
-        self.recorder.entities.id(slot)
+        self.recorder.entities.issue(slot, &mut self.recorder.allocator.taken)
     }
 
     /// Queues [`World::insert`](crate::World::insert).
@@ -174,6 +176,7 @@ impl<W: Schema> Commands<'_, W> {
 
     #[inline]
     fn remove_parts<P: BundleParts<W>>(&mut self, entity: Entity) {
+        self.recorder.queue.reorders |= P::REORDERS;
         self.record(move |state| {
             if let Ok(slot) = state.entities.slot(entity) {
                 state.remove_parts_now::<P>(slot);

@@ -1,7 +1,7 @@
 use core::fmt;
 use core::num::NonZeroU32;
 
-/// The id of an entity: an index, and a count of how often that index has been used.
+/// The id of an entity: an index, and a generation that tells it from the others that have had that index.
 ///
 /// Once its entity is despawned an id stays dead, although the index is used again. There are two
 /// exceptions: an id from another world may happen to be alive in this one, and a world that is
@@ -44,7 +44,7 @@ impl Entity {
         self.index
     }
 
-    /// Which use of the index this is, counted from 1.
+    /// A number from 1 that is higher for each later entity with this index.
     #[inline(always)]
     #[must_use]
     pub const fn generation(self) -> NonZeroU32 {

@@ -3,7 +3,9 @@
 //! The [`EntityTable`] holds what queries read. Which slot the next entity gets is for `layout` to say,
 //! which is apart so that `Commands::spawn` can reserve an id while queries run.
 
+mod block_ids;
 mod disabled;
+mod far;
 mod id;
 #[cfg(feature = "serde")]
 mod id_serde;
@@ -11,12 +13,14 @@ mod ids;
 mod list;
 mod slot;
 mod table;
+mod taken;
 
+pub(crate) use block_ids::BlockIds;
 pub(crate) use disabled::Disabled;
 pub use id::{Entity, NoSuchEntity};
 #[cfg(feature = "serde")]
 pub(crate) use id_serde::is_buffer;
-pub(crate) use ids::BlockIds;
 pub(crate) use list::IdList;
 pub(crate) use slot::Slot;
 pub(crate) use table::EntityTable;
+pub(crate) use taken::TakenIndices;

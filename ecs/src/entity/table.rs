@@ -1,9 +1,10 @@
-use super::ids::{BlockIds, Ids};
-use super::{Disabled, Entity, NoSuchEntity, Slot};
+use super::ids::Ids;
+use super::{BlockIds, Disabled, Entity, NoSuchEntity, Slot, TakenIndices};
 use crate::bits::{BLOCK, Ones, bit, heap_bytes, ones};
 use alloc::boxed::Box;
 use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
+use core::ops::Range;
 use core::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
 const WORD: usize = usize::BITS as usize;
@@ -79,7 +80,7 @@ impl EntityTable {
         ones(&self.summary)
     }
 
-    /// The slot that has this id. That may be a free one, which is to get the id next. A free slot
+    /// The slot that has this id. For an id that is yet to be issued it may give a free slot. That
     /// has no components, so this is all that a caller needs who goes on to look for one.
     #[inline(always)]
     pub fn find(&self, entity: Entity) -> Option<Slot> {
@@ -131,12 +132,12 @@ impl EntityTable {
         self.slot(entity).is_ok()
     }
 
-    /// Whether the id is alive, or has been.
+    /// Whether the id is alive, or never will be.
     pub fn has_issued(&self, entity: Entity) -> bool {
-        entity.generation() < self.ids.generation(entity.index()) || self.contains(entity)
+        entity.generation() < self.ids.next_generation(entity.index()) || self.contains(entity)
     }
 
-    /// The id of the slot's entity, or of its next one.
+    /// The id of a slot that is alive or retired.
     #[cfg_attr(debug_assertions, inline)]
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn id(&self, slot: Slot) -> Entity {
@@ -159,15 +160,38 @@ impl EntityTable {
         self.slots().map(|slot| self.id(slot))
     }
 
-    /// Brings a reserved slot to life.
+    /// Chooses the id for a slot that has just been reserved.
     #[inline(always)]
-    pub fn activate(&mut self, slot: Slot) {
-        self.activate_many(slot.block(), slot.bit(), 1);
+    pub fn issue(&self, slot: Slot, taken: &mut TakenIndices) -> Entity {
+        self.ids.issue(slot, taken)
     }
 
-    /// Brings to life the `count` reserved slots in `mask`. The block must not be left empty.
+    /// Brings a reserved slot to life, with the id that was issued for it.
     #[inline(always)]
-    pub fn activate_many(&mut self, block: usize, mask: u64, count: usize) {
+    pub fn activate(&mut self, slot: Slot, id: Entity) {
+        self.occupy(slot.block(), slot.bit(), 1);
+        if !self.ids.set(slot, id) {
+            self.cover_and_set(slot, id);
+        }
+    }
+
+    /// An index may be ahead of the tables if a spawn that was reserved before it has yet to be applied.
+    #[cold]
+    fn cover_and_set(&mut self, slot: Slot, id: Entity) {
+        self.cover(id.index() as usize / BLOCK + 1);
+        self.ids.set(slot, id);
+    }
+
+    /// Issues ids for the `count` reserved slots that directly follow `first`, and brings them to life.
+    #[inline(always)]
+    pub fn activate_after(&mut self, first: Slot, count: usize, taken: &mut TakenIndices) {
+        self.occupy(first.block(), ((1 << count) - 1) << first.lane() << 1, count);
+        self.ids.issue_many(first.number() + 1..first.number() + 1 + count, taken);
+    }
+
+    /// Marks the `count` slots of `mask` as alive. The block must not be left empty.
+    #[inline(always)]
+    pub fn occupy(&mut self, block: usize, mask: u64, count: usize) {
         match self.alive.as_mut_slice().get_mut(block) {
             Some(alive) if *alive != 0 => *alive |= mask,
             _ => self.begin_block(block, mask),
@@ -187,16 +211,16 @@ impl EntityTable {
 
     /// Ends an entity that lives in `slot`. Returns `false` if its index has no generation left.
     #[inline(always)]
-    pub fn deactivate(&mut self, entity: Entity, slot: Slot) -> bool {
+    pub fn deactivate(&mut self, entity: Entity, slot: Slot, taken: &mut TakenIndices) -> bool {
         self.vacate(slot.block(), slot.bit(), 1);
-        self.ids.advance(entity.index())
+        self.ids.end(entity, taken)
     }
 
     /// Ends every entity of a block. Returns the lanes whose indices have no generation left.
-    pub fn deactivate_block(&mut self, block: usize) -> u64 {
+    pub fn deactivate_block(&mut self, block: usize, taken: &mut TakenIndices) -> u64 {
         let mask = self.alive[block];
         self.vacate(block, mask, mask.count_ones() as usize);
-        self.ids.advance_many(block, mask)
+        self.ids.end_many(block, mask, taken)
     }
 
     #[inline(always)]
@@ -215,15 +239,60 @@ impl EntityTable {
         while self.summary.pop_if(|word| *word == 0).is_some() {}
     }
 
-    /// Moves a living entity to a reserved slot, whose id goes to the slot that it leaves.
+    /// Moves a living entity to a reserved slot. [`begin_moving`](Self::begin_moving) has been called.
     #[inline]
     pub fn relocate(&mut self, from: Slot, to: Slot) {
-        self.activate(to);
+        self.occupy(to.block(), to.bit(), 1);
         if self.is_disabled(from) {
             self.set_disabled(to, true);
         }
         self.vacate(from.block(), from.bit(), 1);
-        self.ids.swap(from, to);
+        self.ids.relocate(from, to);
+    }
+
+    /// Readies a part of the memory that the first move needs.
+    pub fn prepare_to_move(&mut self, slots: Range<usize>) {
+        self.ids.prepare_to_move(slots);
+    }
+
+    /// Builds the tables that a move needs, unless they exist. `held` gives the mask of a block's slots that
+    /// are alive or retired. None may be reserved.
+    pub fn begin_moving(&mut self, held: &dyn Fn(usize) -> u64) -> Option<TakenIndices> {
+        (!self.ids.has_moved()).then(|| self.ids.begin_moving(held))
+    }
+
+    /// How many entities have been despawned.
+    #[inline(always)]
+    pub fn despawns(&self) -> u64 {
+        self.ids.despawns()
+    }
+
+    /// See [`Ids::above_floor`].
+    pub fn above_floor(&self, held: &dyn Fn(usize) -> u64, taken: &TakenIndices) -> Vec<Entity> {
+        self.ids.above_floor(held, taken)
+    }
+
+    /// An id for each of these reserved slots. Together they have the indices that were issued for those.
+    pub fn reserved_ids(&self, slots: &[Slot], taken: &TakenIndices) -> Vec<Entity> {
+        let id = |index: usize| Entity::new(index as u32, self.ids.next_generation(index as u32));
+        if self.ids.has_moved() {
+            return self.ids.reserved(taken).map(id).collect();
+        }
+        slots.iter().map(|slot| id(slot.number())).collect()
+    }
+
+    /// How many blocks it takes to reach the last that has an entity.
+    #[inline]
+    pub fn extent(&self) -> usize {
+        self.reach() - self.summary.last().map_or(0, |word| word.leading_zeros() as usize)
+    }
+
+    /// Cuts the tables down to so many blocks, which is at least one. The slots beyond are all free.
+    pub fn truncate(&mut self, blocks: usize) {
+        self.ids.truncate(blocks);
+        self.alive.truncate(blocks);
+        self.used.truncate(blocks * self.stride);
+        self.disabled.shrink_to_fit();
     }
 
     /// Makes the tables cover at least `blocks` blocks.
@@ -236,10 +305,15 @@ impl EntityTable {
         }
     }
 
-    /// Gives a slot of a world that is being loaded its id. In the end no two may share an index.
+    /// See [`Ids::restore`].
     #[cfg(feature = "serde")]
-    pub fn restore_id(&mut self, slot: Slot, id: Entity) {
-        self.ids.set(slot, id);
+    pub fn restore_ids(
+        &mut self,
+        despawns: u64,
+        held: impl Iterator<Item = (Slot, Entity)> + Clone,
+        above_floor: &[Entity],
+    ) -> Result<TakenIndices, Entity> {
+        self.ids.restore(despawns, held, above_floor)
     }
 
     /// Notes that a column has a value in the block. If the caller is `alone`, no other thread can
@@ -295,11 +369,6 @@ impl EntityTable {
         self.set_waste(source.waste());
     }
 
-    /// Whether each slot, living or free, has the same id in both.
-    pub fn same_ids(&self, other: &Self) -> bool {
-        self.ids == other.ids
-    }
-
     pub fn heap_bytes(&self) -> usize {
         let masks = heap_bytes(&self.alive) + heap_bytes(&self.summary);
         self.ids.heap_bytes()
@@ -327,6 +396,10 @@ impl EntityTable {
     #[inline(always)]
     pub fn waste(&self) -> u32 {
         self.waste.load(Relaxed)
+    }
+
+    pub fn take_waste(&mut self) -> u32 {
+        core::mem::take(self.waste.get_mut())
     }
 
     pub fn set_waste(&mut self, waste: u32) {

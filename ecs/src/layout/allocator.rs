@@ -1,6 +1,6 @@
 use super::Shape;
 use crate::bits::{BLOCK, BitSet, heap_bytes};
-use crate::entity::Slot;
+use crate::entity::{Entity, EntityTable, Slot, TakenIndices};
 use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
 use core::mem;
@@ -70,8 +70,8 @@ pub struct Allocator {
     pub(super) unsorted: BitSet,
     /// Whether a block may have a hole that compaction has yet to deal with.
     pub(super) disturbed: bool,
-    /// How many slots have been taken back since compaction began to watch the holes.
-    pub(super) turnover: u32,
+    /// It is here and not in the entity table so that `Commands` can issue ids while queries read that.
+    pub taken: TakenIndices,
 }
 
 impl Allocator {
@@ -83,7 +83,7 @@ impl Allocator {
         pool: BitSet::EMPTY,
         unsorted: BitSet::EMPTY,
         disturbed: false,
-        turnover: 0,
+        taken: TakenIndices::EMPTY,
     };
 
     /// Reserves a slot for a new entity: the lowest free one of its shape's first open block.
@@ -151,6 +151,11 @@ impl Allocator {
         self.blocks[block].retired
     }
 
+    /// The mask of a block's slots that are alive, retired or reserved.
+    pub fn held(&self, block: usize) -> u64 {
+        !self.free(block)
+    }
+
     /// Reserves some of the free slots of a block that is in use.
     #[inline]
     pub fn reserve_lanes(&mut self, block: usize, mask: u64) {
@@ -165,8 +170,7 @@ impl Allocator {
     #[inline(always)]
     pub fn release(&mut self, block: usize, freed: u64, retired: u64) -> bool {
         self.disturbed = true;
-        // It counts slots and not calls, as `clear` frees a block at once or not by what the block has held.
-        self.turnover = self.turnover.wrapping_add((freed | retired).count_ones());
+
         let state = &mut self.blocks[block];
         let was_open = state.free != 0;
         state.free |= freed;
@@ -306,12 +310,44 @@ impl Allocator {
         self.blocks.len()
     }
 
+    /// Drops the blocks above the last that is in use or has a retired slot, but never all of them.
+    /// Returns how many are left, unless too few could go to be worth the work.
+    pub fn truncate(&mut self) -> Option<usize> {
+        let blocks = self.blocks.iter().rposition(|block| block.free != !0).unwrap_or(0) + 1;
+        if blocks > self.blocks.len() / 2 {
+            return None;
+        }
+        self.blocks.truncate(blocks);
+        self.pool.truncate(blocks);
+        self.unsorted.truncate(blocks);
+        self.taken.truncate(blocks);
+        Some(blocks)
+    }
+
+    /// The next id of each free index that has been used too lately to go without a record.
+    pub fn next_ids(&self, entities: &EntityTable) -> Vec<Entity> {
+        entities.above_floor(&|block| self.held(block), &self.taken)
+    }
+
+    /// Whether two worlds would give the same slots and ids to the same spawns, if the same indices were alive.
+    pub fn issues_alike(a: (&Self, &EntityTable), b: (&Self, &EntityTable)) -> bool {
+        let retired = |(allocator, entities): (&Self, &EntityTable)| -> Vec<Entity> {
+            let masks = allocator.blocks.iter().map(|block| block.retired).enumerate();
+            Slot::each_of(masks).map(|slot| entities.id(slot)).collect()
+        };
+
+        (a.0, a.1.despawns()) == (b.0, b.1.despawns())
+            && retired(a) == retired(b)
+            && a.0.next_ids(a.1) == b.0.next_ids(b.1)
+    }
+
     pub fn try_reserve(&mut self, blocks: usize) -> Result<(), TryReserveError> {
         self.blocks.try_reserve(blocks)
     }
 
     pub fn shrink_to_fit(&mut self) {
         self.blocks.shrink_to_fit();
+        self.taken.shrink_to_fit();
         self.drop_unused_lists();
     }
 
@@ -320,7 +356,8 @@ impl Allocator {
         self.lists.clone_from(&source.lists);
         (self.shapes, self.shapes_in_use) = (source.shapes, source.shapes_in_use);
         self.unsorted.copy_from(&source.unsorted);
-        (self.disturbed, self.turnover) = (source.disturbed, source.turnover);
+        self.disturbed = source.disturbed;
+        self.taken.copy_from(&source.taken);
         self.pool.copy_from(&source.pool);
     }
 
@@ -329,6 +366,7 @@ impl Allocator {
             + heap_bytes(&self.lists)
             + self.pool.heap_bytes()
             + self.unsorted.heap_bytes()
+            + self.taken.heap_bytes()
     }
 }
 
@@ -341,6 +379,11 @@ impl Allocator {
     /// Whether no block has a hole or a mark that compaction has yet to deal with.
     pub(super) fn is_at_rest(&self) -> bool {
         !self.disturbed && self.unsorted.len() == 0
+    }
+
+    /// How long it takes to list the shapes, counted in looks at a block.
+    pub(super) fn listing_cost(&self) -> usize {
+        self.lists.len() / SLACK
     }
 
     /// How many different shapes the blocks have.

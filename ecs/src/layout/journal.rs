@@ -116,6 +116,12 @@ impl Journal {
         self.blocks.len() == 0 && self.trend == Trend::default()
     }
 
+    /// Forgets the blocks from this one on.
+    pub fn truncate(&mut self, blocks: usize) {
+        self.recent.truncate(blocks);
+        self.blocks.truncate(blocks);
+    }
+
     pub fn shrink_to_fit(&mut self) {
         if self.blocks.len() == 0 {
             (self.recent, self.blocks) = (Vec::new(), BitSet::EMPTY);

@@ -10,6 +10,6 @@ mod journal;
 mod shape;
 
 pub use allocator::{Allocator, MAX_BLOCKS};
-pub use compaction::{Columns, Compaction, scattered};
+pub use compaction::{Columns, Compaction, Tables, scattered};
 pub use journal::Journal;
 pub use shape::Shape;

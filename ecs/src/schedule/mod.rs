@@ -10,6 +10,8 @@ mod names;
 mod order;
 mod output;
 #[cfg(feature = "parallel")]
+mod pace;
+#[cfg(feature = "parallel")]
 mod parallel;
 mod plan;
 mod run;

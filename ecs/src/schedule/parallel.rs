@@ -1,5 +1,6 @@
 //! Running the systems of a stage at once.
 
+use super::pace::{Gain, timed};
 use super::run::{Prepared, run_and_flush};
 use super::task::Task;
 #[cfg(feature = "tracing")]
@@ -7,8 +8,10 @@ use super::trace::Trace;
 use super::{Schedule, ScheduleError, plan};
 
 use crate::raw::BoxError;
-use crate::raw::{Call, Overlap, Schema, WorldState, state_mut};
+use crate::raw::{Call, Outcome, Overlap, Schema, WorldState, state_mut};
 use alloc::vec::Vec;
+use core::time::Duration;
+use std::sync::OnceLock;
 
 /// Tasks that run at once.
 pub struct Stage {
@@ -18,6 +21,7 @@ pub struct Stage {
     last: usize,
     /// `None` if there is only one task, which then runs as in a serial schedule.
     overlap: Option<Overlap>,
+    gain: Gain,
 }
 
 fn plan_stages<W: Schema>(tasks: &[Task<W>], order: &[usize]) -> Vec<Stage> {
@@ -26,7 +30,7 @@ fn plan_stages<W: Schema>(tasks: &[Task<W>], order: &[usize]) -> Vec<Stage> {
         let mut tasks: Vec<_> = places.iter().map(|&place| order[place]).collect();
         tasks.sort_unstable();
         let overlap = (tasks.len() > 1).then(|| Overlap::new(tasks.iter().map(accesses).collect()));
-        Stage { tasks, last: places[places.len() - 1], overlap }
+        Stage { tasks, last: places[places.len() - 1], overlap, gain: Gain::default() }
     };
     let in_order: Vec<_> = order.iter().map(|&index| &tasks[index]).collect();
     plan::plan(&in_order).into_iter().map(stage).collect()
@@ -36,6 +40,9 @@ impl<W: Schema> Schedule<W> {
     /// As [`run`](Self::run), but overlaps the systems whose access allows it, on the threads of
     /// the current rayon pool. The result is the same to the bit, on any number of threads, unless
     /// systems write through a shared borrow, such as a `Mutex` in a `Res`.
+    ///
+    /// It times the systems, and runs on the calling thread those that are too light to gain from another. So
+    /// it is no slower than `run` on a small world, and systems must not wait for each other.
     ///
     /// A system must hold no lock across `par_for_each` or another call into rayon. A thread that
     /// waits there may start another system, and deadlocks if that takes the same lock.
@@ -74,6 +81,16 @@ impl<W: Schema> Schedule<W> {
     where
         W: Send + Sync,
     {
+        let pass = if self.busy.get() { Self::staged_pass } else { Self::serial_pass };
+        let (result, time) = timed(|| pass(self, state));
+        self.busy.learn(time);
+        result
+    }
+
+    fn staged_pass(&mut self, state: &mut WorldState<W>) -> Result<(), ScheduleError>
+    where
+        W: Send + Sync,
+    {
         #[cfg(feature = "tracing")]
         let span = tracing::info_span!("schedule", name = self.name.as_str()).entered();
         #[cfg(feature = "tracing")]
@@ -99,11 +116,15 @@ impl<W: Schema> Schedule<W> {
             handed = handed.max(stage.last + 1);
             let has_commands = self.tasks[last].has_commands;
             let result = run_and_flush(has_commands, state, |state| match &stage.overlap {
+                Some(_) if !stage.gain.is_worth_it() => {
+                    run_in_turn(state, &mut self.tasks, &stage.tasks, &mut stage.gain)
+                }
                 Some(overlap) => run_stage(
                     state,
                     overlap,
                     &mut self.tasks,
                     &stage.tasks,
+                    &mut stage.gain,
                     #[cfg(feature = "tracing")]
                     &trace,
                 )
@@ -134,11 +155,31 @@ fn pick<'a, T>(items: &'a mut [T], indices: &[usize]) -> impl Iterator<Item = &'
     })
 }
 
+/// Runs the tasks of a stage on this thread. As when they overlap, all run even if one fails.
+fn run_in_turn<W: Schema>(
+    state: &mut WorldState<W>,
+    tasks: &mut [Task<W>],
+    indices: &[usize],
+    gain: &mut Gain,
+) -> Outcome {
+    let mut result = Ok(true);
+    let run = |task: &mut Task<W>| {
+        let (outcome, time) = timed(|| task.run_at(state, |step, _| step.now));
+        if outcome.is_err() {
+            result = outcome;
+        }
+        time
+    };
+    gain.learn(pick(tasks, indices).map(run), None);
+    result
+}
+
 fn run_stage<W: Schema + Send + Sync>(
     state: &mut WorldState<W>,
     overlap: &Overlap,
     tasks: &mut [Task<W>],
     indices: &[usize],
+    gain: &mut Gain,
     #[cfg(feature = "tracing")] trace: &Trace,
 ) -> Result<(), BoxError> {
     let (mut names, mut sequences) = (Vec::new(), Vec::new());
@@ -150,12 +191,14 @@ fn run_stage<W: Schema + Send + Sync>(
         sequences.push(calls.collect());
         names.push(task.name.as_str());
     }
-    let result = overlap.run(state, sequences, |_task, run| {
+    let times = Vec::from_iter(indices.iter().map(|_| OnceLock::<Duration>::new()));
+    let around = |task: usize, run: &mut dyn FnMut()| {
         #[cfg(feature = "tracing")]
-        trace.system(names[_task], run);
-        #[cfg(not(feature = "tracing"))]
-        run();
-    });
+        let run = || trace.system(names[task], run);
+        times[task].get_or_init(|| timed(run).1);
+    };
+    let (result, time) = timed(|| overlap.run(state, sequences, around));
+    gain.learn(times.into_iter().filter_map(OnceLock::into_inner), Some(time));
     indices.iter().flat_map(|&task| &tasks[task].steps).for_each(|step| step.leave(state));
     result
 }

@@ -51,6 +51,8 @@ pub struct Schedule<W: Schema> {
     pub(super) repeat: Option<Task<W>>,
     /// Dropped when a task changes.
     pub(super) prepared: Option<Prepared>,
+    #[cfg(feature = "parallel")]
+    pub(super) busy: super::pace::Busy,
 }
 
 impl<W: Schema> Schedule<W> {
@@ -76,6 +78,8 @@ impl<W: Schema> Schedule<W> {
             states: Vec::new(),
             repeat: None,
             prepared: None,
+            #[cfg(feature = "parallel")]
+            busy: super::pace::Busy::AT_FIRST,
         }
     }
 

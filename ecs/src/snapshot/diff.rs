@@ -1,6 +1,6 @@
 use crate::change::Cursor;
 use crate::entity::{Entity, Slot};
-use crate::layout::Compaction;
+use crate::layout::{Allocator, Compaction};
 use crate::raw::{AnyLog, Schema, ValueRef, WorldState, state};
 use crate::schema::EntryKind;
 use crate::world::EntryOf;
@@ -126,15 +126,16 @@ pub fn diff<W: Comparable>(a: &W, b: &W, limit: usize) -> Vec<Difference> {
             _ => differences.column(entry, equal),
         }
     }
-    let same_ids = a.allocator == b.allocator && a.entities.same_ids(&b.entities);
+    let same_ids =
+        Allocator::issues_alike((&a.allocator, &a.entities), (&b.allocator, &b.entities));
     differences.report((!same_ids).then_some(Difference::FutureIds));
-    differences.report((!same_layout(a, b, same_ids)).then_some(Difference::Layout));
+    differences.report((!same_layout(a, b)).then_some(Difference::Layout));
     differences.report((a.clock != b.clock).then_some(Difference::Clock));
     differences.report(differing_cursors(a, b).map(|name| Difference::Cursor(name.into())));
     differences.found
 }
 
-fn same_layout<W: Schema>(a: &WorldState<W>, b: &WorldState<W>, same_ids: bool) -> bool {
+fn same_layout<W: Schema>(a: &WorldState<W>, b: &WorldState<W>) -> bool {
     let same_compaction = match (&a.compaction, &b.compaction) {
         (Some(ours), Some(theirs)) => {
             Compaction::is_same((ours, &a.allocator, &a.store), (theirs, &b.allocator, &b.store))
@@ -143,9 +144,7 @@ fn same_layout<W: Schema>(a: &WorldState<W>, b: &WorldState<W>, same_ids: bool) 
     };
     let in_place =
         |slot| b.entities.slot(a.entities.id(slot)).ok().is_none_or(|other| other == slot);
-    same_compaction
-        && a.entities.waste() == b.entities.waste()
-        && (same_ids || a.entities.slots().all(in_place))
+    same_compaction && a.entities.waste() == b.entities.waste() && a.entities.slots().all(in_place)
 }
 
 /// The names of the cursors that differ or are in only one world, in alphabetical order.

@@ -75,7 +75,7 @@ impl<W: Schema> WorldState<W> {
         let filled = |mask: u64| {
             count = mask.count_ones() as usize;
             allocator.reserve_lanes(first.block(), mask);
-            entities.activate_many(first.block(), mask, count);
+            entities.activate_after(first, count, &mut allocator.taken);
         };
         let more = fill_block(store, first, room, || batch.next().map(W::parts), filled);
         (count, more)

@@ -2,17 +2,20 @@
 
 use crate::bits::BLOCK;
 use crate::entity::{EntityTable, Slot};
-use crate::layout::{Allocator, Columns, Compaction, Journal};
+use crate::layout::{Columns, Compaction, Journal, Tables};
 use crate::raw::{Schema, Store, WorldState};
 use crate::schema::EntryKind;
 use alloc::boxed::Box;
 
+/// The tables by block are cut down once the blocks in use lie in so small a part of them.
+const SHRUNK: usize = 16;
+/// Tables of no more blocks than this are left as they are.
+const SMALL: usize = 64;
+
 impl<W: Schema> WorldState<W> {
     /// Deals with every change at once, in at most `limit` moves.
     pub(crate) fn compact(&mut self, limit: usize) {
-        self.with_compaction(|records, entities, allocator, columns, _| {
-            records.settle(entities, allocator, columns, limit)
-        });
+        self.with_compaction(&|records, tables| records.settle(tables, limit));
     }
 
     /// Spends on moves what loops have lost to holes. Call it only where the order of iteration may change: after
@@ -20,28 +23,44 @@ impl<W: Schema> WorldState<W> {
     #[inline(always)]
     pub(crate) fn keep_compact(&mut self) {
         if self.entities.waste() != 0 {
-            self.spend_waste();
+            self.with_compaction(&Compaction::spend);
+        }
+    }
+
+    /// The same after a despawn, whose hole may be filled at once.
+    #[inline(always)]
+    pub(crate) fn keep_compact_after_despawn(&mut self) {
+        self.keep_compact();
+        if self.entities.despawns().is_multiple_of(Compaction::BATCH)
+            && self.compaction.as_ref().is_some_and(Compaction::is_following)
+        {
+            self.with_compaction(&Compaction::follow);
         }
     }
 
     #[cold]
     #[inline(never)]
-    fn spend_waste(&mut self) {
-        self.with_compaction(Compaction::spend);
-    }
-
-    fn with_compaction(
-        &mut self,
-        run: impl FnOnce(&mut Compaction, &mut EntityTable, &mut Allocator, &mut dyn Columns, u32),
-    ) {
+    fn with_compaction(&mut self, run: &dyn Fn(&mut Compaction, Tables<'_>)) {
         let Self { compaction, entities, allocator, store, queue, .. } = self;
         // A spawn that waits behind a queued closure has a slot, which is neither free nor alive.
         if queue.reserved == 0 {
-            let waste = entities.waste();
-            entities.set_waste(0);
-            let records =
-                compaction.get_or_insert_with(|| Compaction::begin(entities, allocator, store));
-            run(records, entities, allocator, store, waste);
+            let mut tables = Tables { entities, allocator, columns: store };
+            run(compaction.get_or_insert_with(|| Compaction::begin(&mut tables)), tables);
+            self.cut_down_tables();
+        }
+    }
+
+    /// Lets the cost of a clone or a save follow a world that has shrunk. It changes no order, and no id to come.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn cut_down_tables(&mut self) {
+        if self.allocator.blocks() > SMALL.max(SHRUNK * self.entities.extent())
+            && self.queue.reserved == 0
+            && let Some(blocks) = self.allocator.truncate()
+        {
+            self.entities.truncate(blocks);
+            self.compaction.iter_mut().for_each(|compaction| compaction.truncate(blocks));
+            (0..W::COMPONENTS).for_each(|column| self.store.any_column(column).truncate(blocks));
         }
     }
 }

@@ -25,6 +25,7 @@ impl<W: Schema> WorldState<W> {
         } else {
             self.destroy(entity, slot);
         }
+        self.keep_compact_after_despawn();
         Ok(())
     }
 
@@ -57,7 +58,7 @@ impl<W: Schema> WorldState<W> {
             for column in self.entities.used(block, Self::STRIDE) {
                 self.store.try_forget(column, block, alive);
             }
-            let retired = self.entities.deactivate_block(block);
+            let retired = self.entities.deactivate_block(block, &mut self.allocator.taken);
             return self.release(block, alive & !retired, retired);
         }
         // Every entity goes, so dependants decide only the order, and transient ones must not.
@@ -230,7 +231,7 @@ impl<W: Schema> WorldState<W> {
     /// The same, for a caller who has the slot's id and so saves looking it up.
     #[inline(always)]
     fn free_entity(&mut self, entity: Entity, slot: Slot) {
-        if self.entities.deactivate(entity, slot) {
+        if self.entities.deactivate(entity, slot, &mut self.allocator.taken) {
             self.release(slot.block(), slot.bit(), 0);
         } else {
             self.retire(slot);
@@ -246,6 +247,7 @@ impl<W: Schema> WorldState<W> {
     fn release(&mut self, block: usize, freed: u64, retired: u64) {
         if self.allocator.release(block, freed, retired) {
             self.entities.clear_used(block);
+            self.cut_down_tables();
         }
     }
 }

@@ -6,6 +6,7 @@
 use crate::entity::{EntityTable, Slot};
 use crate::layout::Allocator;
 use crate::raw::{Applied, BoxError, Buffer, Schema, WorldState};
+use alloc::vec::Vec;
 use core::mem;
 use core::sync::atomic::{AtomicUsize, Ordering};
 
@@ -125,14 +126,15 @@ impl<W: Schema> WorldState<W> {
 
 /// Frees the slots that commands have reserved. Their ids have been handed out, so those must die first.
 pub(super) fn kill_reserved(entities: &mut EntityTable, allocator: &mut Allocator) {
-    for block in 0..allocator.blocks() {
-        let reserved = !(allocator.free(block) | allocator.retired(block) | entities.alive(block));
-        for slot in Slot::each(block, reserved) {
-            entities.activate(slot);
-            let retired = if entities.deactivate(entities.id(slot), slot) { 0 } else { slot.bit() };
-            if allocator.release(block, slot.bit() & !retired, retired) {
-                entities.clear_used(block);
-            }
+    let reserved =
+        |block| allocator.held(block) & !allocator.retired(block) & !entities.alive(block);
+    let slots = Vec::from_iter(Slot::each_of((0..allocator.blocks()).map(|b| (b, reserved(b)))));
+    for (&slot, id) in slots.iter().zip(entities.reserved_ids(&slots, &allocator.taken)) {
+        entities.activate(slot, id);
+        let retired =
+            if entities.deactivate(id, slot, &mut allocator.taken) { 0 } else { slot.bit() };
+        if allocator.release(slot.block(), slot.bit() & !retired, retired) {
+            entities.clear_used(slot.block());
         }
     }
 }

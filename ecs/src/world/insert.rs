@@ -16,18 +16,25 @@ impl<W: Schema> WorldState<W> {
             return self.spawn_row(row);
         }
         let slot = parts.reserve_slot(&mut self.allocator);
+        let entity = self.issue(slot);
         if const { P::NEEDS.lifecycle } {
-            (slot, self.run_then_flush(|state| state.spawn_now(slot, parts)))
+            self.run_then_flush(|state| state.spawn_now(slot, entity, parts));
         } else {
-            (slot, self.spawn_now(slot, parts))
+            self.spawn_now(slot, entity, parts);
         }
+        (slot, entity)
+    }
+
+    /// Chooses the id for a slot that has just been reserved.
+    #[inline(always)]
+    pub(crate) fn issue(&mut self, slot: Slot) -> Entity {
+        self.entities.issue(slot, &mut self.allocator.taken)
     }
 
     /// Makes an entity of a reserved slot, with parts that need no [`Row`].
     #[inline(always)]
-    pub(crate) fn spawn_now<P: BundleParts<W>>(&mut self, slot: Slot, parts: P) -> Entity {
-        self.entities.activate(slot);
-        let entity = self.entities.id(slot);
+    pub(crate) fn spawn_now<P: BundleParts<W>>(&mut self, slot: Slot, entity: Entity, parts: P) {
+        self.entities.activate(slot, entity);
         // A new slot has no old values, so the result is all `None`. To forget it spares the code that would drop them.
         if const { P::NEEDS.lifecycle } {
             let columns = self.columns_in(&parts);
@@ -36,7 +43,6 @@ impl<W: Schema> WorldState<W> {
         } else {
             mem::forget(parts.insert(self, slot, true));
         }
-        entity
     }
 
     #[cfg_attr(debug_assertions, inline)]
@@ -50,6 +56,9 @@ impl<W: Schema> WorldState<W> {
             self.run_then_flush(|state| state.insert_now(slot, parts));
         } else {
             parts.insert(self, slot, false);
+        }
+        if const { P::REORDERS } {
+            self.keep_compact();
         }
         Ok(())
     }

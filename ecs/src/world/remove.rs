@@ -1,6 +1,7 @@
 //! Removing components, with their hooks.
 
 use super::parts::BundleParts;
+use crate::access::Access;
 use crate::entity::{Entity, NoSuchEntity, Slot};
 use crate::raw::{HasComponent, Schema, WorldState};
 use crate::schema::Component;
@@ -12,13 +13,18 @@ impl<W: Schema> WorldState<W> {
         W: HasComponent<T>,
     {
         let slot = self.entities.find(entity)?;
-        if const { W::ENTRIES[W::INDEX].behaviour.hooks.is_none() } {
-            return self.column_mut().remove(slot);
+        let removed = if const { W::ENTRIES[W::INDEX].behaviour.hooks.is_none() } {
+            self.column_mut().remove(slot)
+        } else {
+            self.run_then_flush(|state| {
+                state.before_remove(slot, |_, visit| visit(W::INDEX));
+                state.column_mut().remove(slot)
+            })
+        };
+        if const { !W::ENTRIES[W::INDEX].transient } && removed.is_some() {
+            self.keep_compact();
         }
-        self.run_then_flush(|state| {
-            state.before_remove(slot, |_, visit| visit(W::INDEX));
-            state.column_mut().remove(slot)
-        })
+        removed
     }
 
     /// Removes and drops the component that has this number. Returns whether the entity had it.
@@ -39,13 +45,18 @@ impl<W: Schema> WorldState<W> {
     #[inline]
     pub(crate) fn take<P: BundleParts<W>>(&mut self, entity: Entity) -> Option<P> {
         let slot = self.entities.slot(entity).ok().filter(|&slot| P::is_held(self, slot))?;
-        if const { !P::NEEDS.lifecycle } {
-            return Some(P::take(self, slot));
+        let taken = if const { !P::NEEDS.lifecycle } {
+            P::take(self, slot)
+        } else {
+            self.run_then_flush(|state| {
+                state.before_remove(slot, |state, visit| P::for_each_held(state, slot, visit));
+                P::take(state, slot)
+            })
+        };
+        if const { P::REORDERS } {
+            self.keep_compact();
         }
-        Some(self.run_then_flush(|state| {
-            state.before_remove(slot, |state, visit| P::for_each_held(state, slot, visit));
-            P::take(state, slot)
-        }))
+        Some(taken)
     }
 
     /// Removes whichever of the parts the entity has.
@@ -55,12 +66,25 @@ impl<W: Schema> WorldState<W> {
         P: BundleParts<W>,
     {
         let slot = self.entities.slot(entity)?;
+        let reorders = const { P::REORDERS } && self.has_lasting(slot, P::COLUMNS);
         if const { P::NEEDS.lifecycle } {
             self.run_then_flush(|state| state.remove_parts_now::<P>(slot));
         } else {
             self.remove_parts_now::<P>(slot);
         }
+        if reorders {
+            self.keep_compact();
+        }
         Ok(())
+    }
+
+    /// Whether the slot has any of these components that is not transient.
+    fn has_lasting(&self, slot: Slot, columns: &Access) -> bool {
+        let mut found = false;
+        columns.for_each_entry(&mut |column| {
+            found |= !W::ENTRIES[column].transient && self.store.directory(column).contains(slot);
+        });
+        found
     }
 
     #[inline]

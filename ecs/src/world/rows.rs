@@ -111,10 +111,15 @@ impl<W: Schema> Row<W> {
 }
 
 impl<W: Schema> WorldState<W> {
-    /// Makes entities of reserved slots, and has `fill` give them their components. If that panics they are
+    /// Makes entities of reserved slots, with the ids issued for them, and has `fill` give them their components. If that panics they are
     /// taken away again. No hook has seen them, and so none is told.
     #[inline(always)]
-    pub(crate) fn spawn_rows(&mut self, slots: &[Slot], fill: impl FnOnce(&mut Self)) {
+    pub(crate) fn spawn_rows(
+        &mut self,
+        slots: &[Slot],
+        ids: &[Entity],
+        fill: impl FnOnce(&mut Self),
+    ) {
         struct Undo<'a, W: Schema>(&'a mut WorldState<W>, &'a [Slot]);
 
         impl<W: Schema> Drop for Undo<'_, W> {
@@ -123,7 +128,7 @@ impl<W: Schema> WorldState<W> {
             }
         }
 
-        slots.iter().for_each(|&slot| self.entities.activate(slot));
+        slots.iter().zip(ids).for_each(|(&slot, &id)| self.entities.activate(slot, id));
         let undo = Undo(self, slots);
         fill(undo.0);
         mem::forget(undo);
@@ -132,21 +137,21 @@ impl<W: Schema> WorldState<W> {
     #[inline(always)]
     pub(crate) fn spawn_row(&mut self, row: Row<W>) -> (Slot, Entity) {
         let slot = row.reserve_slot(&mut self.allocator);
-        let entity = self.entities.id(slot);
+        let entity = self.issue(slot);
         if row.is_plain {
-            self.spawn_rows(&[slot], |state| row.store(state, slot, true));
+            self.spawn_rows(&[slot], &[entity], |state| row.store(state, slot, true));
         } else {
-            self.run_then_flush(|state| state.spawn_row_now(slot, row));
+            self.run_then_flush(|state| state.spawn_row_now(slot, entity, row));
         }
         (slot, entity)
     }
 
     /// Makes an entity of a reserved slot.
     #[inline]
-    pub(crate) fn spawn_row_now(&mut self, slot: Slot, row: Row<W>) {
+    pub(crate) fn spawn_row_now(&mut self, slot: Slot, entity: Entity, row: Row<W>) {
         let columns =
             (!row.is_plain).then(|| self.list_columns(|columns| columns.extend(row.columns())));
-        self.spawn_rows(&[slot], |state| row.store(state, slot, true));
+        self.spawn_rows(&[slot], &[entity], |state| row.store(state, slot, true));
         if let Some(columns) = columns {
             self.after_insert(slot, columns, true);
         }

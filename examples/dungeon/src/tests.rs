@@ -1,6 +1,6 @@
 //! Tests of the rules. Those of the command line and of files are in `tests/`.
 
-use crate::game::combat::Wounds;
+use crate::game::combat::{Fighter, Wounds};
 use crate::game::grid::{Map, Tile};
 use crate::game::hero::{Hero, Key, Progress};
 use crate::game::items::Carries;
@@ -87,15 +87,18 @@ fn undo_restores_each_earlier_checksum_and_play_then_repeats() {
 #[test]
 fn the_bot_meets_every_level_and_state_and_uses_its_pack() {
     let mut play = start(0);
+    // The bot loses most games. A hero who cannot die takes the dice out of whether it gets to the end.
+    let id = hero(&play).0;
+    play.game.get_mut::<Fighter>(id).unwrap().health = 10_000.try_into().unwrap();
     let (mut depths, mut states, mut said) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
-    for _ in 0..5000 {
+    for _ in 0..2000 {
         let before = progress(&play);
         run(&mut play, 1);
         if play.mode() == Mode::Won {
             break;
         }
         let (game, after) = (&play.game, progress(&play));
-        assert!(after.turn == before.turn + 1 || after.game > before.game, "a turn was wasted");
+        assert_eq!(after.turn, before.turn + 1, "a turn was wasted");
         depths.insert(after.depth);
         states.extend(
             game.query::<(&Monster, Has<Asleep>, Has<Hunting>, Has<Fleeing>)>()

@@ -4,6 +4,7 @@
 mod costs;
 mod moving;
 mod policy;
+mod shrunk;
 mod snapshots;
 mod upkeep;
 
@@ -70,4 +71,15 @@ fn noise(seed: usize, n: usize) -> usize {
 /// About one in `every` of the ids, chosen by `seed`.
 fn some(ids: &[Entity], seed: usize, every: usize) -> impl Iterator<Item = Entity> + Clone {
     ids.iter().copied().filter(move |e| noise(seed, e.index() as usize).is_multiple_of(every))
+}
+
+/// The slot of each living entity, as a save shows it. An entity keeps its slot unless it moves.
+fn slots(world: &Game) -> std::collections::BTreeMap<Entity, u64> {
+    let save = serde_json::to_value(world).unwrap();
+    let runs: Vec<(u64, String, Entity, u64)> =
+        Deserialize::deserialize(&save["entities"]["runs"]).unwrap();
+    let each = |(slot, _, first, count): (u64, String, Entity, u64)| {
+        (0..count).map(move |i| (Entity::from_bits(first.to_bits() + i).unwrap(), slot + i))
+    };
+    runs.into_iter().flat_map(each).collect()
 }

@@ -132,20 +132,6 @@ fn sparse_components_do_not_divide_entities_and_required_ones_are_foreseen() {
 fn a_bounded_call_moves_no_more_than_it_may_and_the_rest_follows() {
     let (mut world, _) = numbered(3_000);
     churn(&mut world, 0, 3);
-    // An entity keeps its slot unless it moves, and a save shows the slot of each.
-    let slots = |world: &Game| -> Vec<(Entity, u64)> {
-        let save = serde_json::to_value(world).unwrap();
-        let (mut alive, mut slot) = (Vec::new(), 0);
-        for run in save["entities"]["slots"].as_array().unwrap() {
-            let (status, first, count): (String, Entity, u64) =
-                Deserialize::deserialize(run).unwrap();
-            let id = |i| Entity::from_bits(first.to_bits() + i).unwrap();
-            alive.extend((0..count).filter(|_| status == "alive").map(|i| (id(i), slot + i)));
-            slot += count;
-        }
-        alive.sort();
-        alive
-    };
     let untouched = order(&world);
     world.compact_at_most(0);
     assert_eq!(order(&world), untouched);

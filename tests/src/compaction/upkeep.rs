@@ -24,8 +24,19 @@ fn is_packed(world: &Game) -> bool {
 
 #[test]
 fn a_world_that_is_played_settles_within_300_frames_with_a_schedule_or_without() {
-    let ways: [fn(&mut Game); 5] = [
+    let ways: [fn(&mut Game); 7] = [
         frame,
+        |world| {
+            loops(world);
+            let first = world.query::<Entity>().iter().next().unwrap();
+            world.entity_mut(first).unwrap().insert(Number(0)).unwrap();
+        },
+        |world| {
+            loops(world);
+            let first =
+                world.query_filtered::<Entity, (With<Number>, Without<Speed>)>().iter().next();
+            world.take::<Number>(first.unwrap()).unwrap();
+        },
         |world| {
             loops(world);
             let spark = world.spawn(Burning);
@@ -56,20 +67,11 @@ fn a_world_that_is_played_settles_within_300_frames_with_a_schedule_or_without()
 #[test]
 fn a_frame_moves_only_a_small_share_of_what_its_loops_have_visited() {
     let mut world = scattered(30_000);
-    let places = |world: &Game| -> std::collections::BTreeMap<_, _> {
-        let save = serde_json::to_value(world).unwrap();
-        let runs: Vec<(String, Entity, u64)> =
-            Deserialize::deserialize(&save["entities"]["slots"]).unwrap();
-        let slots = runs.into_iter().flat_map(|(status, first, count)| {
-            (0..count).map(move |i| (status == "alive").then_some(first.to_bits() + i))
-        });
-        slots.zip(0..).filter_map(|(id, slot)| Some((id?, slot))).collect()
-    };
-    (0..60).for_each(|_| frame(&mut world));
-    let (mut before, mut most) = (places(&world), 0);
-    for _ in 0..10 {
+    (0..64).for_each(|_| frame(&mut world));
+    let (mut before, mut most) = (slots(&world), 0);
+    for _ in 0..20 {
         frame(&mut world);
-        let after = places(&world);
+        let after = slots(&world);
         most = most.max(before.values().zip(after.values()).filter(|(a, b)| a != b).count());
         before = after;
     }
@@ -162,4 +164,16 @@ fn parallel_loops_count_as_serial_ones_do_on_any_number_of_threads() {
     let serial = play(None);
     assert_ne!(order(&serial), order(&scattered(3_000)));
     [1, 3].into_iter().for_each(|threads| assert_eq!(play(Some(threads)).diff(&serial), []));
+}
+
+#[test]
+fn a_world_that_only_shrinks_fills_its_holes_before_the_loops_of_the_same_frame() {
+    let (mut world, ids) = numbered(60_000);
+    let mut ids = Vec::from_iter(some(&ids, 0, 3));
+    ids.sort_by_cached_key(|id| noise(1, id.index() as usize));
+    for (number, doomed) in ids.chunks_exact(650).enumerate() {
+        doomed.iter().for_each(|&id| world.despawn(id).unwrap());
+        assert!(number < 20 || world.memory().scattered <= 64 * 64, "frame {number}");
+        loops(&mut world);
+    }
 }

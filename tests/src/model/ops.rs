@@ -210,7 +210,7 @@ pub fn steps(with_panics: bool) -> impl Strategy<Value = Vec<Step>> {
     let count = prop_oneof![30 => Just(8), 1 => Just(4000)];
     (count, proptest::bool::weighted(0.7), vec(step, 0..800)).prop_map(
         |(count, compacts, mut rest)| {
-            // A world that is never compacted has other tables, and another version of the format.
+            // A world that is never compacted has other tables.
             rest.retain(|step| compacts || !matches!(step.op, Op::Compact { .. }));
             let op = Op::Batch { shape: Shape::Empty, first: 0, count };
             [vec![Step { op, picks: [0; 2], fuse: None }], rest].concat()

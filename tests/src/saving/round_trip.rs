@@ -147,7 +147,7 @@ fn a_slot_is_retired_after_its_last_generation_and_stays_so() {
 #[test]
 fn a_block_of_retired_slots_is_never_used() {
     let mut save = serde_json::to_value(Game::new()).unwrap();
-    save["entities"]["slots"] = serde_json::json!([["retired", "0v4294967295", 64]]);
+    save["entities"]["runs"] = serde_json::json!([[0, "retired", "0v4294967295", 64]]);
     save["entities"]["shapes"] = [0].into();
     let world: Game = serde_json::from_value(save).unwrap();
     assert_eq!(Format::Postcard.convert::<Game>(&world).spawn(()), id(64, 1));

@@ -1,7 +1,7 @@
 //! A damaged or hostile save gives an error that names the cause.
 
 use super::formats::Format;
-use super::golden::golden;
+use super::golden::{golden, golden_json};
 use super::sample::*;
 use super::workout::work_out;
 use crate::heap;
@@ -49,19 +49,44 @@ fn assert_compacted_refused(pointer: &str, value: Value, cause: &str) {
 }
 
 #[test]
-fn ids_and_slots_are_a_permutation() {
-    let refused = |runs: Value, cause| assert_compacted_refused("/entities/slots", runs, cause);
-    let shapes = &serde_json::to_value(compacted_sample()).unwrap()["entities"]["shapes"];
-    let slots = shapes.as_array().unwrap().len() * 64;
-    let twice = json!([["free", "0v1", slots - 1], ["free", "5v2", 1]]);
-    refused(twice, "the index of entity 5v2 is given to two slots");
-    refused(json!([["free", "1v1", slots]]), "from 1v1 is beyond the save's");
-    refused(json!([["free", "0v1", slots - 1]]), "where the blocks of `shapes` have");
-    refused(json!([["free", "0v1", u32::MAX], ["free", "0v1", slots + 1]]), "`slots` lists");
+fn each_slot_and_each_index_has_one_id() {
+    let refused = |runs: Value, cause| assert_compacted_refused("/entities/runs", runs, cause);
+    for (index, other) in [("0v1", "5v2"), ("9000v1", "9005v2")] {
+        let cause = format!("the index of entity {other} is listed twice");
+        assert_compacted_refused(
+            "/entities/runs",
+            json!([[0, "alive", index, 9], [9, "alive", other, 1]]),
+            &cause,
+        );
+    }
+    assert_compacted_refused(
+        "/entities/next",
+        json!(["0v7"]),
+        "the index of entity 0v7 is listed twice",
+    );
+    refused(json!([[0, "alive", "0v1", 9], [8, "alive", "9v1", 1]]), "starts before the end");
+    refused(json!([[1, "alive", "1v1", u32::MAX]]), "from 1v1 is beyond the save's");
+    refused(json!([[0, "alive", "4294967295v1", 1]]), "an index that no entity can have");
     refused(
-        json!([["retired", "0v1", slots]]),
+        json!([[0, "retired", "0v1", 1]]),
         "0v1 is listed as retired, but has generations left",
     );
+    assert_compacted_refused("/entities/despawns", json!(u64::MAX), "`despawns` is");
+}
+
+#[test]
+fn the_slots_of_the_second_version_are_covered_exactly() {
+    let mut save = golden_json("v2");
+    let slots = save["entities"]["shapes"].as_array().unwrap().len() * 64;
+    for (runs, cause) in [
+        (json!([["alive", "0v1", slots - 1], ["free", "5v2", 1]]), "5v2 is listed twice"),
+        (json!([["free", "1v1", slots]]), "from 1v1 is beyond the save's"),
+        (json!([["free", "0v1", slots - 1]]), "where the blocks of `shapes` have"),
+        (json!([["free", "0v2", u32::MAX], ["free", "0v1", slots + 1]]), "`slots` lists"),
+    ] {
+        save["entities"]["slots"] = runs;
+        assert_refused(Format::Json, save.to_string().as_bytes(), cause);
+    }
 }
 
 #[test]
@@ -70,9 +95,9 @@ fn damaged_records_of_compaction_are_refused() {
     let words = save["entities"]["layout"].as_array().unwrap();
     let cause = "the records of compaction are damaged";
     assert_compacted_refused("/entities/layout", words[..words.len() - 1].into(), cause);
-    // The eighth word is how many blocks follow.
+    // The eleventh word is how many blocks follow.
     for rest in [[1, u32::MAX, 0], [u32::MAX, 0, 0]] {
-        let words = words[..7].iter().cloned().chain(rest.map(Value::from)).collect();
+        let words = words[..10].iter().cloned().chain(rest.map(Value::from)).collect();
         assert_compacted_refused("/entities/layout", words, cause);
     }
 }
@@ -87,7 +112,7 @@ fn another_version_is_refused() {
 
 #[test]
 fn a_huge_index_is_refused_before_allocating() {
-    refused("/entities/slots/0/1", json!("4000000000v1"), "from 4000000000v1 is beyond");
+    refused("/entities/runs/0/0", json!(HUGE), "from 0v1 is beyond");
     refused("/entities/open/0", json!(u32::MAX), "open block 4294967295 does not exist");
     refused("/entities/open", json!([0, 0]), "open block 0 is listed twice");
     refused("/components/hp/0/0", json!("4000000000v1"), "4000000000v1 has it, but is not alive");
@@ -100,15 +125,16 @@ fn binary(parts: impl Serialize) -> Vec<u8> {
     Format::Postcard.save(&(3_u32, parts))
 }
 
-const NO_ENTITIES: [u8; 4] = [0; 4];
+const NO_ENTITIES: [u8; 6] = [0; 6];
 const HUGE: u32 = 4_000_000_000;
 
 #[test]
 fn a_huge_count_is_refused_before_allocating() {
     let cases = [
         (binary(HUGE), "`entities`"),
-        (binary((0_u8, HUGE)), "`entities`"),
+        (binary(([0_u8; 2], HUGE)), "`entities`"),
         (binary(([0_u8; 3], HUGE)), "`entities`"),
+        (binary(([0_u8; 5], HUGE)), "`entities`"),
         (binary((NO_ENTITIES, HUGE)), "`components`"),
         (binary((NO_ENTITIES, 1_u8, "Position", HUGE)), "component `Position`"),
         (binary((NO_ENTITIES, [0_u8, 0, 1], "Hit", 0_u8, HUGE)), "event `Hit`"),
@@ -126,10 +152,9 @@ fn events_that_take_no_input_are_not_read_for_ever() {
 #[test]
 fn memory_is_in_proportion_to_the_input() {
     // The most that a byte can ask for is an empty block, with its 64 generations.
-    const FREE: u8 = 1;
+
     for blocks in [1_000, 100_000] {
-        let slots = [(FREE, id(0, 1), 64 * blocks as u32)];
-        let entities = (slots.as_slice(), vec![0_u8; blocks], [0_u8; 2]);
+        let entities = ([0_u8; 3], vec![0_u8; blocks], [0_u8; 2]);
         let save = binary((entities, [0_u8; 3], [1_u8, 0, 0, 0, 0]));
         let first_version =
             (1_u32, ([0_u8; 3], vec![0_u8; blocks], 0_u8), [0_u8, 0, 0, 1, 0, 0, 0]);
@@ -143,15 +168,17 @@ fn memory_is_in_proportion_to_the_input() {
 
 #[test]
 fn more_shapes_than_a_program_has_are_refused() {
-    let save =
-        binary(((0_u8, Vec::from_iter(0..20_000_u32), [0_u8; 2]), [0_u8, 0, 0, 1, 0, 0, 0, 0]));
+    let save = binary((
+        ([0_u8; 3], Vec::from_iter(0..20_000_u32), [0_u8; 2]),
+        [0_u8, 0, 0, 1, 0, 0, 0, 0],
+    ));
     assert!(refusal(Format::Postcard, &save).0.contains("more than 16384 different shapes"));
 }
 
 #[test]
 fn a_malformed_id_is_refused() {
     for text in ["0v0", "7", "v1", "-1v1", "4294967296v1"] {
-        refused("/entities/slots/0/1", json!(text), "expected an entity id");
+        refused("/entities/runs/0/2", json!(text), "expected an entity id");
     }
 }
 
@@ -177,7 +204,7 @@ fn a_key_comes_once() {
     let text = serde_json::to_string(&sample()).unwrap();
     for (before, repeat, cause) in [
         (r#""entities""#, r#""version":3"#, "duplicate field `version`"),
-        (r#""slots""#, r#""open":[]"#, "duplicate field `open`"),
+        (r#""runs""#, r#""open":[]"#, "duplicate field `open`"),
         (r#""Position""#, r#""Name":[]"#, "component `Name` is listed twice"),
         (r#""Position""#, r#""Sprite":[],"Sprite":[]"#, "component `Sprite` is listed twice"),
         (r#""Score""#, r#""Score":1"#, "resource `Score` is listed twice"),
@@ -200,7 +227,7 @@ fn a_missing_or_misspelt_field_is_refused() {
     refused("", json!({"version": 1, "entitys": {}}), "unknown field `entitys`");
     refused("/events/Hit", json!({"first": 0}), "event `Hit`: missing field `items`");
     refused("/changes/ticks", json!({"hq": []}), "no component `hq`");
-    refused("/components", json!({}), "`: it is in `changes` but not in `components`");
+    refused("/components", json!({}), "`Tree<Scene>`: it is in `changes` but not in `components`");
 }
 
 #[test]

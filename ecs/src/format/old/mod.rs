@@ -4,7 +4,7 @@
 //! | Version of a save | `entities` | `changes` |
 //! |---|---|---|
 //! | 1 | [`version1`]: lists of ids, each in the slot of its index | [`cursors`]: a map from whole names |
-//! | 2 | [`version2`]: as now, but with the records of compaction as fields | the same |
+//! | 2 | [`version2`]: runs of all the slots, free ones too, and the records of compaction as fields | the same |
 //!
 //! In a text the number of the version may come after those sections. So each is read into a struct that has the
 //! fields of every version, and is upgraded once all is known.
@@ -24,7 +24,7 @@ use alloc::string::String;
 use cursors::{OldChanges, OldCursor};
 use serde::{Deserialize, Deserializer};
 use version1::Version1;
-use version2::{OldCompaction, Version2};
+use version2::{OldCompaction, OldRun, Version2};
 
 /// A field that may be absent. Unlike an `Option`, it is written as its value alone in any format.
 struct Omissible<T>(Option<T>);
@@ -71,7 +71,10 @@ pub struct AnyEntities {
     alive: Omissible<Seq<Entity>>,
     free: Omissible<Seq<Entity>>,
     retired: Omissible<Seq<u32>>,
-    slots: Omissible<Seq<Run>>,
+    slots: Omissible<Seq<OldRun>>,
+    runs: Omissible<Seq<Run>>,
+    despawns: Omissible<u64>,
+    next: Omissible<Seq<Entity>>,
     shapes: Omissible<Seq<u32>>,
     open: Omissible<Seq<u32>>,
     compaction: Omissible<Option<OldCompaction>>,
@@ -95,10 +98,12 @@ impl AnyEntities {
                 Self { slots, shapes, open, ..Self::default() }
             }
             Some(_) => {
-                let SavedEntities { slots, shapes, open, layout } =
+                let SavedEntities { runs, despawns, next, shapes, open, layout } =
                     <SavedEntities>::deserialize(from)?;
                 Self {
-                    slots: slots.into(),
+                    runs: runs.into(),
+                    despawns: despawns.into(),
+                    next: next.into(),
                     shapes: shapes.into(),
                     open: open.into(),
                     layout: layout.into(),
@@ -113,7 +118,10 @@ impl AnyEntities {
         let alive = due.take("alive", self.alive, version == 1)?;
         let free = due.take("free", self.free, version == 1)?;
         let retired = due.take("retired", self.retired, version == 1)?;
-        let mut slots = due.take("slots", self.slots, version != 1)?;
+        let mut slots = due.take("slots", self.slots, version == 2)?;
+        let mut runs = due.take("runs", self.runs, version == VERSION)?;
+        let despawns = due.take("despawns", self.despawns, version == VERSION)?;
+        let mut next = due.take("next", self.next, version == VERSION)?;
         let (shapes, open) =
             (due.take("shapes", self.shapes, true)?, due.take("open", self.open, true)?);
         let layout = due.take("layout", self.layout, version == VERSION)?;
@@ -123,7 +131,10 @@ impl AnyEntities {
         if version == 1 {
             slots.0 = version1::runs(&alive.0, &free.0, &retired.0, shapes.0.len())?;
         }
-        Ok(SavedEntities { slots, shapes, open, layout })
+        if version != VERSION {
+            (runs.0, next.0) = version2::upgrade(&slots.0, shapes.0.len())?;
+        }
+        Ok(SavedEntities { runs, despawns, next, shapes, open, layout })
     }
 }
 

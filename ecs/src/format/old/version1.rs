@@ -2,10 +2,11 @@
 //! listed is free and has never been used.
 
 use super::Omissible;
+use super::version2::{OldRun, OldStatus};
 use crate::bits::BLOCK;
 use crate::entity::Entity;
 use crate::format::codec::Seq;
-use crate::format::save::entities::{Run, Status};
+
 use crate::layout::MAX_BLOCKS;
 use alloc::format;
 use alloc::string::String;
@@ -30,22 +31,22 @@ pub fn runs(
     free: &[Entity],
     retired: &[u32],
     blocks: usize,
-) -> Result<Vec<Run>, String> {
-    let alive = alive.iter().map(|&id| (id, Status::Alive));
-    let free = free.iter().map(|&id| (id, Status::Free));
+) -> Result<Vec<OldRun>, String> {
+    let alive = alive.iter().map(|&id| (id, OldStatus::Alive));
+    let free = free.iter().map(|&id| (id, OldStatus::Free));
     let retired =
-        retired.iter().map(|&index| (Entity::new(index, NonZeroU32::MAX), Status::Retired));
+        retired.iter().map(|&index| (Entity::new(index, NonZeroU32::MAX), OldStatus::Retired));
     let mut listed = Vec::from_iter(alive.chain(free).chain(retired));
     listed.sort_by_key(|(id, _)| id.index());
 
     let slots = (blocks.min(MAX_BLOCKS) * BLOCK) as u32;
     let unused = |from: u32, to: u32| {
-        (from < to).then(|| (Status::Free, Entity::new(from, NonZeroU32::MIN), to - from))
+        (from < to).then(|| (OldStatus::Free, Entity::new(from, NonZeroU32::MIN), to - from))
     };
-    let (mut runs, mut next) = (Vec::<Run>::new(), 0);
+    let (mut runs, mut next) = (Vec::<OldRun>::new(), 0);
     for (id, status) in listed {
         let name = || match status {
-            Status::Retired => format!("slot {}", id.index()),
+            OldStatus::Retired => format!("slot {}", id.index()),
             _ => format!("entity {id}"),
         };
         if id.index() >= slots {

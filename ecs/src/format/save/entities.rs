@@ -1,12 +1,12 @@
-//! The section `entities` of a save: every slot's id, in runs, and the blocks.
+//! The section `entities` of a save: the ids, in runs, and the blocks.
 
-use super::sections::SavedEntities;
+use super::sections::{MAX_COUNT, SavedEntities};
 use crate::bits::{BLOCK, BitSet};
 use crate::entity::{Entity, EntityTable, Slot};
-use crate::format::codec::Streamed;
+use crate::format::codec::{Seq, Streamed};
 use crate::layout::{Allocator, Columns, Compaction, MAX_BLOCKS};
 use alloc::string::{String, ToString};
-use alloc::vec::Vec;
+
 use alloc::{format, vec};
 use core::num::NonZeroU32;
 use serde::{Deserialize, Serialize};
@@ -20,34 +20,25 @@ const MAX_SHAPES: usize = 1 << 14;
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     Alive,
-    Free,
-    /// Its index has used up its generations.
-    Retired,
     /// Alive, and hidden from queries.
     Disabled,
+    /// Its index has used up its generations.
+    Retired,
 }
 
 impl Status {
-    fn of(slot: Slot, entities: &EntityTable, allocator: &Allocator) -> Self {
-        if entities.is_disabled(slot) {
-            Self::Disabled
-        } else if entities.is_alive(slot) {
-            Self::Alive
-        } else if allocator.retired(slot.block()) & slot.bit() != 0 {
-            Self::Retired
-        } else {
-            Self::Free
+    fn of(slot: Slot, entities: &EntityTable) -> Self {
+        match entities.is_alive(slot) {
+            true if entities.is_disabled(slot) => Self::Disabled,
+            true => Self::Alive,
+            false => Self::Retired,
         }
-    }
-
-    pub fn word(self) -> &'static str {
-        ["alive", "free", "retired", "disabled"][self as usize]
     }
 }
 
-/// Neighbouring slots with one status, one generation and consecutive indices: that status, the
-/// first one's id, and how many they are.
-pub type Run = (Status, Entity, u32);
+/// Neighbouring slots with one status, one generation and consecutive indices: the number of the first, that
+/// status, the first one's id, and how many they are.
+pub type Run = (u32, Status, Entity, u32);
 
 /// The section, for a world with these tables and these records of compaction.
 pub fn section<'a>(
@@ -63,36 +54,38 @@ pub fn section<'a>(
         blocks.map(|block| block as u32)
     };
     let layout = move || Compaction::save(compaction, entities, allocator, columns);
-    // Nothing is collected, so that a checksum takes no memory to speak of.
+    // What may be long is not collected, so that a checksum takes no memory to speak of.
     SavedEntities {
-        slots: Streamed(runs(entities, allocator).count(), || runs(entities, allocator)),
+        runs: Streamed(runs(entities, allocator).count(), || runs(entities, allocator)),
+        despawns: entities.despawns(),
+        next: Seq(allocator.next_ids(entities)),
         shapes: Streamed(allocator.blocks(), shapes),
         open: Streamed(open().count(), open),
         layout: Streamed(layout().count(), layout),
     }
 }
 
-/// The longest runs that cover all the slots.
+/// The longest runs that cover all the slots that are not free.
 #[inline(never)]
 fn runs(entities: &EntityTable, allocator: &Allocator) -> impl Iterator<Item = Run> {
-    // A block that is all one run, as most are after a mass death, is not gone through slot by slot.
+    // A block that is all one run, as a new one is, is not gone through slot by slot.
     let pieces = (0..allocator.blocks()).flat_map(move |block| {
         let all_alive = entities.alive(block) == !0 && entities.disabled().mask(block) == 0;
-        let one_status = all_alive || allocator.free(block) == !0;
-        let whole = one_status && entities.ids(block).are_consecutive();
-        let (lanes, count) = if whole { (1, BLOCK as u32) } else { (!0, 1) };
+        let whole = all_alive && entities.ids(block).are_consecutive();
+        let (lanes, count) = if whole { (1, BLOCK as u32) } else { (allocator.held(block), 1) };
         Slot::each(block, lanes)
-            .map(move |s| (Status::of(s, entities, allocator), entities.id(s), count))
+            .map(move |s| (s.number() as u32, Status::of(s, entities), entities.id(s), count))
     });
     let mut pieces = pieces.peekable();
     core::iter::from_fn(move || {
-        let (status, first, mut count) = pieces.next()?;
-        while let Some((_, _, more)) = pieces.next_if(|&(next_status, next, _)| {
-            next_status == status && next == Entity::new(first.index() + count, first.generation())
+        let (slot, status, first, mut count) = pieces.next()?;
+        while let Some((.., more)) = pieces.next_if(|&(next_slot, next_status, next, _)| {
+            let id = Entity::new(first.index() + count, first.generation());
+            (next_slot, next_status, next) == (slot + count, status, id)
         }) {
             count += more;
         }
-        Some((status, first, count))
+        Some((slot, status, first, count))
     })
 }
 
@@ -112,56 +105,56 @@ pub fn restore(
     if different.len() > MAX_SHAPES {
         return Err(format!("the blocks have more than {MAX_SHAPES} different shapes"));
     }
-    let masks = restore_slots(&saved.slots.0, shapes.len(), entities)?;
+    if saved.despawns > MAX_COUNT {
+        return Err(format!("`despawns` is {}, which is above {MAX_COUNT}", saved.despawns));
+    }
+    check_runs(&saved.runs.0, shapes.len() as u64 * BLOCK as u64)?;
+    entities.try_reserve(shapes.len()).map_err(|error| error.to_string())?;
+    entities.cover(shapes.len());
+
+    let slots = saved.runs.0.iter().flat_map(|&(slot, status, first, count)| {
+        let id = move |i| Entity::new(first.index() + i, first.generation());
+        (0..count).map(move |i| (Slot::nth((slot + i) as usize), status, id(i)))
+    });
+    let held = slots.clone().map(|(slot, _, id)| (slot, id));
+    allocator.taken = entities
+        .restore_ids(saved.despawns, held, &saved.next.0)
+        .map_err(|id| format!("the index of entity {id} is listed twice"))?;
+    // For each block, the masks of its living and its retired slots.
+    let mut masks = vec![[0_u64; 2]; shapes.len()];
+    for (slot, status, _) in slots {
+        masks[slot.block()][usize::from(status == Status::Retired)] |= slot.bit();
+        entities.set_disabled(slot, status == Status::Disabled);
+    }
     for (block, (&[alive, retired], &shape)) in masks.iter().zip(shapes).enumerate() {
         if alive != 0 {
-            entities.activate_many(block, alive, alive.count_ones() as usize);
+            entities.occupy(block, alive, alive.count_ones() as usize);
         }
         allocator.restore_block(alive, retired, shape);
     }
     reopen(&saved.open.0, allocator)
 }
 
-/// Gives each slot its id. Returns, for each block, the masks of its living and its retired slots.
-fn restore_slots(
-    runs: &[Run],
-    blocks: usize,
-    entities: &mut EntityTable,
-) -> Result<Vec<[u64; 2]>, String> {
-    let (slots, listed) =
-        (blocks as u64 * BLOCK as u64, runs.iter().map(|run| u64::from(run.2)).sum::<u64>());
-    if listed != slots {
-        return Err(format!(
-            "`slots` lists {listed} slots, where the blocks of `shapes` have {slots}"
-        ));
-    }
-    entities.try_reserve(blocks).map_err(|error| error.to_string())?;
-    entities.cover(blocks);
-
-    // There are as many ids as slots, so they are a permutation if each is in range and is new.
-    let (mut seen, mut masks) = (BitSet::EMPTY, vec![[0; 2]; blocks]);
-    for &(status, first, count) in runs {
-        if u64::from(first.index()) + u64::from(count) > slots {
-            return Err(format!(
-                "the run of {count} from {first} is beyond the save's {slots} slots"
-            ));
+/// Checks that the runs follow each other within so many slots, and have ids that a world can issue.
+fn check_runs(runs: &[Run], slots: u64) -> Result<(), String> {
+    let mut next_slot = 0;
+    for &(slot, status, first, count) in runs {
+        let fault = |why: &str| Err(format!("the run of {count} from {first} {why}"));
+        if u64::from(slot) < next_slot {
+            return fault("starts before the end of the one before it");
+        }
+        next_slot = u64::from(slot) + u64::from(count);
+        if next_slot > slots {
+            return fault(&format!("is beyond the save's {slots} slots"));
+        }
+        if u64::from(first.index()) + u64::from(count) > MAX_BLOCKS as u64 * BLOCK as u64 {
+            return fault("has an index that no entity can have");
         }
         if status == Status::Retired && first.generation() != NonZeroU32::MAX {
             return Err(format!("entity {first} is listed as retired, but has generations left"));
         }
-        for index in first.index()..first.index() + count {
-            let (slot, id) = (Slot::nth(seen.len()), Entity::new(index, first.generation()));
-            if !seen.insert(index as usize) {
-                return Err(format!("the index of entity {id} is given to two slots"));
-            }
-            if status != Status::Free {
-                masks[slot.block()][usize::from(status == Status::Retired)] |= slot.bit();
-            }
-            entities.set_disabled(slot, status == Status::Disabled);
-            entities.restore_id(slot, id);
-        }
     }
-    Ok(masks)
+    Ok(())
 }
 
 /// The slots decide which blocks are open, and `open` only their order. Those that it leaves out come last.

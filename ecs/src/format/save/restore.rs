@@ -7,7 +7,7 @@ use crate::bits::BitSet;
 use crate::change::Bookmark;
 use crate::entity::{Entity, EntityTable, Slot};
 use crate::format::codec::{Kind, Named, Seq};
-use crate::layout::Compaction;
+use crate::layout::{Compaction, Tables};
 use crate::raw::{Directory, List, Schema, WorldState};
 use crate::scratch::ScratchSet;
 use alloc::format;
@@ -48,7 +48,8 @@ impl<W: Schema> Reading<W> {
         }
 
         let WorldState { entities, allocator, store, compaction, .. } = &mut self.state;
-        *compaction = Compaction::restore(&saved.layout.0, entities, allocator, store)?;
+        *compaction =
+            Compaction::restore(&saved.layout.0, Tables { entities, allocator, columns: store })?;
         complete(&mut self.state)?;
         Ok(W::from_state(self.state))
     }

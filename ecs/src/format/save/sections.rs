@@ -32,9 +32,13 @@ pub struct SavedLog<Items> {
 /// The ids, and all that decides which come next.
 #[derive(Serialize, Deserialize, Default)]
 #[serde(rename = "Entities", deny_unknown_fields)]
-pub struct SavedEntities<Slots = Seq<Run>, Shapes = Seq<u32>, Open = Seq<u32>, Layout = Seq<u32>> {
-    pub slots: Slots,
-    /// One for each block, so the size of the input bounds every index.
+pub struct SavedEntities<Runs = Seq<Run>, Shapes = Seq<u32>, Open = Seq<u32>, Layout = Seq<u32>> {
+    pub runs: Runs,
+    /// How many entities have been despawned, from which follows the lowest generation of a new id.
+    pub despawns: u64,
+    /// The next id of each free index that needs a higher generation than that.
+    pub next: Seq<Entity>,
+    /// One for each block, so the size of the input bounds every slot.
     pub shapes: Shapes,
     /// The partly filled blocks, by shape, and within a shape in the order in which they will be filled.
     pub open: Open,

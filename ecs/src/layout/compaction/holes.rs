@@ -14,8 +14,10 @@ impl Pass<'_> {
         if !self.allocator.disturbed {
             return;
         }
-        let all_count =
-            self.is_dying_out() | mem::take(&mut self.memory.unfinished) | self.settling;
+        let deaths = self.steady_deaths();
+        // The next few frames are expected to be like this one. Those with hardly any holes have no pass.
+        self.memory.allowance = deaths.saturating_mul(4);
+        let all_count = (deaths != 0) | mem::take(&mut self.memory.unfinished) | self.settling;
         self.searched += self.memory.watched.len();
         let Self { memory, allocator, .. } = self;
         memory.watched.retain_mut(|(block, lanes)| {
@@ -28,15 +30,28 @@ impl Pass<'_> {
             self.fill_watched();
         }
 
-        let mut shapes =
-            if all_count { self.allocator.open_shapes() } else { mem::take(&mut self.loosened) };
+        if all_count {
+            self.fill_all()
+        } else {
+            self.fill_loosened()
+        }
+        if is_due || all_count || self.memory.watched.is_empty() {
+            self.watch();
+        }
+    }
+
+    pub(super) fn fill_all(&mut self) {
+        self.searched += self.allocator.listing_cost();
+        self.loosened = self.allocator.open_shapes();
+        self.fill_loosened();
+    }
+
+    pub(super) fn fill_loosened(&mut self) {
+        let mut shapes = mem::take(&mut self.loosened);
         shapes.sort_unstable();
         shapes.dedup();
         for shape in shapes {
             self.fill(Vec::from_iter(self.allocator.open_blocks(shape)));
-        }
-        if is_due || all_count || self.memory.watched.is_empty() {
-            self.watch();
         }
     }
 
@@ -45,11 +60,13 @@ impl Pass<'_> {
     fn are_worth_filling(&self) -> bool {
         const DESPAWNS_PER_HOLE: u32 = 8;
         let holes: u32 = self.memory.watched.iter().map(|(_, lanes)| lanes.count_ones()).sum();
-        holes >= self.allocator.turnover / DESPAWNS_PER_HOLE
+        let despawns = (self.entities.despawns() as u32).wrapping_sub(self.memory.despawns_then);
+        holes >= despawns / DESPAWNS_PER_HOLE
     }
 
-    /// Whether the number of entities has been falling for so long that spawns are unlikely to fill a hole.
-    fn is_dying_out(&mut self) -> bool {
+    /// By how much the number of entities has fallen since the last pass, if it has been falling for so long
+    /// that spawns are unlikely to fill a hole. Otherwise it is 0.
+    fn steady_deaths(&mut self) -> u32 {
         let now = self.entities.len() as u32;
         let before = mem::replace(&mut self.memory.population, now);
         let trend = &mut self.memory.population_trend;
@@ -57,7 +74,7 @@ impl Pass<'_> {
             trend.note(now > before);
         }
         trend.update();
-        now < before && trend.is_steady()
+        if trend.is_steady() { before.saturating_sub(now) } else { 0 }
     }
 
     /// The free lanes of a block that are above all its entities.
@@ -89,7 +106,8 @@ impl Pass<'_> {
             }
         }
         self.searched += watched.len();
-        (self.allocator.disturbed, self.allocator.turnover) = (!watched.is_empty(), 0);
+        self.allocator.disturbed = !watched.is_empty();
+        self.memory.despawns_then = self.entities.despawns() as u32;
         (self.memory.watched, self.memory.watched_for) = (watched, 0);
     }
 
@@ -113,6 +131,16 @@ impl Pass<'_> {
         // Entities go to the lower blocks, where loops and lookups find them close together. But the
         // emptiest block goes first wherever it is, so that a few holes take only a few moves.
         self.searched += open.len();
+        let is_packed = match *open {
+            [block] => self.allocator.free(block) == self.tail(block),
+            _ => open.is_empty(),
+        };
+        if is_packed {
+            return;
+        } else if !self.may_move() {
+            self.memory.unfinished = true;
+            return;
+        }
         let allocator = &self.allocator;
         let emptiest = open.iter().copied().max_by_key(|&b| (allocator.free(b).count_ones(), b));
         let mut others = BitSet::EMPTY;

@@ -14,6 +14,9 @@
 //! 2. [`holes`] fills the holes in each shape's blocks with entities from the last of them.
 //! 3. The pages of each column are put back in the order of their blocks.
 //!
+//! While a world is only shrinking, its holes are also [filled as they come](Compaction::follow), so that the
+//! loops of the same frame do not meet them.
+//!
 //! The first two change the order of iteration and the ids to come. So they decide only by state that
 //! is in a snapshot, and never by a transient or sparse column, or by which pages a column has.
 
@@ -35,10 +38,17 @@ const PERIOD: u8 = 64;
 
 /// How much waste pays for one move.
 const WASTE_PER_MOVE: u32 = 40;
+/// An entity with more components than this counts as several moves.
+const COLUMNS_PER_MOVE: usize = 4;
 /// The last few blocks would take long to pay for themselves, so small counts pay more, up to this many moves.
 const SMALL_BUDGET: u32 = 256;
 /// To look at a block, or to list it, is counted as this much waste.
 const WASTE_PER_BLOCK: u32 = 4;
+
+/// Before the first move, the tables of ids are readied for this many slots at the cost of one move.
+const SLOTS_PER_MOVE: usize = 8;
+/// However small the budget is, that takes no more passes than this.
+const PASSES_TO_PREPARE: usize = 32;
 
 /// A world's columns, by their numbers, as compaction needs them. It knows nothing else of the
 /// world, and so is compiled only once.
@@ -77,6 +87,27 @@ pub struct Compaction {
     /// The waste that loops have yet to count before the last pass's search is paid for. It keeps a small loop
     /// that alternates with spawns from having a large world searched each time.
     debt: u32,
+    /// How many entities had been despawned when the holes began to be watched, modulo 2^32.
+    despawns_then: u32,
+    /// How many moves may be made before the next pass, to fill holes as they come.
+    allowance: u32,
+    /// For how many slots the tables of moved ids have been readied, or `u32::MAX` once they are complete.
+    prepared: u32,
+    /// The budget of the last pass if that ran out of it, and otherwise 0.
+    pace: u32,
+}
+
+/// All of a world that compaction works on. No slot may be reserved.
+pub struct Tables<'a> {
+    pub entities: &'a mut EntityTable,
+    pub allocator: &'a mut Allocator,
+    pub columns: &'a mut (dyn Columns + 'static),
+}
+
+impl Tables<'_> {
+    fn reborrow(&mut self) -> Tables<'_> {
+        Tables { entities: self.entities, allocator: self.allocator, columns: self.columns }
+    }
 }
 
 struct Pass<'a> {
@@ -99,56 +130,67 @@ struct Pass<'a> {
 }
 
 impl Compaction {
+    /// Holes are filled as they come after each so many despawns.
+    pub const BATCH: u64 = 64;
+
     /// Starts to keep records of a world, any of whose blocks may need work.
-    pub fn begin(
-        entities: &EntityTable,
-        allocator: &mut Allocator,
-        columns: &mut dyn Columns,
-    ) -> Self {
+    pub fn begin(Tables { entities, allocator, columns }: &mut Tables<'_>) -> Self {
         allocator.unsorted = BitSet::EMPTY;
         entities.blocks_in_use().for_each(|block| allocator.mark_unsorted(block));
-        (allocator.disturbed, allocator.turnover) = (true, 0);
+        allocator.disturbed = true;
         for column in 0..columns.count() {
             *columns.journal_mut(column) = columns.shape_part(column).map(|_| Box::default());
         }
-        Self::default()
+        Self { despawns_then: entities.despawns() as u32, ..Self::default() }
     }
 
-    /// Makes the pass that this much waste pays for. No slot may be reserved.
-    pub fn spend(
-        &mut self,
-        entities: &mut EntityTable,
-        allocator: &mut Allocator,
-        columns: &mut dyn Columns,
-        waste: u32,
-    ) {
+    /// Makes the pass that the waste so far pays for.
+    pub fn spend(&mut self, tables: Tables<'_>) {
+        let waste = tables.entities.take_waste();
         if let Some(debt) = self.debt.checked_sub(waste) {
             self.debt = debt;
             return;
         }
-        let budget = waste / WASTE_PER_MOVE + waste.min(SMALL_BUDGET);
-        let mut pass =
-            Pass::new(self, entities, allocator, columns, budget as usize, false).move_entities();
+        let earned = waste / WASTE_PER_MOVE + waste.min(SMALL_BUDGET);
+        // The waste falls as a world settles, and with a budget that fell as fast the end would never come.
+        let pace = self.pace.clamp(earned, earned.saturating_mul(4));
+        let budget = pace.saturating_add(core::mem::take(&mut self.allowance));
+        let mut pass = Pass::new(self, tables, budget as usize, false).move_entities();
+        pass.memory.pace = if pass.budget == 0 { pace } else { 0 };
         pass.sort_pages();
         let searched = pass.searched;
         self.debt = u32::try_from(searched).unwrap_or(u32::MAX).saturating_mul(WASTE_PER_BLOCK);
     }
 
-    /// Deals with every change at once, in at most `limit` moves of entities or pages. No slot may be reserved.
-    pub fn settle(
-        &mut self,
-        entities: &mut EntityTable,
-        allocator: &mut Allocator,
-        columns: &mut dyn Columns,
-        limit: usize,
-    ) {
+    /// Whether the last pass has allowed [`follow`](Self::follow) any moves.
+    #[inline]
+    pub fn is_following(&self) -> bool {
+        self.allowance != 0
+    }
+
+    /// Fills the holes that the latest despawns have left.
+    pub fn follow(&mut self, tables: Tables<'_>) {
+        let allowance = self.allowance as usize;
+        let mut pass = Pass::new(self, tables, allowance, false);
+        pass.fill_all();
+        self.allowance = pass.budget.saturating_sub(pass.searched / SLOTS_PER_MOVE) as u32;
+    }
+
+    /// Deals with every change at once, in at most `limit` moves of entities or pages.
+    pub fn settle(&mut self, mut tables: Tables<'_>, limit: usize) {
+        tables.entities.take_waste();
         // Moves leave marks on the blocks that they fill, which a second pass clears. The third finds the world at
         // rest. Only it sorts pages, as how many those are is in no snapshot, and so must not limit a move.
         let left = (0..2).fold(limit, |left, _| {
-            Pass::new(self, entities, allocator, columns, left, true).move_entities().budget
+            Pass::new(self, tables.reborrow(), left, true).move_entities().budget
         });
-        Pass::new(self, entities, allocator, columns, left, true).move_entities().sort_pages();
-        self.debt = 0;
+        Pass::new(self, tables, left, true).move_entities().sort_pages();
+        (self.debt, self.allowance, self.pace) = (0, 0, 0);
+    }
+
+    /// Forgets the blocks from this one on.
+    pub fn truncate(&mut self, blocks: usize) {
+        self.watched.retain(|&(block, _)| (block as usize) < blocks);
     }
 
     /// Notes that an entity of the block has been disabled or enabled.
@@ -162,8 +204,7 @@ impl Compaction {
         a: (&Self, &Allocator, &dyn Columns),
         b: (&Self, &Allocator, &dyn Columns),
     ) -> bool {
-        (a.0, a.1.disturbed, a.1.turnover, &a.1.unsorted)
-            == (b.0, b.1.disturbed, b.1.turnover, &b.1.unsorted)
+        (a.0, a.1.disturbed, &a.1.unsorted) == (b.0, b.1.disturbed, &b.1.unsorted)
             && (0..a.2.count()).all(|column| a.2.journal(column) == b.2.journal(column))
     }
 
@@ -203,13 +244,15 @@ impl Compaction {
 impl<'a> Pass<'a> {
     fn new(
         memory: &'a mut Compaction,
-        entities: &'a mut EntityTable,
-        allocator: &'a mut Allocator,
-        columns: &'a mut dyn Columns,
+        Tables { entities, allocator, columns }: Tables<'a>,
         budget: usize,
         settling: bool,
     ) -> Self {
-        let (changing, loosened, moves) = Default::default();
+        let is_changing = |&column: &usize| {
+            columns.journal(column).is_some_and(|journal| journal.blocks().len() != 0)
+        };
+        let changing = (0..columns.count()).filter(is_changing).collect();
+        let (loosened, moves) = Default::default();
         Self {
             memory,
             entities,

@@ -1,9 +1,10 @@
 //! Compaction's records as a save holds them: a list of numbers that only this file reads.
 //!
-//! The first number is [`REVISION`], and the second the waste that loops have counted. To change the policy, raise that and change the rest freely: a
-//! save with another revision loads as a world that has not been compacted yet.
+//! The first number is [`REVISION`], and the second the waste that loops have counted. To change the policy,
+//! raise the revision and change the rest freely: a save with another loads as a world that has not been
+//! compacted yet.
 
-use super::{Columns, Compaction, PERIOD};
+use super::{Columns, Compaction, PERIOD, Tables};
 use crate::bits::BitSet;
 use crate::entity::{EntityTable, Slot};
 use crate::layout::Allocator;
@@ -11,7 +12,7 @@ use crate::layout::journal::Trend;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-const REVISION: u32 = 2;
+const REVISION: u32 = 3;
 
 impl Compaction {
     /// The words for a world, of which there are none if it has nothing to remember.
@@ -42,6 +43,10 @@ impl Compaction {
             population,
             population_trend,
             debt,
+            despawns_then,
+            allowance,
+            prepared,
+            pace,
         } = *self;
         let flags = u8::from(unfinished) | u8::from(allocator.disturbed) << 1;
         let counters = u32::from_le_bytes([age, quiet, watched_for, flags]);
@@ -50,7 +55,10 @@ impl Compaction {
             population,
             population_trend.to_bits(),
             debt,
-            allocator.turnover,
+            despawns_then,
+            allowance,
+            prepared,
+            pace,
             allocator.unsorted.len() as u32,
         ];
         let unsorted = allocator.unsorted.iter().map(|block| block as u32);
@@ -71,18 +79,14 @@ impl Compaction {
     }
 
     /// Reads what [`save`](Self::save) gave, for a world whose entities have been restored.
-    pub fn restore(
-        words: &[u32],
-        entities: &mut EntityTable,
-        allocator: &mut Allocator,
-        columns: &mut dyn Columns,
-    ) -> Result<Option<Self>, &'static str> {
+    pub fn restore(words: &[u32], mut tables: Tables<'_>) -> Result<Option<Self>, &'static str> {
         let [REVISION, waste, words @ ..] = words else { return Ok(None) };
-        entities.set_waste(*waste);
+        tables.entities.set_waste(*waste);
         if words.is_empty() {
             return Ok(None);
         }
-        let mut compaction = Self::begin(entities, allocator, columns);
+        let mut compaction = Self::begin(&mut tables);
+        let Tables { allocator, columns, .. } = tables;
         let mut input = Input { words, blocks: allocator.blocks() };
         compaction
             .read(&mut input, allocator, columns)
@@ -100,7 +104,8 @@ impl Compaction {
         [self.age, self.quiet, self.watched_for, flags] = input.word()?.to_le_bytes();
         (self.unfinished, allocator.disturbed) = (flags & 1 != 0, flags & 2 != 0);
         (self.population, self.population_trend) = (input.word()?, Trend::from_bits(input.word()?));
-        (self.debt, allocator.turnover) = (input.word()?, input.word()?);
+        (self.debt, self.despawns_then) = (input.word()?, input.word()?);
+        (self.allowance, self.prepared, self.pace) = (input.word()?, input.word()?, input.word()?);
         allocator.unsorted = BitSet::EMPTY;
         for _ in 0..input.word()? {
             allocator.mark_unsorted(input.block()? as usize);

@@ -28,6 +28,9 @@ const MOST_SHAPES: usize = 1 << 13;
 /// How many neighbouring blocks choose alike among shapes.
 const STRETCH: usize = 32;
 
+/// Once strays have left so many blocks, their holes are filled.
+const LOOSE_BLOCKS: usize = 8;
+
 /// The lanes of a block that have the same components, and the sum of those components' parts.
 type Class = (u64, u32);
 
@@ -37,9 +40,6 @@ impl Pass<'_> {
         for column in 0..self.columns.count() {
             if let Some(journal) = self.columns.journal_mut(column) {
                 any_change |= journal.trend.update();
-                if journal.blocks().len() != 0 {
-                    self.changing.push(column);
-                }
             }
         }
         if self.changing.is_empty() && self.allocator.unsorted.len() == 0 {
@@ -71,6 +71,10 @@ impl Pass<'_> {
                 }
                 self.searched += 1;
                 self.look(word * BLOCK + i, turn >> i & 1 != 0, all_count, &mut classes);
+                // To empty blocks as fast as others are filled keeps the columns from having to grow.
+                if self.loosened.len() >= LOOSE_BLOCKS {
+                    self.fill_loosened();
+                }
             }
         }
     }
@@ -130,6 +134,9 @@ impl Pass<'_> {
 
     /// Leaves one shape in the block. Returns whether the budget sufficed.
     fn separate(&mut self, block: usize, classes: &mut [Class]) -> bool {
+        if classes.len() > 1 && !self.may_move() {
+            return false;
+        }
         // The classes come in an order that follows from the columns' numbers, which must not count.
         classes.sort_unstable_by_key(|&(lanes, _)| (Reverse(lanes.count_ones()), lanes));
         let Self { allocator, entities, .. } = self;

@@ -103,9 +103,9 @@ impl<W: Movable> Delta<W> {
             let columns = || summary.columns.iter().zip(&targets);
             columns().for_each(|(changes, targets)| before_inserts(state, changes.column, targets));
 
-            let spawned = summary.reserve_slots(state, ids, &targets);
+            let (spawned, new_ids) = summary.reserve_slots(state, ids, &targets);
             let ids = &*ids;
-            state.spawn_rows(&spawned, |state| {
+            state.spawn_rows(&spawned, &new_ids, |state| {
                 for (changes, targets) in columns()
                     .filter(|(changes, _)| !changes.changed.is_empty() && !is_link::<W>(changes))
                 {
@@ -217,13 +217,13 @@ impl Summary {
         removals.into_iter().for_each(|(slot, column)| _ = state.drop_component(slot, column));
     }
 
-    /// Reserves a slot for each new entity, among those that have the components which it is about to get.
+    /// Reserves a slot and an id for each new entity, among those that have the components which it is about to get.
     fn reserve_slots<W: Schema>(
         &self,
         state: &mut WorldState<W>,
         ids: &mut EntityMap,
         targets: &[Vec<Target>],
-    ) -> Vec<Slot> {
+    ) -> (Vec<Slot>, Vec<Entity>) {
         let mut cells = Vec::new();
         for (changes, targets) in self.columns.iter().zip(targets) {
             cells.extend(targets.iter().filter_map(|target| match *target {
@@ -237,8 +237,9 @@ impl Summary {
             let mut columns =
                 core::iter::from_fn(|| Some(cells.next_if(|cell| cell.0 == place)?.1));
             let slot = state.allocator.take_chosen(shape_of::<W>(&mut columns));
-            ids.insert(id, state.entities.id(slot));
-            slot
+            let entity = state.issue(slot);
+            ids.insert(id, entity);
+            (slot, entity)
         };
         self.spawned.iter().enumerate().map(reserve).collect()
     }

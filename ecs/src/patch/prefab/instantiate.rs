@@ -93,14 +93,14 @@ impl<W: Movable> WorldState<W> {
         all_slots.resize(2 * count, Slot::nth(0));
         let (slots, targets) = all_slots.split_at_mut(count);
         let mut map = EntityMap::from_ids(structure.ids.clone());
-        map.new.extend(slots.iter().map(|&slot| self.entities.id(slot)));
+        map.new.extend(slots.iter().map(|&slot| self.issue(slot)));
 
         let mut translate = |old| match map.get(old) {
             Some(new) => new,
             None if old == Entity::PLACEHOLDER => old,
             None => outside(old).unwrap_or(Entity::PLACEHOLDER),
         };
-        self.spawn_rows(slots, |state| {
+        self.spawn_rows(slots, &map.new, |state| {
             values(&mut |list, rows| {
                 Self::map_ids(list, &mut translate);
                 targets

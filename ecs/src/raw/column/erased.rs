@@ -59,9 +59,8 @@ impl<'a> AnyColumn<'a> {
         let _index = directory.index.take();
         if let Some(changes) = &mut directory.changes {
             changes.cover(0);
-            // A bound that stayed could put a block in a query's summary that the world, once
-            // rolled back, no longer has.
-            changes.bounds.clear();
+
+            changes.bounds.truncate(0);
         }
         if let Some(sparse) = &mut directory.sparse {
             let len = sparse.owners.len();
@@ -110,9 +109,18 @@ impl<'a> AnyColumn<'a> {
         }
         match self.directory.units {
             enough if enough >= units => Ok(()),
-            // Doubling keeps a series of small reservations linear.
-            too_few => self.try_resize(units.max(too_few * 2)),
+            // Doubling keeps a series of small reservations linear. The few spare pages are for compaction,
+            // which would otherwise stall a frame to grow the column.
+            too_few => self.try_resize(units.saturating_add(units / 64).max(too_few * 2)),
         }
+    }
+
+    /// Forgets the blocks from this one on, in which the column has no value.
+    pub fn truncate(&mut self, blocks: usize) {
+        let Directory { presence, changes, journal, .. } = self.directory;
+        assert!(presence.words_in_use() <= blocks.div_ceil(BLOCK));
+        changes.iter_mut().for_each(|changes| changes.bounds.truncate(blocks));
+        journal.iter_mut().for_each(|journal| journal.truncate(blocks));
     }
 
     pub fn shrink_to_fit(&mut self) {

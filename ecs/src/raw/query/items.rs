@@ -56,11 +56,9 @@ impl<'w, D: Fetch, F: Select> Items<'w, D, F> {
     fn refill(&mut self) -> bool {
         let walk = &mut self.walk;
         if walk.lanes == 0 {
-            if !walk.advance() {
-                walk.report_waste();
+            if !walk.advance_counting() {
                 return false;
             }
-            walk.note_gaps();
             // SAFETY: the walk has found a match in the block.
             self.page = unsafe { walk.selection.data.page(walk.block) };
             if is_prefix(walk.lanes) {
@@ -111,12 +109,8 @@ impl<'w, D: Fetch, F: Select> Items<'w, D, F> {
             // The closure takes all of `self`, so it has the borrow, and is `Send` only if that is.
             let this = &mut self;
             let walk = &mut this.walk;
-            if walk.lanes == 0 {
-                if !walk.advance() {
-                    walk.report_waste();
-                    return None;
-                }
-                walk.note_gaps();
+            if walk.lanes == 0 && !walk.advance_counting() {
+                return None;
             }
             let lane = walk.lanes.trailing_zeros() as usize;
             let matching = (walk.lanes >> lane).trailing_ones() as usize;

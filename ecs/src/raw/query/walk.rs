@@ -161,6 +161,18 @@ impl<D: Fetch, F: Select> Walk<D, F> {
         false
     }
 
+    /// The same, for a loop whose work counts towards compaction.
+    #[inline(always)]
+    pub fn advance_counting(&mut self) -> bool {
+        let found = self.advance();
+        if found {
+            self.note_gaps()
+        } else {
+            self.report_waste()
+        }
+        found
+    }
+
     #[inline]
     pub fn next_slot(&mut self) -> Option<Slot> {
         if self.lanes == 0 && !self.advance() {

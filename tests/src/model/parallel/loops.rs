@@ -90,7 +90,8 @@ fn par_for_each_gives_the_bits_and_the_changes_that_for_each_does() {
     });
 }
 
-/// Holds two systems back until both have started, and fails where a barrier would hang.
+/// Holds two systems back until both have started, and fails where a barrier would hang. Only the first
+/// run of a schedule is sure to overlap them.
 #[derive(Clone, Default)]
 struct Meeting(Arc<(Mutex<usize>, Condvar)>);
 
@@ -124,18 +125,19 @@ fn despawning_finds_what_two_edits_have_inserted_at_once() {
     fn fill<T: ecs::bounds::Editable>(all: Query<Entity>, mut edit: Edit<T>, new: impl Fn() -> T) {
         all.iter().for_each(|entity| edit.insert(entity, new()).unwrap());
     }
-    let (pool, [here, there], token) = (pool(2), Meeting::of_two(), Arc::new(()));
-    let [left, right] = [(); 2].map(|()| Arc::downgrade(&token));
-    let mut tick = Schedule::<Game>::new("tick");
-    tick.add(move |all: Query<Entity>, edit: Edit<Left>| {
-        here.wait();
-        fill(all, edit, || Left(left.upgrade().unwrap()));
-    });
-    tick.add(move |all: Query<Entity>, edit: Edit<Right>| {
-        there.wait();
-        fill(all, edit, || Right(right.upgrade().unwrap()));
-    });
+    let (pool, token) = (pool(2), Arc::new(()));
     for _ in 0..5 {
+        let [here, there] = Meeting::of_two();
+        let [left, right] = [(); 2].map(|()| Arc::downgrade(&token));
+        let mut tick = Schedule::<Game>::new("tick");
+        tick.add(move |all: Query<Entity>, edit: Edit<Left>| {
+            here.wait();
+            fill(all, edit, || Left(left.upgrade().unwrap()));
+        });
+        tick.add(move |all: Query<Entity>, edit: Edit<Right>| {
+            there.wait();
+            fill(all, edit, || Right(right.upgrade().unwrap()));
+        });
         let mut world = crowd();
         pool.install(|| tick.run_parallel(&mut world)).unwrap();
         assert_eq!(Arc::strong_count(&token), 1 + 2 * world.len());
@@ -146,20 +148,21 @@ fn despawning_finds_what_two_edits_have_inserted_at_once() {
 
 #[test]
 fn a_reader_sees_all_that_two_disjoint_writers_have_changed_at_once() {
-    let (pool, [here, there], mut world) = (pool(2), Meeting::of_two(), crowd());
-    let mut tick = Schedule::<Game>::new("tick");
-    tick.add(move |mut heat: Query<&mut Heat, With<Odd>>| {
-        here.wait();
-        heat.for_each(|mut heat| heat.0 += 1.0);
-    });
-    // A reader between the two gives them different ticks.
-    tick.add(|_: EventReader<Ping>| {});
-    tick.add(move |mut heat: Query<&mut Heat, Without<Odd>>| {
-        there.wait();
-        heat.for_each(|mut heat| heat.0 += 2.0);
-    });
+    let (pool, mut world) = (pool(2), crowd());
     changed(&mut world);
     for _ in 0..5 {
+        let [here, there] = Meeting::of_two();
+        let mut tick = Schedule::<Game>::new("tick");
+        tick.add(move |mut heat: Query<&mut Heat, With<Odd>>| {
+            here.wait();
+            heat.for_each(|mut heat| heat.0 += 1.0);
+        });
+        // A reader between the two gives them different ticks.
+        tick.add(|_: EventReader<Ping>| {});
+        tick.add(move |mut heat: Query<&mut Heat, Without<Odd>>| {
+            there.wait();
+            heat.for_each(|mut heat| heat.0 += 2.0);
+        });
         pool.install(|| tick.run_parallel(&mut world)).unwrap();
         assert_eq!(changed(&mut world).len(), world.len());
     }
@@ -186,4 +189,28 @@ fn commands_reserve_ids_beside_a_live_query_on_another_thread() {
     assert_eq!(world.len(), 5 * before);
     let all = world.query::<(Entity, &Position)>().into_iter();
     assert_eq!(all.filter(|(entity, p)| p.0 == entity.index() as f32).count(), before);
+}
+
+#[test]
+fn systems_overlap_when_they_become_heavy_and_stop_when_they_are_light_again() {
+    let (pause, threads) = (Arc::new(Mutex::new(Duration::ZERO)), Arc::new(Mutex::new(Vec::new())));
+    let (mut world, mut tick) = (Game::new(), Schedule::<Game>::new("tick"));
+    for _ in 0..2 {
+        let (pause, threads) = (pause.clone(), threads.clone());
+        tick.add(move || {
+            let pause = *pause.lock().unwrap();
+            std::thread::sleep(pause);
+            threads.lock().unwrap().push(std::thread::current().id());
+        });
+    }
+    // The test's own thread is not in rayon's pool, so it runs no system that overlaps another.
+    let here = [std::thread::current().id(); 2];
+    for milliseconds in [0, 20, 0] {
+        *pause.lock().unwrap() = Duration::from_millis(milliseconds);
+        let follows = (0..1000).any(|_| {
+            tick.run_parallel(&mut world).unwrap();
+            (std::mem::take(&mut *threads.lock().unwrap()) == here) == (milliseconds == 0)
+        });
+        assert!(follows, "systems of {milliseconds} ms");
+    }
 }

@@ -314,7 +314,9 @@ fn a_random_schedule_gives_the_serial_world_on_any_number_of_threads() {
         let mut worlds = pools.each_ref().map(|_| serial.clone());
         for _ in 0..TICKS {
             let expected = tick.run(&mut serial).map_err(|error| error.to_string());
-            for (pool, world) in pools.iter().zip(&mut worlds) {
+            for (number, (pool, world)) in pools.iter().zip(&mut worlds).enumerate() {
+                // A new schedule overlaps all that it can, and one that has run goes by its timings.
+                let tick = if number == 0 { &mut tick } else { &mut schedule(&recipe) };
                 let result = pool.install(|| tick.run_parallel(world));
                 assert_eq!(result.map_err(|error| error.to_string()), expected, "{plan}");
                 assert_eq!(world.diff(&serial), [], "{plan}");

@@ -1,0 +1,85 @@
+use crate::bits::{BLOCK, bit, heap_bytes, ones};
+use alloc::vec::Vec;
+
+/// The indices that entities have, or that have been issued for them. It is empty until an entity has moved,
+/// since until then an index is taken exactly if the slot of that number is.
+#[derive(Default)]
+pub struct TakenIndices {
+    words: Vec<u64>,
+    /// A bit for each of those that is all ones.
+    full: Vec<u64>,
+    /// Every word of `full` before this one is all ones.
+    first: usize,
+}
+
+impl TakenIndices {
+    pub const EMPTY: Self = Self { words: Vec::new(), full: Vec::new(), first: 0 };
+
+    pub(super) fn of(words: Vec<u64>) -> Self {
+        let full = |words: &[u64]| {
+            words.iter().rev().fold(0, |full, &word| full * 2 + u64::from(word == !0))
+        };
+        Self { full: words.chunks(BLOCK).map(full).collect(), words, first: 0 }
+    }
+
+    /// Returns whether the index was free.
+    #[inline]
+    pub(super) fn insert(&mut self, index: usize) -> bool {
+        let word = index / BLOCK;
+        if word >= self.words.len() {
+            self.words.resize(word + 1, 0);
+            self.full.resize(word / BLOCK + 1, 0);
+        }
+        let before = self.words[word];
+        self.words[word] |= bit(index);
+        self.full[word / BLOCK] |= u64::from(self.words[word] == !0) << (word % BLOCK);
+        before & bit(index) == 0
+    }
+
+    #[inline]
+    pub(super) fn remove(&mut self, index: usize) {
+        let word = index / BLOCK;
+        if let Some(taken) = self.words.get_mut(word) {
+            *taken &= !bit(index);
+            self.full[word / BLOCK] &= !bit(word);
+            self.first = self.first.min(word / BLOCK);
+        }
+    }
+
+    #[inline]
+    pub(super) fn first_absent(&mut self) -> usize {
+        self.first += self.full[self.first..].iter().take_while(|&&full| full == !0).count();
+        let lowest_clear = |words: &[u64], word: usize| {
+            word * BLOCK + words.get(word).map_or(0, |word| word.trailing_ones() as usize)
+        };
+        lowest_clear(&self.words, lowest_clear(&self.full, self.first))
+    }
+
+    pub(super) fn word(&self, word: usize) -> u64 {
+        self.words.get(word).copied().unwrap_or(0)
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = usize> {
+        ones(&self.words)
+    }
+
+    /// Forgets the indices beyond so many blocks.
+    pub fn truncate(&mut self, blocks: usize) {
+        self.words.truncate(blocks);
+        *self = Self::of(core::mem::take(&mut self.words));
+    }
+
+    pub fn shrink_to_fit(&mut self) {
+        self.words.shrink_to_fit();
+    }
+
+    pub fn copy_from(&mut self, source: &Self) {
+        self.words.clone_from(&source.words);
+        self.full.clone_from(&source.full);
+        self.first = source.first;
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        heap_bytes(&self.words) + heap_bytes(&self.full)
+    }
+}
