@@ -39,6 +39,7 @@
 //! |---|---|
 //! | `std` (default) | the AVX2 loop, chosen at run time; without it the crate needs only `alloc` and atomic compare-and-swap |
 //! | `parallel` | `Schedule::run_parallel`, `Query::par_for_each` and its kin, on rayon |
+//! | `save` | `save` and `load`, in a format of which nothing need be known; it implies `serde` and `std` |
 //! | `serde` | `#[world(serde)]`, `Loader`, `checksum`, prefab files and `ByName` |
 //! | `tracing` | a span for each schedule and system |
 //!
@@ -99,6 +100,7 @@ mod api;
 #[cfg(feature = "serde")]
 pub use api::{ByName, ByNameError, NamedValue};
 pub use api::{Deltas, EntityMut, EntityRef, Prefabs, World};
+pub use change::FixedStep;
 pub use command::{Commands, EntityBuilder};
 /// Derives the trait of the same name.
 ///
@@ -134,6 +136,8 @@ pub use ecs_macros::{Bundle, Component, MapEntities, QueryData, SystemParam};
 pub use entity::{Entity, NoSuchEntity};
 #[cfg(feature = "serde")]
 pub use format::{LoadError, Loader, save_without};
+#[cfg(feature = "save")]
+pub use format::{load, save};
 pub use inspect::{ColumnVisitor, EntryReport, MemoryReport, ResourceVisitor};
 pub use links::{
     Group, GroupsMut, GroupsRef, Relation, RelationMut, RelationRef, RelationRules, Tree,
@@ -146,11 +150,9 @@ pub use query::{
     QueryFilter, QueryIter, ReadOnlyQuery, SingleError, With, Without,
 };
 pub use raw::{EntityRun, HasComponent, HasEvent, HasResource};
-pub use schedule::{
-    AddedSystem, FixedStep, Phase, Schedule, ScheduleError, Section, State, conditions,
-};
+pub use schedule::{AddedSystem, Phase, Schedule, ScheduleError, Section, State, conditions};
 pub use schema::MapEntities;
-pub use schema::{Component, ComponentMut, EntryKind, Mut};
+pub use schema::{Cause, Component, ComponentMut, EntryKind, Mut};
 pub use snapshot::Difference;
 #[cfg(feature = "serde")]
 pub use snapshot::{ChecksumError, checksum};
@@ -208,7 +210,6 @@ pub mod bounds {
 /// What the macros' output uses. It is not part of the API, and may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::__with_serde as with_serde;
     pub use crate::access::number::{
         D0, D1, D2, D3, D4, D5, D6, D7, D8, D9, DA, DB, DC, DD, DE, DF, Hex,
     };
@@ -216,22 +217,25 @@ pub mod __private {
     pub use crate::access::types::{Found, Nothing};
     pub use crate::api::LibraryEntry;
     #[cfg(feature = "serde")]
-    pub use crate::format::{WithType, deserialize, serialize};
+    pub use crate::format::{WithType, deserialize, fingerprint, serialize};
     pub use crate::inspect::{debug, printer};
     pub use crate::query::{Choose, Unguarded};
     pub use crate::raw::{
-        Cloner, Column, ComponentOf, EntryInfo, EventOf, Fetch, Fields, HasBranch, HasFields,
-        HasMarker, Log, Part, PrintFn, Resource, ResourceOf, Room, Schema, WorldState,
+        Cloner, Column, ComponentOf, EntryInfo, EventOf, Fetch, Fields, Fingerprint, HasBranch,
+        HasFields, HasMarker, Log, Part, PrintFn, Resource, ResourceOf, Room, Schema, WorldState,
     };
     pub use crate::schema::{
-        Behaviour, ByKey, HasKey, Inert, Insist, Lifecycle, NoIndex, Options, Packed, Paged, Plan,
-        Requirement, ResourceFunctions, Search, Track, Untracked,
+        Behaviour, ByKey, HasKey, HasParameters, HookKind, IdCheck, Inert, Insist, Lifecycle,
+        NoIndex, Options, Packed, Paged, Plan, Refuse, Requirement, ResourceFunctions, Search,
+        Track, Unreachable, Untracked,
     };
-    pub use crate::snapshot::{Comparer, clone, clone_from, cloner, comparer, diff};
+    pub use crate::snapshot::{Comparer, clone, clone_from, cloner, comparer, equal};
     pub use crate::system::LowerParam;
     pub use crate::world::{
-        Covers, Fallback, Is, LowerBundle, Probe, Resources, SetRules, Transfer, new_world,
+        ComponentFallback, Covers, Fallback, Is, LowerBundle, Probe, Resources, SetRules, Transfer,
+        new_world,
     };
+    pub use crate::{__fingerprint as fingerprint, __with_serde as with_serde};
     pub use ecs_macros::declare;
     #[cfg(feature = "serde")]
     pub use serde;

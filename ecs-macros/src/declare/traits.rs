@@ -40,7 +40,7 @@ pub fn expand(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
             #[automatically_derived]
             impl ::core::cmp::PartialEq for #name {
                 fn eq(&self, __other: &Self) -> ::core::primitive::bool {
-                    #ecs::__private::diff(self, __other, 1).is_empty()
+                    #ecs::__private::equal(self, __other)
                 }
             }
         });

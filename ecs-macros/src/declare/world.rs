@@ -9,10 +9,11 @@ use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 
 pub fn expand(mut declaration: Declaration, ecs: &TokenStream) -> TokenStream {
+    let id_checks = id_checks(&declaration, ecs);
     let aliases: Vec<_> = declaration.entries.iter_mut().enumerate().map(alias).collect();
     let declaration = &declaration;
     let Declaration { attributes, visibility, name, entries, .. } = declaration;
-    let (fields, schema) = (fields(declaration, ecs), schema(declaration, ecs));
+    let (fields, schema) = (fields(declaration, ecs), schema(declaration, &id_checks, ecs));
     let declared = entries.iter().enumerate().map(|(n, entry)| declares(name, n, entry, ecs));
     let constructors = constructors(declaration, ecs);
     let transfers = transfers(declaration, ecs);
@@ -41,9 +42,27 @@ pub fn expand(mut declaration: Declaration, ecs: &TokenStream) -> TokenStream {
 /// Gives the entry's type another name, so that it is written once, and a mistake in it is reported
 /// once.
 fn alias((number, entry): (usize, &mut Entry)) -> TokenStream {
-    let alias = format_ident!("__Entry{number}", span = entry.span());
+    let alias = alias_name(number, entry);
     let ty = adopt_qualifiers(std::mem::replace(&mut entry.ty, quote!(#alias)));
     quote!(type #alias = #ty;)
+}
+
+fn alias_name(number: usize, entry: &Entry) -> Ident {
+    format_ident!("__Entry{number}", span = entry.span())
+}
+
+/// For each component, the check that no id hides in it. Only one whose type is written with parameters is asked about those.
+fn id_checks(declaration: &Declaration, ecs: &TokenStream) -> Vec<TokenStream> {
+    let check = |(number, entry): (usize, &Entry)| {
+        let alias = alias_name(number, entry);
+        let probe = quote!(#ecs::__private::Probe::<Self, #alias>);
+        if entry.ty.to_string().contains('<') {
+            quote!(if #probe::HAS_NO_IDS { #probe::ID_CHECK } else { #probe::GENERIC_ID_CHECK })
+        } else {
+            quote!(#probe::ID_CHECK)
+        }
+    };
+    declaration.entries_of(Kind::Component).enumerate().map(check).collect()
 }
 
 /// The type of an entry's field.
@@ -91,7 +110,7 @@ fn fields(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
     }
 }
 
-fn schema(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
+fn schema(declaration: &Declaration, id_checks: &[TokenStream], ecs: &TokenStream) -> TokenStream {
     let Declaration { name, entries, .. } = declaration;
 
     let infos = entries.iter().map(|entry| info(entry, ecs));
@@ -101,9 +120,10 @@ fn schema(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
         [Kind::Resource, Kind::Event].map(|kind| declaration.entries_of(kind).count());
     let (sets, beside_sets) = sets::expand(declaration, ecs);
     let private = quote!(#ecs::__private);
+    let fingerprint = declaration.traits.serde.then(|| quote!(#private::fingerprint!();));
 
     quote! {
-        use #private::Fallback as _;
+        use #private::{ComponentFallback as _, Fallback as _};
 
         #beside_sets
 
@@ -117,6 +137,8 @@ fn schema(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
             #sets
             const PRINTERS: &'static [::core::option::Option<#private::PrintFn<Self>>] =
                 &[#(#private::Probe::<Self, #components>::PRINTER),*];
+            const ID_CHECKS: &'static [fn()] = &[#(#id_checks),*];
+            #fingerprint
 
             #[inline]
             fn from_state(__state: #private::WorldState<Self>) -> Self {
@@ -131,8 +153,8 @@ fn info(entry: &Entry, ecs: &TokenStream) -> TokenStream {
     let probe = quote!(#ecs::__private::Probe::<Self, #ty>);
     let make = match entry.kind {
         Kind::Component => quote!(component::<#ty>(#name, #probe::COPY, #probe::RULES)),
-        Kind::Resource if entry.transient => quote!(transient_resource::<#ty>(#name)),
-        Kind::Resource => quote!(resource::<#ty>(#name, #probe::DEFAULT)),
+        Kind::Resource if entry.transient => quote!(transient_resource::<#ty>(#name, #probe::ROLE)),
+        Kind::Resource => quote!(resource::<#ty>(#name, #probe::DEFAULT, #probe::ROLE)),
         Kind::Event => quote!(event::<#ty>(#name, #probe::COPY)),
     };
     let transient = entry.transient.then(|| quote!(.transient()));
@@ -166,6 +188,7 @@ fn declares(world: &Ident, number: usize, entry: &Entry, ecs: &TokenStream) -> T
         quote! {
             const FUNCTIONS: #ecs::__private::ResourceFunctions<Self> = #ecs::__private::ResourceFunctions {
                 map: #probe::MAP,
+                has_no_ids: #probe::HAS_NO_IDS,
                 clone: #probe::CLONE,
                 same: #probe::SAME,
                 assign: #probe::ASSIGN,

@@ -10,7 +10,8 @@ use syn::{Data, DeriveInput, Member, Token, Type, parenthesized};
 struct Options {
     sparse: bool,
     track: bool,
-    hooks: bool,
+    /// The variant of `HookKind`, if it has hooks.
+    hooks: Option<TokenStream>,
     immutable: bool,
     require: Vec<Type>,
     /// The field that is the key, if that is not the whole value.
@@ -22,7 +23,19 @@ impl Options {
         let flag = match key {
             "sparse" => &mut self.sparse,
             "track" => &mut self.track,
-            "hooks" => &mut self.hooks,
+            "hooks" => {
+                self.hooks = Some(match rest.to_string().as_str() {
+                    "" => quote!(Unsaid),
+                    "(always)" => quote!(Always),
+                    "(first_hand)" => quote!(FirstHand),
+                    _ => {
+                        return Err(format!(
+                            "`hooks` on `{name}` is malformed; write `hooks`, `hooks(always)` or `hooks(first_hand)`"
+                        ));
+                    }
+                });
+                return Ok(());
+            }
             "immutable" => &mut self.immutable,
             "index" => {
                 let field = (!rest.is_empty()).then(|| key_field.parse2(rest)).transpose();
@@ -77,15 +90,16 @@ pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     }
     let header = header(input, &[], quote!(#ecs::Component), &bounds);
     let (hooks, storage) =
-        (chosen.hooks, if chosen.sparse { quote!(Packed) } else { quote!(Paged) });
+        (chosen.hooks.is_some(), if chosen.sparse { quote!(Packed) } else { quote!(Paged) });
     let (mutable, inert) =
-        (!chosen.immutable && chosen.index.is_none(), !chosen.hooks && chosen.require.is_empty());
+        (!chosen.immutable && chosen.index.is_none(), !hooks && chosen.require.is_empty());
     let tracking = if chosen.track { quote!(Track) } else { quote!(Untracked) };
     let lifecycle = if inert { quote!(#ecs::__private::Inert) } else { quote!(Self) };
     let key = key.map(|(ty, value)| has_key(input, &ty, &value, &bounds, &ecs));
     let index = if key.is_some() { quote!(ByKey<Self>) } else { quote!(NoIndex) };
-    let behaviour = (!inert).then(|| behaviour(input, &chosen, bounds, &ecs));
+    let behaviour = (!inert).then(|| behaviour(input, &chosen, mutable, bounds, &ecs));
     let map_entities = map_entities::for_component(input, &ecs, errors);
+    let parameters = map_entities::parameters(input, &ecs);
     quote! {
         #header {
             type ColumnStorage = #ecs::__private::#storage;
@@ -97,6 +111,7 @@ pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
         }
         #key
         #behaviour
+        #parameters
     }
 }
 
@@ -149,22 +164,25 @@ fn has_key(
 fn behaviour(
     input: &DeriveInput,
     chosen: &Options,
+    mutable: bool,
     mut bounds: Vec<TokenStream>,
     ecs: &TokenStream,
 ) -> TokenStream {
     let required = &chosen.require;
     bounds.push(quote!(__W: #ecs::__private::Schema #(+ #ecs::HasComponent<#required>)*));
-    bounds.extend(chosen.hooks.then(|| quote!(Self: #ecs::Hooks<__W>)));
+    bounds.extend(chosen.hooks.as_ref().map(|_| quote!(Self: #ecs::Hooks<__W>)));
     let lifecycle = quote!(#ecs::__private::Lifecycle<__W>);
     let header = header(input, &[format_ident!("__W")], lifecycle, &bounds);
-    let hooks = chosen.hooks.then(|| quote!(.hooks::<Self>()));
+    let hooks =
+        chosen.hooks.as_ref().map(|kind| quote!(.hooks::<Self>(#ecs::__private::HookKind::#kind)));
+    let immutable = (!mutable).then(|| quote!(.immutable()));
     let requirement = quote!(#ecs::__private::Requirement);
     let require = (!required.is_empty())
         .then(|| quote!(.require(const { &[#(#requirement::of::<#required>()),*] })));
     quote! {
         #header {
             const BEHAVIOUR: #ecs::__private::Behaviour<__W> =
-                #ecs::__private::Behaviour::NONE #hooks #require;
+                #ecs::__private::Behaviour::NONE #hooks #require #immutable;
         }
     }
 }

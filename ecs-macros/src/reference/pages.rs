@@ -19,7 +19,11 @@ pub fn expand(input: TokenStream) -> syn::Result<TokenStream> {
 }
 
 fn modules(left_out: &[String]) -> io::Result<TokenStream> {
-    let path = find_folder();
+    let Some(path) = find_folder() else {
+        // The crate's front page links to the guide.
+        let text = "This copy of the crate has come without the pages. They are in the `docs` folder of its repository.";
+        return Ok(quote!(#[doc = #text] pub mod guide {}));
+    };
     let mut pages = Vec::new();
     for file in fs::read_dir(&path)? {
         let name = file?.file_name().to_string_lossy().into_owned();
@@ -39,9 +43,12 @@ fn modules(left_out: &[String]) -> io::Result<TokenStream> {
 }
 
 /// A package has its own `docs`. In the repository that is a symbolic link to the folder beside the
-/// crate, and where git cannot make such a link, as on Windows, it is a plain file.
-fn find_folder() -> PathBuf {
+/// crate, and where git cannot make such a link, as on Windows, it is a plain file. A copy of only
+/// the crate, from such a checkout, has neither.
+fn find_folder() -> Option<PathBuf> {
     let package = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
-    let own = package.join("docs");
-    if own.is_dir() { own } else { package.join("../docs") }
+    ["docs", "../docs"]
+        .map(|folder| package.join(folder))
+        .into_iter()
+        .find(|folder| folder.join("guide.md").is_file())
 }

@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::entity::{Entity, NoSuchEntity};
-use crate::format::codec::{Kind, Persistent, ReadValue, WriteValue, find_entry, nearest_name};
+use crate::format::codec::{Kind, Persistent, ReadStrictly, WriteValue, find_entry, nearest_name};
 use crate::raw::{List, Schema, WorldState, state, state_mut};
 use alloc::string::{String, ToString};
 use core::fmt;
@@ -69,7 +69,8 @@ pub trait ByName: World {
         Ok(NamedValue { state, entry, entity })
     }
 
-    /// Reads a component and [inserts](World::insert) it, which runs hooks and marks it as changed.
+    /// Reads a component. If the entity has one that is mutable, that is written in place. Otherwise it is
+    /// [inserted](World::insert), which runs hooks.
     ///
     /// ```
     /// # use ecs::prelude::*;
@@ -197,7 +198,7 @@ fn read<'de, W: Persistent>(
     from: impl Deserializer<'de>,
 ) -> Result<List<W>, ByNameError> {
     let mut list = List::new(entry);
-    match ReadValue(&mut list).deserialize(from) {
+    match ReadStrictly(&mut list).deserialize(from) {
         Ok(()) => Ok(list),
         Err(error) => {
             Err(ByNameError::Invalid { name: W::ENTRIES[entry].name, message: error.to_string() })

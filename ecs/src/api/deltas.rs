@@ -132,9 +132,12 @@ pub trait Deltas: World {
     /// delta's, and is brought up to date. This world must be as the earlier one was, through that map.
     ///
     /// The [ids in values](crate::MapEntities) are replaced, and one that the map lacks becomes
-    /// [`Entity::PLACEHOLDER`] until a later delta brings its entity. Hooks run and changes are marked as
-    /// for any despawn, removal and insert, and `on_insert` finds all of the delta in place. A resource
-    /// that is in the delta ends with that value, whatever hooks do to it.
+    /// [`Entity::PLACEHOLDER`] until a later delta brings its entity. Changes are marked as for any despawn,
+    /// removal, insert and write. Only `hooks(always)` run, and `on_insert` finds all of the delta in place. A
+    /// resource that is in the delta ends with that value, whatever hooks do to it.
+    ///
+    /// What the delta says of an entity that this world has despawned by itself is passed over. A spawn that
+    /// it has [predicted](EntityMap::insert) is not made twice.
     ///
     /// ```
     /// # use ecs::prelude::*;

@@ -137,3 +137,21 @@ macro_rules! __with_serde {
         ::core::compile_error! { "`#[world(serde)]` needs the feature `serde` of the crate `ecs`" }
     };
 }
+
+/// Gives `Schema::FINGERPRINT` its value. Without the feature, `__with_serde` has the one error for that.
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __fingerprint {
+    () => {
+        const FINGERPRINT: ::core::option::Option<$crate::__private::Fingerprint<Self>> =
+            ::core::option::Option::Some($crate::__private::fingerprint);
+    };
+}
+
+#[cfg(not(feature = "serde"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __fingerprint {
+    () => {};
+}

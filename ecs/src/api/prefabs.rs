@@ -1,6 +1,6 @@
 use super::World;
 use crate::entity::{Entity, NoSuchEntity};
-use crate::patch::{EntityMap, Prefab};
+use crate::patch::{EntityMap, Prefab, fit};
 use crate::raw::{state, state_mut};
 use crate::snapshot::Cloneable;
 
@@ -12,6 +12,9 @@ use crate::snapshot::Cloneable;
 /// New entities get new ids, and the [ids inside their components](crate::MapEntities) are replaced
 /// to match. They are all in place, with their links, before the first hook runs. If a
 /// `Clone` panics, none of them is left.
+///
+/// A program that calls them fails `cargo build` if a component may hide an id, or has hooks that do not
+/// [say](crate::Hooks) whether they run for a copy.
 ///
 /// ```
 /// use ecs::prelude::*;
@@ -27,8 +30,8 @@ use crate::snapshot::Cloneable;
 /// assert_eq!(world.get::<Rides>(new[knight]).unwrap().0, new[horse]);
 /// ```
 pub trait Prefabs: World {
-    /// Copies these entities, and all that is below them in any tree. Dead ids and repeats are passed
-    /// over. Their links to entities that are not copied are left out.
+    /// Copies these entities, and all that a despawn would take with them. Dead ids and repeats are passed
+    /// over. An outside parent, group or target is kept as an outside id is.
     ///
     /// ```
     /// # use ecs::prelude::*;
@@ -46,6 +49,7 @@ pub trait Prefabs: World {
     where
         Self: Cloneable,
     {
+        _ = const { &fit::to_leave::<Self>(false) };
         state(self).extract(&mut entities.into_iter())
     }
 
@@ -73,7 +77,9 @@ pub trait Prefabs: World {
     }
 
     /// As [`instantiate`](Self::instantiate), but `outside` says what becomes of an id that is not
-    /// one of the prefab's. `Some` keeps them all, and `|e| map.get(e)` follows an earlier map.
+    /// one of the prefab's. `Some` keeps them all, and `|e| map.get(e)` follows an earlier map. That goes for
+    /// links too: a new entity becomes the last child of an outside parent, joins an outside group, and is
+    /// linked to outside targets.
     ///
     /// ```
     /// use ecs::prelude::*;
@@ -97,10 +103,11 @@ pub trait Prefabs: World {
     where
         Self: Cloneable,
     {
+        _ = const { &fit::to_enter::<Self>() };
         state_mut(self).instantiate(prefab, &mut outside)
     }
 
-    /// Copies an entity and all that is below it in any tree, and returns the id of its twin.
+    /// Copies an entity and all that a despawn would take with it, and returns the id of its twin.
     ///
     /// References to the outside are kept: the twin comes just after the original among the children
     /// of its parent, joins its groups, and is linked to its targets.
@@ -128,6 +135,7 @@ pub trait Prefabs: World {
     where
         Self: Cloneable,
     {
+        _ = const { &fit::to_leave::<Self>(false) };
         state_mut(self).clone_entity(entity)
     }
 
@@ -149,6 +157,7 @@ pub trait Prefabs: World {
     /// ```
     #[must_use = "the components are dropped with the prefab"]
     fn move_out(&mut self, entities: impl IntoIterator<Item = Entity>) -> Prefab<Self> {
+        _ = const { &fit::to_leave::<Self>(true) };
         state_mut(self).move_out(&mut entities.into_iter())
     }
 
@@ -186,6 +195,7 @@ pub trait Prefabs: World {
         prefab: Prefab<Self>,
         mut outside: impl FnMut(Entity) -> Option<Entity>,
     ) -> EntityMap {
+        _ = const { &fit::to_enter::<Self>() };
         state_mut(self).move_in(prefab, &mut outside)
     }
 }

@@ -139,7 +139,8 @@ pub trait World: Movable + InferenceGuard {
         state_mut(self).despawn(entity)
     }
 
-    /// Despawns every entity that is alive now. Resources and events stay, and so does the memory.
+    /// Despawns every entity that is alive now, and then drops every event, so that none of one level reaches the
+    /// next. Resources stay, and so does the memory.
     ///
     /// Dependants go first, as in `despawn`, but for those of a transient component: the order is the same
     /// in a world that lacks it.
@@ -1086,7 +1087,7 @@ pub trait World: Movable + InferenceGuard {
     where
         Self: Comparable,
     {
-        snapshot::diff(self, other, usize::MAX)
+        snapshot::diff(self, other)
     }
 
     /// The world's components, resources and events, each in the order declared.

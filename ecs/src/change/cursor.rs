@@ -2,8 +2,8 @@ use super::CursorKey;
 use crate::bits::heap_bytes;
 use alloc::vec::Vec;
 
-/// A reading of both of a world's clocks.
-#[derive(Clone, Copy, Default, Debug)]
+/// A number for each of a world's clocks, such as a reading of both.
+#[derive(Clone, Copy, Default, PartialEq, Debug)]
 pub struct Clocks {
     pub lasting: u64,
     pub transient: u64,
@@ -26,17 +26,30 @@ pub struct Cursor {
     pub lasting: bool,
     /// The ticks of its last run, or 0.
     pub last_run: Clocks,
+    /// On each clock, a bit for each entry whose changes or log it reads, by the hash of the entry's name. It follows
+    /// from the reader's code, and so is in a save but in no comparison or checksum.
+    pub watches: Clocks,
+    /// How often its schedule or its name has been run, up to 2.
+    pub runs: u8,
     /// One for each parameter that follows a log, in their order. After them come any that other
     /// systems have left under this name.
     pub(super) bookmarks: Vec<Bookmark>,
 }
 
 /// How far a cursor has read in the log of the entry numbered `entry`.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Bookmark {
     pub entry: usize,
     /// The number of the first item that has not been read.
     pub next: u64,
+    /// How many items the reader's present run has found dropped. It means nothing between runs.
+    pub missed: u64,
+}
+
+impl Bookmark {
+    pub const fn new(entry: usize, next: u64) -> Self {
+        Self { entry, next, missed: 0 }
+    }
 }
 
 impl Cursor {
@@ -61,7 +74,14 @@ impl Cursor {
         if lasting {
             self.last_run.lasting = now.lasting;
         }
+        self.bookmarks.iter_mut().for_each(|bookmark| bookmark.missed = 0);
         (since, &mut self.bookmarks)
+    }
+
+    /// Puts the cursor back to where it was before a run.
+    pub fn go_back(&mut self, last_run: Clocks, bookmarks: &[Bookmark]) {
+        self.last_run = last_run;
+        self.bookmarks.iter_mut().zip(bookmarks).for_each(|(now, before)| *now = *before);
     }
 
     /// Moves the bookmark at this place in its list forward to `next`, unless it is further on.
@@ -78,7 +98,7 @@ impl Cursor {
     pub(super) fn copy_from(&mut self, source: &Self) {
         self.key.copy_from(&source.key);
         self.lasting = source.lasting;
-        self.last_run = source.last_run;
+        (self.last_run, self.watches, self.runs) = (source.last_run, source.watches, source.runs);
         self.bookmarks.clone_from(&source.bookmarks);
     }
 

@@ -1,9 +1,18 @@
 //! The cursors of one world.
 
 use super::slowest::Slowest;
-use super::{Bookmark, Cursor, CursorKey};
+use super::{Bookmark, Cursor, CursorKey, Visits};
 use crate::bits::heap_bytes;
 use alloc::vec::Vec;
+
+/// Who reads a log.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Audience {
+    None,
+    /// Only readers outside any schedule.
+    Others,
+    Schedules,
+}
 
 /// Cursors with different names, in an order that means nothing.
 #[derive(Default)]
@@ -14,12 +23,19 @@ pub struct Cursors {
     slowest: Slowest,
     /// The entries whose logs count as having a reader until a real one comes.
     presumed: Vec<usize>,
+    /// Whether any has been counted as run, or may have been.
+    has_run: bool,
+    pub visits: Visits,
 }
 
 impl Cursors {
     #[inline(always)]
     pub fn as_mut_slice(&mut self) -> &mut [Cursor] {
         &mut self.list
+    }
+
+    pub fn as_slice(&self) -> &[Cursor] {
+        &self.list
     }
 
     /// Those that count in comparisons and saves.
@@ -58,22 +74,63 @@ impl Cursors {
         self.by_name.binary_search_by_key(&name, |&index| self.list[index as usize].name())
     }
 
-    /// Puts a cursor's bookmarks in the order of `logs`, and tells `added` of each that it lacked.
+    /// Puts a cursor's bookmarks in the order of `logs`. Returns whether it lacked any.
     #[inline]
-    pub fn arrange(&mut self, index: usize, logs: &[usize], mut added: impl FnMut(usize)) {
-        let bookmarks = &mut self.list[index].bookmarks;
+    pub fn arrange(&mut self, index: usize, logs: &[usize]) -> bool {
+        let mut lacked = false;
         for (place, &entry) in logs.iter().enumerate() {
+            let bookmarks = &mut self.list[index].bookmarks;
             match bookmarks[place..].iter().position(|b| b.entry == entry) {
                 Some(0) => {}
                 Some(distance) => bookmarks[place..=place + distance].rotate_right(1),
                 None => {
-                    bookmarks.insert(place, Bookmark { entry, next: 0 });
-                    self.slowest.add(entry, index);
-                    self.presumed.retain(|&presumed| presumed != entry);
-                    added(entry);
+                    self.add_bookmark(index, place, entry);
+                    lacked = true;
                 }
             }
         }
+        lacked
+    }
+
+    /// A new reader must not act again on what a program has long dealt with, as when a save is loaded by a version
+    /// that has another reader. So it starts where the furthest of the established readers is. Those are the others
+    /// of its schedule, and any that has run more than once, as the first frame is everyone's. A reader outside a
+    /// schedule goes only by others of its kind, so that it can look at what a schedule has just sent.
+    #[cold]
+    fn add_bookmark(&mut self, index: usize, place: usize, entry: usize) {
+        let schedule = self.list[index].key.schedule();
+        let is_established = |other: &&Cursor| match (schedule, other.key.schedule()) {
+            (Some(ours), Some(theirs)) if ours == theirs => other.runs != 0,
+            (None, Some(_)) => false,
+            _ => other.runs > 1,
+        };
+        // While all are new, as in a schedule's first run, there is nothing to look for.
+        let others = self.list.iter().take_while(|_| self.has_run).filter(is_established);
+        let next = others.filter_map(|other| other.position(entry)).max().unwrap_or(0);
+        self.list[index].bookmarks.insert(place, Bookmark::new(entry, next));
+        self.slowest.add(entry, index);
+        self.presumed.retain(|&presumed| presumed != entry);
+    }
+
+    /// Notes that a cursor's schedule, or its name, is being run.
+    #[inline]
+    pub fn count_run(&mut self, index: usize) {
+        self.list[index].runs = (self.list[index].runs + 1).min(2);
+        self.has_run = true;
+    }
+
+    /// Gives a cursor another key, which no cursor has.
+    pub fn rename(&mut self, index: usize, key: &CursorKey) {
+        self.by_name.retain(|&other| other as usize != index);
+        let (Ok(rank) | Err(rank)) = self.rank(key.name());
+        self.by_name.insert(rank, index as u32);
+        self.list[index].key.copy_from(key);
+    }
+
+    /// Takes out the cursors that have these indices, which are in ascending order.
+    pub fn remove_each(&mut self, indices: &[usize]) -> Vec<Cursor> {
+        self.by_name.retain(|&index| indices.binary_search(&(index as usize)).is_err());
+        indices.iter().rev().map(|&index| self.swap_remove(index as u32)).collect()
     }
 
     /// Takes a cursor's bookmark out of this place in its list.
@@ -103,16 +160,25 @@ impl Cursors {
         self.list.swap_remove(index as usize)
     }
 
-    /// Sends the readers of an entry's log back to its start.
-    pub fn rewind(&mut self, entry: usize) {
+    /// Puts all the readers of an entry's log at this position.
+    pub fn move_all(&mut self, entry: usize, next: u64) {
         let bookmarks = self.list.iter_mut().flat_map(|cursor| &mut cursor.bookmarks);
-        bookmarks.filter(|bookmark| bookmark.entry == entry).for_each(|bookmark| bookmark.next = 0);
+        bookmarks
+            .filter(|bookmark| bookmark.entry == entry)
+            .for_each(|bookmark| bookmark.next = next);
         self.slowest.invalidate();
     }
 
-    /// Whether an entry's log has a reader, or is presumed to.
-    pub fn follow(&self, entry: usize) -> bool {
-        self.presumed.contains(&entry) || self.list.iter().any(|c| c.position(entry).is_some())
+    /// Who reads an entry's log, or is presumed to.
+    pub fn audience(&self, entry: usize) -> Audience {
+        let readers = self.list.iter().filter(|cursor| cursor.position(entry).is_some());
+        let mut in_schedules = readers.map(|cursor| cursor.key.schedule().is_some()).peekable();
+        match (in_schedules.peek().is_some(), in_schedules.any(|is| is)) {
+            (_, true) => Audience::Schedules,
+            (true, _) => Audience::Others,
+            _ if self.presumed.contains(&entry) => Audience::Schedules,
+            _ => Audience::None,
+        }
     }
 
     /// How far the slowest reader of an entry's log has read.
@@ -126,6 +192,8 @@ impl Cursors {
         self.list.iter_mut().zip(&source.list).for_each(|(to, from)| to.copy_from(from));
         self.slowest.invalidate();
         self.presumed.clone_from(&source.presumed);
+        self.has_run = source.has_run;
+        self.visits.clear();
     }
 
     pub fn heap_bytes(&self) -> usize {
@@ -134,6 +202,7 @@ impl Cursors {
             + heap_bytes(&self.by_name)
             + self.slowest.heap_bytes()
             + heap_bytes(&self.presumed)
+            + self.visits.heap_bytes()
     }
 }
 
@@ -145,11 +214,13 @@ impl Cursors {
     }
 
     /// Adds a cursor from a save.
-    pub fn restore(&mut self, key: &CursorKey, tick: u64, bookmarks: Vec<Bookmark>) {
+    pub fn restore(&mut self, key: &CursorKey, tick: u64, bookmarks: Vec<Bookmark>) -> &mut Cursor {
         let index = self.look_up(key);
+        self.slowest.invalidate();
+        self.has_run = true;
         let cursor = &mut self.list[index];
         (cursor.lasting, cursor.last_run.lasting, cursor.bookmarks) = (true, tick, bookmarks);
-        self.slowest.invalidate();
+        cursor
     }
 
     /// Has an entry's log count as having a reader until a real one comes.

@@ -57,7 +57,6 @@ impl CursorKey {
         &self.name[self.schedule_len.map_or(0, |len| len + 1)..self.system_end]
     }
 
-    #[cfg(feature = "serde")]
     pub fn condition(&self) -> u32 {
         self.condition
     }

@@ -1,5 +1,6 @@
 //! What lets a system find out what has happened since it last ran: bounds on the ticks of changes,
-//! and each reader's cursor, with its place in the logs of events and removals.
+//! and each reader's cursor, with its place in the logs of events and removals. The clock of fixed steps
+//! is here too, as it decides when events expire.
 //!
 //! A tick is a reading of a clock. A world has two: one for its transient entries, and one for the
 //! rest, which are called lasting. Only the second counts in comparisons and saves.
@@ -7,14 +8,18 @@
 mod bounds;
 mod cursor;
 mod cursors;
+mod fixed;
 mod forecast;
 mod key;
 mod lineage;
 mod slowest;
+mod visits;
 
 pub use bounds::{BlockBounds, Bounds, ChangeMark};
 pub use cursor::{Bookmark, Clocks, Cursor};
-pub use cursors::Cursors;
+pub use cursors::{Audience, Cursors};
+pub use fixed::FixedStep;
 pub use forecast::Forecast;
 pub use key::{CursorKey, portable};
 pub use lineage::Lineage;
+pub use visits::{Identity, Visits};

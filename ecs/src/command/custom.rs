@@ -15,8 +15,9 @@ impl<W: Schema> Commands<'_, W> {
     /// swap or `clone_from`, the commands behind it are dropped. A world that has been swapped out
     /// keeps the slots of their spawns reserved, so keep a clone of that one.
     ///
-    /// What the closure calls applies its own commands before it returns. So a long chain of hooks
-    /// that each queue a closure is a recursion, which one of [`despawn`](Self::despawn)s is not.
+    /// What the closure calls applies its own commands before it returns. In a chain of closures that each
+    /// lead to the next, that holds for the first 15. From there on the commands are applied once their
+    /// closure has returned, so a chain of any length fits the stack.
     ///
     /// ```
     /// use ecs::prelude::*;

@@ -1,4 +1,5 @@
 use core::fmt;
+use core::marker::PhantomData;
 use core::num::NonZeroU32;
 
 /// The id of an entity: an index, and a generation that tells it from the others that have had that index.
@@ -7,7 +8,8 @@ use core::num::NonZeroU32;
 /// exceptions: an id from another world may happen to be alive in this one, and a world that is
 /// rolled back issues the same ids again.
 ///
-/// It prints as index and generation, such as `12v1`.
+/// It prints as index and generation, such as `12v1`. It is not `UnwindSafe`, which lets the compiler tell
+/// [which types hold one](crate::MapEntities).
 ///
 /// ```
 /// # use ecs::prelude::*;
@@ -26,6 +28,9 @@ use core::num::NonZeroU32;
 pub struct Entity {
     index: u32,
     generation: NonZeroU32,
+    /// It opts out of `UnwindSafe`, and so does every type that holds an id. That is how ids are found where no
+    /// derive has looked: see `mapping/search.rs`.
+    trace: PhantomData<dyn Send + Sync + Unpin>,
 }
 
 impl Entity {
@@ -34,7 +39,7 @@ impl Entity {
 
     #[inline(always)]
     pub(crate) const fn new(index: u32, generation: NonZeroU32) -> Self {
-        Self { index, generation }
+        Self { index, generation, trace: PhantomData }
     }
 
     /// The entity's index, which no other living entity of its world shares.
@@ -63,7 +68,7 @@ impl Entity {
     #[must_use]
     pub const fn from_bits(bits: u64) -> Option<Self> {
         match NonZeroU32::new((bits >> 32) as u32) {
-            Some(generation) => Some(Self { index: bits as u32, generation }),
+            Some(generation) => Some(Self::new(bits as u32, generation)),
             None => None,
         }
     }

@@ -43,6 +43,7 @@ use serde::Deserializer;
 #[derive(Clone, Default, Debug)]
 pub struct Loader {
     skip_unknown: bool,
+    trust_types: bool,
     skipped: Vec<String>,
 }
 
@@ -63,6 +64,26 @@ impl Loader {
         self
     }
 
+    /// Sets whether to read values whose type has changed since they were written, in a format that does not
+    /// describe itself. That is right after a field has been renamed, and gives nonsense after most other changes.
+    #[must_use]
+    pub fn trust_types(mut self, trust: bool) -> Self {
+        self.trust_types = trust;
+        self
+    }
+
+    /// Reads a world that [`save`](crate::save) has written, as [`load`](crate::load) does. It needs the feature `save`.
+    ///
+    /// # Errors
+    /// As for that and for [`Loader::load`].
+    #[cfg(feature = "save")]
+    pub fn load_saved<W: Persistent>(
+        &mut self,
+        mut from: impl std::io::Read,
+    ) -> Result<W, LoadError> {
+        super::file::read(&mut from, |input| self.load(input))
+    }
+
     /// Reads a world. Whether anything may follow it in the input is for the caller to check.
     ///
     /// # Errors
@@ -76,7 +97,7 @@ impl Loader {
     }
 
     /// Reads a [`Prefab`], as its `Deserialize` does. With [`skip_unknown`](Self::skip_unknown) it
-    /// passes over the components that the world lacks or has as transient.
+    /// passes over the components that the world lacks or has as transient, and the fields that their types lack.
     ///
     /// # Errors
     /// If the input is malformed or inconsistent, is of another format version, or has a component
@@ -114,6 +135,7 @@ impl Loader {
     ) -> Result<T, LoadError> {
         self.skipped.clear();
         file.reader().skip_unknown = self.skip_unknown;
+        file.reader().trust_types = self.trust_types;
         file.read(from).map_err(|error| LoadError(file.reader().explain(&error)))?;
         let skipped = core::mem::take(&mut file.reader().skipped);
         let loaded = finish(file).map_err(LoadError)?;
@@ -147,7 +169,7 @@ impl Loader {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, PartialEq, Eq, Debug)]
-pub struct LoadError(String);
+pub struct LoadError(pub(super) String);
 
 impl fmt::Display for LoadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

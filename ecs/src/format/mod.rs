@@ -5,11 +5,15 @@
 
 pub mod codec;
 mod delta;
+#[cfg(feature = "save")]
+mod file;
 mod loader;
 mod old;
 mod prefab;
 mod save;
 
-pub use codec::{Persistent, WithType};
+pub use codec::{Persistent, WithType, fingerprint};
+#[cfg(feature = "save")]
+pub use file::{load, save};
 pub use loader::{LoadError, Loader};
 pub use save::{deserialize, save_without, serialize};

@@ -381,11 +381,6 @@ impl Allocator {
         !self.disturbed && self.unsorted.len() == 0
     }
 
-    /// How long it takes to list the shapes, counted in looks at a block.
-    pub(super) fn listing_cost(&self) -> usize {
-        self.lists.len() / SLACK
-    }
-
     /// How many different shapes the blocks have.
     pub(super) fn shapes_in_use(&self) -> usize {
         self.shapes_in_use

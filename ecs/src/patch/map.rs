@@ -1,4 +1,5 @@
 use crate::entity::{Entity, EntityTable, IdList};
+use alloc::collections::BTreeSet;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::Index;
@@ -29,6 +30,8 @@ pub struct EntityMap {
     identity: bool,
     /// The new ids in a form that can be searched, once that has been asked for.
     images: Option<IdList>,
+    /// The old ids that a user has put in, and that no delta has spawned yet.
+    offers: BTreeSet<Entity>,
 }
 
 impl EntityMap {
@@ -71,7 +74,7 @@ impl EntityMap {
     #[inline]
     pub(super) fn from_ids(old: Arc<IdList>) -> Self {
         let new = Vec::with_capacity(old.as_slice().len());
-        Self { old, new, identity: false, images: None }
+        Self { old, new, identity: false, images: None, offers: BTreeSet::new() }
     }
 
     /// The new id for an old one.
@@ -97,8 +100,28 @@ impl EntityMap {
         self.latest(id).copied().unwrap_or(id)
     }
 
-    /// Says which entity stands for `old`, such as a part of a level that both sides have loaded.
+    /// Says which entity stands for `old`, such as a part of a level that both sides have loaded, or a bullet
+    /// that this side has predicted. If a delta spawns `old`, it gives its components to that entity.
     pub fn insert(&mut self, old: Entity, new: Entity) {
+        self.offers.insert(old);
+        self.record(old, new);
+    }
+
+    /// The entity that is to be taken for `old` if a delta spawns that.
+    pub(crate) fn offered(&self, old: Entity) -> Option<Entity> {
+        self.offers.get(&old).and_then(|&old| self.get(old))
+    }
+
+    /// Notes that a delta has spawned `old`, so that to spawn it again is an error.
+    pub(crate) fn withdraw(&mut self, old: Entity) {
+        self.offers.remove(&old);
+    }
+
+    pub(crate) fn is_identity(&self) -> bool {
+        self.identity
+    }
+
+    pub(crate) fn record(&mut self, old: Entity, new: Entity) {
         if self.identity {
             // The entity's other ids lead to its latest one. This one gets a shortcut.
             self.set(self.follow(old), new);
@@ -122,11 +145,13 @@ impl EntityMap {
             let identity = mem::take(self);
             let known = identity.old.as_slice().iter().copied().chain(entities.iter());
             *self = known.map(|id| (id, identity.follow(id))).collect();
+            self.offers = identity.offers;
         }
     }
 
     /// Forgets an entity that has been despawned. An identity keeps the way to it, as it may come back.
     pub(crate) fn forget(&mut self, old: Entity) {
+        self.withdraw(old);
         if !self.identity
             && let Some(row) = Arc::make_mut(&mut self.old).swap_remove(old)
         {

@@ -2,6 +2,7 @@
 //! those that are there.
 
 pub(crate) mod delta;
+pub mod fit;
 mod lists;
 mod map;
 pub(crate) mod prefab;

@@ -164,8 +164,8 @@ impl<'w, W: Schema> Context<'w, W> {
         unsafe { P::bind(&mut self) }
     }
 
-    pub(super) fn next_bookmark(&mut self) -> &'w mut u64 {
-        &mut self.bookmarks.next().expect("a bookmark for each reader").next
+    pub(super) fn next_bookmark(&mut self) -> &'w mut Bookmark {
+        self.bookmarks.next().expect("a bookmark for each reader")
     }
 }
 

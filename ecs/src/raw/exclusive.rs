@@ -229,3 +229,13 @@ pub const fn rival_has_hooks<W: Schema>(column: usize) -> bool {
     }
     found
 }
+
+/// Whether another member of a component's set has a destructor.
+pub const fn rival_needs_drop<W: Schema>(column: usize) -> bool {
+    let (mut set, mut found) = (set_of::<W>(column), false);
+    while let [first, rest @ ..] = set {
+        found |= *first != column && W::ENTRIES[*first].field.0.value.needs_drop();
+        set = rest;
+    }
+    found
+}

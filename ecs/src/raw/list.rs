@@ -108,3 +108,25 @@ impl<W: Schema> List<W> {
         self.values.heap_bytes()
     }
 }
+
+/// Values of one resource that can be on any thread, whatever the world's other entries are.
+pub struct SharedList<W>(List<W>);
+
+// SAFETY: only `push` gives it a value, and that is `Send` and `Sync`.
+unsafe impl<W> Send for SharedList<W> {}
+// SAFETY: as for `Send`.
+unsafe impl<W> Sync for SharedList<W> {}
+
+impl<W: Schema> SharedList<W> {
+    pub(crate) fn new(entry: usize) -> Self {
+        Self(List::new(entry))
+    }
+
+    pub(crate) fn push<T: Send + Sync>(&mut self, typed: Typed<W, T>, value: T) {
+        self.0.push(typed, value);
+    }
+
+    pub(crate) fn as_slice<T>(&self, typed: Typed<W, T>) -> &[T] {
+        self.0.as_slice(typed)
+    }
+}

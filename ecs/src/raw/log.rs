@@ -2,15 +2,21 @@
 
 use super::deque::Deque;
 use super::value::{CloneFns, ValueType};
-use crate::change::Lineage;
+use crate::change::{Audience, Lineage};
 use core::marker::PhantomData;
 use core::ops::Deref;
 use core::slice;
 
-/// The most items that a log holds for a reader that has fallen behind.
-pub const BEHIND_LIMIT: usize = 1 << 20;
-/// The most items that a log holds while the world knows of no reader for it.
+/// The most items that any log holds.
+pub const MOST_ITEMS: usize = 1 << 24;
+/// The most that stay for a reader that has fallen behind.
+const BEHIND_LIMIT: usize = 1 << 20;
+/// The most that stay while the world knows of no reader.
 pub const UNFOLLOWED_LIMIT: usize = 1 << 14;
+/// The most events that can be sent ahead of their first reader, as when a level is loaded.
+const AHEAD_LIMIT: usize = 1 << 21;
+/// For how many frames, at the least, items beyond those that stay are kept.
+const GRACE: u32 = 16;
 /// How many of the newest items stay after every known reader has seen them, for a reader that has
 /// yet to run for the first time.
 pub const LINGER: usize = 1 << 10;
@@ -22,8 +28,20 @@ pub struct AnyLog {
     /// The number of the first item, and so the count of those that have been dropped.
     first: u64,
     pub(super) items: Deque,
+    /// How many items it holds at the most, and how many of those stay for longer than [`GRACE`].
     limit: usize,
+    staying: usize,
+    overdue: Overdue,
     lineage: Lineage,
+}
+
+/// Since when a log has had more items than may stay.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Overdue {
+    /// For how many frames, or 0 if it has not.
+    pub frames: u32,
+    /// Where it ended in the first of those.
+    pub end: u64,
 }
 
 impl AnyLog {
@@ -41,6 +59,10 @@ impl AnyLog {
     #[inline]
     pub fn len(&self) -> usize {
         self.items.len()
+    }
+
+    pub fn overdue(&self) -> Overdue {
+        self.overdue
     }
 
     pub fn heap_bytes(&self) -> usize {
@@ -77,7 +99,7 @@ impl AnyLog {
         // If an item panics while it is cloned, this is of neither lineage.
         self.lineage.forget();
         let first = core::mem::replace(&mut self.first, source.first);
-        self.limit = source.limit;
+        (self.limit, self.staying, self.overdue) = (source.limit, source.staying, source.overdue);
         if keeps_items && !kept.is_empty() {
             self.items.truncate((kept.end - first) as usize);
             self.items.drop_front((kept.start - first) as usize);
@@ -107,13 +129,25 @@ unsafe impl<T: Send> Send for Log<T> {}
 unsafe impl<T: Sync> Sync for Log<T> {}
 
 impl<T> Log<T> {
-    pub(super) const NEW: Self = {
+    pub(super) const NEW: Self = Self::with_limit(AHEAD_LIMIT);
+    /// What was removed before a reader's first run is of little use to it.
+    pub(super) const OF_REMOVALS: Self = Self::with_limit(UNFOLLOWED_LIMIT);
+
+    const fn with_limit(limit: usize) -> Self {
         let items = Deque::new(ValueType::of::<T>());
+        let overdue = Overdue { frames: 0, end: 0 };
         Self(
-            AnyLog { first: 0, items, limit: UNFOLLOWED_LIMIT, lineage: Lineage::NONE },
+            AnyLog {
+                first: 0,
+                items,
+                limit,
+                staying: UNFOLLOWED_LIMIT,
+                overdue,
+                lineage: Lineage::NONE,
+            },
             PhantomData,
         )
-    };
+    }
 
     #[inline]
     pub(crate) fn items(&self) -> &[T] {
@@ -166,10 +200,49 @@ impl<T> Deref for Log<T> {
 pub struct LogMut<'a>(pub(super) &'a mut AnyLog);
 
 impl LogMut<'_> {
-    /// Tells the log whether the world knows of a reader for it.
-    pub fn set_followed(&mut self, followed: bool) {
-        self.0.limit = if followed { BEHIND_LIMIT } else { UNFOLLOWED_LIMIT };
-        self.0.drop_oldest(self.0.len().saturating_sub(self.0.limit));
+    /// Tells a log of events, or else of removals, who reads it.
+    pub fn set_audience(&mut self, audience: Audience, of_events: bool) {
+        (self.0.limit, self.0.staying) = match audience {
+            Audience::Schedules => (MOST_ITEMS, BEHIND_LIMIT),
+            Audience::Others => (BEHIND_LIMIT, BEHIND_LIMIT),
+            Audience::None if of_events => (AHEAD_LIMIT, UNFOLLOWED_LIMIT),
+            Audience::None => (UNFOLLOWED_LIMIT, UNFOLLOWED_LIMIT),
+        };
+        if audience == Audience::None {
+            self.0.drop_oldest(self.0.len().saturating_sub(self.0.limit));
+        }
+    }
+
+    /// Notes that a frame has passed, and drops what has been in excess for too many.
+    #[inline]
+    pub fn age(&mut self) {
+        let log = &mut *self.0;
+        if log.len() <= log.staying {
+            log.overdue = Overdue::default();
+        } else if log.overdue.frames == 0 {
+            log.overdue = Overdue { frames: 1, end: log.end() };
+        } else if log.overdue.frames < GRACE {
+            log.overdue.frames += 1;
+        } else {
+            let old = core::mem::take(&mut log.overdue).end.saturating_sub(log.first);
+            log.drop_oldest(old.min((log.len() - log.staying) as u64) as usize);
+        }
+    }
+
+    pub fn age_if_unread(&mut self) {
+        if self.0.staying == UNFOLLOWED_LIMIT {
+            self.age();
+        }
+    }
+
+    #[cfg(feature = "serde")]
+    pub fn set_overdue(&mut self, overdue: Overdue) {
+        self.0.overdue = overdue;
+    }
+
+    /// Drops every item.
+    pub fn drop_all(&mut self) {
+        self.0.drop_oldest(self.0.len());
     }
 
     /// Drops what every reader has seen, but for the newest few. `slowest` gives the lowest of the
@@ -184,12 +257,12 @@ impl LogMut<'_> {
     /// Empties the log and starts its numbering again.
     pub fn reset(&mut self) {
         self.0.lineage.forget();
-        self.0.first = 0;
+        (self.0.first, self.0.overdue) = (0, Overdue::default());
         self.0.items.truncate(0);
     }
 
     /// Says what the number of the first item is, once the items have been replaced.
-    /// [`set_followed`](Self::set_followed) must then apply the limit.
+    /// [`set_audience`](Self::set_audience) must then apply the limit.
     #[cfg(feature = "serde")]
     pub fn renumber(&mut self, first: u64) {
         self.0.first = first;

@@ -53,14 +53,14 @@ pub use column::Directory;
 pub use column::{Column, ColumnMut, ColumnRef};
 #[cfg(feature = "serde")]
 pub use exclusive::rivals;
-pub use exclusive::{NeedFor, rival_has_hooks, set_of};
+pub use exclusive::{NeedFor, rival_has_hooks, rival_needs_drop, set_of};
 pub use field::{Cloner, Field, Typed, ValueRef};
 pub use fields::{Fields, HasBranch, HasFields, HasMarker, Room};
 pub use job::{Job, Outcome};
-pub use list::List;
-#[cfg(feature = "serde")]
-pub use log::BEHIND_LIMIT;
+pub use list::{List, SharedList};
 pub use log::{AnyLog, LINGER, Log, UNFOLLOWED_LIMIT};
+#[cfg(feature = "serde")]
+pub use log::{MOST_ITEMS, Overdue};
 pub use parts::{
     ReadEvents, ReadRemovals, ReadResource, RecordCommands, Recorder, WatchResource, WriteEvents,
     WriteResource,
@@ -71,8 +71,8 @@ pub use query::{
 };
 pub use resource::Resource;
 pub use schema::{
-    ComponentOf, EntryInfo, EventOf, HasComponent, HasEvent, HasResource, PrintFn, ResourceOf,
-    Schema,
+    ComponentOf, EntryInfo, EventOf, Fingerprint, HasComponent, HasEvent, HasResource, PrintFn,
+    ResourceOf, Schema,
 };
 pub use state::{Queue, Scratch, WorldState, state, state_mut};
 pub use store::Store;

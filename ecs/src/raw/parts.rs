@@ -17,6 +17,7 @@ use crate::access::types::{
     Any, Claim, Claims, Edits, Follows, Found, Maybe, Nothing, Owns, Sees, Taken, Use, Whole,
 };
 use crate::access::{Access, Mode, Need};
+use crate::change::Bookmark;
 use crate::entity::{Entity, EntityTable};
 use crate::layout::Allocator;
 use crate::schema::{Component, Editable, Tracked};
@@ -141,7 +142,7 @@ impl<W: HasEvent<T>, T: 'static> Bind<W> for WriteEvents<T> {
 
 pub struct ReadEvents<T, Name>(PhantomData<(T, Name)>);
 
-part!([T: 'static, N] ReadEvents<T, N> => (&'w Log<T>, &'w mut u64), Found<N>, Nothing);
+part!([T: 'static, N] ReadEvents<T, N> => (&'w Log<T>, &'w mut Bookmark), Found<N>, Nothing);
 
 impl<W: HasEvent<T>, T: 'static, N> Bind<W> for ReadEvents<T, N> {
     type Claims = Only<W::Number, Follows, T>;
@@ -156,7 +157,7 @@ impl<W: HasEvent<T>, T: 'static, N> Bind<W> for ReadEvents<T, N> {
 
 pub struct ReadRemovals<T, Name>(PhantomData<(T, Name)>);
 
-part!([T, N] ReadRemovals<T, N> => (&'w Log<Entity>, &'w mut u64), Found<N>, Nothing);
+part!([T, N] ReadRemovals<T, N> => (&'w Log<Entity>, &'w mut Bookmark), Found<N>, Nothing);
 
 impl<W: HasComponent<T>, T: Tracked, N> Bind<W> for ReadRemovals<T, N> {
     type Claims = Only<W::Number, Follows, T>;

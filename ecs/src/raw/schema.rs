@@ -9,7 +9,7 @@ use super::resource::Resource;
 use super::state::WorldState;
 use crate::access::errors::After;
 use crate::access::number::Number;
-use crate::schema::{Behaviour, Component, Lifecycle, LinkRules, ResourceFunctions};
+use crate::schema::{Behaviour, Component, Lifecycle, LinkRules, ResourceFunctions, Role};
 
 /// A type that [`world!`](crate::world) has declared.
 ///
@@ -49,10 +49,19 @@ pub unsafe trait Schema: HasFields + Sized + 'static {
     /// that a program which prints nothing compiles none of them.
     #[doc(hidden)]
     const PRINTERS: &'static [Option<PrintFn<Self>>];
+    /// For each component, a function that does not build if an id may hide in it. None is ever called.
+    #[doc(hidden)]
+    const ID_CHECKS: &'static [fn()];
+    /// With `#[world(serde)]`, gives the checksum of a value.
+    #[doc(hidden)]
+    const FINGERPRINT: Option<Fingerprint<Self>> = None;
 
     #[doc(hidden)]
     fn from_state(state: WorldState<Self>) -> Self;
 }
+
+#[doc(hidden)]
+pub type Fingerprint<W> = fn(ValueRef<'_, W>) -> Option<u64>;
 
 #[doc(hidden)]
 pub type PrintFn<W> = fn(ValueRef<'_, W>, &mut core::fmt::Formatter<'_>) -> core::fmt::Result;
@@ -69,6 +78,7 @@ pub struct EntryInfo<W: 'static> {
     pub(crate) expires: bool,
     /// Whether this is a resource whose changes are tracked.
     pub(crate) watched: bool,
+    pub(crate) role: Role<W>,
     /// What a component adds to a shape, if entities are grouped by it.
     pub(crate) shape_part: Option<u32>,
     pub(crate) behaviour: Behaviour<W>,

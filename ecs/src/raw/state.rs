@@ -33,6 +33,8 @@ pub struct WorldState<W: Schema> {
     pub(crate) queue: Queue<W>,
     /// Tells the queued closure that is running from any other, or is 0.
     pub(crate) running_closure: usize,
+    /// How many queued closures are running, each called by the one before.
+    pub(crate) closure_depth: u8,
     /// The errors of commands that no caller could be told of: the first of those from the systems that
     /// are running, and those from before, oldest first.
     pub(crate) refusal: Option<BoxError>,

@@ -19,6 +19,8 @@ pub struct Call<'a, W: Schema> {
     pub now: Clocks,
     /// The index of its cursor in the world.
     pub cursor: Option<usize>,
+    /// It is set if the job is run and says to go on.
+    pub said_yes: &'a mut bool,
 }
 
 /// Proof that some sequences of jobs may overlap: no job clashes with one of another sequence.
@@ -28,7 +30,7 @@ pub struct Overlap(Vec<Vec<&'static Access>>);
 
 /// The calls of one sequence, each with its tick and its cursor, on their way to another thread.
 struct Sequence<'a, W: Schema> {
-    calls: Vec<(&'a mut Job<W>, Clocks, Option<*mut Cursor>)>,
+    calls: Vec<(&'a mut Job<W>, Clocks, Option<*mut Cursor>, &'a mut bool)>,
     state: *mut WorldState<W>,
 }
 
@@ -83,8 +85,9 @@ impl Overlap {
         let cursors = cursors.as_mut_ptr();
         let state: *mut WorldState<W> = state;
         // Each cursor exists and is one call's alone, as asserted, which is what a loan needs.
-        let with_cursor =
-            |Call { job, now, cursor }| (job, now, cursor.map(|index| cursors.wrapping_add(index)));
+        let with_cursor = |Call { job, now, cursor, said_yes }| {
+            (job, now, cursor.map(|index| cursors.wrapping_add(index)), said_yes)
+        };
         let sequence =
             |calls: Vec<_>| Sequence { calls: calls.into_iter().map(with_cursor).collect(), state };
         let sequences: Vec<_> = sequences.into_iter().map(sequence).collect();
@@ -105,12 +108,13 @@ impl Overlap {
 
 impl<W: Schema> Sequence<'_, W> {
     fn run(&mut self) -> Result<(), BoxError> {
-        for (job, now, cursor) in self.calls.drain(..) {
+        for (job, now, cursor, said_yes) in self.calls.drain(..) {
             // SAFETY: a sequence exists only within `Overlap::run`, which borrows the world mutably
             // and has checked that the other sequences do not clash with this one.
             if !unsafe { job.call(Loan { state: self.state, now, cursor, world: PhantomData }) }? {
                 break;
             }
+            *said_yes = true;
         }
         Ok(())
     }

@@ -69,11 +69,13 @@ impl<'a, W: Schema> AddedSystem<'a, W> {
     }
 
     /// Runs the system only when `condition`, which is a system that returns `bool`, says so.
-    /// Several conditions are asked in order, until one says no. A condition that reads changes
-    /// sees those that the system made when it last ran.
+    /// It runs if all its conditions say so, whatever their order: one that has said yes to some events or changes keeps
+    /// them until the system does run, and one that writes is asked last. Otherwise they are asked in order, until one
+    /// says no. A condition that reads changes sees those that the system made when it last ran.
     ///
     /// Events wait for a system that is skipped, and for a condition that only peeks at them,
-    /// unless they [expire](crate::EventReader#events-that-expire). [`conditions`](crate::conditions)
+    /// unless they [expire](crate::EventReader#events-that-expire) or it is a [state](crate::conditions::in_state)
+    /// that keeps the system out. [`conditions`](crate::conditions)
     /// has the usual conditions.
     ///
     /// ```
@@ -99,8 +101,7 @@ impl<'a, W: Schema> AddedSystem<'a, W> {
     }
 
     /// Names the system, in place of its function's path. The name shows in errors and traces and
-    /// keys the system's cursor, so name a reader whose place must survive a rename, or that is one
-    /// of several closures over the same entries. A name that an earlier system has gets `#2`, `#3`
+    /// keys the system's cursor, which a reader that is renamed takes along. A name that an earlier system has gets `#2`, `#3`
     /// and so on after it.
     ///
     /// ```
@@ -115,13 +116,16 @@ impl<'a, W: Schema> AddedSystem<'a, W> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn named(self, name: &str) -> Self {
-        self.change(|task, names| task.name = names.free(name))
+        self.change(|task, names| {
+            (task.name, task.asked, task.closure) = (names.free(name), name.into(), None)
+        })
     }
 
     /// Moves the system up to just before another, unless it runs before that already.
     ///
     /// `name` is that of a system or a nested schedule, which may be added later. The end of a
-    /// function's path will do, if only one ends so. A system within a nested schedule stands for
+    /// function's path will do. If several systems have the name, it means the one whose code is
+    /// nearest to this one's, and then the one in the same section. A system within a nested schedule stands for
     /// that schedule. No system leaves its phase. If the order cannot be met, the schedule's `run`
     /// says why, and runs nothing.
     ///
@@ -165,7 +169,7 @@ impl<'a, W: Schema> AddedSystem<'a, W> {
     }
 
     fn section(self) -> Section<'a, W> {
-        let place = self.0.tasks[self.0.tasks.len() - 1].place.clone();
+        let place = self.0.tasks[self.0.tasks.len() - 1].place;
         Section { schedule: self.0, place }
     }
 

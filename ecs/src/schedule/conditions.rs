@@ -27,11 +27,15 @@
 //! # Ok::<(), ecs::ScheduleError>(())
 //! ```
 
+use super::State;
 use super::output::ConditionOutput;
-use super::{FixedStep, State};
+use crate::change::FixedStep;
 use crate::system::{EventReader, Res, ResMut, System, SystemParam, Watch};
 
 /// Holds while the resource [`State<S>`] is `state`.
+///
+/// A system that this keeps out does not get the events of those frames afterwards. The same goes for any
+/// condition that reads only states.
 ///
 /// ```
 /// # use ecs::prelude::*;
@@ -47,7 +51,7 @@ pub fn in_state<S: PartialEq + 'static>(state: S) -> impl Fn(Res<'_, State<S>>) 
     move |current| *current.get() == state
 }
 
-/// Holds if an event `T` has been sent since this was last asked. The system's own
+/// Holds if an event `T` has been sent since the system last ran. The system's own
 /// [`EventReader`] still has those events to read.
 ///
 /// ```
@@ -72,7 +76,7 @@ pub fn on_event<T>(mut events: EventReader<'_, T>) -> bool {
     any
 }
 
-/// Holds if the resource [`Watched<T>`](crate::Watched) has been written since this was last asked,
+/// Holds if the resource [`Watched<T>`](crate::Watched) has been written since the system last ran,
 /// and the first time.
 ///
 /// ```

@@ -1,6 +1,6 @@
 //! A schedule in words.
 
-use super::order::order;
+use super::order::{Order, order};
 use super::section::Rank;
 use super::task::Task;
 use super::{Phase, Schedule, plan};
@@ -45,10 +45,13 @@ impl<W: Schema> Schedule<W> {
     }
 
     fn describe_as(&self, name: &str) -> String {
-        let tasks: Vec<_> = match order(name, &Task::orders(&self.tasks)) {
-            Ok(order) => order.into_iter().map(|index| &self.tasks[index]).collect(),
+        let Order { phases, changes } = match order(name, &Task::orders(&self.tasks)) {
+            Ok(order) => order,
             Err(error) => return format!("{error}\n"),
         };
+        let in_changes =
+            changes.iter().flatten().filter(|share| !share.within).map(|share| &share.task);
+        let tasks = Vec::from_iter(in_changes.chain(&phases).map(|&index| &self.tasks[index]));
         let repeated = if self.repeat.is_some() { ", repeated" } else { "" };
         let mut text = format!("schedule `{name}`{repeated}\n");
         let is_placed = |task: &&Task<W>| {
@@ -61,7 +64,7 @@ impl<W: Schema> Schedule<W> {
                 text += &format!("  {}: {}\n", heading(section[0]), names.join(", "));
             }
         }
-        text += &plan::describe(&tasks);
+        text += &plan::describe(&tasks[tasks.len() - phases.len()..]);
         for task in tasks {
             let nested = task.nested.as_ref().map(|nested| nested.describe_as(&task.name));
             nested.unwrap_or_default().lines().for_each(|line| text += &format!("  {line}\n"));
@@ -72,7 +75,7 @@ impl<W: Schema> Schedule<W> {
 
 fn heading<W: Schema>(task: &Task<W>) -> String {
     match task.place.rank {
-        Rank::Transition(_) => "States".into(),
+        Rank::Change(_) => "States".into(),
         Rank::Phase(phase) => format!("{phase:?}"),
     }
 }

@@ -5,7 +5,8 @@ mod arrange;
 mod command;
 pub mod conditions;
 mod describe;
-mod fixed;
+
+mod find;
 mod names;
 mod order;
 mod output;
@@ -14,10 +15,12 @@ mod pace;
 #[cfg(feature = "parallel")]
 mod parallel;
 mod plan;
+mod prepare;
 mod run;
 #[allow(clippy::module_inception)]
 mod schedule;
 mod section;
+mod skipped;
 mod state;
 mod step;
 mod task;
@@ -25,7 +28,7 @@ mod task;
 mod trace;
 
 pub use added::AddedSystem;
-pub use fixed::FixedStep;
+
 pub use output::{ConditionOutput, ScheduleError, SystemOutput};
 pub use schedule::Schedule;
 pub use section::{Phase, Section};

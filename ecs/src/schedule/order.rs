@@ -1,113 +1,131 @@
 //! The order in which a schedule's tasks run: by rank, then as added, but for `before` and `after`.
 
 use super::ScheduleError;
-use super::arrange::{Arrangement, Constraint, Side};
-use super::names::ends_path;
+use super::arrange::{Arrangement, Side};
+use super::find::{Finder, Label, quoted};
 use super::section::Rank;
-use crate::change::portable;
-use alloc::borrow::Cow;
-use alloc::collections::BTreeMap;
+use super::state::Half;
 use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};
 
 /// All of a task that decides its place. It does not name the world, so this file is compiled only once.
 pub struct TaskOrder<'a> {
-    pub name: &'a str,
-    pub rank: Rank,
+    pub label: Label<'a>,
     pub constraints: &'a [(Side, String)],
-    /// The names of the tasks that are nested in it, at any depth.
-    pub nested: Vec<&'a str>,
+    /// Those of the tasks that are nested in it, at any depth.
+    pub nested: Vec<Label<'a>>,
+}
+
+impl TaskOrder<'_> {
+    fn rank(&self) -> Rank {
+        self.label.place.rank
+    }
+}
+
+/// Tasks by their indices, in the order in which they run.
+pub struct Order {
+    pub phases: Vec<usize>,
+    /// By [`Half`].
+    pub changes: [Vec<Share>; 2],
+}
+
+/// What one task has to do in a half of a change of state.
+#[derive(Clone, Copy)]
+pub struct Share {
+    pub task: usize,
+    /// Whether it is a nested schedule whose own systems for the change are meant, and not the task as a whole.
+    pub within: bool,
 }
 
 /// The task at fault, and what is wrong.
 type Fault = (usize, String);
 
-/// The indices of the tasks, in the order in which they run.
-pub fn order(schedule: &str, tasks: &[TaskOrder<'_>]) -> Result<Vec<usize>, ScheduleError> {
-    arrange(tasks).map_err(|(task, why)| ScheduleError::misplaced(schedule, tasks[task].name, why))
-}
+/// What a task asks for: a side of which task, and the rank at which what it has named runs.
+type Wish = (Side, usize, Rank);
 
-fn arrange(tasks: &[TaskOrder<'_>]) -> Result<Vec<usize>, Fault> {
-    // A task's turn is the place that it would have if none asked for another.
-    let mut by_turn = Vec::from_iter(0..tasks.len());
-    by_turn.sort_by_key(|&task| tasks[task].rank);
-    let mut turns = vec![0; tasks.len()];
-    by_turn.iter().enumerate().for_each(|(turn, &task)| turns[task] = turn);
-
+pub fn order(schedule: &str, tasks: &[TaskOrder<'_>]) -> Result<Order, ScheduleError> {
+    let misplaced =
+        |(task, why): Fault| ScheduleError::misplaced(schedule, tasks[task].label.name, why);
     let finder = Finder::new(tasks);
-    let constraints = by_turn
-        .iter()
-        .map(|&task| constraints_of(&finder, task, &turns).map_err(|why| (task, why)));
-    match Arrangement::arrange(constraints.collect::<Result<_, _>>()?) {
-        Ok(order) => Ok(order.into_iter().map(|turn| by_turn[turn]).collect()),
-        Err(cycle) => {
-            let names = cycle.iter().chain(&cycle[..1]).map(|&turn| tasks[by_turn[turn]].name);
-            let why = format!("the order has a cycle: {}", quoted(names, " before "));
-            Err((by_turn[cycle[0]], why))
-        }
-    }
+    let wishes =
+        (0..tasks.len()).map(|task| wishes(&finder, tasks, task).map_err(|why| (task, why)));
+    let wishes = wishes.collect::<Result<Vec<_>, _>>().map_err(misplaced)?;
+
+    let mut phases = Vec::from_iter(
+        (0..tasks.len()).filter(|&task| matches!(tasks[task].rank(), Rank::Phase(_))),
+    );
+    phases.sort_by_key(|&task| tasks[task].rank());
+    let within_phase = |asker: usize, &(.., rank): &Wish| rank == tasks[asker].rank();
+    let places = arrange(tasks, &phases, &wishes, &within_phase).map_err(misplaced)?;
+    let phases = Vec::from_iter(places.into_iter().map(|place| phases[place]));
+    let [exit, enter] = [Half::Exit, Half::Enter]
+        .map(|half| order_half(tasks, &wishes, &phases, Rank::Change(half)));
+    Ok(Order { changes: [exit.map_err(misplaced)?, enter.map_err(misplaced)?], phases })
 }
 
-/// What a task asks for, without what the ranks see to already.
-fn constraints_of(
-    finder: &Finder<'_>,
-    asker: usize,
-    turns: &[usize],
-) -> Result<Vec<Constraint>, String> {
-    let (tasks, mut constraints) = (finder.tasks, Vec::new());
-    for &(side, ref name) in tasks[asker].constraints {
-        let other = finder.find(name)?;
-        let [early, late] = side.sort(&tasks[asker], &tasks[other]);
-        if early.rank > late.rank {
-            let (early, late) = (early.name, late.name);
+fn wishes(finder: &Finder<'_>, tasks: &[TaskOrder<'_>], asker: usize) -> Result<Vec<Wish>, String> {
+    let wish = |&(side, ref name): &(Side, String)| {
+        let (other, mut rank) = finder.find(asker, name)?;
+        let own = tasks[asker].rank();
+        // To a system of a change, a nested schedule stands for its own systems of that change.
+        if matches!(own, Rank::Change(_))
+            && has_within(&tasks[other], own)
+            && rank == tasks[other].rank()
+        {
+            rank = own;
+        }
+        let [early, late] = side.sort((own, asker), (rank, other));
+        if early.0 > late.0 {
+            let (early, late) = (tasks[early.1].label.name, tasks[late.1].label.name);
             return Err(format!("`{early}` is to run before `{late}`, but is in a later phase"));
         }
-        if early.rank == late.rank {
-            constraints.push((side, turns[other]));
-        }
-    }
-    Ok(constraints)
+        Ok((side, other, rank))
+    };
+    tasks[asker].constraints.iter().map(wish).collect()
 }
 
-/// Finds the tasks of a schedule by the names that `before` and `after` are given.
-pub struct Finder<'a> {
-    tasks: &'a [TaskOrder<'a>],
-    by_whole_name: BTreeMap<Cow<'a, str>, usize>,
+fn has_within(task: &TaskOrder<'_>, rank: Rank) -> bool {
+    task.nested.iter().any(|label| label.place.rank == rank)
 }
 
-impl<'a> Finder<'a> {
-    pub fn new(tasks: &'a [TaskOrder<'a>]) -> Self {
-        let by_whole_name = tasks.iter().map(|task| portable(task.name)).zip(0..).collect();
-        Self { tasks, by_whole_name }
-    }
-
-    /// The one task that `name` means. A whole name counts before the end of a path, and the
-    /// schedule's own tasks before those that are nested in them.
-    pub fn find(&self, name: &str) -> Result<usize, String> {
-        let (tasks, name) = (self.tasks, portable(name));
-        if let Some(&task) = self.by_whole_name.get(&*name) {
-            return Ok(task);
+/// The shares come as they were added, but those of nested schedules keep the order of the phases among themselves.
+fn order_half(
+    tasks: &[TaskOrder<'_>],
+    wishes: &[Vec<Wish>],
+    phases: &[usize],
+    rank: Rank,
+) -> Result<Vec<Share>, Fault> {
+    let mut nested = phases.iter().copied().filter(|&task| has_within(&tasks[task], rank));
+    let mut shares = Vec::new();
+    for (task, order) in tasks.iter().enumerate() {
+        shares.extend((order.rank() == rank).then_some(Share { task, within: false }));
+        if has_within(order, rank) {
+            let in_phase = matches!(order.rank(), Rank::Phase(_)).then(|| nested.next()).flatten();
+            shares.push(Share { task: in_phase.unwrap_or(task), within: true });
         }
-        let is_end = |path: &str| ends_path(&portable(path), &name);
-        let ends = |task: &TaskOrder<'_>| is_end(task.name);
-        let holds =
-            |task: &TaskOrder<'_>| task.nested.iter().any(|it| portable(it) == name || is_end(it));
-        for matches in [&ends as &dyn Fn(&TaskOrder<'_>) -> bool, &holds] {
-            let found: Vec<_> = (0..tasks.len()).filter(|&index| matches(&tasks[index])).collect();
-            match found[..] {
-                [] => {}
-                [only] => return Ok(only),
-                _ => {
-                    let names = quoted(found.iter().map(|&index| tasks[index].name), " or ");
-                    return Err(format!("`{name}` could mean {names}"));
-                }
-            }
-        }
-        Err(format!("no system or nested schedule is called `{name}`"))
     }
+    let counts = |asker: usize, wish: &Wish| wish.2 == rank || tasks[asker].rank() != rank;
+    let places =
+        arrange(tasks, &Vec::from_iter(shares.iter().map(|share| share.task)), wishes, &counts)?;
+    Ok(places.into_iter().map(|place| shares[place]).collect())
 }
 
-fn quoted<'a>(names: impl Iterator<Item = &'a str>, separator: &str) -> String {
-    names.map(|name| format!("`{name}`")).collect::<Vec<_>>().join(separator)
+/// The places in `chosen`, in an order that meets those wishes among its tasks which `count`.
+fn arrange(
+    tasks: &[TaskOrder<'_>],
+    chosen: &[usize],
+    wishes: &[Vec<Wish>],
+    counts: &dyn Fn(usize, &Wish) -> bool,
+) -> Result<Vec<usize>, Fault> {
+    let mut places = vec![None; tasks.len()];
+    chosen.iter().enumerate().for_each(|(place, &task)| _ = places[task].get_or_insert(place));
+    let constraints = |&task: &usize| {
+        let counting = wishes[task].iter().filter(|wish| counts(task, wish));
+        counting.filter_map(|&(side, other, _)| Some((side, places[other]?))).collect()
+    };
+    Arrangement::arrange(chosen.iter().map(constraints).collect()).map_err(|cycle| {
+        let names = cycle.iter().chain(&cycle[..1]).map(|&place| tasks[chosen[place]].label.name);
+        (chosen[cycle[0]], format!("the order has a cycle: {}", quoted(names, " before ")))
+    })
 }

@@ -84,7 +84,7 @@ impl ConditionOutput for bool {
 }
 
 /// A system has failed, or one of its commands has, and its schedule has stopped there. Or a system
-/// cannot be put where it asks to be, and nothing has run.
+/// cannot be put where it asks to be, or the schedule clashes with another, and nothing has run.
 ///
 /// ```
 /// # use ecs::prelude::*;
@@ -106,18 +106,31 @@ pub struct ScheduleError {
     schedule: String,
     system: String,
     source: BoxError,
-    misplaced: bool,
+    fault: Fault,
+}
+
+#[derive(Debug)]
+enum Fault {
+    Failed,
+    Misplaced,
+    /// The schedule as a whole cannot run on this world.
+    Refused,
 }
 
 impl ScheduleError {
     #[cold]
     pub(super) fn new(schedule: &str, system: &str, source: BoxError) -> Self {
-        Self { schedule: schedule.into(), system: system.into(), source, misplaced: false }
+        Self { schedule: schedule.into(), system: system.into(), source, fault: Fault::Failed }
     }
 
     #[cold]
     pub(super) fn misplaced(schedule: &str, system: &str, why: String) -> Self {
-        Self { misplaced: true, ..Self::new(schedule, system, why.into()) }
+        Self { fault: Fault::Misplaced, ..Self::new(schedule, system, why.into()) }
+    }
+
+    #[cold]
+    pub(super) fn refused(schedule: &str, why: String) -> Self {
+        Self { fault: Fault::Refused, ..Self::new(schedule, "", why.into()) }
     }
 
     /// The name of the schedule.
@@ -127,6 +140,7 @@ impl ScheduleError {
     }
 
     /// The name of the system: its function's path, unless it was [named](crate::AddedSystem::named).
+    /// It is empty if the fault is that of the schedule as a whole.
     #[must_use]
     pub fn system(&self) -> &str {
         &self.system
@@ -141,8 +155,12 @@ impl ScheduleError {
 
 impl fmt::Display for ScheduleError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { schedule, system, source, misplaced } = self;
-        let fault = if *misplaced { "cannot be placed" } else { "failed" };
+        let Self { schedule, system, source, fault } = self;
+        let fault = match fault {
+            Fault::Failed => "failed",
+            Fault::Misplaced => "cannot be placed",
+            Fault::Refused => return write!(f, "schedule `{schedule}` cannot run: {source}"),
+        };
         write!(f, "system `{system}` of schedule `{schedule}` {fault}: {source}")
     }
 }

@@ -1,14 +1,16 @@
 //! Running the systems of a stage at once.
 
+use super::order::Order;
 use super::pace::{Gain, timed};
-use super::run::{Prepared, run_and_flush};
+use super::prepare::Prepared;
+use super::run::{Progress, Run, run_and_flush};
 use super::task::Task;
 #[cfg(feature = "tracing")]
 use super::trace::Trace;
 use super::{Schedule, ScheduleError, plan};
 
 use crate::raw::BoxError;
-use crate::raw::{Call, Outcome, Overlap, Schema, WorldState, state_mut};
+use crate::raw::{Outcome, Overlap, Schema, WorldState, state_mut};
 use alloc::vec::Vec;
 use core::time::Duration;
 use std::sync::OnceLock;
@@ -22,6 +24,15 @@ pub struct Stage {
     /// `None` if there is only one task, which then runs as in a serial schedule.
     overlap: Option<Overlap>,
     gain: Gain,
+}
+
+/// How far a pass that may overlap systems has come.
+#[derive(Default)]
+pub struct StagedProgress {
+    /// How many tasks have been handed their ticks.
+    handed: usize,
+    /// How long it has taken, without the schedules that are nested in it.
+    time: Duration,
 }
 
 fn plan_stages<W: Schema>(tasks: &[Task<W>], order: &[usize]) -> Vec<Stage> {
@@ -74,70 +85,84 @@ impl<W: Schema> Schedule<W> {
     where
         W: Send + Sync,
     {
-        self.start(state_mut(world), Self::parallel_pass)
+        Run::start(self, state_mut(world), Self::parallel_stretch)
     }
 
-    fn parallel_pass(&mut self, state: &mut WorldState<W>) -> Result<(), ScheduleError>
+    /// A [`Stretch`](super::run::Stretch) that overlaps systems if that has lately been worth it.
+    fn parallel_stretch(
+        &mut self,
+        state: &mut WorldState<W>,
+        progress: &mut Progress,
+    ) -> Result<Option<usize>, ScheduleError>
     where
         W: Send + Sync,
     {
-        let pass = if self.busy.get() { Self::staged_pass } else { Self::serial_pass };
-        let (result, time) = timed(|| pass(self, state));
-        self.busy.learn(time);
+        let stretch = if self.busy.get() { Self::staged_stretch } else { Self::serial_stretch };
+        let (result, time) = timed(|| stretch(self, state, progress));
+        progress.staged.time += time;
+        if !matches!(result, Ok(Some(_))) {
+            self.busy.learn(progress.staged.time);
+        }
         result
     }
 
-    fn staged_pass(&mut self, state: &mut WorldState<W>) -> Result<(), ScheduleError>
+    fn staged_stretch(
+        &mut self,
+        state: &mut WorldState<W>,
+        progress: &mut Progress,
+    ) -> Result<Option<usize>, ScheduleError>
     where
         W: Send + Sync,
     {
-        #[cfg(feature = "tracing")]
-        let span = tracing::info_span!("schedule", name = self.name.as_str()).entered();
-        #[cfg(feature = "tracing")]
-        let trace = Trace::new(&span);
-        let Prepared { order, stages, .. } =
+        let Prepared { order: Order { phases: order, .. }, stages, .. } =
             self.prepared.as_mut().expect("the schedule is prepared");
         let stages = stages.get_or_insert_with(|| plan_stages(&self.tasks, order));
         // Each task must get the tick that it would have in a serial run, although tasks start out
         // of order. So before a stage runs, ticks are handed out, in order, to every task up to its
         // last. That is safe to do early, because only a task with commands or the whole world can
         // move the clock otherwise, and no later task starts before such a one has ended.
-        let mut handed = 0;
-        for stage in stages {
+        let handed = &mut progress.staged.handed;
+        for stage in &mut stages[progress.next..] {
+            progress.next += 1;
             let last = order[stage.last];
             // A task that is alone, and next in order, can take its ticks as it goes. One with the
             // whole world must, and always is.
-            let in_turn = stage.overlap.is_none() && stage.last == handed;
+            let in_turn = stage.overlap.is_none() && stage.last == *handed;
             if !in_turn {
-                for &task in order.get(handed..=stage.last).unwrap_or_default() {
+                for &task in order.get(*handed..=stage.last).unwrap_or_default() {
                     hand_ticks(&mut self.tasks[task], state);
                 }
             }
-            handed = handed.max(stage.last + 1);
-            let has_commands = self.tasks[last].has_commands;
-            let result = run_and_flush(has_commands, state, |state| match &stage.overlap {
-                Some(_) if !stage.gain.is_worth_it() => {
-                    run_in_turn(state, &mut self.tasks, &stage.tasks, &mut stage.gain)
-                }
-                Some(overlap) => run_stage(
-                    state,
-                    overlap,
-                    &mut self.tasks,
-                    &stage.tasks,
-                    &mut stage.gain,
-                    #[cfg(feature = "tracing")]
-                    &trace,
-                )
-                .map(|()| true),
-                None if in_turn => self.tasks[last].run(state),
-                None => self.tasks[last].run_at(state, |step, _| step.now),
+            *handed = (*handed).max(stage.last + 1);
+            let tasks = &mut self.tasks;
+            let has_commands = tasks[last].has_commands;
+            let _span = stage.overlap.is_none().then(|| tasks[last].span());
+            let result = run_and_flush(has_commands, state, |state| {
+                let allowed = match &stage.overlap {
+                    Some(_) if !stage.gain.is_worth_it() => {
+                        run_in_turn(state, tasks, &stage.tasks, &mut stage.gain)
+                    }
+                    Some(overlap) => {
+                        run_stage(state, overlap, tasks, &stage.tasks, &mut stage.gain)
+                            .map(|()| true)
+                    }
+                    None if in_turn => tasks[last].run(state),
+                    None => tasks[last].run_at(state, |step, _| step.now),
+                };
+                // The system may have run on another thread, so its commands get a span of their own.
+                Ok((
+                    allowed?,
+                    (has_commands && stage.overlap.is_some()).then(|| tasks[last].span()),
+                ))
             });
-            let task = &mut self.tasks[last];
-            let allowed =
+            let task = &mut tasks[last];
+            let (allowed, _) =
                 result.map_err(|error| ScheduleError::new(&self.name, &task.name, error))?;
-            task.run_nested(state, allowed, Self::parallel_pass)?;
+            if task.admit_nested(state, allowed) {
+                return Ok(Some(last));
+            }
         }
-        Ok(())
+        Ok(None)
     }
 }
 
@@ -164,6 +189,7 @@ fn run_in_turn<W: Schema>(
 ) -> Outcome {
     let mut result = Ok(true);
     let run = |task: &mut Task<W>| {
+        let _span = task.span();
         let (outcome, time) = timed(|| task.run_at(state, |step, _| step.now));
         if outcome.is_err() {
             result = outcome;
@@ -180,25 +206,21 @@ fn run_stage<W: Schema + Send + Sync>(
     tasks: &mut [Task<W>],
     indices: &[usize],
     gain: &mut Gain,
-    #[cfg(feature = "tracing")] trace: &Trace,
 ) -> Result<(), BoxError> {
-    let (mut names, mut sequences) = (Vec::new(), Vec::new());
-    for task in pick(tasks, indices) {
-        let calls = task.steps.iter_mut().map(|step| {
-            let cursor = step.arrive(state);
-            Call { job: &mut step.job, now: step.now, cursor }
-        });
-        sequences.push(calls.collect());
-        names.push(task.name.as_str());
-    }
+    #[cfg(feature = "tracing")]
+    let trace = Trace::new(indices.iter().map(|&task| &*tasks[task].name));
+    let sequences = pick(tasks, indices).map(|task| task.calls(state)).collect();
     let times = Vec::from_iter(indices.iter().map(|_| OnceLock::<Duration>::new()));
     let around = |task: usize, run: &mut dyn FnMut()| {
         #[cfg(feature = "tracing")]
-        let run = || trace.system(names[task], run);
+        let run = || trace.system(task, run);
         times[task].get_or_init(|| timed(run).1);
     };
     let (result, time) = timed(|| overlap.run(state, sequences, around));
     gain.learn(times.into_iter().filter_map(OnceLock::into_inner), Some(time));
-    indices.iter().flat_map(|&task| &tasks[task].steps).for_each(|step| step.leave(state));
+    for task in pick(tasks, indices) {
+        task.steps.iter().for_each(|step| step.leave(state));
+        task.conclude(state);
+    }
     result
 }

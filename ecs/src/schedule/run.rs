@@ -1,58 +1,66 @@
 //! Running a schedule, and those that are nested in it.
+//!
+//! A change of state runs systems of all those schedules, and may come between two fixed steps of the innermost. So
+//! a run keeps hold of the outermost schedule alone, and finds the one that it is in by a [`Path`].
 
-use super::names::Names;
-use super::order::order;
-use super::state::Interrupted;
 use super::task::Task;
 use super::{Schedule, ScheduleError};
-use crate::bits::BitSet;
-use crate::raw::BoxError;
-use crate::raw::{Schema, WorldState};
-use alloc::format;
-use alloc::vec::Vec;
-use core::error::Error;
+use crate::raw::{BoxError, Outcome, Schema, WorldState};
 
-/// How often a pass is started before its schedule gives up.
-const ATTEMPTS: usize = 8;
+/// Runs the tasks of a prepared schedule from where its pass has come to, until the next nested schedule that is to
+/// run. Returns the index of that one, or `None` at the end.
+pub type Stretch<W> =
+    fn(&mut Schedule<W>, &mut WorldState<W>, &mut Progress) -> Result<Option<usize>, ScheduleError>;
 
-/// What is worked out before a schedule's first run, and again once it has changed.
-pub struct Prepared {
-    /// The indices of the tasks, in the order in which they run.
-    pub order: Vec<usize>,
-    /// Whether any step has a cursor, here or in a nested schedule.
-    reads: bool,
-    /// The entries whose logs those steps follow, in ascending order.
-    logs: Vec<usize>,
-    /// Made when first needed.
+/// How far a pass has come.
+#[derive(Default)]
+pub struct Progress {
+    /// The place of the next task, or the number of the next stage.
+    pub next: usize,
     #[cfg(feature = "parallel")]
-    pub stages: Option<Vec<super::parallel::Stage>>,
+    pub staged: super::parallel::StagedProgress,
 }
 
-/// A way to run each task of a prepared schedule once.
-pub type Pass<W> = fn(&mut Schedule<W>, &mut WorldState<W>) -> Result<(), ScheduleError>;
+/// Which schedule is meant: the outermost, or the one that has this index in another.
+#[derive(Clone, Copy)]
+pub struct Path<'a>(Option<(&'a Path<'a>, usize)>);
 
-impl<W: Schema> Schedule<W> {
-    /// Runs a schedule that is nested in no other.
-    pub(super) fn start(
-        &mut self,
-        state: &mut WorldState<W>,
-        pass: Pass<W>,
-    ) -> Result<(), ScheduleError> {
-        if self.prepared.is_none() {
-            let mut taken = Names::default();
-            taken.take(&self.name);
-            self.prepare(&mut taken)?;
-        }
-        // The world learns of every reader before any system runs, so that events wait for those
-        // whose conditions do not hold yet.
-        if let Some(Prepared { reads: true, logs, .. }) = &self.prepared {
-            for task in self.tasks.iter_mut().chain(&mut self.repeat) {
-                task.for_each_cursor(&mut |cursor| cursor.register(state));
+impl<'a> Path<'a> {
+    pub const OUTERMOST: Self = Self(None);
+
+    pub fn then(&'a self, task: usize) -> Self {
+        Self(Some((self, task)))
+    }
+
+    #[inline]
+    pub fn find<'s, W: Schema>(&self, outermost: &'s mut Schedule<W>) -> &'s mut Schedule<W> {
+        match self.0 {
+            None => outermost,
+            Some((outer, task)) => {
+                outer.find(outermost).tasks[task].nested.as_mut().expect("a nested schedule")
             }
-            state.trim_logs(logs);
         }
+    }
+}
+
+pub struct Run<'a, W: Schema> {
+    pub(super) outermost: &'a mut Schedule<W>,
+    pub(super) state: &'a mut WorldState<W>,
+    stretch: Stretch<W>,
+    /// Whether it is in the middle of a change of state.
+    pub(super) changing: bool,
+}
+
+impl<'a, W: Schema> Run<'a, W> {
+    pub fn start(
+        outermost: &'a mut Schedule<W>,
+        state: &'a mut WorldState<W>,
+        stretch: Stretch<W>,
+    ) -> Result<(), ScheduleError> {
+        outermost.begin(state)?;
         let waste = state.entities.waste();
-        let result = self.repeat(state, pass);
+        let result = Run { outermost, state, stretch, changing: false }.schedule(&Path::OUTERMOST);
+        outermost.drop_backlogs(state);
         // A schedule that only draws adds nothing to the count, and must not spend what another has added.
         if state.entities.waste() != waste {
             state.keep_compact();
@@ -60,108 +68,127 @@ impl<W: Schema> Schedule<W> {
         result
     }
 
-    /// `taken` has the names of the schedules so far, each of which keys the cursors of only one.
-    #[cold]
-    fn prepare(&mut self, taken: &mut Names) -> Result<(), ScheduleError> {
-        let order = order(&self.name, &Task::orders(&self.tasks))?;
-        for task in self.tasks.iter_mut().chain(&mut self.repeat) {
-            if let Some(nested) = &mut task.nested {
-                if !taken.take(&task.name) {
-                    let why = format!("another schedule is called `{}`", task.name);
-                    return Err(ScheduleError::misplaced(&self.name, &task.name, why));
-                }
-                nested.name.clone_from(&task.name);
-                nested.prepare(taken)?;
-            }
-            task.prepare(&self.name);
+    /// Makes one pass, or as many as the condition of `repeat_while` asks for.
+    pub(super) fn schedule(&mut self, path: &Path<'_>) -> Result<(), ScheduleError> {
+        let schedule = path.find(self.outermost);
+        if schedule.repeat.is_none() {
+            return self.pass(path);
         }
-        let (mut reads, mut logs) = (false, BitSet::EMPTY);
-        self.for_each_cursor(&mut |cursor| {
-            reads = true;
-            cursor.reader.logs.iter().for_each(|&entry| _ = logs.insert(entry));
-        });
-        self.prepared = Some(Prepared {
-            order,
-            reads,
-            logs: logs.iter().collect(),
-            #[cfg(feature = "parallel")]
-            stages: None,
-        });
+        let (clock, mut has_passed) = (schedule.prepared().clock, false);
+        loop {
+            // How many steps a frame has must not decide in which state each is played.
+            let is_step_due =
+                clock.is_some_and(|clock| clock(self.state.as_world_mut()).has_step());
+            if path.0.is_some() && is_step_due && self.is_change_pending() {
+                self.outermost.drop_backlogs(self.state);
+                self.change_states()?;
+                if !self.is_in_state(path) {
+                    return Ok(());
+                }
+            }
+            let Schedule { name, repeat: Some(condition), .. } = path.find(self.outermost) else {
+                break;
+            };
+            if !condition
+                .run_with_commands(self.state)
+                .map_err(|error| ScheduleError::new(name, &condition.name, error))?
+            {
+                break;
+            }
+            if path.0.is_none() && has_passed {
+                self.outermost.drop_backlogs(self.state);
+            }
+            self.pass(path)?;
+            has_passed = true;
+        }
+        if let Some(clock) = clock.map(|clock| clock(self.state.as_world_mut())) {
+            let is_paused = clock.end_turn() || clock.has_step();
+            if is_paused && !has_passed {
+                path.find(self.outermost).pass_over(self.state);
+            }
+        }
         Ok(())
     }
 
-    /// Makes one pass, or as many as the condition of `repeat_while` asks for.
-    fn repeat(&mut self, state: &mut WorldState<W>, pass: Pass<W>) -> Result<(), ScheduleError> {
-        while let Some(condition) = &mut self.repeat {
-            match condition.run(state) {
-                Ok(true) => self.complete(state, pass)?,
-                Ok(false) => return Ok(()),
-                Err(source) => return Err(ScheduleError::new(&self.name, &condition.name, source)),
-            }
-        }
-        self.complete(state, pass)
+    /// Whether the states still let the schedule run, and those around it.
+    fn is_in_state(&mut self, path: &Path<'_>) -> bool {
+        path.0.is_none_or(|(outer, task)| {
+            outer.find(self.outermost).tasks[task].is_in_state(self.state)
+                && self.is_in_state(outer)
+        })
     }
 
-    /// Makes a pass, and starts it again if it is [`Interrupted`], so that no phase runs in a state that
-    /// has not been entered.
     #[inline]
-    fn complete(&mut self, state: &mut WorldState<W>, pass: Pass<W>) -> Result<(), ScheduleError> {
-        let mut attempt = 1;
-        loop {
-            self.states.iter().for_each(|of_one| (of_one.begin)(state, attempt == 1));
-            let Err(error) = pass(self, state) else { return Ok(()) };
-            if attempt == ATTEMPTS || !error.source().is_some_and(<dyn Error>::is::<Interrupted>) {
-                return Err(error);
-            }
-            attempt += 1;
-        }
-    }
-
-    pub(super) fn serial_pass(&mut self, state: &mut WorldState<W>) -> Result<(), ScheduleError> {
+    fn pass(&mut self, path: &Path<'_>) -> Result<(), ScheduleError> {
         #[cfg(feature = "tracing")]
-        let _span = tracing::info_span!("schedule", name = self.name.as_str()).entered();
-        for &index in &self.prepared.as_ref().expect("the schedule is prepared").order {
-            let task = &mut self.tasks[index];
-            if !task.is_plain {
-                task.run_in_full(&self.name, state)?;
-            } else if let Err(source) = task.run_plain(state) {
-                return Err(ScheduleError::new(&self.name, &task.name, source));
-            }
+        let _span =
+            tracing::info_span!("schedule", schedule = path.find(self.outermost).name.as_str())
+                .entered();
+        if path.0.is_none() && !self.outermost.prepared().whole.states.is_empty() {
+            self.change_states()?;
+        }
+        let mut progress = Progress::default();
+        while let Some(nested) =
+            (self.stretch)(path.find(self.outermost), self.state, &mut progress)?
+        {
+            self.schedule(&path.then(nested))?;
         }
         Ok(())
     }
 }
 
+impl<W: Schema> Schedule<W> {
+    /// A [`Stretch`] on this thread.
+    pub(super) fn serial_stretch(
+        &mut self,
+        state: &mut WorldState<W>,
+        progress: &mut Progress,
+    ) -> Result<Option<usize>, ScheduleError> {
+        let order = &self.prepared.as_ref().expect("the schedule is prepared").order.phases;
+        for (place, &index) in order.iter().enumerate().skip(progress.next) {
+            let task = &mut self.tasks[index];
+            let outcome = if task.is_plain {
+                task.run_plain(state).map(|_| false)
+            } else {
+                task.take_turn(state)
+            };
+            match outcome {
+                Ok(false) => {}
+                Ok(true) => {
+                    progress.next = place + 1;
+                    return Ok(Some(index));
+                }
+                Err(source) => return Err(ScheduleError::new(&self.name, &task.name, source)),
+            }
+        }
+        Ok(None)
+    }
+}
+
 impl<W: Schema> Task<W> {
-    /// Runs the steps, their commands and any nested schedule, on this thread.
+    /// Runs the task with its conditions and its commands, on this thread. Returns whether it is a nested schedule
+    /// that is to run now.
     // Out of line, so that the loop over plain tasks keeps its values in registers.
     #[inline(never)]
-    fn run_in_full(
-        &mut self,
-        schedule: &str,
-        state: &mut WorldState<W>,
-    ) -> Result<(), ScheduleError> {
-        match run_and_flush(self.has_commands, state, |state| self.run(state)) {
-            Ok(allowed) => self.run_nested(state, allowed, Schedule::serial_pass),
-            Err(source) => Err(ScheduleError::new(schedule, &self.name, source)),
-        }
+    pub fn take_turn(&mut self, state: &mut WorldState<W>) -> Outcome {
+        let allowed = self.run_with_commands(state)?;
+        Ok(self.admit_nested(state, allowed))
     }
 
-    /// Runs the nested schedule, if there is one and the task's conditions have `allowed` it. If
-    /// they have not, its readers are passed over all the same.
-    #[inline(always)]
-    pub fn run_nested(
-        &mut self,
-        state: &mut WorldState<W>,
-        allowed: bool,
-        pass: Pass<W>,
-    ) -> Result<(), ScheduleError> {
-        match &mut self.nested {
-            Some(nested) if allowed => return nested.repeat(state, pass),
-            Some(nested) => nested.for_each_cursor(&mut |cursor| cursor.pass_over(state)),
-            None => {}
+    fn run_with_commands(&mut self, state: &mut WorldState<W>) -> Outcome {
+        let _span = self.span();
+        run_and_flush(self.has_commands, state, |state| self.run(state))
+    }
+
+    /// Whether there is a nested schedule that the task's conditions have `allowed`. One that they have not is
+    /// passed over.
+    #[inline]
+    pub fn admit_nested(&mut self, state: &mut WorldState<W>, allowed: bool) -> bool {
+        let Some(nested) = &mut self.nested else { return false };
+        if !allowed {
+            nested.pass_over(state);
         }
-        Ok(())
+        allowed
     }
 }
 

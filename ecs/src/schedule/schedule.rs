@@ -1,7 +1,8 @@
 use super::names::{Names, default_name};
 use super::output::ConditionOutput;
-use super::run::Prepared;
-use super::section::{Place, Rank};
+use super::prepare::Prepared;
+use super::run::Run;
+use super::section::Place;
 use super::state::StateType;
 use super::step::StepCursor;
 use super::task::Task;
@@ -50,14 +51,14 @@ pub struct Schedule<W: Schema> {
     /// The condition that is asked before each pass, if the schedule repeats.
     pub(super) repeat: Option<Task<W>>,
     /// Dropped when a task changes.
-    pub(super) prepared: Option<Prepared>,
+    pub(super) prepared: Option<Prepared<W>>,
     #[cfg(feature = "parallel")]
     pub(super) busy: super::pace::Busy,
 }
 
 impl<W: Schema> Schedule<W> {
     /// An empty schedule. Its name keys its readers' positions and its traces, so two schedules
-    /// that run on one world need different names.
+    /// with readers that run on one world need different names, or the second one fails.
     ///
     /// ```
     /// # use ecs::prelude::*;
@@ -134,7 +135,7 @@ impl<W: Schema> Schedule<W> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn phase(&mut self, phase: Phase) -> Section<'_, W> {
-        Section { schedule: self, place: Place::at(Rank::Phase(phase)) }
+        Section { schedule: self, place: Place::of(phase) }
     }
 
     /// Nests a schedule in this one, as if it were one system with that schedule's name. So one
@@ -168,7 +169,8 @@ impl<W: Schema> Schedule<W> {
     /// beforehand, which may be not at all. It replaces any earlier such condition.
     /// [`FixedStep`](crate::FixedStep) uses this for steps of one length.
     ///
-    /// A run without a pass skips no system, so even events that expire wait for the next pass.
+    /// A run without a pass skips no system, so even events that expire wait for the next pass, unless the
+    /// clock of fixed steps stands still. A state that is set in a fixed step changes before the next.
     ///
     /// ```
     /// # use ecs::prelude::*;
@@ -187,8 +189,9 @@ impl<W: Schema> Schedule<W> {
         C: System<M, Output: ConditionOutput, Param: Immediate> + Send + 'static,
         W: Allows<C::Param>,
     {
-        let task = Task::new(condition, false, |answer| Ok(answer.is_yes()));
-        self.repeat = Some(Task { name: "(repeat)".into(), ..task });
+        let mut task = Task::new(condition, false, |answer| Ok(answer.is_yes()));
+        task.name = "(repeat)".into();
+        self.repeat = Some(task);
         self.prepared = None;
         self
     }
@@ -214,11 +217,12 @@ impl<W: Schema> Schedule<W> {
     /// That system's commands are applied, and the error names it. For a system that takes the whole
     /// world, those are all the commands that its calls and their hooks have queued.
     ///
-    /// Fails before any system runs if a `before` or `after` cannot be met, or if two schedules
+    /// Fails before any system runs if a `before` or `after` cannot be met, if another schedule on this world has the
+    /// same name or changes the same state, or if two schedules
     /// that are nested in different places have one name. (Those that are added to one schedule are
     /// [numbered](AddedSystem::named), as systems are.)
     pub fn run(&mut self, world: &mut W) -> Result<(), ScheduleError> {
-        self.start(state_mut(world), Self::serial_pass)
+        Run::start(self, state_mut(world), Self::serial_stretch)
     }
 
     /// Adds a task, and names it after `path`.
@@ -227,8 +231,11 @@ impl<W: Schema> Schedule<W> {
         if let Some(last) = self.tasks.last() {
             self.names.take(&last.name);
         }
+        let closure = path.ends_with("{{closure}}").then_some(task.kind);
         self.tasks.push(task);
-        AddedSystem(self).named(&name)
+        let added = AddedSystem(self).named(&name);
+        added.0.tasks.last_mut().expect("it has just been added").closure = closure;
+        added
     }
 
     /// Visits the cursor of each step that has one, in nested schedules too.

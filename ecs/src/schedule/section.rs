@@ -1,13 +1,12 @@
 //! The parts into which a schedule is divided: the changes of its states, and then its phases.
 
 use super::output::Sealed;
-use super::state::TransitionStep;
-use super::step::Step;
+use super::state::Half;
 use super::task::Task;
 use super::{AddedSystem, Schedule, SystemOutput};
 use crate::raw::{BoxError, Outcome, Schema};
 use crate::system::{Allows, System};
-use alloc::sync::Arc;
+
 use core::{any, fmt};
 
 /// A part of a schedule. Phases run in the order listed here, so a library can put one system early
@@ -46,27 +45,22 @@ pub enum Phase {
 /// Tasks run in the order of their ranks.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rank {
-    /// A step in the changes of the schedule's states.
-    Transition(TransitionStep),
+    /// A half of the changes of the schedule's states.
+    Change(Half),
     Phase(Phase),
 }
 
 /// What the tasks of one section have in common.
-pub struct Place<W: Schema> {
+#[derive(Clone, Copy, PartialEq)]
+pub struct Place {
     pub rank: Rank,
-    /// Makes the condition that each of them starts with.
-    pub gate: Option<Arc<dyn Fn() -> Step<W> + Send + Sync>>,
+    /// In a change, the numbers that the schedule has for the type of state and for the value that is left or entered.
+    pub state: Option<(usize, usize)>,
 }
 
-impl<W: Schema> Place<W> {
-    pub fn at(rank: Rank) -> Self {
-        Self { rank, gate: None }
-    }
-}
-
-impl<W: Schema> Clone for Place<W> {
-    fn clone(&self) -> Self {
-        Self { rank: self.rank, gate: self.gate.clone() }
+impl Place {
+    pub const fn of(phase: Phase) -> Self {
+        Self { rank: Rank::Phase(phase), state: None }
     }
 }
 
@@ -91,7 +85,7 @@ impl<W: Schema> Clone for Place<W> {
 #[must_use = "a section does nothing until a system is added to it"]
 pub struct Section<'a, W: Schema> {
     pub(super) schedule: &'a mut Schedule<W>,
-    pub(super) place: Place<W>,
+    pub(super) place: Place,
 }
 
 impl<'a, W: Schema> Section<'a, W> {
@@ -108,16 +102,13 @@ impl<'a, W: Schema> Section<'a, W> {
     }
 
     /// As [`Schedule::add_schedule`], in this section.
-    pub fn add_schedule(self, mut schedule: Schedule<W>) -> AddedSystem<'a, W> {
-        self.schedule.adopt_states(&mut schedule);
-        let name = schedule.name.clone();
-        self.add_task(Task::nesting(schedule), &name)
+    pub fn add_schedule(self, schedule: Schedule<W>) -> AddedSystem<'a, W> {
+        let (name, path) =
+            (schedule.name.clone(), schedule.tasks.first().map_or("", |task| task.path));
+        self.add_task(Task::nesting(schedule, path), &name)
     }
 
-    pub(super) fn add_task(self, mut task: Task<W>, path: &str) -> AddedSystem<'a, W> {
-        if let Some(gate) = &self.place.gate {
-            task.add_condition(gate());
-        }
+    fn add_task(self, mut task: Task<W>, path: &str) -> AddedSystem<'a, W> {
         task.place = self.place;
         self.schedule.push(task, path)
     }

@@ -1,21 +1,30 @@
 //! One function of a schedule: a run condition, or a system.
 
-use crate::access::Access;
-use crate::change::{Clocks, CursorKey};
-use crate::raw::{Bind, HasResource, Job, LINGER, Outcome, Schema, WorldState, WriteResource};
+use crate::access::{Access, Mode};
+use crate::change::{Bookmark, Clocks, CursorKey, FixedStep};
+use crate::raw::{Bind, Job, LINGER, Outcome, Schema, WorldState};
+use crate::schema::Role;
 use crate::system::{Allows, System, needs_cursor};
 use crate::world::Reader;
+use alloc::borrow::ToOwned;
 use alloc::boxed::Box;
+use alloc::vec::Vec;
 
 pub struct Step<W: Schema> {
     pub job: Job<W>,
     pub cursor: Option<Box<StepCursor>>,
     /// Whether it takes `&mut W`.
     pub owns_world: bool,
+    /// Its number among the task's conditions as they were written, from 1, or 0 if it is the system.
+    pub number: u32,
+    /// Whether it has been run in the task's present turn, and has said to go on.
+    pub said_yes: bool,
     /// The ticks that have been handed to it ahead of a parallel run.
     #[cfg(feature = "parallel")]
     pub now: Clocks,
 }
+
+pub type Clock<W> = fn(&mut W) -> &mut FixedStep;
 
 /// The way to a step's cursor in the world.
 pub struct StepCursor {
@@ -23,6 +32,8 @@ pub struct StepCursor {
     pub reader: Reader,
     /// Where the cursor was last time.
     index: usize,
+    /// Where the cursor stood before the step's last run, if that may have to be taken back.
+    before: (Clocks, Vec<Bookmark>),
 }
 
 impl StepCursor {
@@ -30,15 +41,51 @@ impl StepCursor {
     #[inline]
     pub fn resolve<W: Schema>(&mut self, state: &mut WorldState<W>) -> usize {
         self.index = state.cursors.find_or_add(&self.key, self.index);
-        state.ready_cursor(self.index, &self.reader);
+        if state.ready_cursor(self.index, &self.reader) {
+            self.reader.logs.iter().for_each(|&entry| state.update_audience(entry));
+        }
         self.index
     }
 
-    /// Makes the reader known to the world. A bookmark that an earlier version of the system has
-    /// left goes as soon as it would make its log longer.
-    pub fn register<W: Schema>(&mut self, state: &mut WorldState<W>) {
+    /// Notes where the cursor stands, which has been resolved.
+    pub fn remember<W: Schema>(&mut self, state: &WorldState<W>) {
+        let cursor = &state.cursors.as_slice()[self.index];
+        self.before.0 = cursor.last_run;
+        cursor.bookmarks().clone_into(&mut self.before.1);
+    }
+
+    /// Puts it back there.
+    pub fn go_back<W: Schema>(&self, state: &mut WorldState<W>) {
+        state.cursors.as_mut_slice()[self.index].go_back(self.before.0, &self.before.1);
+    }
+
+    pub fn has_unread_events<W: Schema>(&mut self, state: &mut WorldState<W>) -> bool {
         let index = self.resolve(state);
-        state.drop_unused_bookmarks(index, &self.reader, LINGER);
+        state.unread_events(index, &self.reader).next().is_some()
+    }
+
+    pub fn skip_events<W: Schema>(&mut self, state: &mut WorldState<W>) {
+        let index = self.resolve(state);
+        loop {
+            let Some((place, end)) = state.unread_events(index, &self.reader).next() else {
+                return;
+            };
+            state.cursors.as_mut_slice()[index].skip_to(place, end);
+        }
+    }
+
+    /// Makes the reader known to the world, and returns whether it has come to follow a log. A bookmark that an earlier version of the system has
+    /// left goes as soon as it would make its log longer.
+    pub fn register<W: Schema>(&mut self, state: &mut WorldState<W>) -> bool {
+        self.index = state.cursors.find_or_add(&self.key, self.index);
+        let is_new = state.ready_cursor(self.index, &self.reader);
+        state.drop_unused_bookmarks(self.index, &self.reader, LINGER);
+        is_new
+    }
+
+    /// Counts a run of the schedule, in which the cursor has just been registered.
+    pub fn count_run<W: Schema>(&self, state: &mut WorldState<W>) {
+        state.count_run(self.index, &self.reader);
     }
 
     /// Lets events expire for a step that the schedule skips without coming to it.
@@ -67,15 +114,6 @@ impl<W: Schema> Step<W> {
         )
     }
 
-    /// A condition that has one resource to itself.
-    pub fn on_resource<T: 'static>(answer: impl Fn(&mut T) -> Outcome + Send + 'static) -> Self
-    where
-        W: HasResource<T>,
-    {
-        let job = Job::new::<WriteResource<T>>(move |resource| answer(resource));
-        Self::of(job, false, &Access::None, false)
-    }
-
     /// A step that claims the whole world, and does nothing.
     pub fn whole_world() -> Self {
         Self::of(Job::new::<&'static W>(|_| Ok(true)), false, &Access::None, false)
@@ -83,14 +121,59 @@ impl<W: Schema> Step<W> {
 
     fn of(job: Job<W>, needs_cursor: bool, watched: &'static Access, owns_world: bool) -> Self {
         let reader = Reader::of::<W>(watched);
-        let cursor = StepCursor { key: CursorKey::default(), reader, index: 0 };
+        let cursor =
+            StepCursor { key: CursorKey::default(), reader, index: 0, before: Default::default() };
         Self {
             job,
             cursor: needs_cursor.then(|| Box::new(cursor)),
             owns_world,
+            number: 0,
+            said_yes: false,
             #[cfg(feature = "parallel")]
             now: Clocks::default(),
         }
+    }
+
+    /// Calls `visit` with each entry that the step writes.
+    pub fn for_each_written(&self, visit: &mut dyn FnMut(usize)) {
+        self.job.access().for_each(&mut |leaf| match *leaf {
+            Access::Use(entry, Mode::Writes | Mode::Edits | Mode::Owns, _)
+                if entry < W::ENTRIES.len() =>
+            {
+                visit(entry)
+            }
+            _ => {}
+        });
+    }
+
+    pub fn writes(&self) -> bool {
+        let mut writes = self.owns_world;
+        self.for_each_written(&mut |_| writes = true);
+        writes
+    }
+
+    /// The way to the clock of fixed steps, if the step writes that.
+    pub fn clock(&self) -> Option<Clock<W>> {
+        let mut clock = None;
+        self.for_each_written(&mut |entry| {
+            if let Role::Clock(found) = W::ENTRIES[entry].role {
+                clock = Some(found);
+            }
+        });
+        clock
+    }
+
+    /// Whether it reads a state, and nothing but states.
+    pub fn reads_only_states(&self) -> bool {
+        let (mut states, mut others) = (false, false);
+        self.job.access().for_each(&mut |leaf| match *leaf {
+            Access::Use(entry, Mode::Sees, _) if matches!(W::ENTRIES[entry].role, Role::State) => {
+                states = true
+            }
+            Access::None => {}
+            _ => others = true,
+        });
+        states && !others
     }
 
     /// Takes the ticks for a run from the world's clocks.
@@ -103,12 +186,17 @@ impl<W: Schema> Step<W> {
     }
 
     /// To be called when the schedule comes to the step, whether or not it is to run. Returns the
-    /// index of its cursor, if it has one.
+    /// index of its cursor, if it has one, whose position it may `remember`.
     #[inline]
-    pub fn arrive(&mut self, state: &mut WorldState<W>) -> Option<usize> {
+    pub fn arrive(&mut self, state: &mut WorldState<W>, remember: bool) -> Option<usize> {
+        self.said_yes = false;
         let cursor = self.cursor.as_mut()?;
         state.note_ends(&mut cursor.reader);
-        Some(cursor.resolve(state))
+        let index = cursor.resolve(state);
+        if remember {
+            cursor.remember(state);
+        }
+        Some(index)
     }
 
     /// To be called when the schedule moves on, before any commands are applied.

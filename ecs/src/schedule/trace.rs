@@ -1,26 +1,27 @@
 //! Carrying the caller's subscriber to the threads that run its systems.
 
+use alloc::vec::Vec;
 use tracing::subscriber::NoSubscriber;
 use tracing::{Dispatch, Span, dispatcher};
 
-/// Where the spans of one run of a schedule go. A scoped subscriber is known only to the thread that
+/// The spans of the systems of one stage. A scoped subscriber is known only to the thread that
 /// set it, and a span's id only to its own subscriber.
 pub struct Trace {
     subscriber: Dispatch,
-    parent: Span,
+    spans: Vec<Span>,
 }
 
 impl Trace {
-    /// That of the current thread, which has entered the span `schedule`.
-    pub fn new(schedule: &Span) -> Self {
-        let parent = if schedule.is_disabled() { Span::current() } else { schedule.clone() };
-        Self { subscriber: dispatcher::get_default(Dispatch::clone), parent }
+    /// Makes them within the current thread's span.
+    pub fn new<'a>(names: impl Iterator<Item = &'a str>) -> Self {
+        let spans = names.map(|system| tracing::info_span!("system", system)).collect();
+        Self { subscriber: dispatcher::get_default(Dispatch::clone), spans }
     }
 
     /// Runs a system in its span, on any thread.
-    pub fn system(&self, name: &str, run: &mut dyn FnMut()) {
+    pub fn system(&self, number: usize, run: &mut dyn FnMut()) {
         let is_none = |subscriber: &Dispatch| subscriber.is::<NoSubscriber>();
-        let in_span = || tracing::info_span!(parent: &self.parent, "system", name).in_scope(run);
+        let in_span = || self.spans[number].in_scope(run);
         // To set even an empty subscriber would end `tracing`'s output to the crate `log`.
         if is_none(&self.subscriber) && dispatcher::get_default(is_none) {
             in_span();

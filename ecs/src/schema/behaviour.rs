@@ -1,6 +1,6 @@
 //! A component's hooks and requirements in a world of type `W`, as plain data.
 
-use super::{LinkKind, LinkTable};
+use super::{Cause, HookKind, LinkKind, LinkTable};
 use crate::entity::{Entity, Slot};
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -31,6 +31,8 @@ impl<W: 'static> Lifecycle<W> for Inert {
 pub struct Behaviour<W: 'static> {
     pub(crate) hooks: Option<HookTable<W>>,
     pub(crate) requirements: &'static [Requirement<W>],
+    /// Whether a value can change only by being replaced, so that hooks see every change.
+    pub(crate) immutable: bool,
     /// What its links are, if it is the component of a tree, a grouping or a relation.
     pub(crate) links: Option<LinkKind>,
     /// Checks the component's invariants in a world that has just been loaded.
@@ -39,12 +41,23 @@ pub struct Behaviour<W: 'static> {
 }
 
 impl<W> Behaviour<W> {
-    pub const NONE: Self = Self { hooks: None, requirements: &[], links: None, validate: None };
+    pub const NONE: Self =
+        Self { hooks: None, requirements: &[], immutable: false, links: None, validate: None };
 
     #[must_use]
     pub const fn require(mut self, requirements: &'static [Requirement<W>]) -> Self {
         self.requirements = requirements;
         self
+    }
+
+    #[must_use]
+    pub const fn immutable(mut self) -> Self {
+        self.immutable = true;
+        self
+    }
+
+    pub(crate) const fn has_unsaid_hooks(&self) -> bool {
+        matches!(self.hooks, Some(HookTable { kind: HookKind::Unsaid, .. }))
     }
 
     pub(crate) const fn is_link(&self) -> bool {
@@ -59,7 +72,8 @@ impl<W> Behaviour<W> {
 
 pub struct HookTable<W> {
     /// By [`Hook`].
-    pub run: [fn(&mut W, Entity); 3],
+    pub run: [fn(&mut W, Entity, Cause); 3],
+    pub kind: HookKind,
     pub dependants: fn(&W, Entity, &mut Vec<Entity>),
 }
 

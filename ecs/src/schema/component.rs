@@ -1,4 +1,6 @@
-use super::{ByKey, Indexing, NoIndex, Packed, Paged, Storage, Track, Tracking, Untracked};
+use super::{
+    ByKey, IdCheck, Indexing, NoIndex, Packed, Paged, Storage, Track, Tracking, Untracked,
+};
 use crate::entity::Entity;
 
 /// A type that entities can hold. Derive it, and list the type in [`world!`](crate::world).
@@ -8,7 +10,7 @@ use crate::entity::Entity;
 /// | none | Dense storage, the fastest to iterate. A type without data costs only its mask. |
 /// | `sparse` | Packed storage for rare or large values. It can be sorted. |
 /// | `track` | Enables [`Added`](crate::Added), [`Changed`](crate::Changed) and [`Removed`](crate::Removed). |
-/// | `hooks` | The world calls the type's [`Hooks`](crate::Hooks). |
+/// | `hooks`, `hooks(always)`, `hooks(first_hand)` | The world calls the type's [`Hooks`](crate::Hooks). |
 /// | `require(A, B)` | Inserting it also inserts `A::default()` and `B::default()` where absent, and what those require. |
 /// | `immutable` | No `&mut` access: a value changes only by being replaced, so hooks see every change. |
 /// | `index`, `index = field` | Entities can be [found](crate::IndexRef) by the value, or by that field. It implies `immutable`. |
@@ -57,7 +59,7 @@ pub trait Component: Sized + 'static {
     /// apart from the method of `MapEntities`.
     #[doc(hidden)]
     #[inline]
-    fn __map_entities(&mut self, _map: &mut dyn FnMut(Entity) -> Entity) -> bool {
+    fn __map_entities<C: IdCheck>(&mut self, _map: &mut dyn FnMut(Entity) -> Entity, _: C) -> bool {
         false
     }
 }

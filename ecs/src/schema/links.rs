@@ -3,7 +3,7 @@
 //! edits that lead to it from no links at all.
 
 use super::LinkEdit;
-use crate::entity::{Entity, IdList, Slot};
+use crate::entity::{IdList, Slot};
 use alloc::vec::Vec;
 
 /// What the links of a component are.
@@ -56,11 +56,9 @@ impl<W> View<'_, W> {
 pub struct LinkTable<W> {
     /// The edits that lead from the links in the second view to those in the first.
     pub(crate) between: fn(View<'_, W>, View<'_, W>) -> Vec<LinkEdit>,
-    /// The edits that make the links among these entities. Its cost follows those entities.
+    /// The edits that give these entities their links: among them, and to an outside parent, group or target. A child
+    /// of an outside parent goes `after` itself, which puts it last. The cost follows those links.
     pub(crate) among: fn(&W, &IdList) -> Vec<LinkEdit>,
-    /// The further edits that give twins the links that their originals have to entities which were not
-    /// copied. The list has the originals, and the slice their twins.
-    pub(crate) to_outside: fn(&W, &IdList, &[Entity]) -> Vec<LinkEdit>,
     /// Whether edits can be made without a cycle in a tree. Their ids need not be alive yet.
     pub(crate) allows: fn(&W, &[LinkEdit]) -> bool,
     /// Gives a slot the component without links, as a part of its spawn if the flag is set.

@@ -2,6 +2,7 @@
 //! where they hold ids.
 
 mod behaviour;
+mod cause;
 mod component;
 mod guard;
 mod index;
@@ -13,6 +14,7 @@ mod resource;
 mod storage;
 
 pub use behaviour::{Behaviour, DueHook, Hook, HookTable, Inert, Lifecycle, Requirement};
+pub use cause::{Cause, HookKind, UNSAID_HOOKS};
 pub use component::{
     Component, Editable, Hooked, Indexed, LinkOptions, Mutable, Options, Sparse, Tracked,
 };
@@ -21,8 +23,8 @@ pub use index::{AnyIndex, ByKey, HasKey, Holders, Indexing, Key, KeyIndex, NoInd
 pub use kind::EntryKind;
 pub use link_edit::LinkEdit;
 pub use links::{LinkKind, LinkRules, LinkTable, View};
-pub use mapping::{Insist, MapEntities, Plan, Search};
-pub use resource::{AssignFn, MapFn, ResourceFunctions, SameFn, TickFn};
+pub use mapping::{HasParameters, IdCheck, Insist, MapEntities, Plan, Refuse, Search, Unreachable};
+pub use resource::{AssignFn, MapFn, ResourceFunctions, Role, SameFn, TickFn};
 pub use storage::{Packed, Paged, Storage};
 
 use sealed::Sealed;

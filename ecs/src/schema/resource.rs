@@ -1,3 +1,4 @@
+use crate::change::FixedStep;
 use crate::entity::Entity;
 
 /// What can be done with a resource, as far as its type has the traits for it.
@@ -5,6 +6,8 @@ use crate::entity::Entity;
 pub struct ResourceFunctions<T> {
     /// The method of `MapEntities`.
     pub map: Option<MapFn<T>>,
+    /// Whether the compiler can tell that it holds no id.
+    pub has_no_ids: bool,
     pub clone: Option<fn(&T) -> T>,
     /// These stand in for `==` and `=` between two worlds, where a resource also has records that
     /// are of its own world alone.
@@ -16,10 +19,20 @@ pub struct ResourceFunctions<T> {
 
 impl<T> ResourceFunctions<T> {
     pub(crate) const NONE: Self =
-        Self { map: None, clone: None, same: None, assign: None, tick: None };
+        Self { map: None, has_no_ids: false, clone: None, same: None, assign: None, tick: None };
 }
 
 pub type MapFn<T> = fn(&mut T, &mut dyn FnMut(Entity) -> Entity);
 pub type SameFn<T> = fn(&T, &T) -> bool;
 pub type AssignFn<T> = fn(&mut T, T);
 pub type TickFn<T> = fn(&mut T) -> &mut Option<u64>;
+
+/// What a resource means to a schedule of the world `W`.
+#[doc(hidden)]
+pub enum Role<W> {
+    None,
+    /// It is a `State`.
+    State,
+    /// It is the `FixedStep`, to which this leads.
+    Clock(fn(&mut W) -> &mut FixedStep),
+}

@@ -50,6 +50,14 @@ impl ser::Error for ChecksumError {
     }
 }
 
+/// A part of a file that says nothing of the world's state, and so is left out of a checksum.
+#[derive(serde::Serialize, serde::Deserialize, Default)]
+#[serde(rename = "EcsUnhashed")]
+pub struct Unhashed<T>(pub T);
+
+/// The name under which that is serialised.
+pub const UNHASHED: &str = "EcsUnhashed";
+
 type Done = Result<(), ChecksumError>;
 
 /// 2^64 over the golden ratio. It is odd, so multiplying by it loses nothing.
@@ -174,8 +182,8 @@ impl<'a> Serializer for &'a mut Hasher {
     }
 
     #[inline]
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &str, value: &T) -> Done {
-        value.serialize(self)
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &str, value: &T) -> Done {
+        if name == UNHASHED { Ok(()) } else { value.serialize(self) }
     }
 
     #[inline]

@@ -52,8 +52,12 @@ fn copy_state<W: Cloneable>(state: &mut WorldState<W>, source: &WorldState<W>) {
         }
     }
 
+    let guard = EmptyOnPanic(state);
+    let state = &mut *guard.0;
+    let moved = state.keep_transient_of(&source.entities);
+
     // Commands that wait behind a queued closure belong to the world that is being replaced.
-    (state.running_closure, state.queue.reserved) = (0, 0);
+    (state.running_closure, state.closure_depth, state.queue.reserved) = (0, 0, 0);
     source.copy_entities(&mut state.entities, &mut state.allocator);
     Compaction::copy(
         &mut state.compaction,
@@ -62,33 +66,34 @@ fn copy_state<W: Cloneable>(state: &mut WorldState<W>, source: &WorldState<W>) {
         &source.store,
     );
     state.clock = source.clock;
-    state.transient_clock = source.transient_clock;
+    // Transient values outlive a rollback, which must not leave their ticks ahead of the clock.
+    state.transient_clock = state.transient_clock.max(source.transient_clock);
     state.take_refusal();
     state.cursors.copy_from(&source.cursors);
 
-    let guard = EmptyOnPanic(state);
-    for (entry, info) in W::ENTRIES.iter().enumerate().filter(|(_, info)| info.transient) {
-        reset(guard.0, entry);
-        if info.watched {
-            // A transient resource outlives a rollback, which must not leave its tick ahead of the clock.
-            let lent = guard.0.store.lent(entry).min(source.transient_clock);
-            guard.0.store.set_lent(entry, lent);
+    for (entry, _) in W::ENTRIES.iter().enumerate().filter(|(_, info)| info.transient) {
+        if entry < W::COMPONENTS {
+            state.cursors.move_all(entry, 0);
+            state.update_audience(entry);
+        } else {
+            reset(state, entry);
         }
     }
+    state.restore_transient(moved);
     for cloner in W::CLONERS.iter().flatten() {
-        guard.0.store.copy_entry(&source.store, cloner);
+        state.store.copy_entry(&source.store, cloner);
     }
     mem::forget(guard);
 }
 
 /// Empties a column or a log, and sends the log's readers back to its start.
 fn reset<W: Schema>(state: &mut WorldState<W>, entry: usize) {
-    state.cursors.rewind(entry);
+    state.cursors.move_all(entry, 0);
     if let Some(mut log) = state.store.log_mut(entry) {
         log.reset();
     }
     if entry < W::COMPONENTS {
         state.store.any_column(entry).reset();
     }
-    state.update_followed(entry);
+    state.update_audience(entry);
 }

@@ -101,11 +101,36 @@ pub const fn comparer<W, E: EntryOf<W, Value: PartialEq>>() -> Comparer<W> {
     |a, b| *a.get(E::TYPED) == *b.get(E::TYPED)
 }
 
-/// The first `limit` differences, those of entities and values before those of bookkeeping.
+/// Whether two values have the same checksum, if the world has checksums.
+pub fn same_fingerprint<W: Schema>(a: ValueRef<'_, W>, b: ValueRef<'_, W>) -> Option<bool> {
+    Some(W::FINGERPRINT?(a)? == W::FINGERPRINT?(b)?)
+}
+
+/// `==` on two values, except that one with a NaN equals its clone.
+fn are_equal<W: Schema>(equal: Comparer<W>, a: ValueRef<'_, W>, b: ValueRef<'_, W>) -> bool {
+    equal(a, b) || (!equal(a, a) && same_fingerprint(a, b) == Some(true))
+}
+
+/// The same, and also that a checksum cannot tell them apart, as it does `0.0` and `-0.0`.
+fn are_identical<W: Schema>(equal: Comparer<W>, a: ValueRef<'_, W>, b: ValueRef<'_, W>) -> bool {
+    are_equal(equal, a, b) && same_fingerprint(a, b) != Some(false)
+}
+
+type Same<W> = fn(Comparer<W>, ValueRef<'_, W>, ValueRef<'_, W>) -> bool;
+
 #[doc(hidden)]
-pub fn diff<W: Comparable>(a: &W, b: &W, limit: usize) -> Vec<Difference> {
+pub fn equal<W: Comparable>(a: &W, b: &W) -> bool {
+    first_differences(a, b, are_equal, 1).is_empty()
+}
+
+pub fn diff<W: Comparable>(a: &W, b: &W) -> Vec<Difference> {
+    first_differences(a, b, are_identical, usize::MAX)
+}
+
+/// Those of entities and values come before those of bookkeeping.
+fn first_differences<W: Comparable>(a: &W, b: &W, same: Same<W>, limit: usize) -> Vec<Difference> {
     let (a, b) = (state(a), state(b));
-    let mut differences = Differences { a, b, found: Vec::new(), limit };
+    let mut differences = Differences { a, b, same, found: Vec::new(), limit };
     let only_in = |a: &'_ WorldState<W>, b: &'_ WorldState<W>| -> Vec<_> {
         a.entities.iter().filter(|&e| !b.entities.contains(e)).take(limit).collect()
     };
@@ -153,7 +178,7 @@ fn differing_cursors<'a, W: Schema>(
     b: &'a WorldState<W>,
 ) -> impl Iterator<Item = &'a str> {
     let same = |a: &Cursor, b: &Cursor| {
-        (a.key(), a.last_run.lasting) == (b.key(), b.last_run.lasting)
+        (a.key(), a.last_run.lasting, a.runs) == (b.key(), b.last_run.lasting, b.runs)
             && a.lasting_bookmarks::<W>().eq(b.lasting_bookmarks::<W>())
     };
     // Worlds with one history have their cursors in one order, and then nothing is left to sort.
@@ -173,6 +198,7 @@ fn differing_cursors<'a, W: Schema>(
 struct Differences<'a, W: Schema> {
     a: &'a WorldState<W>,
     b: &'a WorldState<W>,
+    same: Same<W>,
     found: Vec<Difference>,
     limit: usize,
 }
@@ -184,16 +210,16 @@ impl<W: Schema> Differences<'_, W> {
 
     fn resource(&mut self, entry: usize, equal: Comparer<W>) {
         let (a, b) = (&self.a.store, &self.b.store);
-        let same = equal(a.resource_value(entry), b.resource_value(entry))
+        let same = (self.same)(equal, a.resource_value(entry), b.resource_value(entry))
             && a.lent(entry) == b.lent(entry);
         self.report((!same).then_some(Difference::Resource(W::ENTRIES[entry].name)));
     }
 
     fn events(&mut self, entry: usize, equal: Comparer<W>) {
         let (a, b) = (&self.a.store, &self.b.store);
-        let range = |log: &AnyLog| (log.first(), log.end());
+        let range = |log: &AnyLog| (log.first(), log.end(), log.overdue());
         let same = a.log(entry).map(range) == b.log(entry).map(range)
-            && a.events(entry).zip(b.events(entry)).all(|(a, b)| equal(a, b));
+            && a.events(entry).zip(b.events(entry)).all(|(a, b)| (self.same)(equal, a, b));
         self.report((!same).then_some(Difference::Events(W::ENTRIES[entry].name)));
     }
 
@@ -206,7 +232,7 @@ impl<W: Schema> Differences<'_, W> {
             let entity = a_table.id(in_a);
             let in_b = b_table.slot(entity).ok()?;
             let values = a_store.value(column, in_a).zip(b_store.value(column, in_b));
-            if !values.is_some_and(|(a, b)| equal(a, b)) {
+            if !values.is_some_and(|(a, b)| (self.same)(equal, a, b)) {
                 return Some((in_a, Difference::Component { entity, name }));
             }
             (a.times(in_a) != b.times(in_b)).then_some((in_a, Difference::Ticks { entity, name }))
@@ -225,8 +251,8 @@ impl<W: Schema> Differences<'_, W> {
             self.report((!same).then_some(Difference::Order(name)));
         }
         self.report(found.into_iter().map(|(_, difference)| difference));
-        let [ours, theirs] =
-            [a, b].map(|column| column.removals().map(|log| (log.first(), log.items())));
+        let [ours, theirs] = [a, b]
+            .map(|column| column.removals().map(|log| (log.first(), log.items(), log.overdue())));
         self.report((ours != theirs).then_some(Difference::Removals(name)));
     }
 }

@@ -7,8 +7,9 @@
 mod checksum;
 mod clone;
 mod diff;
+mod transient;
 
 #[cfg(feature = "serde")]
-pub use checksum::{ChecksumError, checksum};
+pub use checksum::{ChecksumError, Unhashed, checksum};
 pub use clone::{Cloneable, clone, clone_from, cloner, cloner_at};
-pub use diff::{Comparable, Comparer, Difference, comparer, diff};
+pub use diff::{Comparable, Comparer, Difference, comparer, diff, equal, same_fingerprint};

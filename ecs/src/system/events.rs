@@ -1,3 +1,4 @@
+use crate::change::Bookmark;
 use crate::entity::Entity;
 use crate::raw::Log;
 use core::fmt;
@@ -43,9 +44,9 @@ impl<T> fmt::Debug for EventWriter<'_, T> {
 
 /// Reads events of type `T`, each once, however seldom its system runs.
 ///
-/// Events wait for each reader that the world knows, up to the newest 1,048,576. It knows a reader
-/// once the reader's schedule has run. For a reader yet to come it keeps the newest 1,024, or 16,384
-/// while it knows no reader at all. [`missed`](Self::missed) tells of any that were dropped.
+/// Events wait for each reader, unless its [state](crate::conditions::in_state) keeps it out, or the world is
+/// [cleared](crate::World::clear). Memory is bounded for a reader that falls far
+/// behind, and [`missed`](Self::missed) tells of any that were dropped.
 ///
 /// ```
 /// use ecs::prelude::*;
@@ -172,10 +173,11 @@ pub(super) struct LogReader<'w, T> {
 
 impl<'w, T> LogReader<'w, T> {
     #[inline]
-    pub fn new(log: &'w Log<T>, next: &'w mut u64) -> Self {
-        let missed = log.first().saturating_sub(*next);
+    pub fn new(log: &'w Log<T>, Bookmark { next, missed, .. }: &'w mut Bookmark) -> Self {
+        // A `ParamSet` makes a reader anew for each borrow, so the count is kept in the bookmark.
+        *missed += log.first().saturating_sub(*next);
         *next = (*next).clamp(log.first(), log.end());
-        Self { log, next, missed }
+        Self { log, next, missed: *missed }
     }
 
     #[inline]

@@ -2,12 +2,27 @@
 
 use super::param::{has_commands, needs_cursor};
 use super::{Allows, Cursorless, SystemOnce, SystemParam};
+use crate::access::types::Claims;
 use crate::access::{Access, Mode};
-use crate::change::{CursorKey, portable};
+use crate::change::{Clocks, CursorKey, portable};
 use crate::query::{Query, QueryData, QueryFilter, ReadOnly};
 use crate::raw::{Bind, Schema, UNFOLLOWED_LIMIT, WorldState, any_lasting, borrow, borrow_shared};
-use crate::world::{HookContext, Reader};
+use crate::schema::EntryKind;
+use crate::world::{HookContext, Reader, watch_bit};
 use alloc::vec::Vec;
+
+/// Whether parameters can send events.
+const fn sends<W: Schema>(access: &Access) -> bool {
+    match *access {
+        Access::Both(a, b) | Access::Either(a, b) | Access::Claim(a, b) => {
+            sends::<W>(a) || sends::<W>(b)
+        }
+        Access::Use(entry, Mode::Owns, _) => {
+            entry < W::ENTRIES.len() && matches!(W::ENTRIES[entry].kind(), EntryKind::Event)
+        }
+        _ => false,
+    }
+}
 
 impl Reader {
     /// That of parameters which watch these entries.
@@ -20,7 +35,15 @@ impl Reader {
         });
         let expiring = (0..logs.len()).filter(|&place| W::ENTRIES[logs[place]].expires);
         let expiring = expiring.map(|place| (place, 0)).collect();
-        Self { logs, lasting: any_lasting::<W>(watched), expiring }
+        let mut watches = Clocks::default();
+        watched.for_each_entry(&mut |entry| {
+            *if W::ENTRIES[entry].transient {
+                &mut watches.transient
+            } else {
+                &mut watches.lasting
+            } |= watch_bit::<W>(entry);
+        });
+        Self { logs, lasting: any_lasting::<W>(watched), watches, expiring }
     }
 }
 
@@ -66,10 +89,24 @@ impl<W: Schema> WorldState<W> {
             output
         });
         self.keep_refusal(error);
+        if const { sends::<W>(<W::ParamParts as Bind<W>>::Claims::ACCESS) } {
+            self.age_sent(<W::ParamParts as Bind<W>>::Claims::ACCESS);
+        }
         if reorders {
             self.keep_compact();
         }
         output
+    }
+
+    /// Without a schedule, each run of a system counts as a frame for the events that it sends.
+    fn age_sent(&mut self, access: &Access) {
+        access.for_each(&mut |leaf| {
+            if let Access::Use(entry, ..) = *leaf
+                && sends::<W>(leaf)
+            {
+                self.store.log_mut(entry).iter_mut().for_each(|log| log.age());
+            }
+        });
     }
 
     /// Readies the cursor called `name` for parameters that watch these entries, and returns its
@@ -79,7 +116,10 @@ impl<W: Schema> WorldState<W> {
         let known = self.cursors.find(&portable(name));
         let cursor =
             known.unwrap_or_else(|| self.cursors.find_or_add(&CursorKey::of_name(name, 0), 0));
-        self.ready_cursor(cursor, &reader);
+        if self.ready_cursor(cursor, &reader) {
+            reader.logs.iter().for_each(|&entry| self.update_audience(entry));
+        }
+        self.count_run(cursor, &reader);
         // Systems may take turns under one name, and each then keeps what an unknown reader would.
         self.drop_unused_bookmarks(cursor, &reader, UNFOLLOWED_LIMIT);
         self.trim_logs(&reader.logs);

@@ -1,15 +1,24 @@
 //! Finding each system's cursor, and trimming the logs by what the cursors have read.
 
-use crate::change::{Bookmark, Clocks, Cursor, portable};
+use crate::bits::bit;
+use crate::change::{Bookmark, Clocks, Cursor, CursorKey, Identity, portable};
+use crate::layout::Shape;
 use crate::raw::{Schema, WorldState};
+use crate::schema::EntryKind;
 use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
 impl Cursor {
-    /// The bookmarks that a snapshot keeps: those in the logs of entries that are not transient.
-    pub fn lasting_bookmarks<W: Schema>(&self) -> impl Iterator<Item = Bookmark> {
-        self.bookmarks().iter().copied().filter(|bookmark| !W::ENTRIES[bookmark.entry].transient)
+    /// The entry and the position of each bookmark that a snapshot keeps: those in the logs of entries that are not transient.
+    pub fn lasting_bookmarks<W: Schema>(&self) -> impl Iterator<Item = (usize, u64)> {
+        let all = self.bookmarks().iter().map(|bookmark| (bookmark.entry, bookmark.next));
+        all.filter(|&(entry, _)| !W::ENTRIES[entry].transient)
     }
+}
+
+/// An entry's bit in [`Cursor::watches`].
+pub fn watch_bit<W: Schema>(entry: usize) -> u64 {
+    bit(Shape::part(W::ENTRIES[entry].name) as usize)
 }
 
 /// What a system needs of its cursor.
@@ -18,6 +27,7 @@ pub struct Reader {
     pub logs: Vec<usize>,
     /// Whether it reads the changes, removals or events of any entry that is not transient.
     pub lasting: bool,
+    pub watches: Clocks,
     /// For each of those logs whose events expire: its place in `logs`, and where it ended when the
     /// reader's turn came.
     pub expiring: Vec<(usize, u64)>,
@@ -30,14 +40,75 @@ impl Reader {
 }
 
 impl<W: Schema> WorldState<W> {
-    /// Readies the cursor that has this index for `reader`.
-    pub(crate) fn ready_cursor(&mut self, index: usize, reader: &Reader) {
-        self.cursors.as_mut_slice()[index].lasting |= reader.lasting;
-        self.cursors.arrange(index, &reader.logs, |entry| {
-            if let Some(mut log) = self.store.log_mut(entry) {
-                log.set_followed(true);
+    /// Readies the cursor that has this index for `reader`. Returns whether it has come to follow a log, for which
+    /// the caller must [update the audience](Self::update_audience).
+    #[inline]
+    pub(crate) fn ready_cursor(&mut self, index: usize, reader: &Reader) -> bool {
+        let cursor = &mut self.cursors.as_mut_slice()[index];
+        if reader.lasting {
+            (cursor.lasting, cursor.watches.lasting) = (true, reader.watches.lasting);
+        }
+        cursor.watches.transient = reader.watches.transient;
+        self.cursors.arrange(index, &reader.logs)
+    }
+
+    /// Counts a run of a cursor's schedule or name. A reader of only transient entries must leave alone all that a save holds.
+    #[inline]
+    pub(crate) fn count_run(&mut self, index: usize, reader: &Reader) {
+        if reader.lasting {
+            self.cursors.count_run(index);
+        }
+    }
+
+    /// Deals with the cursors that an earlier version of a schedule has left. `readers` are its own, in the order in
+    /// which they run. One that is new takes over a cursor which reads the same, as it has only been renamed.
+    #[cold]
+    pub(crate) fn adopt_cursors(&mut self, who: &Identity, readers: &[(&CursorKey, &Reader)]) {
+        // A schedule that reads only transient entries must leave alone all that a save holds.
+        let lasting = readers.iter().any(|(_, reader)| reader.lasting);
+        let is_left = |cursor: &Cursor| {
+            cursor.key().schedule().is_some_and(|name| who.schedules.contains(name))
+                && !who.cursors.contains_key(cursor.name())
+                && (lasting || !cursor.lasting)
+        };
+        let cursors = self.cursors.as_slice();
+        let mut left = Vec::from_iter((0..cursors.len()).filter(|&index| is_left(&cursors[index])));
+        if left.is_empty() {
+            return;
+        }
+        left.sort_by_key(|&index| (cursors[index].last_run.lasting, cursors[index].name()));
+        for &(key, reader) in readers {
+            let reads_alike = |&index: &usize| {
+                let cursor = &self.cursors.as_slice()[index];
+                let logs =
+                    reader.logs.iter().copied().filter(|&entry| !W::ENTRIES[entry].transient);
+                // A cursor from an older version of the format says only which logs it follows.
+                let watches = match cursor.watches.lasting {
+                    0 if cursor.lasting => logs.clone().next().is_some(),
+                    0 => cursor.watches == reader.watches,
+                    watches => watches == reader.watches.lasting,
+                };
+                watches
+                    && cursor.lasting_bookmarks::<W>().map(|(entry, _)| entry).eq(logs)
+                    && (cursor.key().schedule(), cursor.key().condition() == 0)
+                        == (key.schedule(), key.condition() == 0)
+            };
+            if self.cursors.find(key.name()).is_none()
+                && let Some(place) = left.iter().position(reads_alike)
+            {
+                self.cursors.rename(left.remove(place), key);
             }
-        });
+        }
+        // The other new ones start by those that are left, which go only then.
+        for &(key, reader) in readers {
+            let index = self.cursors.find_or_add(key, 0);
+            self.ready_cursor(index, reader);
+        }
+        left.sort_unstable();
+        let gone = self.cursors.remove_each(&left);
+        self.update_audiences(&gone);
+        let logs = BTreeSet::from_iter(readers.iter().flat_map(|(_, reader)| &reader.logs));
+        logs.into_iter().for_each(|&entry| self.update_audience(entry));
     }
 
     /// Drops the bookmarks that other systems have left in a cursor which is ready for `reader`, if
@@ -46,12 +117,13 @@ impl<W: Schema> WorldState<W> {
     pub(crate) fn drop_unused_bookmarks(&mut self, index: usize, reader: &Reader, patience: usize) {
         let count = self.cursors.as_mut_slice()[index].bookmarks().len();
         for place in (reader.logs.len()..count).rev() {
-            let Bookmark { entry, next } = self.cursors.as_mut_slice()[index].bookmarks()[place];
+            let Bookmark { entry, next, .. } =
+                self.cursors.as_mut_slice()[index].bookmarks()[place];
             let behind = self.store.log(entry).map_or(0, |log| log.end().saturating_sub(next));
             // A reader of only transient entries must leave alone all that a save holds.
             if behind > patience as u64 && (reader.lasting || W::ENTRIES[entry].transient) {
                 self.cursors.remove_bookmark(index, place);
-                self.update_followed(entry);
+                self.update_audience(entry);
             }
         }
     }
@@ -90,11 +162,75 @@ impl<W: Schema> WorldState<W> {
         }
     }
 
-    /// Tells an entry's log, if it has one, whether it has a reader.
-    pub(crate) fn update_followed(&mut self, entry: usize) {
+    /// Tells an entry's log, if it has one, who reads it.
+    pub(crate) fn update_audience(&mut self, entry: usize) {
         if let Some(mut log) = self.store.log_mut(entry) {
-            log.set_followed(self.cursors.follow(entry));
+            log.set_audience(self.cursors.audience(entry), entry >= W::COMPONENTS);
         }
+    }
+
+    /// The same for each log that these cursors, which have been taken out, used to follow.
+    fn update_audiences(&mut self, gone: &[Cursor]) {
+        let logs: BTreeSet<_> =
+            gone.iter().flat_map(Cursor::bookmarks).map(|bookmark| bookmark.entry).collect();
+        logs.into_iter().for_each(|entry| self.update_audience(entry));
+    }
+
+    /// Tells the logs that a frame has passed: those of transient entries, and if `lasting` all the others.
+    #[inline]
+    pub(crate) fn age_logs(&mut self, lasting: bool) {
+        for (entry, info) in W::ENTRIES.iter().enumerate() {
+            if (info.kind() == EntryKind::Event || info.is_tracked()) && (lasting || info.transient)
+            {
+                self.store.log_mut(entry).iter_mut().for_each(|log| log.age());
+            }
+        }
+    }
+
+    /// A program without a schedule has no frames. So for events that have no reader, so many despawns count as one too.
+    #[inline(always)]
+    pub(super) fn age_logs_after_despawn(&mut self) {
+        const DESPAWNS_PER_FRAME: u64 = 1 << 10;
+        if const { W::ENTRIES.len() > W::COMPONENTS }
+            && self.entities.despawns().is_multiple_of(DESPAWNS_PER_FRAME)
+        {
+            self.age_unread_logs();
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn age_unread_logs(&mut self) {
+        for entry in W::COMPONENTS..W::ENTRIES.len() {
+            self.store.log_mut(entry).iter_mut().for_each(|log| log.age_if_unread());
+        }
+    }
+
+    /// Drops every event. No reader counts one as missed.
+    pub(super) fn drop_events(&mut self) {
+        for entry in
+            (W::COMPONENTS..W::ENTRIES.len()).filter(|&e| W::ENTRIES[e].kind() == EntryKind::Event)
+        {
+            self.cursors.move_all(entry, self.store.log(entry).map_or(0, |log| log.end()));
+            self.store.log_mut(entry).iter_mut().for_each(|log| log.drop_all());
+        }
+    }
+
+    /// For each log of events that a cursor, which is ready for `reader`, has not read to its end: the place of the
+    /// bookmark, and that end.
+    pub(crate) fn unread_events(
+        &self,
+        index: usize,
+        reader: &Reader,
+    ) -> impl Iterator<Item = (usize, u64)> {
+        let bookmarks =
+            self.cursors.as_slice()[index].bookmarks()[..reader.logs.len()].iter().enumerate();
+        bookmarks.filter(|(_, bookmark)| bookmark.entry >= W::COMPONENTS).filter_map(
+            |(place, bookmark)| {
+                Some((place, self.store.log(bookmark.entry)?.end()))
+                    .filter(|&(_, end)| end > bookmark.next)
+            },
+        )
     }
 
     /// The names of the lasting cursors, in an order that follows from what a save holds.
@@ -108,8 +244,6 @@ impl<W: Schema> WorldState<W> {
     /// called `name`.
     pub(crate) fn forget_cursors(&mut self, name: &str) {
         let forgotten = self.cursors.remove(&portable(name));
-        let bookmarks = forgotten.iter().flat_map(Cursor::bookmarks);
-        let logs: BTreeSet<_> = bookmarks.map(|bookmark| bookmark.entry).collect();
-        logs.into_iter().for_each(|entry| self.update_followed(entry));
+        self.update_audiences(&forgotten);
     }
 }

@@ -3,7 +3,7 @@
 use crate::bits::{BLOCK, Ones};
 use crate::entity::{Entity, IdList, NoSuchEntity, Slot};
 use crate::raw::{Schema, WorldState};
-use crate::schema::HookTable;
+use crate::schema::{Cause, HookTable};
 use crate::scratch::ScratchSet;
 use alloc::vec::Vec;
 use core::mem;
@@ -26,6 +26,7 @@ impl<W: Schema> WorldState<W> {
             self.destroy(entity, slot);
         }
         self.keep_compact_after_despawn();
+        self.age_logs_after_despawn();
         Ok(())
     }
 
@@ -46,6 +47,7 @@ impl<W: Schema> WorldState<W> {
                     .for_each(|i| state.clear_block(word * BLOCK + i));
             }
         });
+        self.drop_events();
     }
 
     fn clear_block(&mut self, block: usize) {
@@ -67,7 +69,7 @@ impl<W: Schema> WorldState<W> {
         while let Some(slot) = Slot::each(block, self.entities.alive(block)).next() {
             let entity = self.entities.id(slot);
             if self.has_hooks(slot) {
-                self.despawn_walking(entity, find, |_, _, _| {});
+                self.despawn_walking(entity, &|_| Cause::FirstHand, find, |_, _, _| {});
             } else {
                 self.destroy(entity, slot);
             }
@@ -123,7 +125,7 @@ impl<W: Schema> WorldState<W> {
     }
 
     fn despawn_with_hooks(&mut self, root: Entity) {
-        self.despawn_salvaging(root, |_, _, _| {});
+        self.despawn_salvaging(root, Cause::FirstHand, |_, _, _| {});
     }
 
     /// Despawns an entity, if it is alive, and its dependants. `salvage` may take the components of
@@ -131,19 +133,21 @@ impl<W: Schema> WorldState<W> {
     pub(crate) fn despawn_salvaging(
         &mut self,
         root: Entity,
+        cause: Cause,
         salvage: impl FnMut(&mut Self, Entity, Slot),
     ) {
         let find = |state: &Self, slot, found: &mut _| state.dependants(slot, |_| true, found);
-        self.despawn_walking(root, find, salvage);
+        self.despawn_walking(root, &|_| cause, find, salvage);
     }
 
-    /// The same, where `find` gives the dependants of a slot.
+    /// The same, where `cause` says why each entity goes, and `find` gives the dependants of a slot.
     ///
     /// It walks them depth first, with a stack on the heap. `doomed` holds the entities that have had
     /// to wait on that stack for their dependants, which ends a cycle among them.
     pub(crate) fn despawn_walking(
         &mut self,
         root: Entity,
+        cause: &dyn Fn(Entity) -> Cause,
         find: impl Fn(&Self, Slot, &mut Vec<Entity>),
         mut salvage: impl FnMut(&mut Self, Entity, Slot),
     ) {
@@ -171,7 +175,7 @@ impl<W: Schema> WorldState<W> {
                     }
                 }
                 Step::Finish(entity, slot) => {
-                    self.before_remove(slot, |state, visit| {
+                    self.before_remove(slot, cause(entity), |state, visit| {
                         state.entities.used(slot.block(), Self::STRIDE).for_each(visit)
                     });
                     salvage(self, entity, slot);

@@ -6,7 +6,7 @@ use crate::raw::{
     Column, ComponentOf, EntryInfo, EventOf, Field, HasEvent, HasResource, IsCopy, Log, Resource,
     ResourceOf, Schema, Typed, set_of,
 };
-use crate::schema::{Behaviour, Lifecycle, LinkRules, Storage};
+use crate::schema::{Behaviour, Lifecycle, LinkRules, Role, Storage};
 
 impl<W: Schema> EntryInfo<W> {
     const fn new(name: &'static str, field: Field<W>) -> Self {
@@ -17,6 +17,7 @@ impl<W: Schema> EntryInfo<W> {
             transient: false,
             expires: false,
             watched: false,
+            role: Role::None,
             shape_part: None,
             behaviour: Behaviour::NONE,
             rules: LinkRules::NONE,
@@ -37,20 +38,20 @@ impl<W: Schema> EntryInfo<W> {
         }
     }
 
-    pub const fn resource<T>(name: &'static str, default: Option<fn(&mut W)>) -> Self
+    pub const fn resource<T>(name: &'static str, default: Option<fn(&mut W)>, role: Role<W>) -> Self
     where
         W: HasResource<T>,
     {
         let watched = W::FUNCTIONS.tick.is_some();
-        Self { default, watched, ..Self::new(name, Field::resource::<T>()) }
+        Self { default, watched, role, ..Self::new(name, Field::resource::<T>()) }
     }
 
     /// A clone or a loaded world makes its own transient resources, so these must have a default.
-    pub const fn transient_resource<T: Default>(name: &'static str) -> Self
+    pub const fn transient_resource<T: Default>(name: &'static str, role: Role<W>) -> Self
     where
         W: HasResource<T>,
     {
-        Self::resource::<T>(name, Probe::<W, T>::DEFAULT).transient()
+        Self::resource::<T>(name, Probe::<W, T>::DEFAULT, role).transient()
     }
 
     pub const fn event<T>(name: &'static str, is_copy: IsCopy<T>) -> Self

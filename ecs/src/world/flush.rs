@@ -13,6 +13,10 @@ use core::sync::atomic::{AtomicUsize, Ordering};
 /// Names each call of a queued closure. All worlds share it, as a closure may swap two of them.
 static NEXT_CLOSURE: AtomicUsize = AtomicUsize::new(1);
 
+/// Within so many queued closures, a call leaves its commands to whatever is applying the innermost one. A chain of
+/// closures then goes on in a loop, and uses no more of the stack.
+const DEEPEST: u8 = 16;
+
 /// Discards the commands that are left, if an operation or a command panics.
 struct Discard<'a, W: Schema>(&'a mut WorldState<W>);
 
@@ -29,7 +33,7 @@ impl<W: Schema> WorldState<W> {
     pub(crate) fn run_then_flush<R>(&mut self, operation: impl FnOnce(&mut Self) -> R) -> R {
         let guard = Discard(self);
         let result = operation(guard.0);
-        if !guard.0.queue.commands.is_empty() {
+        if !guard.0.queue.commands.is_empty() && guard.0.closure_depth < DEEPEST {
             let mut error = None;
             guard.0.apply_hooks_commands(&mut error);
             guard.0.keep_refusal(error);
@@ -46,7 +50,7 @@ impl<W: Schema> WorldState<W> {
     ) -> (R, Option<BoxError>) {
         let (guard, mut error) = (Discard(self), None);
         let result = system(guard.0);
-        if !guard.0.queue.commands.is_empty() {
+        if !guard.0.queue.commands.is_empty() && guard.0.closure_depth < DEEPEST {
             // What the hooks of one command queue comes before the next, as it would between two direct calls.
             guard.0.apply_queue(&mut error, Self::apply_hooks_commands);
         }
@@ -98,7 +102,8 @@ impl<W: Schema> WorldState<W> {
     /// Calls a queued closure, which may do anything to the world. The commands behind it are kept from the
     /// calls that it makes. It fails if a command that those calls have queued is refused.
     pub(crate) fn call_closure(&mut self, closure: &mut dyn FnMut(&mut W)) -> Applied {
-        let waiting = self.take_commands();
+        self.closure_depth += 1;
+        let waiting = (self.closure_depth < DEEPEST).then(|| self.take_commands());
         // The counter starts at 1 and steps by 2, so even when it wraps it is never 0, which stands for none.
         let name = NEXT_CLOSURE.fetch_add(2, Ordering::Relaxed);
         let (outer, mark) =
@@ -108,15 +113,17 @@ impl<W: Schema> WorldState<W> {
         if self.running_closure != name {
             return Applied::ReplacedWorld;
         }
-        self.running_closure = outer;
-        self.scratch.buffers.push(mem::replace(&mut self.queue.commands, waiting));
+        (self.running_closure, self.closure_depth) = (outer, self.closure_depth - 1);
+        if let Some(waiting) = waiting {
+            self.scratch.buffers.push(mem::replace(&mut self.queue.commands, waiting));
+        }
         refusal.map_or(Applied::Done, Applied::Refused)
     }
 
     /// Discards every command that waits, also behind the closures that are running.
     #[cold]
     pub(crate) fn discard_commands(&mut self) {
-        self.running_closure = 0;
+        (self.running_closure, self.closure_depth) = (0, 0);
         if mem::take(&mut self.queue.reserved) != 0 {
             kill_reserved(&mut self.entities, &mut self.allocator);
         }

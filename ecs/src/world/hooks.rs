@@ -3,7 +3,8 @@
 use crate::entity::Entity;
 use crate::raw::{HasComponent, HasEvent, HasResource, One, Schema, WorldState, state_mut};
 use crate::schema::{
-    Behaviour, Component, ComponentMut, HookTable, Hooked, LinkKind, Mutable, Requirement,
+    Behaviour, Cause, Component, ComponentMut, HookKind, HookTable, Hooked, LinkKind, Mutable,
+    Requirement,
 };
 use crate::world::BundleParts;
 use alloc::string::String;
@@ -14,8 +15,15 @@ use core::ops::Deref;
 /// What a `#[component(hooks)]` component does when it is inserted, replaced or removed in a world
 /// `W`. Implement it for one world, or for any that has what the hooks use.
 ///
-/// Hooks run on every path that adds or removes the component, and see the entity intact. They do
-/// not run when a world is cloned, rolled back, loaded or dropped.
+/// Hooks see the entity intact. They do not run when a world is cloned, rolled back, loaded or dropped,
+/// nor for a write in place. Whether they run for a [copy, a move](crate::Prefabs) or a
+/// [delta](crate::Deltas) is the component's choice:
+///
+/// | `#[component(..)]` | For hooks that | For a copy, a move or a delta |
+/// |---|---|---|
+/// | `hooks(always)` | keep books, such as a count or an index | They run, and can ask [why](HookContext::cause). |
+/// | `hooks(first_hand)` | make things happen, such as a spawn | They do not run, as their effects come along. |
+/// | `hooks` | are never copied, moved or sent | `cargo build` fails, and explains the choice. |
 ///
 /// ```
 /// use ecs::prelude::*;
@@ -54,8 +62,8 @@ pub trait Hooks<W: Schema>: Hooked {
     /// all its components. It does not run when the component is replaced.
     fn on_remove(world: &mut HookContext<'_, W>, entity: Entity) {}
 
-    /// Adds to `dependants` the entities that are to be despawned before this one is. Dead ids,
-    /// repeats and cycles are harmless.
+    /// Adds to `dependants` the entities that this one owns. They are despawned before it is, and are copied
+    /// and moved with it. Dead ids, repeats and cycles are harmless.
     fn dependants(world: &W, entity: Entity, dependants: &mut Vec<Entity>) {}
 }
 
@@ -84,9 +92,21 @@ pub trait Hooks<W: Schema>: Hooked {
 /// ```
 pub struct HookContext<'w, W: Schema> {
     pub(crate) state: &'w mut WorldState<W>,
+    cause: Cause,
 }
 
-impl<W: Schema> HookContext<'_, W> {
+impl<'w, W: Schema> HookContext<'w, W> {
+    #[inline(always)]
+    fn new(world: &'w mut W, cause: Cause) -> Self {
+        Self { state: state_mut(world), cause }
+    }
+
+    /// Why the hook runs, so that it can tell a death from a move or from leaving a view.
+    #[must_use]
+    pub fn cause(&self) -> Cause {
+        self.cause
+    }
+
     /// As [`World::get_mut`](crate::World::get_mut).
     pub fn get_mut<T: Mutable>(&mut self, entity: Entity) -> Option<ComponentMut<'_, T>>
     where
@@ -128,13 +148,14 @@ impl<W: Schema> fmt::Debug for HookContext<'_, W> {
 
 impl<W: Schema> Behaviour<W> {
     #[must_use]
-    pub const fn hooks<T: Hooks<W>>(mut self) -> Self {
+    pub const fn hooks<T: Hooks<W>>(mut self, kind: HookKind) -> Self {
         self.hooks = Some(HookTable {
             run: [
-                |world, entity| T::on_insert(&mut HookContext { state: state_mut(world) }, entity),
-                |world, entity| T::on_replace(&mut HookContext { state: state_mut(world) }, entity),
-                |world, entity| T::on_remove(&mut HookContext { state: state_mut(world) }, entity),
+                |world, entity, why| T::on_insert(&mut HookContext::new(world, why), entity),
+                |world, entity, why| T::on_replace(&mut HookContext::new(world, why), entity),
+                |world, entity, why| T::on_remove(&mut HookContext::new(world, why), entity),
             ],
+            kind,
             dependants: T::dependants,
         });
         self
@@ -145,7 +166,11 @@ impl<W: Schema> Behaviour<W> {
         kind: LinkKind,
         validate: fn(&W) -> Result<(), String>,
     ) -> Self {
-        Self { links: Some(kind), validate: Some(validate), ..Self::NONE.hooks::<T>() }
+        Self {
+            links: Some(kind),
+            validate: Some(validate),
+            ..Self::NONE.hooks::<T>(HookKind::Always).immutable()
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use super::Row;
 use super::parts::BundleParts;
 use crate::entity::{Entity, NoSuchEntity, Slot};
 use crate::raw::{HasComponent, One, Schema, WorldState};
-use crate::schema::{Component, ComponentMut};
+use crate::schema::{Cause, Component, ComponentMut};
 use alloc::vec::Vec;
 use core::mem;
 
@@ -52,7 +52,7 @@ impl<W: Schema> WorldState<W> {
         P: BundleParts<W>,
     {
         let Ok(slot) = self.entities.slot(entity) else { return Err(NoSuchEntity(entity)) };
-        if const { P::NEEDS.lifecycle || P::NEEDS.is_row() } {
+        if const { P::NEEDS.lifecycle || P::NEEDS.drops_rival || P::NEEDS.is_row() } {
             self.run_then_flush(|state| state.insert_now(slot, parts));
         } else {
             parts.insert(self, slot, false);
@@ -85,9 +85,9 @@ impl<W: Schema> WorldState<W> {
         if const { P::NEEDS.is_row() } {
             let row = Row::of(parts, &mut self.queue);
             self.insert_row_now(slot, row);
-        } else if const { P::NEEDS.lifecycle } {
+        } else if const { P::NEEDS.lifecycle || P::NEEDS.drops_rival } {
             let columns = self.columns_in(&parts);
-            self.before_insert(slot, &columns);
+            self.before_insert(slot, &columns, Cause::FirstHand);
             // These are dropped last, so that a destructor's panic cannot leave the insert half done.
             let _replaced = parts.insert(self, slot, false);
             self.after_insert(slot, columns, false);

@@ -6,7 +6,7 @@
 
 use crate::entity::Slot;
 use crate::raw::{Schema, WorldState};
-use crate::schema::{DueHook, Hook};
+use crate::schema::{Cause, DueHook, Hook};
 use alloc::vec::Vec;
 use core::mem;
 
@@ -38,14 +38,15 @@ impl<W: Schema> WorldState<W> {
 
     /// Runs the hooks in order, but those of links last. They take the links apart, and the others are to
     /// find them intact.
-    pub(crate) fn run_hooks(&mut self, mut due: Vec<DueHook>) {
+    pub(crate) fn run_hooks(&mut self, mut due: Vec<DueHook>, cause: Cause) {
         for links in [false, true] {
             for &DueHook { hook, entity, column } in &due {
-                let behaviour = &W::ENTRIES[column].behaviour;
-                if let Some(hooks) = &behaviour.hooks
-                    && behaviour.is_link() == links
+                let info = &W::ENTRIES[column];
+                if let Some(hooks) = &info.behaviour.hooks
+                    && info.behaviour.is_link() == links
+                    && hooks.kind.runs_for(cause, info.transient)
                 {
-                    hooks.run[hook as usize](self.as_world_mut(), entity);
+                    hooks.run[hook as usize](self.as_world_mut(), entity, cause);
                 }
             }
         }
@@ -58,15 +59,17 @@ impl<W: Schema> WorldState<W> {
     pub(super) fn before_remove(
         &mut self,
         slot: Slot,
+        cause: Cause,
         columns: impl FnOnce(&Self, &mut dyn FnMut(usize)),
     ) {
         let mut due = self.no_hooks();
         columns(self, &mut |column| self.list_hook(&mut due, Hook::Remove, slot, column));
-        self.run_hooks(due);
+        self.run_hooks(due, cause);
     }
 
-    /// Runs the hooks of what an insert of these components will replace or displace.
-    pub(crate) fn before_insert(&mut self, slot: Slot, columns: &[usize]) {
+    /// Runs the hooks of what an insert of these components will replace or displace, and drops what it displaces.
+    /// A destructor that panics so does it before the first component is stored.
+    pub(crate) fn before_insert(&mut self, slot: Slot, columns: &[usize], cause: Cause) {
         let mut due = self.no_hooks();
         for &column in columns {
             self.list_hook(&mut due, Hook::Replace, slot, column);
@@ -74,7 +77,17 @@ impl<W: Schema> WorldState<W> {
                 self.list_hook(&mut due, Hook::Remove, slot, rival);
             }
         }
-        self.run_hooks(due);
+        self.run_hooks(due, cause);
+        for &column in columns {
+            if let Some(rival) = self.store.rival_at(column, slot) {
+                self.drop_component(slot, rival);
+            }
+        }
+    }
+
+    /// Whether a value that comes by name or in a delta is a write in place, which is no insert.
+    pub(crate) fn is_written_in_place(&self, slot: Slot, column: usize) -> bool {
+        !W::ENTRIES[column].behaviour.immutable && self.store.directory(column).contains(slot)
     }
 
     /// Completes an insert of these components, which are in place. The list is from `list_columns`.
@@ -89,12 +102,12 @@ impl<W: Schema> WorldState<W> {
                 .filter(is_link)
                 .for_each(|link| self.list_hook(&mut due, Hook::Insert, slot, link));
             columns.retain(|column| !is_link(column));
-            self.run_hooks(due);
+            self.run_hooks(due, Cause::FirstHand);
         }
         let mut due = self.no_hooks();
         self.require(slot, &columns, spawning, &|_| true, &mut due);
         self.scratch.columns = columns;
-        self.run_hooks(due);
+        self.run_hooks(due, Cause::FirstHand);
     }
 
     /// Inserts what these components require, as far as that is `wanted`. Lists the `on_insert` of each new

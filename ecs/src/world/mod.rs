@@ -30,11 +30,11 @@ mod transfer;
 
 pub use batch::SpawnedBatch;
 pub use bundle::{Accepts, Bundle, LowerBundle};
-pub use cursors::Reader;
+pub use cursors::{Reader, watch_bit};
 pub use entries::{EntryOf, Is, SetRules};
 pub use hooks::{HookContext, Hooks};
 pub use parts::BundleParts;
-pub use probe::{Fallback, Probe};
+pub use probe::{ComponentFallback, Fallback, Probe};
 pub use resources::{Covers, Resources, new_world};
 pub use rows::Row;
 pub use shape::shape_of;

@@ -7,7 +7,8 @@ use crate::access::types::{Use, Uses, Writes};
 use crate::entity::Slot;
 use crate::layout::{Allocator, Shape};
 use crate::raw::{
-    HasComponent, NeedFor, One, Parts, Schema, WorldState, any_lasting, rival_has_hooks, set_of,
+    HasComponent, NeedFor, One, Parts, Schema, WorldState, any_lasting, rival_has_hooks,
+    rival_needs_drop, set_of,
 };
 use crate::schema::Component;
 
@@ -16,6 +17,8 @@ use crate::schema::Component;
 pub struct Needs {
     /// Whether any has hooks or requirements, or displaces a component that has hooks.
     pub lifecycle: bool,
+    /// Whether any displaces a component that has a destructor.
+    pub drops_rival: bool,
     /// Whether any requires another.
     requires: bool,
     /// How many are in exclusive sets.
@@ -27,14 +30,21 @@ pub struct Needs {
 }
 
 impl Needs {
-    const NOTHING: Self =
-        Self { lifecycle: false, requires: false, members: 0, shaped: false, optional: false };
+    const NOTHING: Self = Self {
+        lifecycle: false,
+        drops_rival: false,
+        requires: false,
+        members: 0,
+        shaped: false,
+        optional: false,
+    };
 
     const fn of<W: Schema>(column: usize) -> Self {
         let info = &W::ENTRIES[column];
         let requires = !info.behaviour.requirements.is_empty();
         Self {
             lifecycle: info.behaviour.has_lifecycle() || rival_has_hooks::<W>(column),
+            drops_rival: rival_needs_drop::<W>(column),
             requires,
             members: !set_of::<W>(column).is_empty() as usize,
             shaped: requires || info.shape_part.is_some(),
@@ -45,6 +55,7 @@ impl Needs {
     const fn and(self, other: Self) -> Self {
         Self {
             lifecycle: self.lifecycle | other.lifecycle,
+            drops_rival: self.drops_rival | other.drops_rival,
             requires: self.requires | other.requires,
             members: self.members + other.members,
             shaped: self.shaped | other.shaped,

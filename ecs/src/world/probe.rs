@@ -3,10 +3,15 @@
 //! A user's crate can influence which constant a name resolves to. So none of these can be false in a
 //! way that matters to unsafe code: each is a function that had to compile, or a proof from `raw`.
 
+use crate::change::FixedStep;
 use crate::raw::{HasComponent, HasResource, IsCopy, PrintFn, Typed, state_mut};
-use crate::schema::{AssignFn, LinkRules, MapEntities, MapFn, SameFn, TickFn};
+use crate::schema::{
+    AssignFn, Component, HasParameters, IdCheck, LinkRules, MapEntities, MapFn, Refuse, Role,
+    SameFn, TickFn,
+};
 use core::fmt;
 use core::marker::PhantomData;
+use core::panic::UnwindSafe;
 
 /// An inherent constant of this is chosen where its bounds hold for `T`, and that of [`Fallback`]
 /// where they do not.
@@ -22,8 +27,30 @@ impl<W: HasResource<T>, T: Default> Probe<W, T> {
         Some(|world| state_mut(world).store.set_resource(T::default()));
 }
 
+impl<W: HasResource<FixedStep>> Probe<W, FixedStep> {
+    pub const ROLE: Role<W> = Role::Clock(|world| state_mut(world).resource_mut());
+}
+
 impl<W, T: MapEntities> Probe<W, T> {
     pub const MAP: Option<MapFn<T>> = Some(T::map_entities);
+}
+
+impl<W, T: UnwindSafe> Probe<W, T> {
+    pub const HAS_NO_IDS: bool = true;
+}
+
+impl<W, T: Component + UnwindSafe> Probe<W, T> {
+    pub const ID_CHECK: fn() = check_ids::<T, Refuse<1>>;
+}
+
+impl<W, T: Component + HasParameters<All: UnwindSafe>> Probe<W, T> {
+    /// For a component that holds ids, but not in its type parameters.
+    pub const GENERIC_ID_CHECK: fn() = check_ids::<T, Refuse<2>>;
+}
+
+/// To name the search of a component's fields makes the compiler evaluate its assertions.
+fn check_ids<T: Component, C: IdCheck>() {
+    let _: fn(_, _, C) -> bool = T::__map_entities;
 }
 
 impl<W, T: Clone> Probe<W, T> {
@@ -40,7 +67,9 @@ pub trait Fallback<W, T> {
     const COPY: IsCopy<T> = IsCopy::UNKNOWN;
     const RULES: LinkRules = LinkRules::NONE;
     const DEFAULT: Option<fn(&mut W)> = None;
+    const ROLE: Role<W> = Role::None;
     const MAP: Option<MapFn<T>> = None;
+    const HAS_NO_IDS: bool = false;
     const CLONE: Option<fn(&T) -> T> = None;
     const SAME: Option<SameFn<T>> = None;
     const ASSIGN: Option<AssignFn<T>> = None;
@@ -49,3 +78,14 @@ pub trait Fallback<W, T> {
 }
 
 impl<W, T> Fallback<W, T> for Probe<W, T> {}
+
+/// The same as [`Fallback`], for what only a component has.
+#[doc(hidden)]
+pub trait ComponentFallback {
+    const ID_CHECK: fn();
+    const GENERIC_ID_CHECK: fn() = Self::ID_CHECK;
+}
+
+impl<W, T: Component> ComponentFallback for Probe<W, T> {
+    const ID_CHECK: fn() = check_ids::<T, Refuse<3>>;
+}

@@ -4,7 +4,7 @@ use super::parts::BundleParts;
 use crate::access::Access;
 use crate::entity::{Entity, NoSuchEntity, Slot};
 use crate::raw::{HasComponent, Schema, WorldState};
-use crate::schema::Component;
+use crate::schema::{Cause, Component};
 
 impl<W: Schema> WorldState<W> {
     #[inline(always)]
@@ -17,7 +17,7 @@ impl<W: Schema> WorldState<W> {
             self.column_mut().remove(slot)
         } else {
             self.run_then_flush(|state| {
-                state.before_remove(slot, |_, visit| visit(W::INDEX));
+                state.before_remove(slot, Cause::FirstHand, |_, visit| visit(W::INDEX));
                 state.column_mut().remove(slot)
             })
         };
@@ -31,7 +31,7 @@ impl<W: Schema> WorldState<W> {
     pub(crate) fn remove_column_now(&mut self, entity: Entity, column: usize) -> bool {
         let Some(slot) = self.entities.find(entity) else { return false };
         if W::ENTRIES[column].behaviour.hooks.is_some() {
-            self.before_remove(slot, |_, visit| visit(column));
+            self.before_remove(slot, Cause::FirstHand, |_, visit| visit(column));
         }
         self.drop_component(slot, column)
     }
@@ -49,7 +49,9 @@ impl<W: Schema> WorldState<W> {
             P::take(self, slot)
         } else {
             self.run_then_flush(|state| {
-                state.before_remove(slot, |state, visit| P::for_each_held(state, slot, visit));
+                state.before_remove(slot, Cause::FirstHand, |state, visit| {
+                    P::for_each_held(state, slot, visit)
+                });
                 P::take(state, slot)
             })
         };
@@ -90,7 +92,7 @@ impl<W: Schema> WorldState<W> {
     #[inline]
     pub(crate) fn remove_parts_now<P: BundleParts<W>>(&mut self, slot: Slot) {
         if const { P::NEEDS.lifecycle } {
-            self.before_remove(slot, |_, visit| P::COLUMNS.for_each_entry(visit));
+            self.before_remove(slot, Cause::FirstHand, |_, visit| P::COLUMNS.for_each_entry(visit));
         }
         P::remove(self, slot);
     }

@@ -9,7 +9,7 @@ use crate::bits::bit;
 use crate::entity::{Entity, Slot};
 use crate::layout::Allocator;
 use crate::raw::{Applied, Buffer, HasComponent, List, One, Queue, Schema, WorldState, set_of};
-use crate::schema::Component;
+use crate::schema::{Cause, Component};
 use alloc::boxed::Box;
 use core::mem;
 
@@ -160,7 +160,7 @@ impl<W: Schema> WorldState<W> {
     /// Inserts on a living slot.
     pub(super) fn insert_row_now(&mut self, slot: Slot, row: Row<W>) {
         let columns = self.list_columns(|columns| columns.extend(row.columns()));
-        self.before_insert(slot, &columns);
+        self.before_insert(slot, &columns, Cause::FirstHand);
         row.store(self, slot, false);
         self.after_insert(slot, columns, false);
     }
@@ -171,12 +171,15 @@ impl<W: Schema> WorldState<W> {
         self.store.move_in(list, slots, &self.entities, now, !spawning);
     }
 
-    /// Inserts the list's one value on a living slot.
+    /// Gives a living slot the list's one value, in place if that can be.
     #[cfg(feature = "serde")]
     pub(crate) fn insert_listed(&mut self, slot: Slot, mut list: List<W>) {
+        if self.is_written_in_place(slot, list.entry()) {
+            return self.store_list(&mut list, &[slot], false);
+        }
         self.run_then_flush(|state| {
             let columns = state.list_columns(|columns| columns.push(list.entry()));
-            state.before_insert(slot, &columns);
+            state.before_insert(slot, &columns, Cause::FirstHand);
             state.store_list(&mut list, &[slot], false);
             state.after_insert(slot, columns, false);
         });

@@ -41,6 +41,7 @@ impl<W: Schema> WorldState<W> {
             },
             compaction: None,
             running_closure: 0,
+            closure_depth: 0,
             refusal: None,
             earlier_refusals: Vec::new(),
             scratch: Self::NO_SCRATCH,

@@ -2,7 +2,7 @@
 
 use crate::entity::Entity;
 use crate::raw::{ComponentOf, List, ResourceOf, Schema, Typed, WorldState};
-use crate::schema::{Lifecycle, LinkTable};
+use crate::schema::{Lifecycle, LinkTable, Refuse};
 
 type Map<'a> = &'a mut dyn FnMut(Entity) -> Entity;
 
@@ -36,7 +36,7 @@ impl<W: Schema> Transfer<W> {
             Some(table) => Self::Links(table),
             None => Self::Component(|list, map| {
                 for value in list.as_mut_slice(Typed::<W, T>::COMPONENT) {
-                    value.__map_entities(map);
+                    value.__map_entities(map, Refuse::<0>);
                 }
             }),
         }

@@ -1,14 +1,12 @@
-//! Save files: a signature, the world in postcard, and a CRC-32 of the world's bytes.
+//! Save files, which `ecs::save` writes.
 
 use crate::game::Game;
 use anyhow::{Context, Result, ensure};
 use std::fs::{self, File};
-use std::io::Write;
 use std::path::{self, Path, PathBuf};
 use tempfile::NamedTempFile;
 
-/// postcard cannot tell that a type's fields have changed, so raise the number when they do.
-const SIGNATURE: &[u8] = b"dungeon save 1\0";
+const FIRST_SIGNATURE: &[u8] = b"dungeon save 1\0";
 const MAX_MIB: u64 = 4;
 
 pub fn load(path: &Path) -> Result<Game> {
@@ -30,10 +28,14 @@ fn read(path: &Path) -> Result<Game> {
     ensure!(metadata.is_file(), "it is not a regular file");
     ensure!(metadata.len() <= MAX_MIB << 20, "it is over {MAX_MIB} MiB, which no save is");
     let bytes = fs::read(path)?;
-    ensure!(!bytes.is_empty(), "the file is empty");
-    let rest =
-        bytes.strip_prefix(SIGNATURE).context("it is not a save of this version of dungeon")?;
-    // The loader checks that a world is sound, but a changed byte may be just another wound.
+    match bytes.strip_prefix(FIRST_SIGNATURE) {
+        Some(rest) => read_first_format(rest),
+        None => Ok(ecs::load(bytes.as_slice())?),
+    }
+}
+
+/// What the first releases wrote: after the signature, the world in postcard and a CRC-32 of that.
+fn read_first_format(rest: &[u8]) -> Result<Game> {
     let (world, _) = rest
         .split_last_chunk()
         .filter(|&(world, &crc)| crc32fast::hash(world) == u32::from_le_bytes(crc))
@@ -42,9 +44,8 @@ fn read(path: &Path) -> Result<Game> {
 }
 
 fn write(game: &Game, path: &Path) -> Result<()> {
-    let world = postcard::to_stdvec(game)?;
     let (mut draft, path) = draft(path)?;
-    draft.write_all(&[SIGNATURE, &world, &crc32fast::hash(&world).to_le_bytes()].concat())?;
+    ecs::save(game, &mut draft)?;
     if let Ok(old) = fs::metadata(&path) {
         draft.as_file().set_permissions(old.permissions())?;
     }

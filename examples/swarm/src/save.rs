@@ -1,29 +1,31 @@
-//! Save files: a signature, the world in postcard, and a CRC-32 of the world's bytes.
+//! Save files, which `ecs::save` writes.
 
 use crate::battle::Battle;
 use anyhow::{Context, Result, ensure};
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader};
 use std::path::{self, Path, PathBuf};
 use tempfile::NamedTempFile;
 
-const SIGNATURE: &[u8] = b"swarm save 1\0";
+const FIRST_SIGNATURE: &[u8] = b"swarm save 1\0";
 
 pub fn load(path: &Path) -> Result<Battle> {
     read(path).with_context(|| format!("cannot load {}", path.display()))
 }
 
 fn read(path: &Path) -> Result<Battle> {
-    let mut file = File::open(path)?;
-    let mut bytes = Vec::new();
-    (&file).take(SIGNATURE.len() as u64).read_to_end(&mut bytes)?;
-    ensure!(!bytes.is_empty(), "the file is empty");
-    ensure!(SIGNATURE.starts_with(&bytes), "it is not a swarm save");
+    let mut file = BufReader::new(File::open(path)?);
+    if file.fill_buf()?.starts_with(FIRST_SIGNATURE) {
+        return read_first_format(&fs::read(path)?[FIRST_SIGNATURE.len()..]);
+    }
+    let battle = ecs::load(&mut file)?;
+    ensure!(file.fill_buf()?.is_empty(), "the file is truncated or damaged: more follows its end");
+    Ok(battle)
+}
 
-    bytes.clear();
-    file.read_to_end(&mut bytes)?;
-    // The loader checks that a world is sound, but a changed byte may be just another position.
-    let (world, _) = bytes
+/// What the first releases wrote: after the signature, the world in postcard and a CRC-32 of that.
+fn read_first_format(rest: &[u8]) -> Result<Battle> {
+    let (world, _) = rest
         .split_last_chunk()
         .filter(|&(world, &crc)| crc32fast::hash(world) == u32::from_le_bytes(crc))
         .context("the file is truncated or damaged")?;
@@ -54,11 +56,8 @@ impl Destination {
     }
 
     fn write(&self, battle: &Battle) -> Result<()> {
-        let world = postcard::to_stdvec(battle)?;
         let mut draft = self.draft()?;
-        for part in [SIGNATURE, &world, &crc32fast::hash(&world).to_le_bytes()] {
-            draft.as_file_mut().write_all(part)?;
-        }
+        ecs::save(battle, &mut draft)?;
         draft.as_file().sync_all()?;
         draft.persist(&self.0).map_err(|failure| failure.error)?;
         Ok(())

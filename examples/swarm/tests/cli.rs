@@ -169,7 +169,7 @@ fn a_file_that_is_not_a_whole_save_is_an_error_that_says_why() {
     let damaged = "the file is truncated or damaged";
     for (bytes, cause) in [
         (&b""[..], "the file is empty"),
-        (b"{ \"some\": \"other file\" }", "it is not a swarm save"),
+        (b"{ \"some\": \"other file\" }", "the file is not from `ecs::save`"),
         (&save[..5], damaged),
         (&save[..save.len() / 2], damaged),
         (&save[..save.len() - 1], damaged),

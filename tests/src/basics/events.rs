@@ -86,10 +86,11 @@ fn what_a_reader_does_not_reach_stays_unread() {
         (pings.len(), Vec::from_iter(pings.read().take(2).map(|ping| ping.0)))
     };
     assert_eq!(world.run_as("reader", take_two), (5, vec![0, 1]));
+    assert_eq!(world.run_as("another", take_two), (5, vec![0, 1]));
     assert_eq!(world.run_as("reader", take_two), (3, vec![2, 3]));
     world.run_as("reader", |mut pings: EventReader<Ping>| pings.clear());
     assert_eq!(world.run_as("reader", take_two), (0, vec![]));
-    assert_eq!(world.run_as("another", take_two), (5, vec![0, 1]));
+    assert_eq!(world.run_as("another", take_two), (3, vec![2, 3]));
 }
 
 #[test]
@@ -111,7 +112,7 @@ fn adding_a_system_shifts_no_other_reader() {
     before.add(send).add(listen::<0>);
     after.add(listen::<1>).add(send).add(listen::<0>);
     run(&mut before, &mut world, 3);
-    assert_eq!(run(&mut after, &mut world, 1), [up_to(4), up_to(3), vec![]]);
+    assert_eq!(run(&mut after, &mut world, 1), [up_to(4), vec![], vec![]]);
 }
 
 #[test]
@@ -119,8 +120,8 @@ fn a_position_belongs_to_the_names_of_the_schedule_and_the_system() {
     let mut world = Game::new();
     world.send(Ping(0));
     run(&mut Schedule::new("a").add(listen::<0>).named("reader"), &mut world, 1);
-    run(&mut Schedule::new("a").add(listen::<1>).named("reader"), &mut world, 1);
-    let seen = run(&mut Schedule::new("b").add(listen::<2>).named("reader"), &mut world, 1);
+    run(&mut Schedule::new("b").add(listen::<2>).named("reader"), &mut world, 1);
+    let seen = run(&mut Schedule::new("a").add(listen::<1>).named("reader"), &mut world, 1);
     assert_eq!(seen, [vec![0], vec![], vec![0]]);
 }
 
@@ -134,6 +135,13 @@ fn positions_live_in_the_world_and_roll_back_with_it() {
     assert_eq!(run(&mut tick, &mut world, 5)[0], up_to(7));
     world.clone_from(&saved);
     assert_eq!(run(&mut tick, &mut world, 1)[0], up_to(3));
+}
+
+/// Runs a schedule for as long as events without a reader are kept.
+fn pass_frames(world: &mut Game) {
+    let mut idle = Schedule::new("idle");
+    idle.add(|_: Query<&mut Health>| {});
+    (0..17).for_each(|_| idle.run(world).unwrap());
 }
 
 /// The same bounds hold for events and for removals.
@@ -153,9 +161,10 @@ macro_rules! bounds {
             }
 
             #[test]
-            fn without_a_reader_the_newest_16_384_are_kept() {
+            fn without_a_reader_the_newest_16_384_stay() {
                 let mut world = Game::new();
                 add(&mut world, 16_384 + 10);
+                pass_frames(&mut world);
                 assert_eq!(read(&mut world, "late"), (16_384, 10));
                 assert_eq!(read(&mut world, "late"), (0, 0));
             }
@@ -171,14 +180,14 @@ macro_rules! bounds {
             }
 
             #[test]
-            fn of_those_that_all_have_read_the_newest_1_024_are_kept() {
+            fn a_new_reader_starts_where_an_established_one_is() {
                 let mut world = Game::new();
                 add(&mut world, 5000);
                 assert_eq!(
                     [read(&mut world, "first"), read(&mut world, "first")],
                     [(5000, 0), (0, 0)]
                 );
-                assert_eq!(read(&mut world, "late"), (1024, 5000 - 1024));
+                assert_eq!(read(&mut world, "late"), (0, 0));
             }
 
             #[test]
@@ -190,6 +199,7 @@ macro_rules! bounds {
                 world.forget_cursors("tick");
                 assert_eq!(read(&mut world, "ticker"), (20_000, 0));
                 world.forget_cursors("ticker");
+                pass_frames(&mut world);
                 assert_eq!(read(&mut world, "ticker"), (16_384, 20_000 - 16_384));
             }
         }
@@ -213,6 +223,7 @@ bounds!(removal_bounds, Removed<Health>, |world, count| {
 fn it_is_the_oldest_events_that_are_dropped() {
     let mut world = Game::new();
     (0..16_390).for_each(|n| world.send(Ping(n)));
+    pass_frames(&mut world);
     let read = |mut pings: EventReader<Ping>| Vec::from_iter(pings.read().map(|ping| ping.0));
     assert_eq!(world.run_as("late", read), Vec::from_iter(6..16_390));
 }

@@ -48,13 +48,16 @@ fn a_repeated_name_gets_the_lowest_number_that_is_free() {
 fn a_log_is_trimmed_to_its_slowest_reader_as_readers_come_go_and_roll_back() {
     const READERS: usize = 23;
     let (mut world, mut sent) = (Game::new(), 0_usize);
-    let (mut places, mut first) = ([None; READERS], 0);
-    let mut saved = (world.clone(), sent, places, first);
+    let (mut places, mut runs, mut first) = ([None; READERS], [0; READERS], 0);
+    let mut saved = (world.clone(), sent, places, runs, first);
     for turn in 0..1500_usize {
         let reader = (turn * turn / 7 + turn) % READERS;
         (sent..sent + turn % 90).for_each(|n| world.send(Hit(n)));
         sent += turn % 90;
-        let next = places[reader].get_or_insert(0).to_owned();
+        let established =
+            (0..READERS).filter(|&other| runs[other] > 1).filter_map(|other| places[other]).max();
+        let next = *places[reader].get_or_insert(established.unwrap_or(0));
+        runs[reader] += 1;
         first =
             first.max(places.iter().flatten().fold(sent.saturating_sub(1024), |a, &b| a.min(b)));
         let oldest = |mut hits: EventReader<Hit>| hits.read().map(|hit| hit.0).min();
@@ -65,12 +68,12 @@ fn a_log_is_trimmed_to_its_slowest_reader_as_readers_come_go_and_roll_back() {
         match turn % 101 {
             13 | 60 => {
                 world.forget_cursors(&reader.to_string());
-                places[reader] = None;
+                (places[reader], runs[reader]) = (None, 0);
             }
-            40 => saved = (world.clone(), sent, places, first),
+            40 => saved = (world.clone(), sent, places, runs, first),
             70 => {
                 world.clone_from(&saved.0);
-                (sent, places, first) = (saved.1, saved.2, saved.3);
+                (sent, places, runs, first) = (saved.1, saved.2, saved.3, saved.4);
             }
             _ => {}
         }

@@ -79,13 +79,13 @@ fn a_schedule_and_each_system_that_it_reaches_have_a_span() {
     tick.add(|| Err("no")).named("fail").add(|| {}).named("unreached");
     tick.run(&mut Game::new()).unwrap_err();
     let expected = [
-        r#"enter schedule name="tick""#,
-        r#"enter system name="work""#,
+        r#"enter schedule schedule="tick""#,
+        r#"enter system system="work""#,
         "working",
-        r#"exit system name="work""#,
-        r#"enter system name="fail""#,
-        r#"exit system name="fail""#,
-        r#"exit schedule name="tick""#,
+        r#"exit system system="work""#,
+        r#"enter system system="fail""#,
+        r#"exit system system="fail""#,
+        r#"exit schedule schedule="tick""#,
     ];
     assert_eq!(RECORDING.take().unwrap().lines, expected);
 }

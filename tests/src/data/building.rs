@@ -147,7 +147,7 @@ fn a_system_that_panics_with_builders_and_options_queued_leaves_none_behind() {
 #[test]
 fn a_hook_can_build_while_other_builders_wait() {
     #[derive(Component)]
-    #[component(hooks)]
+    #[component(hooks(always))]
     struct Nest(u32);
 
     world! { struct Nests { components { Nest, Hull } } }

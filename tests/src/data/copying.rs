@@ -41,7 +41,6 @@ fn a_reference_to_the_outside_is_dead_unless_it_is_mapped() {
 #[test]
 fn hooks_see_the_whole_instance_and_readers_see_it_as_added() {
     let Fleet { world: mut source, ship, .. } = fleet();
-    source.remove::<Hull>(ship);
     let before = source.clone();
     let prefab = source.extract([ship]);
     assert_eq!((source.diff(&before), notes(&mut source)), (vec![], vec![]));

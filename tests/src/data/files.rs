@@ -12,6 +12,12 @@ const GOLDEN: [(Format, &[u8]); 3] = [
     (Format::Postcard, include_bytes!("../../golden/prefab-v1.postcard")),
 ];
 
+const WRITTEN: [(Format, &[u8]); 3] = [
+    (Format::Json, include_bytes!("../../golden/prefab-v2.json")),
+    (Format::Ron, include_bytes!("../../golden/prefab-v2.ron")),
+    (Format::Postcard, include_bytes!("../../golden/prefab-v2.postcard")),
+];
+
 fn ship() -> Prefab<Game> {
     let Fleet { world, ship, .. } = fleet();
     world.extract([ship])
@@ -46,10 +52,24 @@ fn assert_refused(entities: Value, cause: &str) {
 
 #[test]
 fn the_golden_files_load_and_are_what_is_written() {
-    for (format, file) in GOLDEN {
+    for (format, file) in WRITTEN {
         assert_eq!(format.load(file), Ok(ship()), "{format:?}");
-        let written = format.save(&ship());
-        assert_eq!(written, file.strip_suffix(b"\n").unwrap_or(file), "{format:?}");
+        assert_eq!(format.save(&ship()), file, "{format:?}");
+    }
+}
+
+#[test]
+fn the_files_of_version_1_load_with_all_that_they_have() {
+    // That version did not say whether a prefab was a copy, and had no links to the outside.
+    let mut expected = serde_json::to_value(ship()).unwrap();
+    assert_eq!(expected.as_object_mut().unwrap().remove("copied"), Some(json!(true)));
+    assert!(expected.as_object_mut().unwrap().remove("links").is_some());
+    for (format, file) in GOLDEN {
+        assert_eq!(
+            serde_json::to_value(format.load::<Prefab<Game>>(file).unwrap()).unwrap(),
+            expected,
+            "{format:?}"
+        );
     }
 }
 
@@ -124,7 +144,9 @@ fn ids_and_trees_that_are_inconsistent_are_refused() {
 #[test]
 fn another_version_or_none_is_refused() {
     let error = |text| serde_json::from_str::<Prefab<Game>>(text).unwrap_err().to_string();
-    assert!(error(r#"{"version": 2, "entities": 0}"#).contains("format version 2, and only 1"));
+    assert!(
+        error(r#"{"version": 3, "entities": 0}"#).contains("format version 3, and only 1 to 2")
+    );
     assert!(error(r#"{"entities": []}"#).contains("missing field `version`"));
 }
 

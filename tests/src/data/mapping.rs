@@ -198,3 +198,22 @@ fn the_methods_of_a_trait_in_scope_do_not_upset_the_search() {
     struct Route(Vec<(Foreign, Entity)>, Entity);
     assert_mapped!(Route, |a, b| Route(vec![(Foreign, a)], b));
 }
+
+#[test]
+fn a_type_that_may_hide_an_id_is_fine_where_it_is_not_mapped() {
+    #[derive(Component)]
+    struct Script(Box<dyn Fn() -> Entity>);
+    #[derive(Component, Clone, PartialEq)]
+    struct Timer<T>(Entity, T);
+    world! { struct Game { components { Script, Timer<Foreign> } } }
+
+    let (mut server, mut replica, mut ids) = (Game::new(), Game::new(), EntityMap::new());
+    let [_, bomb] = [(); 2].map(|()| server.spawn(()));
+    server.insert(bomb, (Script(Box::new(move || bomb)), Timer(bomb, Foreign))).unwrap();
+    replica.spawn(());
+    replica.apply(server.delta::<Timer<Foreign>>(&Game::new()), &mut ids).unwrap();
+    assert_eq!(
+        replica.get::<Timer<Foreign>>(ids[bomb]).unwrap().0,
+        ids[server.get::<Script>(bomb).unwrap().0()]
+    );
+}

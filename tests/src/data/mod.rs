@@ -2,9 +2,11 @@
 
 mod building;
 mod by_name;
+mod causes;
 mod copying;
 mod files;
 mod mapping;
+mod owning;
 mod partial_saves;
 mod random;
 mod sample;

@@ -27,12 +27,12 @@ pub struct Aim {
 
 /// Its hooks note what they see of its entity.
 #[derive(Component, Clone, PartialEq, Debug, Serialize, Deserialize)]
-#[component(hooks, require(Hull))]
+#[component(hooks(always), require(Hull))]
 pub struct Beacon;
 
 /// The entity that it names is despawned with its own.
 #[derive(Component, Clone, PartialEq, Debug, Serialize, Deserialize)]
-#[component(hooks)]
+#[component(hooks(always))]
 pub struct Tows(pub Entity);
 
 #[derive(Component, PartialEq, Debug)]

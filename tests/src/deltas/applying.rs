@@ -115,10 +115,7 @@ fn a_delta_that_does_not_fit_changes_nothing() {
         error
     };
     assert_eq!(refusal(&|_, _| {}, &first), DeltaError::AlreadySpawned(a));
-    assert_eq!(
-        refusal(&|world, ids| _ = world.despawn(ids[b]), &second),
-        DeltaError::UnknownEntity(b)
-    );
+
     let upside_down = |world: &mut Game, ids: &EntityMap| append(world, ids[b], &[ids[a]]);
     assert_eq!(refusal(&upside_down, &second), DeltaError::Cycle { tree: "Tree<Scene>" });
     assert_eq!(s.replica.apply(second, &mut s.ids), Err(DeltaError::UnknownEntity(b)));
@@ -156,7 +153,7 @@ fn a_delta_and_a_handle_tell_what_is_disabled() {
 #[test]
 fn a_listed_resource_that_hooks_keep_ends_as_in_the_source() {
     #[derive(Component, Clone, PartialEq)]
-    #[component(hooks)]
+    #[component(hooks(always))]
     struct Enemy;
 
     impl Hooks<Arena> for Enemy {

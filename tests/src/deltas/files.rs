@@ -12,6 +12,12 @@ const GOLDEN: [(Format, &[u8]); 3] = [
     (Format::Postcard, include_bytes!("../../golden/delta-v1.postcard")),
 ];
 
+const WRITTEN: [(Format, &[u8]); 3] = [
+    (Format::Json, include_bytes!("../../golden/delta-v2.json")),
+    (Format::Ron, include_bytes!("../../golden/delta-v2.ron")),
+    (Format::Postcard, include_bytes!("../../golden/delta-v2.postcard")),
+];
+
 fn delta() -> Delta<Game> {
     let [before, after] = before_and_after();
     after.delta::<Listed>(&before)
@@ -19,8 +25,10 @@ fn delta() -> Delta<Game> {
 
 #[test]
 fn the_golden_files_apply_and_are_what_is_written() {
-    for (format, file) in GOLDEN {
+    for (format, file) in WRITTEN {
         assert_eq!(format.save(&delta()), file, "{format:?}");
+    }
+    for (format, file) in GOLDEN.into_iter().chain(WRITTEN) {
         let ([mut world, after], mut ids) = (before_and_after(), EntityMap::identity());
         world.apply(format.load(file).unwrap(), &mut ids).unwrap();
         assert_mirrors(&after, &world, &ids);
@@ -65,7 +73,7 @@ fn each_inconsistency_is_an_error_that_names_it() {
     assert_refused("no entity can have that index", |d| {
         d["spawned"][0] = json!(Entity::PLACEHOLDER)
     });
-    assert_refused("format version 2, and only 1", |file| file["version"] = json!(2));
+    assert_refused("format version 3, and only 1 to 2", |file| file["version"] = json!(3));
     assert_refused("3v1 comes twice among the spawned and", |file| {
         file["spawned"] = json!(["3v1"])
     });

@@ -60,7 +60,7 @@ fn its_size_follows_the_changes() {
     append(&mut world, ids[0], &ids[1..10_000]);
     let earlier = world.clone();
     let size = |world: &Game| postcard::to_stdvec(&world.delta::<Listed>(&earlier)).unwrap().len();
-    assert_eq!(size(&world), 7);
+    assert_eq!(size(&world), 11);
     ids.iter().rev().step_by(500).take(100).for_each(|&e| world.insert(e, Hp(u64::MAX)).unwrap());
     assert!((1_000..2_000).contains(&size(&world)), "{}", size(&world));
 

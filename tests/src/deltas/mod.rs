@@ -1,5 +1,6 @@
 //! Deltas: finding them, applying them, and their files.
 
+mod ahead;
 mod applying;
 mod files;
 mod finding;

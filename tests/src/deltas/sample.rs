@@ -26,7 +26,7 @@ values! {
     #[component(index = at)] pub struct Aim { pub at: Entity }
     pub struct Idle;
     /// Its hooks note its entity's health and parent.
-    #[component(hooks, require(Hp))] pub struct Lit(pub u32);
+    #[component(hooks(always), immutable, require(Hp))] pub struct Lit(pub u32);
     /// No delta lists it.
     pub struct Secret(pub u64);
     pub struct Hidden;

@@ -189,6 +189,14 @@ impl Model {
         self.unread_notes.iter_mut().for_each(|unread| unread.push_back(note));
     }
 
+    /// Takes on another model's state as a rollback does.
+    pub fn roll_back_to(&mut self, source: &Self) {
+        let mut kept = mem::take(&mut self.column_mut(Kind::Cache).values);
+        self.clone_from(source);
+        kept.retain(|entity, _| source.alive.contains(entity));
+        self.column_mut(Kind::Cache).values = kept;
+    }
+
     pub fn forget_transients(&mut self) {
         self.column_mut(Kind::Cache).values.clear();
     }
@@ -205,6 +213,7 @@ impl Model {
             self.despawn(entity, &mut BTreeSet::new());
         }
         self.settle();
+        self.unread_notes = Default::default();
     }
 
     /// Makes a change, and then those that hooks ask for. Returns the value that it removes.
@@ -214,9 +223,28 @@ impl Model {
         result
     }
 
+    /// The same for a command. Returns the error that it is refused with.
+    pub fn apply_command(&mut self, change: Change) -> Option<TreeError> {
+        let refusal = self.make_command(change);
+        self.settle();
+        refusal
+    }
+
     fn settle(&mut self) {
         while let Some(change) = self.asked.pop_front() {
-            _ = self.make(change);
+            self.make_command(change);
+        }
+    }
+
+    fn make_command(&mut self, change: Change) -> Option<TreeError> {
+        match (self.make(change).err()?, change.verb) {
+            (TreeError::NoSuchEntity(_), _) if !self.alive.contains(&change.target) => None,
+            (TreeError::NoSuchEntity(_), Verb::Attach(_, Place::First | Place::Last)) => {
+                self.despawn(change.target, &mut BTreeSet::new());
+                None
+            }
+            (TreeError::NoSuchEntity(_), Verb::Merge) => None,
+            (error, _) => Some(error),
         }
     }
 

@@ -110,6 +110,8 @@ fn step(world: &mut Game, model: &mut Model, op: u8, [a, b]: [Entity; 2], n: u32
             if both_alive && !model.afflicts.contains(&(a, b)) {
                 model.afflicts.retain(|link| link.0 != a);
                 model.afflicts.push((a, b));
+            } else if !both_alive {
+                model.despawn(a);
             }
         }
         23..26 => {
@@ -139,14 +141,26 @@ fn step(world: &mut Game, model: &mut Model, op: u8, [a, b]: [Entity; 2], n: u32
         }
         36 => {
             let Ok(twin) = world.clone_entity(a) else { return };
-            let new = |e| if e == a { twin } else { e };
-            let mut facts = model.entities[&a].clone();
-            // A copy gets what its components require, even if the original has lost it.
-            facts.state = facts.state.or(world.has::<Monster>(a).then_some(State::Idle));
-            model.entities.insert(twin, Facts { owner: facts.owner.map(new), ..facts });
+            // An entity owns those that afflict it.
+            let (mut twins, mut next) = (BTreeMap::new(), vec![(a, twin)]);
+            while let Some((old, new)) = next.pop() {
+                if twins.insert(old, new).is_none() {
+                    next.extend(
+                        ends(&model.afflicts, old)
+                            .1
+                            .into_iter()
+                            .zip(world.relation::<Afflicts>().sources(new)),
+                    );
+                }
+            }
+            let new = |e| twins.get(&e).copied().unwrap_or(e);
+            for (old, &twin) in &twins {
+                let facts = model.entities[old].clone();
+                model.entities.insert(twin, Facts { owner: facts.owner.map(new), ..facts });
+            }
             for links in [&mut model.knows, &mut model.afflicts] {
-                let targets = ends(links, a).0;
-                links.extend(targets.into_iter().map(|target| (twin, new(target))));
+                let copied = links.iter().filter(|link| twins.contains_key(&link.0));
+                links.extend(Vec::from_iter(copied.map(|&(from, to)| (new(from), new(to)))));
             }
         }
         37 => *world = postcard::from_bytes(&postcard::to_stdvec(world).unwrap()).unwrap(),

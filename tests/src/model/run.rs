@@ -227,8 +227,9 @@ fn commands(pair: &mut Pair, known: &mut Vec<Entity>, verbs: &[(Verb, Picks)]) {
             may_panic();
         }
     });
-    let errors: Vec<_> = queued.into_iter().filter_map(|c| pair.follow().apply(c).err()).collect();
-    let refusal = errors.iter().find(|error| !matches!(error, TreeError::NoSuchEntity(_)));
+    let errors: Vec<_> =
+        queued.into_iter().filter_map(|c| pair.follow().apply_command(c)).collect();
+    let refusal = errors.first();
     let error = pair.world.take_command_error();
     assert_eq!(error.as_ref().map(|error| error.downcast_ref().unwrap()), refusal);
 }
@@ -309,8 +310,7 @@ fn read_notes(pair: &mut Pair, reader: usize, most: usize) {
 
 fn copy(to: &mut Pair, from: &Pair) {
     // The model goes first: a world whose `clone_from` has panicked has the source's past.
-    to.model.clone_from(&from.model);
-    to.model.forget_transients();
+    to.model.roll_back_to(&from.model);
     to.world.clone_from(&from.world);
     assert_eq!(to.world.diff(&from.world), []);
 }

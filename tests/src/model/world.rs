@@ -77,7 +77,7 @@ parts! {
     #[component(track)] Watched(Counted) = |v| Self(v.into()), |p| p.0.get();
     #[component(sparse, track)] Rare(Counted) = |v| Self(v.into()), |p| p.0.get();
     #[component(track)] Mark = |_| Self, |_| 0;
-    #[component(hooks, immutable, require(Rare))]
+    #[component(hooks(always), immutable, require(Rare))]
     Hooked(Counted) = |v| Self(v.into()), |p| p.0.get();
     #[component(require(Hooked, Tag))] Needy(u32) = Self, |p| p.0;
     Cache(Counted) = |v| Self(v.into()), |p| p.0.get();

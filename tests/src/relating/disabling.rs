@@ -23,8 +23,10 @@ fn every_use_of_a_query_skips_a_disabled_entity_unless_the_filter_asks_for_it() 
 #[test]
 fn enabling_gives_back_the_world_as_it_was() {
     let mut world = sample();
-    let before = world.clone();
     let hero = world.query_filtered::<Entity, With<Walking>>().single().unwrap();
+    // The first time, what no reader has seen of it gets new ticks.
+    world.disable(hero).and_then(|()| world.enable(hero)).unwrap();
+    let before = world.clone();
     world.run(|mut commands: Commands<Game>| commands.disable(hero));
     world.entity_mut(hero).unwrap().disable().unwrap();
     assert_eq!(world.diff(&before), [Difference::Disabled(hero)]);

@@ -84,7 +84,7 @@ fn queries_for_different_members_write_one_component_in_one_system_and_in_parall
 }
 
 #[derive(Component, Clone)]
-#[component(hooks)]
+#[component(hooks(always))]
 struct Lit;
 
 /// The ledger follows it, and its clone and its drop may panic.

@@ -74,9 +74,13 @@ fn the_sample_is_saved_as_the_golden_files_of_this_version() {
 }
 
 #[test]
-fn a_world_of_the_first_release_differs_from_one_made_now_only_in_the_ids_to_come() {
+fn a_world_of_the_first_release_differs_from_one_made_now_only_in_what_it_did_not_record() {
     let loaded: Game = Format::Json.load(&golden("v1", Format::Json)).unwrap();
-    assert_eq!(loaded.diff(&sample()), [ecs::Difference::FutureIds]);
+    // It did not count the runs of a reader, which so loads as one that has run often.
+    assert_eq!(
+        loaded.diff(&sample()),
+        [ecs::Difference::FutureIds, ecs::Difference::Cursor("watch".into())]
+    );
 }
 
 #[test]

@@ -59,6 +59,8 @@ fn a_reader_of_a_transient_event_loses_none_in_a_copy() {
 
         copy.forget_cursors("clicks");
         (0..20_000).for_each(|_| copy.send(Click));
+        let mut idle = Schedule::new("idle");
+        (0..17).for_each(|_| idle.run(&mut copy).unwrap());
         assert_eq!(copy.run_as("clicks", count::<Click>), 16_384);
     }
 }

@@ -39,7 +39,7 @@ struct Label(usize);
 struct Tint(usize);
 
 #[derive(Component)]
-#[component(hooks, require(Tint))]
+#[component(hooks(always), require(Tint))]
 struct Glow;
 
 impl Hooks<Game> for Glow {

@@ -126,6 +126,7 @@ fn binary(parts: impl Serialize) -> Vec<u8> {
 }
 
 const NO_ENTITIES: [u8; 6] = [0; 6];
+const NO_FORMS: u8 = 0;
 const HUGE: u32 = 4_000_000_000;
 
 #[test]
@@ -146,7 +147,7 @@ fn a_huge_count_is_refused_before_allocating() {
 #[test]
 fn events_that_take_no_input_are_not_read_for_ever() {
     let save = binary((NO_ENTITIES, [0_u8, 0, 1], "Ping", 0_u8, HUGE));
-    assert_refused(Format::Postcard, &save, "event `Ping`: a log holds at most 1048576 items");
+    assert_refused(Format::Postcard, &save, "event `Ping`: a log holds at most 16777216 items");
 }
 
 #[test]
@@ -155,7 +156,7 @@ fn memory_is_in_proportion_to_the_input() {
 
     for blocks in [1_000, 100_000] {
         let entities = ([0_u8; 3], vec![0_u8; blocks], [0_u8; 2]);
-        let save = binary((entities, [0_u8; 3], [1_u8, 0, 0, 0, 0]));
+        let save = binary((entities, [0_u8; 3], [1_u8, 0, 0, 0, 0, 0], NO_FORMS));
         let first_version =
             (1_u32, ([0_u8; 3], vec![0_u8; blocks], 0_u8), [0_u8, 0, 0, 1, 0, 0, 0]);
         for save in [save, Format::Postcard.save(&first_version)] {
@@ -170,7 +171,8 @@ fn memory_is_in_proportion_to_the_input() {
 fn more_shapes_than_a_program_has_are_refused() {
     let save = binary((
         ([0_u8; 3], Vec::from_iter(0..20_000_u32), [0_u8; 2]),
-        [0_u8, 0, 0, 1, 0, 0, 0, 0],
+        [0_u8, 0, 0, 1, 0, 0, 0, 0, 0],
+        NO_FORMS,
     ));
     assert!(refusal(Format::Postcard, &save).0.contains("more than 16384 different shapes"));
 }
@@ -194,9 +196,17 @@ fn a_component_is_on_a_living_entity_once() {
         let cause = format!("`{name}`: entity {} has it twice", row[0].as_str().unwrap());
         refused(&rows, json!([row, row]), &cause);
     }
-    let save =
-        binary((NO_ENTITIES, (1_u8, "Frozen", [id(5, 1)].as_slice()), [0_u8, 0, 1, 0, 0, 0, 0]));
-    assert_refused(Format::Postcard, &save, "`Frozen`: entity 5v1 has it, but is not alive");
+    let save = binary((
+        NO_ENTITIES,
+        (1_u8, "Frozen", [id(5, 1)].as_slice()),
+        [0_u8, 0, 1, 0, 0, 0, 0, 0],
+        NO_FORMS,
+    ));
+    let loaded: Result<Game, _> =
+        ecs::Loader::new().trust_types(true).load(&mut postcard::Deserializer::from_bytes(&save));
+    assert!(
+        loaded.unwrap_err().to_string().contains("`Frozen`: entity 5v1 has it, but is not alive")
+    );
 }
 
 #[test]
@@ -212,7 +222,7 @@ fn a_key_comes_once() {
         (r#""hp":[["0v1",1,1]"#, r#""hp":[]"#, "`hp`: its ticks are listed twice"),
         (
             r#"{"path""#,
-            r#"{"path":["watch"],"condition":0,"tick":0,"positions":[]}"#,
+            r#"{"path":["watch"],"condition":0,"tick":0,"positions":[],"runs":0,"watches":0}"#,
             "cursor `watch` is listed twice",
         ),
     ] {

@@ -1,11 +1,14 @@
 //! Schedules that are made of libraries, and what their systems can ask for.
 
+mod backlogs;
 mod closures;
 mod expiry;
+mod names;
 mod order;
 mod params;
 mod results;
 mod states;
+mod time;
 
 use ecs::prelude::*;
 

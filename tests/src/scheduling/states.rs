@@ -237,9 +237,10 @@ fn a_nested_schedule_shares_in_the_change_of_the_one_around_it() {
     let (mut outer, mut world) = (Schedule::new("outer"), Game::new());
     outer.add(say(".")).add_schedule(tick()).run_if(not(in_state(Mode::Menu)));
     outer.on_enter(Mode::Play).add(say("!"));
-    assert_eq!(said(&mut outer, &mut world), "+m.");
+    // Its condition keeps it out while the menu is entered and left.
+    assert_eq!(said(&mut outer, &mut world), ".");
     set(&mut world, Mode::Play);
-    assert_eq!(said(&mut outer, &mut world), "-m+p!.p");
+    assert_eq!(said(&mut outer, &mut world), "+p!.p");
 }
 
 #[test]

@@ -33,7 +33,7 @@ text!(
 );
 
 #[derive(Component, Clone, PartialEq, Debug)]
-#[component(hooks)]
+#[component(hooks(always))]
 struct Noisy;
 
 impl Hooks<Game> for Noisy {
@@ -186,7 +186,7 @@ fn copying_runs_no_hook_and_a_transient_resource_is_kept_or_starts_afresh() {
 }
 
 #[test]
-fn a_transient_component_is_on_no_entity_of_a_copy() {
+fn a_transient_component_is_not_cloned_and_outlives_a_rollback() {
     fn seen(world: &mut Game) -> (usize, usize) {
         world.run_as("handles", |added: Query<(), Added<Handle>>, mut removed: Removed<Handle>| {
             (added.count(), removed.read().count())
@@ -199,12 +199,13 @@ fn a_transient_component_is_on_no_entity_of_a_copy() {
     let copy = world.clone();
     assert!(copy == world && world.has::<Handle>(a) && !copy.has::<Handle>(a));
 
+    world.spawn(Handle(token.clone()));
     world.clone_from(&copy);
-    assert_eq!((Rc::strong_count(&token), world.get(a)), (1, Some(&Rank(1))));
-    assert_eq!(seen(&mut world), (0, 0));
+    assert_eq!((Rc::strong_count(&token), world.has::<Handle>(a)), (2, true));
+    assert_eq!(seen(&mut world), (0, 1));
     [a, b].into_iter().for_each(|entity| world.insert(entity, Handle(token.clone())).unwrap());
     world.despawn(b).unwrap();
-    assert_eq!(seen(&mut world), (1, 1));
+    assert_eq!(seen(&mut world), (0, 1));
 }
 
 #[test]
@@ -344,7 +345,7 @@ fn a_clone_from_that_panics_at_any_value_leaves_an_empty_world_that_works() {
 #[test]
 fn an_id_that_a_hook_had_only_reserved_is_dead_in_its_clone() {
     #[derive(Component, Clone)]
-    #[component(hooks)]
+    #[component(hooks(always))]
     struct Nest;
 
     #[derive(Default)]

@@ -8,6 +8,7 @@ mod links;
 mod long_logs;
 mod ordering;
 mod propagation;
+mod rollback;
 mod scale;
 mod trees;
 

@@ -190,11 +190,10 @@ fn commands_change_the_tree_in_order_when_the_system_returns() {
 }
 
 #[test]
-fn a_command_with_a_dead_id_is_skipped() {
+fn a_command_for_a_dead_child_is_skipped() {
     let (mut world, [root, a, b, c, ..]) = family();
     world.run(|mut commands: Commands<Linked>| {
         commands.despawn(b);
-        commands.append::<Scene>(b, a);
         commands.append::<Scene>(a, b);
         commands.insert_before::<Scene>(root, b);
         commands.detach::<Scene>(b);

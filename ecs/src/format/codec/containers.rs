@@ -146,8 +146,16 @@ pub struct Struct {
 /// field comes once: by name in any order, or without names in the order listed.
 pub trait ReadStruct<'de>: Sized {
     const STRUCT: Struct;
-    /// Whether fields that come by name may be left out.
-    const OPTIONAL: bool = false;
+
+    /// Whether the field may be left out where fields come by name.
+    fn is_optional(&self, _name: &str) -> bool {
+        false
+    }
+
+    /// Whether the version that is being read is older than the field, which is among the last.
+    fn predates(&self, _name: &str) -> bool {
+        false
+    }
 
     fn field<D: Deserializer<'de>>(&mut self, name: &'static str, value: D)
     -> Result<(), D::Error>;
@@ -168,6 +176,9 @@ impl<'de, R: ReadStruct<'de>> Visitor<'de> for StructVisitor<'_, R> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<(), A::Error> {
         R::STRUCT.fields.iter().try_for_each(|name| {
+            if self.0.predates(name) {
+                return Ok(());
+            }
             seq.next_element_seed(FieldSeed(self.0, name))?
                 .ok_or_else(|| Error::missing_field(name))
         })
@@ -181,8 +192,8 @@ impl<'de, R: ReadStruct<'de>> Visitor<'de> for StructVisitor<'_, R> {
             map.next_value_seed(FieldSeed(self.0, name))?;
         }
         missing
-            .first()
-            .filter(|_| !R::OPTIONAL)
+            .iter()
+            .find(|name| !self.0.is_optional(name) && !self.0.predates(name))
             .map_or(Ok(()), |name| Err(Error::missing_field(name)))
     }
 }

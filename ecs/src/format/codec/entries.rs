@@ -1,10 +1,13 @@
 //! Reading a map from the names of entries, and saying where the reading of a file has failed.
 
 use super::containers::ReadStruct;
+use super::forms::{EachValue, Forms};
 use super::names::{Kind, find_entry, nearest_name};
+use super::values::Persistent;
 use crate::bits::BitSet;
 use crate::entity::Entity;
 use crate::raw::Schema;
+use crate::snapshot::Unhashed;
 use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::{String, ToString};
@@ -20,6 +23,8 @@ pub struct Reader {
     /// Whether the file is a save, which may hold an entry that has since become transient.
     pub is_save: bool,
     pub skip_unknown: bool,
+    pub trust_types: bool,
+    forms: Option<Forms>,
     /// The names that have been skipped, each once, in the order met.
     pub skipped: Vec<String>,
     skipped_before: BTreeSet<String>,
@@ -89,9 +94,8 @@ impl Reader {
     ) -> Result<u32, D::Error> {
         let version = u32::deserialize(from)?;
         if !(1..=newest).contains(&version) {
-            let known = if newest == 1 { "1".into() } else { format!("1 to {newest}") };
             return Err(self.refuse(format!(
-                "the {file} has format version {version}, and only {known} can be read"
+                "the {file} has format version {version}, and only 1 to {newest} can be read"
             )));
         }
         Ok(version)
@@ -115,6 +119,15 @@ impl Reader {
                 Err(format!("`{}` has no {kind} `{name}`{}", W::NAME, hint.unwrap_or_default()))
             }
         }
+    }
+
+    pub fn read_forms<'de, D: Deserializer<'de>>(&mut self, from: D) -> Result<(), D::Error> {
+        Unhashed::deserialize(from).map(|Unhashed(forms)| self.forms = Some(forms))
+    }
+
+    /// Checks the values that have been read against the forms that the file gave.
+    pub fn check_forms<W: Persistent>(&mut self, each: EachValue<'_, W>) -> Result<(), String> {
+        self.forms.take().filter(|_| !self.trust_types).map_or(Ok(()), |forms| forms.check(each))
     }
 
     fn note_skipped(&mut self, name: &str) {

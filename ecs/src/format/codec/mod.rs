@@ -5,11 +5,16 @@
 
 mod containers;
 mod entries;
+mod forms;
 mod names;
+mod survey;
 mod units;
 mod values;
 
 pub use containers::{Each, Item, Named, NamedMap, ReadStruct, Seq, Streamed, Struct};
 pub use entries::{Entries, Label, Reader};
+pub use forms::{each_in, write_forms};
 pub use names::{Kind, find_entry, nearest_name};
-pub use values::{Persistent, ReadRows, ReadValue, WithType, WriteValue};
+pub use values::{
+    Persistent, ReadRows, ReadStrictly, ReadValue, WithType, WriteValue, fingerprint,
+};

@@ -1,15 +1,17 @@
 //! Reading and writing one value of any entry, and a component's rows.
 
 use super::containers::Item;
+use super::survey::{self, Losses};
 use super::units::Units;
 use crate::entity::{Entity, is_buffer};
 use crate::raw::{List, Schema, ValueRef};
+use crate::snapshot::checksum;
 use crate::world::{EntryOf, Movable};
 use alloc::vec::Vec;
 use core::fmt;
 use core::marker::PhantomData;
 use serde::de::{DeserializeOwned, DeserializeSeed, Error, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 
 /// A world with `#[world(serde)]`, which [`Loader::load`](crate::Loader::load) needs.
 #[diagnostic::on_unimplemented(
@@ -54,8 +56,22 @@ struct WriteTyped<'a, W, S>(ValueRef<'a, W>, S);
 impl<W: Persistent> Serialize for WriteValue<'_, W> {
     #[inline]
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let losses = Losses::of::<S>();
+        if losses != Losses::default()
+            && let Err(why) = survey::check(self, losses, to.is_human_readable())
+        {
+            let name = W::ENTRIES[self.0.entry()].name;
+            return Err(ser::Error::custom(format_args!(
+                "cannot write `{name}`: {why}; `ecs::save` can"
+            )));
+        }
         W::with_type(self.0.entry(), WriteTyped(self.0, to))
     }
+}
+
+#[doc(hidden)]
+pub fn fingerprint<W: Persistent>(value: ValueRef<'_, W>) -> Option<u64> {
+    checksum(&WriteValue(value)).ok()
 }
 
 impl<W, S: Serializer> WithType<W> for WriteTyped<'_, W, S> {
@@ -97,6 +113,42 @@ impl<'de, W: Schema, D: Deserializer<'de>> WithType<W> for ReadTyped<'_, 'de, W,
             }
             Err(error) => Err(error),
         }
+    }
+}
+
+/// As [`ReadValue`], for text that a person may have typed. A field that the type lacks is an error.
+pub struct ReadStrictly<'a, W>(pub &'a mut List<W>);
+
+impl<'de, W: Persistent> DeserializeSeed<'de> for ReadStrictly<'_, W> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
+        // Ids and units are read from a buffer in ways of their own, for which it must not be wrapped.
+        if !from.is_human_readable() || is_buffer::<D>() {
+            return self.unwrapped(from);
+        }
+        // A value may hold a prefab, whose own values are read here again. Each wrapping makes `D` larger, so this ends
+        // what would be an endless series of types. The wrappers so far still see every field.
+        let read: fn(_, D) -> _ =
+            const { if size_of::<D>() > 192 { Self::unwrapped } else { Self::wrapped } };
+        read(self, from)
+    }
+}
+
+impl<W: Persistent> ReadStrictly<'_, W> {
+    fn unwrapped<'de, D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
+        ReadValue(self.0).deserialize(from)
+    }
+
+    fn wrapped<'de, D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
+        let mut unknown = None;
+        let mut note = |path: serde_ignored::Path<'_>| {
+            if let serde_ignored::Path::Map { key, .. } = path {
+                unknown.get_or_insert(key);
+            }
+        };
+        self.unwrapped(serde_ignored::Deserializer::new(from, &mut note))?;
+        unknown.map_or(Ok(()), |field| Err(Error::custom(format_args!("unknown field `{field}`"))))
     }
 }
 

@@ -5,7 +5,7 @@ use crate::entity::Entity;
 use crate::patch::delta::{ColumnChanges, Summary};
 use crate::raw::Schema;
 use crate::raw::rivals;
-use crate::schema::LinkKind;
+use crate::schema::{LinkKind, UNSAID_HOOKS};
 use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
@@ -26,6 +26,9 @@ impl Summary {
         self.disabled.iter().chain(&self.enabled).try_for_each(|&id| self.survives(id))?;
         self.columns.iter().try_for_each(|changes| {
             let name = W::ENTRIES[changes.column].name;
+            if W::ENTRIES[changes.column].behaviour.has_unsaid_hooks() {
+                return Err(format!("`{name}` {UNSAID_HOOKS}"));
+            }
             self.check_column::<W>(changes).map_err(|why| format!("component `{name}`: {why}"))
         })
     }

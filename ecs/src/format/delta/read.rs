@@ -4,7 +4,7 @@ use super::{CHANGES, DELTA, VERSION};
 
 use crate::format::Loader;
 use crate::format::codec::{
-    Each, Entries, Kind, Persistent, ReadRows, ReadStruct, ReadValue, Reader, Struct,
+    Each, Entries, Kind, Persistent, ReadRows, ReadStruct, ReadValue, Reader, Seq, Struct, each_in,
 };
 use crate::patch::Lists;
 use crate::patch::delta::{ColumnChanges, Delta};
@@ -23,16 +23,25 @@ impl<'de, W: Persistent> Deserialize<'de> for Delta<W> {
 pub struct Reading<W: Schema> {
     reader: Reader,
     delta: Delta<W>,
+    version: u32,
 }
 
-impl<W: Schema> Reading<W> {
+impl<W: Persistent> Reading<W> {
     pub fn new() -> Self {
         let mut reader = Reader::default();
         reader.place = "cannot read the delta".into();
-        Self { reader, delta: Delta { summary: Default::default(), values: Lists::EMPTY } }
+        Self {
+            reader,
+            delta: Delta { summary: Default::default(), values: Lists::EMPTY },
+            version: VERSION,
+        }
     }
 
     pub fn finish(mut self) -> Result<Delta<W>, String> {
+        let values = &self.delta.values;
+        self.reader.check_forms(&|visit| {
+            values.iter().for_each(|listed| each_in(&listed.values, visit))
+        })?;
         self.delta.summary.sort_and_check::<W>()?;
         Ok(self.delta)
     }
@@ -41,14 +50,28 @@ impl<W: Schema> Reading<W> {
 impl<'de, W: Persistent> ReadStruct<'de> for Reading<W> {
     const STRUCT: Struct = DELTA;
 
+    fn is_optional(&self, name: &str) -> bool {
+        name == "forms"
+    }
+
+    fn predates(&self, name: &str) -> bool {
+        self.version == 1 && matches!(name, "left" | "spared" | "forms")
+    }
+
     fn field<D: Deserializer<'de>>(&mut self, name: &'static str, from: D) -> Result<(), D::Error> {
         let summary = &mut self.delta.summary;
         let outcome = match name {
-            "version" => self.reader.version("delta", VERSION, from).map(drop),
+            "version" => {
+                self.reader.version("delta", VERSION, from).map(|version| self.version = version)
+            }
             "spawned" => Each(&mut summary.spawned).deserialize(from),
             "despawned" => Each(&mut summary.despawned).deserialize(from),
             "disabled" => Each(&mut summary.disabled).deserialize(from),
             "enabled" => Each(&mut summary.enabled).deserialize(from),
+            "left" => Each(&mut summary.left).deserialize(from),
+            "spared" => Seq::deserialize(from)
+                .map(|Seq(mut lists)| summary.spared = lists.pop().map(|Seq(ids)| ids)),
+            "forms" => self.reader.read_forms(from),
             "components" => self.entries(Kind::Component, from),
             _ => self.entries(Kind::Resource, from),
         };

@@ -1,5 +1,5 @@
 use super::{CHANGES, DELTA, VERSION};
-use crate::format::codec::{NamedMap, Persistent, Streamed, WriteValue};
+use crate::format::codec::{NamedMap, Persistent, Streamed, WriteValue, each_in, write_forms};
 use crate::patch::Lists;
 use crate::patch::delta::{ColumnChanges, Delta};
 use crate::raw::Schema;
@@ -17,7 +17,9 @@ impl<W: Persistent> Serialize for Delta<W> {
                 .map(|changes| (name(changes.column), WriteColumn { values, changes }))
         };
         let resources = || self.resources().map(|entry| (name(entry), value(values, entry, 0)));
-        let mut delta = to.serialize_struct(DELTA.name, DELTA.fields.len())?;
+        let is_text = to.is_human_readable();
+        let mut delta =
+            to.serialize_struct(DELTA.name, DELTA.fields.len() - usize::from(is_text))?;
         delta.serialize_field("version", &VERSION)?;
         delta.serialize_field("spawned", &summary.spawned)?;
         delta.serialize_field("despawned", &summary.despawned)?;
@@ -25,6 +27,12 @@ impl<W: Persistent> Serialize for Delta<W> {
         delta.serialize_field("enabled", &summary.enabled)?;
         delta.serialize_field("components", &NamedMap(components))?;
         delta.serialize_field("resources", &NamedMap(resources))?;
+        delta.serialize_field("left", &summary.left)?;
+        // Not every format has a null, so the list is in a list.
+        delta.serialize_field("spared", summary.spared.as_slice())?;
+        write_forms(&mut delta, is_text, &|visit| {
+            values.iter().for_each(|listed| each_in(&listed.values, visit))
+        })?;
         delta.end()
     }
 }

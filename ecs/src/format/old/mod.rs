@@ -16,7 +16,7 @@ mod version2;
 use super::codec::{Named, Seq};
 use super::save::entities::Run;
 use super::save::sections::{
-    SavedChanges, SavedEntities, SavedReader, SavedRemovals, SavedTicks, VERSION,
+    Position, SavedChanges, SavedEntities, SavedReader, SavedRemovals, SavedTicks, VERSION,
 };
 use crate::entity::Entity;
 use alloc::format;
@@ -150,6 +150,8 @@ pub struct AnyChanges {
     resources: Omissible<Named<u64>>,
     #[serde(default)]
     readers: Omissible<Seq<SavedReader>>,
+    #[serde(default)]
+    overdue: Omissible<Seq<(Position, u32)>>,
 }
 
 impl AnyChanges {
@@ -161,7 +163,7 @@ impl AnyChanges {
         Ok(match version {
             None => Self::deserialize(from)?,
             Some(VERSION) => {
-                let SavedChanges { clock, ticks, removals, resources, readers } =
+                let SavedChanges { clock, ticks, removals, resources, readers, overdue } =
                     <SavedChanges>::deserialize(from)?;
                 Self {
                     clock,
@@ -169,6 +171,7 @@ impl AnyChanges {
                     removals,
                     resources: resources.into(),
                     readers: readers.into(),
+                    overdue: overdue.into(),
                     ..Self::default()
                 }
             }
@@ -191,6 +194,7 @@ impl AnyChanges {
             removals: self.removals,
             resources,
             readers,
+            overdue: due.take("overdue", self.overdue, version == VERSION)?,
         })
     }
 }

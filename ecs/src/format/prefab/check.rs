@@ -2,17 +2,25 @@
 
 use super::{Reading, unnamed};
 use crate::entity::{Entity, IdList};
+use crate::format::codec::{Kind, Persistent, each_in};
 use crate::links::find_cycle;
 use crate::patch::prefab::{Links, Prefab};
-use crate::raw::Schema;
-use crate::schema::{LinkEdit, LinkKind};
+use crate::schema::{LinkEdit, LinkKind, UNSAID_HOOKS};
 use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use alloc::{format, vec};
 
-impl<W: Schema> Reading<W> {
-    pub fn finish(self) -> Result<Prefab<W>, String> {
+impl<W: Persistent> Reading<W> {
+    pub fn finish(mut self) -> Result<Prefab<W>, String> {
+        let values = &self.values;
+        self.reader.check_forms(&|visit| {
+            values.iter().for_each(|listed| each_in(&listed.values, visit))
+        })?;
+        let mut infos = values.iter().map(|listed| &W::ENTRIES[listed.values.entry()]);
+        if let Some(info) = infos.find(|info| self.copied && info.behaviour.has_unsaid_hooks()) {
+            return Err(format!("`{}` {UNSAID_HOOKS}", info.name));
+        }
         let mut ids = IdList::default();
         for (id, row) in self.ids.iter().zip(0..) {
             let (id, label) = (id.unwrap_or(unnamed(row)), self.label(row));
@@ -29,8 +37,16 @@ impl<W: Schema> Reading<W> {
                 format!("`{}` of {}: {why}", W::ENTRIES[column].name, self.label(row))
             })
         });
-        let links = links.collect::<Result<_, _>>()?;
-        Ok(Prefab::new(Arc::new(ids), self.disabled, links, self.values))
+        let mut links: Vec<Links> = links.collect::<Result<_, _>>()?;
+        for (name, edits) in &self.edits.0 {
+            let Some(column) = self.reader.find::<W>(Kind::Component, name)? else { continue };
+            let links = links.iter_mut().find(|links| links.column == column);
+            let links = links
+                .ok_or_else(|| format!("`{name}` is under `links`, but no entity lists it"))?;
+            add_edits::<W>(links, &edits.0, &ids)
+                .map_err(|why| format!("`links` of `{name}`: {why}"))?;
+        }
+        Ok(Prefab::new(Arc::new(ids), self.disabled, links, self.values, self.copied))
     }
 
     /// An error comes with the row to blame.
@@ -77,4 +93,24 @@ impl<W: Schema> Reading<W> {
             None => Ok(links),
         }
     }
+}
+
+/// Adds the links that the entities do not list. One that would make a cycle is passed over when it is made.
+fn add_edits<W: Persistent>(
+    links: &mut Links,
+    edits: &[LinkEdit],
+    ids: &IdList,
+) -> Result<(), String> {
+    for &edit in edits {
+        if Some(edit.kind()) != W::ENTRIES[links.column].behaviour.links || edit.made().is_none() {
+            return Err(format!("`{edit:?}` does not make a link of that kind"));
+        }
+        let subject = edit.subject();
+        ids.row(subject).ok_or_else(|| format!("it links {subject}, and no entity has that id"))?;
+        links.edits.push(match edit {
+            LinkEdit::Link { source, target, .. } => LinkEdit::Link { source, target, rank: 0 },
+            other => other,
+        });
+    }
+    Ok(())
 }

@@ -12,9 +12,10 @@ use crate::entity::Entity;
 use crate::schema::LinkKind;
 use core::num::NonZeroU32;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
-const PREFAB: Struct = Struct { name: "Prefab", fields: &["version", "entities"] };
+const PREFAB: Struct =
+    Struct { name: "Prefab", fields: &["version", "entities", "copied", "links", "forms"] };
 const ENTITY: Struct = Struct {
     name: "Entity",
     fields: &["id", "components", "children", "groups", "targets", "disabled"],

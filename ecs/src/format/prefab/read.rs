@@ -5,10 +5,12 @@ use crate::bits::BitSet;
 use crate::entity::Entity;
 use crate::format::Loader;
 use crate::format::codec::{
-    Each, Entries, Item, Kind, Label, Persistent, ReadStruct, ReadValue, Reader, Seq, Struct,
+    Each, Entries, Item, Kind, Label, Named, Persistent, ReadStrictly, ReadStruct, ReadValue,
+    Reader, Seq, Struct,
 };
 use crate::patch::{Lists, Prefab};
 use crate::raw::{Schema, rivals};
+use crate::schema::LinkEdit;
 use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
@@ -23,7 +25,11 @@ impl<'de, W: Persistent> Deserialize<'de> for Prefab<W> {
 }
 
 pub struct Reading<W> {
-    reader: Reader,
+    pub(super) reader: Reader,
+    version: u32,
+    pub(super) copied: bool,
+    /// The links that the entities do not list, by the names of their components.
+    pub(super) edits: Named<Seq<LinkEdit>>,
     /// The field of the last entity that is being read.
     field: &'static str,
     /// By row.
@@ -46,6 +52,9 @@ impl<W: Schema> Reading<W> {
         reader.place = format!("cannot read the start of the prefab{hint}");
         Self {
             reader,
+            version: VERSION,
+            copied: false,
+            edits: Named::default(),
             field: "",
             ids: Vec::new(),
             disabled: Vec::new(),
@@ -66,11 +75,22 @@ impl<W: Schema> Reading<W> {
 impl<'de, W: Persistent> ReadStruct<'de> for Reading<W> {
     const STRUCT: Struct = PREFAB;
 
+    fn is_optional(&self, name: &str) -> bool {
+        matches!(name, "copied" | "links" | "forms")
+    }
+
+    fn predates(&self, name: &str) -> bool {
+        self.version == 1 && self.is_optional(name)
+    }
+
     fn field<D: Deserializer<'de>>(&mut self, name: &str, from: D) -> Result<(), D::Error> {
         self.reader.place = format!("cannot read the `{name}` of the prefab");
         match name {
             "entities" => Each(self).deserialize(from)?,
-            _ => _ = self.reader.version("prefab", VERSION, from)?,
+            "copied" => self.copied = bool::deserialize(from)?,
+            "links" => self.edits = Named::deserialize(from)?,
+            "forms" => self.reader.read_forms(from)?,
+            _ => self.version = self.reader.version("prefab", VERSION, from)?,
         }
         self.reader.place = "cannot read the prefab".into();
         Ok(())
@@ -94,7 +114,10 @@ struct OneEntity<'a, W>(&'a mut Reading<W>);
 
 impl<'de, W: Persistent> ReadStruct<'de> for OneEntity<'_, W> {
     const STRUCT: Struct = ENTITY;
-    const OPTIONAL: bool = true;
+
+    fn is_optional(&self, _: &str) -> bool {
+        true
+    }
 
     fn field<D: Deserializer<'de>>(&mut self, name: &'static str, from: D) -> Result<(), D::Error> {
         let (row, prefab) = (self.0.last_row(), &mut *self.0);
@@ -145,7 +168,11 @@ impl<'de, W: Persistent> Entries<'de> for Reading<W> {
         }
         let list = self.values.open(column);
         list.rows.push(row);
-        ReadValue(&mut list.values).deserialize(from)
+        if self.reader.skip_unknown {
+            ReadValue(&mut list.values).deserialize(from)
+        } else {
+            ReadStrictly(&mut list.values).deserialize(from)
+        }
     }
 
     /// Links are lists of ids, which any format can read past.

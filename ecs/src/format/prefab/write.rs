@@ -1,9 +1,10 @@
 use super::{ENTITY, PREFAB, VERSION, unnamed};
 use crate::entity::Entity;
-use crate::format::codec::{Named, NamedMap, Persistent, WriteValue};
+use crate::format::codec::{Named, NamedMap, Persistent, WriteValue, each_in, write_forms};
 use crate::patch::Lists;
-use crate::patch::prefab::{Cell, Prefab, by_row};
+use crate::patch::prefab::{Cell, Links, Prefab, by_row};
 use crate::raw::Schema;
+use crate::schema::{LinkEdit, LinkKind};
 use alloc::vec;
 use alloc::vec::Vec;
 use serde::ser::SerializeStruct;
@@ -11,9 +12,33 @@ use serde::{Serialize, Serializer};
 
 impl<W: Persistent> Serialize for Prefab<W> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        let mut prefab = to.serialize_struct(PREFAB.name, PREFAB.fields.len())?;
+        // A text leaves out what says nothing. A format without names for fields could not.
+        let is_text = to.is_human_readable();
+        let unlisted = || {
+            let all = self
+                .lasting_links()
+                .map(|links| (W::ENTRIES[links.column].name, split(self, links).1));
+            all.filter(|(_, edits)| !edits.is_empty())
+        };
+        let [has_copied, has_links] =
+            [self.structure.copied, unlisted().next().is_some()].map(|given| given || !is_text);
+        let len = 2 + usize::from(has_copied) + usize::from(has_links) + usize::from(!is_text);
+        let mut prefab = to.serialize_struct(PREFAB.name, len)?;
         prefab.serialize_field("version", &VERSION)?;
         prefab.serialize_field("entities", &Entities(self))?;
+        if has_copied {
+            prefab.serialize_field("copied", &self.structure.copied)?;
+        } else {
+            prefab.skip_field("copied")?;
+        }
+        if has_links {
+            prefab.serialize_field("links", &NamedMap(unlisted))?;
+        } else {
+            prefab.skip_field("links")?;
+        }
+        write_forms(&mut prefab, is_text, &|visit| {
+            self.values.lasting().for_each(|listed| each_in(&listed.values, visit))
+        })?;
         prefab.end()
     }
 }
@@ -41,6 +66,19 @@ impl<W: Persistent> Serialize for Entities<'_, W> {
     }
 }
 
+/// Divides a component's edits into those that the entities list, and the rest: from the first that leads outside,
+/// or that would come out of its turn if each source listed its targets.
+fn split<'a, W: Schema>(prefab: &Prefab<W>, links: &'a Links) -> (&'a [LinkEdit], &'a [LinkEdit]) {
+    let (ids, mut last) = (&prefab.structure.ids, 0);
+    let can_be_listed = |edit: &&LinkEdit| {
+        let rows = edit.made().and_then(|(from, to)| ids.row(from).zip(ids.row(to)));
+        rows.is_some_and(|(from, _)| {
+            edit.kind() != LinkKind::Targets || core::mem::replace(&mut last, from) <= from
+        })
+    };
+    links.edits.split_at(links.edits.iter().take_while(can_be_listed).count())
+}
+
 /// The fields of one entity that hold links, in the order of `LinkKind`.
 type LinkFields = [Named<Vec<Entity>>; 3];
 
@@ -55,7 +93,7 @@ fn written_links<W: Persistent>(prefab: &Prefab<W>) -> Vec<LinkFields> {
             prefab.structure.ids.row(id).expect("a link is between entities of the prefab") as usize
         };
         let (mut targets, mut listed) = (vec![Vec::new(); prefab.len()], vec![false; prefab.len()]);
-        for (from, to) in links.edits.iter().filter_map(|edit| edit.made()) {
+        for (from, to) in split(prefab, links).0.iter().filter_map(|edit| edit.made()) {
             targets[row(from)].push(to);
             listed[row(to)] = true;
         }
@@ -81,7 +119,6 @@ struct Written<'a, W: Schema> {
 
 impl<W: Persistent> Serialize for Written<'_, W> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        // A text leaves out what says nothing. A format without names for fields could not.
         let all = !to.is_human_readable();
         let [children, groups, targets] = self.links;
         let component = |&Cell { column, place, .. }| {

@@ -4,6 +4,7 @@ use super::write::Save;
 use crate::entity::Entity;
 use crate::format::Persistent;
 use crate::raw::{WorldState, state};
+use crate::schema::Cause;
 use crate::world::Movable;
 use alloc::boxed::Box;
 use serde::{Serialize, Serializer};
@@ -74,7 +75,7 @@ fn rest_of<W: Movable>(
         |_: &_, slot, found: &mut _| state.dependants(slot, |c| !W::ENTRIES[c].transient, found);
     for entity in entities {
         // The only hooks that it runs are those of the links, as `rest` has no other components.
-        rest.despawn_walking(entity, find, |rest, entity, slot| {
+        rest.despawn_walking(entity, &|_| Cause::Move, find, |rest, entity, slot| {
             for column in state.columns_of(slot).filter(|&c| !W::ENTRIES[c].behaviour.is_link()) {
                 if let Some(removals) = rest.store.any_column(column).into_removals() {
                     removals.push(entity);

@@ -5,9 +5,10 @@ use super::sections::{LOG, MAX_COUNT, SavedLog, VERSION, WORLD};
 use crate::entity::Entity;
 use crate::format::codec::{
     Each, Entries, Item, Kind, Persistent, ReadRows, ReadStruct, ReadValue, Reader, Seq, Struct,
+    each_in,
 };
 use crate::format::old::{AnyChanges, AnyEntities};
-use crate::raw::{BEHIND_LIMIT, List, Schema, WorldState};
+use crate::raw::{List, MOST_ITEMS, Schema, WorldState};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -55,8 +56,33 @@ impl<W: Schema> Reading<W> {
     }
 }
 
+impl<W: Persistent> Reading<W> {
+    pub fn finish(mut self) -> Result<W, String> {
+        let (columns, store) = (&self.columns, &self.state.store);
+        self.reader.check_forms(&|visit| {
+            columns.iter().for_each(|(_, values)| each_in(values, visit));
+            for entry in W::COMPONENTS..W::ENTRIES.len() {
+                match Kind::of(&W::ENTRIES[entry]) {
+                    Kind::Event => store.events(entry).for_each(&mut *visit),
+                    _ if store.usage(entry).0 != 0 => visit(store.resource_value(entry)),
+                    _ => {}
+                }
+            }
+        })?;
+        self.restore()
+    }
+}
+
 impl<'de, W: Persistent> ReadStruct<'de> for Reading<W> {
     const STRUCT: Struct = WORLD;
+
+    fn is_optional(&self, name: &str) -> bool {
+        name == "forms"
+    }
+
+    fn predates(&self, name: &str) -> bool {
+        name == "forms" && self.version < Some(3)
+    }
 
     fn field<D: Deserializer<'de>>(&mut self, name: &str, from: D) -> Result<(), D::Error> {
         self.enter(&format!("`{name}`"));
@@ -66,6 +92,7 @@ impl<'de, W: Persistent> ReadStruct<'de> for Reading<W> {
             "components" => self.entries(Kind::Component, from)?,
             "resources" => self.entries(Kind::Resource, from)?,
             "events" => self.entries(Kind::Event, from)?,
+            "forms" => self.reader.read_forms(from)?,
             _ => self.changes = AnyChanges::read(self.version, from)?,
         }
         self.enter("the save");
@@ -118,8 +145,8 @@ pub(super) fn check_log(first: u64, len: usize) -> Result<(), String> {
     if first > MAX_COUNT {
         return Err(format!("its log starts at {first}, which is above {MAX_COUNT}"));
     }
-    if len > BEHIND_LIMIT {
-        return Err(format!("a log holds at most {BEHIND_LIMIT} items"));
+    if len > MOST_ITEMS {
+        return Err(format!("a log holds at most {MOST_ITEMS} items"));
     }
     Ok(())
 }

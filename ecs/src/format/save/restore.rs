@@ -2,13 +2,13 @@
 
 use super::entities;
 use super::read::{Reading, check_log};
-use super::sections::{LogKind, MAX_COUNT, SavedChanges, SavedLog, SavedReader, Times};
+use super::sections::{MAX_COUNT, SavedChanges, SavedLog, SavedReader, Times};
 use crate::bits::BitSet;
 use crate::change::Bookmark;
 use crate::entity::{Entity, EntityTable, Slot};
 use crate::format::codec::{Kind, Named, Seq};
 use crate::layout::{Compaction, Tables};
-use crate::raw::{Directory, List, Schema, WorldState};
+use crate::raw::{Directory, List, Overdue, Schema, WorldState};
 use crate::scratch::ScratchSet;
 use alloc::format;
 use alloc::string::String;
@@ -20,9 +20,9 @@ use core::mem;
 const NO_TICK: u64 = 0;
 
 impl<W: Schema> Reading<W> {
-    pub fn finish(mut self) -> Result<W, String> {
+    pub(super) fn restore(mut self) -> Result<W, String> {
         let version = self.version.ok_or("missing field `version`")?;
-        let SavedChanges { clock, ticks, removals, resources, readers } =
+        let SavedChanges { clock, ticks, removals, resources, readers, overdue } =
             mem::take(&mut self.changes).upgrade(version)?;
         if !(1..=MAX_COUNT).contains(&clock) {
             return Err(format!("the clock is {clock}, which is not between 1 and {MAX_COUNT}"));
@@ -45,6 +45,12 @@ impl<W: Schema> Reading<W> {
         self.for_each(Kind::Resource, "ticks", resources, None, &mut restore_lent)?;
         for reader in readers.0 {
             self.restore_cursor(reader)?;
+        }
+        for ((log, name, end), frames) in overdue.0 {
+            let entry = self.reader.find::<W>(log.entry_kind(), &name)?;
+            if let Some(mut log) = entry.and_then(|entry| self.state.store.log_mut(entry)) {
+                log.set_overdue(Overdue { frames, end });
+            }
         }
 
         let WorldState { entities, allocator, store, compaction, .. } = &mut self.state;
@@ -119,23 +125,22 @@ impl<W: Schema> Reading<W> {
         }
         let mut bookmarks = Vec::new();
         for (log, name, next) in saved.positions.0 {
-            let kind = match log {
-                LogKind::Events => Kind::Event,
-                LogKind::Removals => Kind::Component,
+            let Some(entry) = self.reader.find::<W>(log.entry_kind(), &name).map_err(fault)? else {
+                continue;
             };
-            let Some(entry) = self.reader.find::<W>(kind, &name).map_err(fault)? else { continue };
             let Some(end) = self.state.store.log(entry).map(|log| log.end()) else { continue };
             if next > end {
                 return Err(fault(format!(
                     "it is at {next} in the log of `{name}`, which ends at {end}"
                 )));
             }
-            bookmarks.push(Bookmark { entry, next });
+            bookmarks.push(Bookmark::new(entry, next));
         }
         if self.state.cursors.find(key.name()).is_some() {
             return Err(format!("the cursor `{}` is listed twice", key.name()));
         }
-        self.state.cursors.restore(&key, tick, bookmarks);
+        let cursor = self.state.cursors.restore(&key, tick, bookmarks);
+        (cursor.runs, cursor.watches.lasting) = (saved.runs.min(2), saved.watches.0);
         Ok(())
     }
 }
@@ -228,7 +233,7 @@ fn complete<W: Schema>(state: &mut WorldState<W>) -> Result<(), String> {
             state.cursors.presume_reader(entry);
         }
         // This trims a log that has no reader, so it comes after the cursors.
-        state.update_followed(entry);
+        state.update_audience(entry);
         if let Some(validate) = info.behaviour.validate {
             validate(state.as_world()).map_err(|why| blame::<W>(entry, &why))?;
         }

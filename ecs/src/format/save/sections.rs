@@ -3,7 +3,8 @@
 use super::entities::Run;
 use crate::change::CursorKey;
 use crate::entity::Entity;
-use crate::format::codec::{Named, Seq, Struct};
+use crate::format::codec::{Kind, Named, Seq, Struct};
+use crate::snapshot::Unhashed;
 use alloc::string::String;
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +17,7 @@ pub const MAX_COUNT: u64 = 1 << 62;
 
 pub const WORLD: Struct = Struct {
     name: "World",
-    fields: &["version", "entities", "components", "resources", "events", "changes"],
+    fields: &["version", "entities", "components", "resources", "events", "changes", "forms"],
 };
 
 /// That of [`SavedLog`].
@@ -56,6 +57,8 @@ pub struct SavedChanges<Ticks = SavedTicks, Removals = SavedRemovals> {
     /// For each resource whose changes are tracked, the tick at which it was last borrowed mutably.
     pub resources: Named<u64>,
     pub readers: Seq<SavedReader>,
+    /// The logs that have more items than may stay: each with its end when that began, and the frames since.
+    pub overdue: Seq<(Position, u32)>,
 }
 
 pub type SavedTicks = Named<Seq<Times>>;
@@ -74,13 +77,16 @@ pub struct SavedReader {
     pub condition: u32,
     pub tick: u64,
     pub positions: Seq<Position>,
+    pub runs: u8,
+    pub watches: Unhashed<u64>,
 }
 
 impl SavedReader {
+    /// A reader that has run often, and of which nothing more is known.
     pub fn new(key: &CursorKey, tick: u64, positions: Seq<Position>) -> Self {
         let path =
             Seq(key.schedule().into_iter().chain([key.system()]).map(String::from).collect());
-        Self { path, condition: key.condition(), tick, positions }
+        Self { path, condition: key.condition(), tick, positions, runs: 2, watches: Unhashed(0) }
     }
 
     pub fn key(&self) -> Result<CursorKey, &'static str> {
@@ -100,4 +106,13 @@ pub type Position = (LogKind, String, u64);
 pub enum LogKind {
     Events,
     Removals,
+}
+
+impl LogKind {
+    pub fn entry_kind(self) -> Kind {
+        match self {
+            Self::Events => Kind::Event,
+            Self::Removals => Kind::Component,
+        }
+    }
 }

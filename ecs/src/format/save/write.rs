@@ -1,12 +1,15 @@
 //! From a world to a serialiser.
 
 use super::entities;
-use super::sections::{LogKind, SavedChanges, SavedLog, SavedReader, VERSION, WORLD};
-use crate::change::{Bookmark, Cursor};
+use super::sections::{LogKind, Position, SavedChanges, SavedLog, SavedReader, VERSION, WORLD};
+use crate::change::Cursor;
 use crate::entity::{EntityTable, Slot};
-use crate::format::codec::{Kind, Named, NamedMap, Persistent, Seq, Streamed, WriteValue};
+use crate::format::codec::{
+    Kind, Named, NamedMap, Persistent, Seq, Streamed, WriteValue, write_forms,
+};
 use crate::layout::Allocator;
-use crate::raw::{Directory, EntryInfo, Schema, WorldState, state};
+use crate::raw::{Directory, EntryInfo, Overdue, Schema, ValueRef, WorldState, state};
+use crate::snapshot::Unhashed;
 use alloc::vec::Vec;
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
@@ -34,6 +37,19 @@ impl<'a, W: Schema> Save<'a, W> {
     /// The state that has an entry's values.
     fn holder(self, entry: usize) -> &'a WorldState<W> {
         if W::ENTRIES[entry].behaviour.is_link() { self.structure } else { self.state }
+    }
+
+    fn each_value(self, visit: &mut dyn FnMut(ValueRef<'_, W>)) {
+        for (entry, info) in W::ENTRIES.iter().enumerate().filter(|(_, info)| !info.transient) {
+            let store = &self.holder(entry).store;
+            match Kind::of(info) {
+                Kind::Component => kept_in_order(store.directory(entry), &self.structure.entities)
+                    .filter_map(|slot| store.value(entry, slot))
+                    .for_each(&mut *visit),
+                Kind::Resource => visit(store.resource_value(entry)),
+                Kind::Event => store.events(entry).for_each(&mut *visit),
+            }
+        }
     }
 }
 
@@ -64,9 +80,12 @@ impl<W: Persistent> Serialize for Save<'_, W> {
             removals: NamedMap(|| named::<W, _>(EntryInfo::is_tracked, removals)),
             resources: Named(lent.map(|(name, tick)| (name.into(), tick)).collect()),
             readers: readers(state),
+            overdue: overdue(state),
         };
 
-        let mut save = to.serialize_struct(WORLD.name, WORLD.fields.len())?;
+        let is_text = to.is_human_readable();
+        let mut save =
+            to.serialize_struct(WORLD.name, WORLD.fields.len() - usize::from(is_text))?;
         save.serialize_field("version", &VERSION)?;
         save.serialize_field(
             "entities",
@@ -76,6 +95,7 @@ impl<W: Persistent> Serialize for Save<'_, W> {
         save.serialize_field("resources", &values(Kind::Resource))?;
         save.serialize_field("events", &values(Kind::Event))?;
         save.serialize_field("changes", &changes)?;
+        write_forms(&mut save, is_text, &|visit| self.each_value(visit))?;
         save.end()
     }
 }
@@ -97,15 +117,25 @@ fn named<W: Schema, T>(
     })
 }
 
+fn position<W: Schema>((entry, number): (usize, u64)) -> Position {
+    let log = if entry < W::COMPONENTS { LogKind::Removals } else { LogKind::Events };
+    (log, W::ENTRIES[entry].name.into(), number)
+}
+
+fn overdue<W: Schema>(state: &WorldState<W>) -> Seq<(Position, u32)> {
+    let of_log = |entry: usize| {
+        let Overdue { frames, end } = state.store.log(entry)?.overdue();
+        (frames != 0 && !W::ENTRIES[entry].transient).then(|| (position::<W>((entry, end)), frames))
+    };
+    Seq((0..W::ENTRIES.len()).filter_map(of_log).collect())
+}
+
 /// The cursors by name, so that equal worlds give equal bytes.
 fn readers<W: Schema>(state: &WorldState<W>) -> Seq<SavedReader> {
-    let position = |Bookmark { entry, next }| {
-        let log = if entry < W::COMPONENTS { LogKind::Removals } else { LogKind::Events };
-        (log, W::ENTRIES[entry].name.into(), next)
-    };
     let reader = |cursor: &Cursor| {
-        let positions = Seq(cursor.lasting_bookmarks::<W>().map(position).collect());
-        SavedReader::new(cursor.key(), cursor.last_run.lasting, positions)
+        let positions = Seq(cursor.lasting_bookmarks::<W>().map(position::<W>).collect());
+        let reader = SavedReader::new(cursor.key(), cursor.last_run.lasting, positions);
+        SavedReader { runs: cursor.runs, watches: Unhashed(cursor.watches.lasting), ..reader }
     };
     Seq(Vec::from_iter(state.cursors.by_name().filter(|cursor| cursor.lasting).map(reader)))
 }

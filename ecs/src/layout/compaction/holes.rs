@@ -41,7 +41,8 @@ impl Pass<'_> {
     }
 
     pub(super) fn fill_all(&mut self) {
-        self.searched += self.allocator.listing_cost();
+        // To list a shape takes about as long as two looks at a block.
+        self.searched += 2 * self.allocator.shapes_in_use() + 4;
         self.loosened = self.allocator.open_shapes();
         self.fill_loosened();
     }

@@ -93,10 +93,22 @@ impl Pass<'_> {
         if again {
             self.allocator.unsorted.insert(block);
         }
-        match **classes {
-            [] => {}
-            [(_, sum)] if Shape::new(sum) == self.allocator.shape(block) => {}
-            _ => again |= !self.separate(block, classes),
+        let is_sorted = match **classes {
+            [] => true,
+            [(_, sum)] => Shape::new(sum) == self.allocator.shape(block),
+            _ => false,
+        };
+        if !is_sorted && !self.separate(block, classes) {
+            again = true;
+            // What counts at once must not have to wait for the block's turn because the budget has run out.
+            for &column in &self.changing {
+                let steady = self
+                    .columns
+                    .journal_mut(column)
+                    .as_mut()
+                    .filter(|journal| journal.trend.is_steady());
+                steady.into_iter().for_each(|journal| journal.mark(Slot::new(block, 0)));
+            }
         }
         if again {
             self.allocator.unsorted.insert(block);

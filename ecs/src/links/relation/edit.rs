@@ -129,8 +129,13 @@ impl<W: Schema> Commands<'_, W> {
     where
         W: HasComponent<Relation<M>>,
     {
-        // A dead id skips the command, as it does any other.
-        self.record(move |state| _ = RelationMut::<M>::new(state).link(source, target));
+        self.record(move |state| {
+            let is_dead = RelationMut::<M>::new(state).link(source, target).is_err();
+            // Had the target died a command later, it would have taken the source along.
+            if is_dead && const { rules::<W, M>().despawn_sources } {
+                state.despawn_now(source);
+            }
+        });
     }
 
     /// Queues [`RelationMut::unlink`] in the relation marked `M`.

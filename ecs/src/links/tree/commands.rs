@@ -1,21 +1,31 @@
 use super::{Tree, TreeError, TreeMut};
 use crate::command::Commands;
 use crate::entity::Entity;
-use crate::raw::{Applied, HasComponent, Schema};
+use crate::raw::{Applied, HasComponent, Schema, WorldState};
 
-/// A dead id skips the command, as it does any other.
-fn outcome(result: Result<(), TreeError>) -> Applied {
+/// What comes of attaching a child, to an anchor that is to be its parent or else its sibling.
+fn outcome<W: Schema>(
+    state: &mut WorldState<W>,
+    result: Result<(), TreeError>,
+    child: Entity,
+    to_parent: bool,
+) -> Applied {
     match result {
-        Ok(()) | Err(TreeError::NoSuchEntity(_)) => Applied::Done,
-        Err(error) => Applied::Refused(error.into()),
+        Ok(()) => {}
+        Err(TreeError::NoSuchEntity(_)) if !state.entities.contains(child) => {}
+        // Had the parent died a command later, it would have taken the child along.
+        Err(TreeError::NoSuchEntity(_)) if to_parent => state.despawn_now(child),
+        Err(error) => return Applied::Refused(error.into()),
     }
+    Applied::Done
 }
 
 macro_rules! attach {
-    ($($verb:ident $anchor:ident;)*) => {$(
+    ($($verb:ident $anchor:ident $to_parent:literal;)*) => {$(
         #[doc = concat!("Queues [`TreeMut::", stringify!($verb), "`] in the tree marked `M`.")]
         ///
-        /// If the tree refuses, it stays unchanged, and a schedule stops with the [`TreeError`].
+        /// A child that is given to a dead parent is despawned, as it would have been with that parent. If the tree
+        /// refuses, as for a dead sibling, it stays unchanged, and a schedule stops with the [`TreeError`].
         /// Outside one, see [`World::take_command_error`](crate::World::take_command_error).
         ///
         /// ```
@@ -36,17 +46,20 @@ macro_rules! attach {
         where
             W: HasComponent<Tree<M>>,
         {
-            self.try_record(move |state| outcome(TreeMut::<M>::new(state).$verb($anchor, child)));
+            self.try_record(move |state| {
+                let result = TreeMut::<M>::new(state).$verb($anchor, child);
+                outcome(state, result, child, $to_parent)
+            });
         }
     )*};
 }
 
 impl<W: Schema> Commands<'_, W> {
     attach! {
-        append parent;
-        prepend parent;
-        insert_before sibling;
-        insert_after sibling;
+        append parent true;
+        prepend parent true;
+        insert_before sibling false;
+        insert_after sibling false;
     }
 
     /// Queues [`TreeMut::detach`] in the tree marked `M`.

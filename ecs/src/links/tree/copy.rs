@@ -1,7 +1,7 @@
 //! Copying a part of a tree.
 
 use super::{Tree, TreeRef};
-use crate::entity::{Entity, IdList};
+use crate::entity::IdList;
 use crate::links::column::{copy_column, insert_unlinked};
 use crate::raw::{HasComponent, state};
 use crate::schema::{LinkEdit, LinkKind, LinkTable};
@@ -11,9 +11,6 @@ pub const fn table<W: HasComponent<Tree<M>>, M: 'static>() -> LinkTable<W> {
     LinkTable {
         between: super::delta::between::<W, M>,
         among: |world, ids| TreeRef::<M>::new(state(world)).among(ids),
-        to_outside: |world, copied, twins| {
-            TreeRef::<M>::new(state(world)).to_outside(copied, twins)
-        },
         allows: super::delta::allows::<W, M>,
         insert: insert_unlinked::<W, Tree<M>>,
         apply: super::delta::apply::<W, M>,
@@ -28,15 +25,10 @@ impl<M: 'static> TreeRef<'_, M> {
             let children = self.children(parent).filter(|&child| ids.row(child).is_some());
             edits.extend(LinkEdit::making(LinkKind::Children, parent, children));
         }
+        edits.extend(ids.as_slice().iter().filter_map(|&child| {
+            let parent = self.parent(child).filter(|&parent| ids.row(parent).is_none())?;
+            Some(LinkEdit::Attach { child, parent, after: Some(child) })
+        }));
         edits
-    }
-
-    /// A twin whose parent was not copied goes just after its original.
-    fn to_outside(self, copied: &IdList, twins: &[Entity]) -> Vec<LinkEdit> {
-        let beside = |(&original, &child): (&Entity, &Entity)| {
-            let parent = self.parent(original).filter(|&parent| copied.row(parent).is_none())?;
-            Some(LinkEdit::Attach { child, parent, after: Some(original) })
-        };
-        copied.as_slice().iter().zip(twins).filter_map(beside).collect()
     }
 }

@@ -3,90 +3,15 @@
 //! All that can fail is checked first. Then come the despawns and the removals, each with its hooks;
 //! then the new entities, values and links; then the hooks for inserts; and the resources last.
 
-use super::{ColumnChanges, Delta, Summary};
+use super::target::Target;
+use super::{ColumnChanges, Delta, DeltaError, Summary};
 use crate::entity::{Entity, Slot};
 use crate::patch::{EntityMap, Lists};
-use crate::raw::{List, Schema, WorldState};
-use crate::schema::{DueHook, Hook, LinkEdit};
+use crate::raw::{List, Schema, WorldState, rival_has_hooks};
+use crate::schema::{Cause, DueHook, Hook, LinkEdit};
 use crate::world::{Movable, shape_of};
 use alloc::vec::Vec;
-use core::cell::{Cell, RefCell};
-use core::fmt;
-use core::num::NonZeroU32;
-
-/// Why a delta was not applied. Nothing has changed, neither in the world nor in the map.
-///
-/// ```
-/// # use ecs::prelude::*;
-/// # world! { struct Game {} }
-/// let (mut server, mut replica, mut ids) = (Game::new(), Game::new(), EntityMap::new());
-/// let orc = server.spawn(());
-/// replica.apply(server.delta::<()>(&Game::new()), &mut ids)?;
-///
-/// let again = replica.apply(server.delta::<()>(&Game::new()), &mut ids);
-/// assert_eq!(again, Err(ecs::DeltaError::AlreadySpawned(orc)));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-#[non_exhaustive]
-pub enum DeltaError {
-    /// The delta changes this entity, for which the map has no living one. It starts from another
-    /// state than the world is in, or the entity has been despawned here.
-    UnknownEntity(Entity),
-    /// The delta spawns this entity, for which the map has a living one. It may have been applied before.
-    AlreadySpawned(Entity),
-    /// The delta would put an entity below itself in a tree.
-    Cycle {
-        /// The name of the tree, such as `Tree<Scene>`.
-        tree: &'static str,
-    },
-}
-
-impl fmt::Display for DeltaError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::UnknownEntity(id) => {
-                write!(f, "the delta changes entity {id}, which this world lacks")
-            }
-            Self::AlreadySpawned(id) => {
-                write!(f, "the delta spawns entity {id}, which this world has")
-            }
-            Self::Cycle { tree } => write!(f, "the delta would make a cycle in `{tree}`"),
-        }
-    }
-}
-
-impl core::error::Error for DeltaError {}
-
-/// Where an entity of the delta is: in the world, or at this place among those that it spawns.
-#[derive(Clone, Copy)]
-enum Target {
-    Old(Entity),
-    New(u32),
-}
-
-impl Target {
-    /// An id for checks, which for a new entity is one that no world has.
-    fn stand_in(self) -> Entity {
-        match self {
-            Self::Old(entity) => entity,
-            Self::New(place) => Entity::new(u32::MAX, NonZeroU32::MIN.saturating_add(place)),
-        }
-    }
-
-    fn is_new(self) -> bool {
-        matches!(self, Self::New(_))
-    }
-
-    /// Its slot, unless a despawn has taken it along. `spawned` has those of the new entities.
-    #[inline]
-    fn slot<W: Schema>(self, state: &WorldState<W>, spawned: &[Slot]) -> Option<Slot> {
-        match self {
-            Self::Old(entity) => state.entities.slot(entity).ok(),
-            Self::New(place) => Some(spawned[place as usize]),
-        }
-    }
-}
+use core::cell::RefCell;
 
 impl<W: Movable> Delta<W> {
     pub(crate) fn apply_to(
@@ -94,14 +19,22 @@ impl<W: Movable> Delta<W> {
         state: &mut WorldState<W>,
         ids: &mut EntityMap,
     ) -> Result<(), DeltaError> {
-        let Self { summary, mut values } = self;
+        let Self { mut summary, mut values } = self;
+        // An entity that this world has predicted needs no spawn.
+        let is_predicted = |id: &mut Entity| {
+            ids.offered(*id).is_some_and(|entity| state.entities.contains(entity))
+        };
+        let predicted = Vec::from_iter(summary.spawned.extract_if(.., is_predicted));
         let targets = summary.check(state, ids)?;
+        predicted.iter().chain(&summary.spawned).for_each(|&id| ids.withdraw(id));
         ids.prepare_for(&summary.spawned, &state.entities);
         state.run_then_flush(|state| {
             summary.despawn(state, ids);
             summary.remove(state, ids);
             let columns = || summary.columns.iter().zip(&targets);
-            columns().for_each(|(changes, targets)| before_inserts(state, changes.column, targets));
+            let inserts = Vec::from_iter(
+                columns().map(|(changes, targets)| before_inserts(state, changes.column, targets)),
+            );
 
             let (spawned, new_ids) = summary.reserve_slots(state, ids, &targets);
             let ids = &*ids;
@@ -121,11 +54,12 @@ impl<W: Movable> Delta<W> {
                     .for_each(|e| _ = state.set_disabled(e, on));
             }
 
-            let due = summary.insert_requirements(state, &targets, &spawned);
+            let due = summary.insert_requirements(state, &inserts, &spawned);
             if !due.is_empty() {
                 put_resources(state, &mut values, ids, true);
             }
-            state.run_hooks(due);
+            state.run_hooks(due, Cause::Delta);
+            summary.despawn_orphans(state, ids);
         });
         // What hooks do to a resource they have done in the other world too, so it must not count twice.
         put_resources(state, &mut values, ids, false);
@@ -134,72 +68,61 @@ impl<W: Movable> Delta<W> {
 }
 
 impl Summary {
-    /// Returns, for each column, the targets of its `changed`.
-    fn check<W: Movable>(
-        &self,
-        state: &WorldState<W>,
-        ids: &EntityMap,
-    ) -> Result<Vec<Vec<Target>>, DeltaError> {
-        let living = |id| ids.get(id).filter(|&entity| state.entities.contains(entity));
-        if let Some(&id) = self.spawned.iter().find(|&&id| living(id).is_some()) {
-            return Err(DeltaError::AlreadySpawned(id));
-        }
-        if let Some(&id) = self.despawned.iter().find(|&&id| ids.get(id).is_none()) {
-            return Err(DeltaError::UnknownEntity(id));
-        }
-        // The lists are mostly in the same order, so the place after the last one is tried first.
-        let next_place = Cell::new(0);
-        let target = |id: Entity| {
-            let place = match self.spawned.get(next_place.get()) {
-                Some(&next) if next == id => next_place.get(),
-                _ => match living(id) {
-                    Some(entity) => return Ok(Target::Old(entity)),
-                    None => {
-                        self.spawned.binary_search(&id).or(Err(DeltaError::UnknownEntity(id)))?
-                    }
-                },
-            };
-            next_place.set(place + 1);
-            Ok(Target::New(place as u32))
-        };
-        self.disabled.iter().chain(&self.enabled).try_for_each(|&id| target(id).map(drop))?;
-        let check = |changes: &ColumnChanges| {
-            let survivors =
-                changes.removed.iter().filter(|id| self.despawned.binary_search(id).is_err());
-            survivors.copied().try_for_each(|id| target(id).map(drop))?;
-            if let Some(table) = WorldState::<W>::link_table(changes.column) {
-                let stand_in =
-                    |edit: &LinkEdit| edit.try_map(|id| target(id).map(Target::stand_in));
-                let edits: Vec<_> = changes.edits.iter().map(stand_in).collect::<Result<_, _>>()?;
-                if !(table.allows)(state.as_world(), &edits) {
-                    return Err(DeltaError::Cycle { tree: W::ENTRIES[changes.column].name });
-                }
-            }
-            let mut targets = Vec::with_capacity(changes.changed.len());
-            changes.changed.iter().try_for_each(|&id| target(id).map(|t| targets.push(t)))?;
-            Ok(targets)
-        };
-        self.columns.iter().map(check).collect()
-    }
-
-    /// A despawn takes the entity's dependants with it, but for those that stand for an entity which the
-    /// delta keeps. That one has only gone out of view with its parent, or has been moved.
+    /// A despawn takes the entity's dependants with it, but for those that the other world has kept. Such a one
+    /// has been moved, or only its parent has gone out of view.
     fn despawn<W: Schema>(&self, state: &mut WorldState<W>, ids: &mut EntityMap) {
-        let mut doomed = Vec::from_iter(self.despawned.iter().filter_map(|&id| ids.get(id)));
+        let here = |list: &[Entity]| {
+            let mut entities = Vec::from_iter(list.iter().filter_map(|&id| ids.get(id)));
+            entities.sort_unstable();
+            entities
+        };
+        let (doomed, left) = (here(&self.despawned), here(&self.left));
+        // In an identity every entity stands for an id, also one that the delta has never heard of.
+        let spared = self.spared.as_deref().filter(|_| ids.is_identity()).map(here);
         self.despawned.iter().for_each(|&id| ids.forget(id));
-        doomed.sort_unstable();
         let ids = RefCell::new(ids);
+        let is_kept = |entity| match &spared {
+            Some(spared) => spared.binary_search(&entity).is_ok(),
+            None => doomed.binary_search(&entity).is_err() && ids.borrow_mut().has_image(entity),
+        };
+        let cause = |entity| match doomed.binary_search(&entity) {
+            Ok(_) if left.binary_search(&entity).is_ok() => Some(Cause::LeftView),
+            Ok(_) => Some(Cause::Delta),
+            Err(_) => None,
+        };
         let find = |state: &WorldState<W>, slot, found: &mut Vec<Entity>| {
             state.dependants(slot, |_| true, found);
-            found.retain(|&e| doomed.binary_search(&e).is_ok() || !ids.borrow_mut().has_image(e));
+            found.retain(|&entity| !is_kept(entity));
         };
-        for &entity in &doomed {
-            match state.entities.slot(entity) {
+        for &root in &doomed {
+            match state.entities.slot(root) {
                 Ok(slot) if state.has_hooks(slot) => {
-                    state.despawn_walking(entity, find, |_, _, _| {})
+                    // What this world has added by itself goes for the same reason as what it depends on.
+                    let cause = |entity| cause(entity).or(cause(root)).unwrap_or(Cause::Delta);
+                    state.despawn_walking(root, &cause, find, |_, _, _| {});
                 }
                 Ok(slot) => state.despawn_without_hooks(slot),
                 Err(_) => {}
+            }
+        }
+    }
+
+    /// Despawns what the delta gives to an owner that this world has despawned by itself.
+    fn despawn_orphans<W: Schema>(&self, state: &mut WorldState<W>, ids: &EntityMap) {
+        for ColumnChanges { column, edits, .. } in &self.columns {
+            for edit in edits {
+                let owner = match *edit {
+                    LinkEdit::Attach { parent, .. } => parent,
+                    LinkEdit::Link { target, .. } if W::ENTRIES[*column].rules.despawn_sources => {
+                        target
+                    }
+                    _ => continue,
+                };
+                if let (Some(owner), Some(orphan)) = (ids.get(owner), ids.get(edit.subject()))
+                    && !state.entities.contains(owner)
+                {
+                    state.despawn_now(orphan);
+                }
             }
         }
     }
@@ -213,7 +136,7 @@ impl Summary {
                 removals.push((slot, column));
             }
         }
-        state.run_hooks(due);
+        state.run_hooks(due, Cause::Delta);
         removals.into_iter().for_each(|(slot, column)| _ = state.drop_component(slot, column));
     }
 
@@ -238,13 +161,14 @@ impl Summary {
                 core::iter::from_fn(|| Some(cells.next_if(|cell| cell.0 == place)?.1));
             let slot = state.allocator.take_chosen(shape_of::<W>(&mut columns));
             let entity = state.issue(slot);
-            ids.insert(id, entity);
+            ids.record(id, entity);
             (slot, entity)
         };
         self.spawned.iter().enumerate().map(reserve).collect()
     }
 
-    /// Inserts what the components require and the delta does not speak of. Returns the hooks that are due.
+    /// Inserts what the components require and the delta does not speak of. `targets` are those that
+    /// [`before_inserts`] gave. Returns the hooks that are due.
     fn insert_requirements<W: Schema>(
         &self,
         state: &mut WorldState<W>,
@@ -252,10 +176,7 @@ impl Summary {
         spawned: &[Slot],
     ) -> Vec<DueHook> {
         let (mut due, unlisted) = (state.no_hooks(), |column| self.column(column).is_none());
-        for (changes @ &ColumnChanges { column, .. }, targets) in self.columns.iter().zip(targets) {
-            if is_link::<W>(changes) || !W::ENTRIES[column].behaviour.has_lifecycle() {
-                continue;
-            }
+        for (&ColumnChanges { column, .. }, targets) in self.columns.iter().zip(targets) {
             for &target in targets {
                 // Another member of its exclusive set may have displaced it.
                 if let Some(slot) = target.slot(state, spawned)
@@ -277,18 +198,25 @@ fn translator(ids: &EntityMap) -> impl FnMut(Entity) -> Entity {
     |id| ids.get(id).unwrap_or(Entity::PLACEHOLDER)
 }
 
-/// Runs the hooks of what the column's inserts are about to replace or displace.
-fn before_inserts<W: Schema>(state: &mut WorldState<W>, column: usize, targets: &[Target]) {
+/// Runs the hooks of what the column's inserts are about to replace or displace. Returns the targets for which there
+/// is more to do than to store the value: not those for which it is a write in place.
+fn before_inserts<W: Schema>(
+    state: &mut WorldState<W>,
+    column: usize,
+    targets: &[Target],
+) -> Vec<Target> {
     let behaviour = &W::ENTRIES[column].behaviour;
-    if (behaviour.hooks.is_some() && !behaviour.is_link())
-        || crate::raw::rival_has_hooks::<W>(column)
-    {
-        for target in targets.iter().filter(|target| !target.is_new()) {
-            if let Some(slot) = target.slot(state, &[]) {
-                state.before_insert(slot, &[column]);
-            }
-        }
+    if behaviour.is_link() || !(behaviour.has_lifecycle() || rival_has_hooks::<W>(column)) {
+        return Vec::new();
     }
+    let is_insert = |target: &Target| {
+        if target.is_new() {
+            return true;
+        }
+        let slot = target.slot(state, &[]).filter(|&slot| !state.is_written_in_place(slot, column));
+        slot.inspect(|&slot| state.before_insert(slot, &[column], Cause::Delta)).is_some()
+    };
+    targets.iter().copied().filter(is_insert).collect()
 }
 
 /// Moves the values of one component into the world, one to each target.

@@ -7,6 +7,7 @@ use crate::entity::{Entity, Slot};
 use crate::patch::Lists;
 use crate::raw::{Schema, WorldState};
 use crate::schema::{LinkTable, View};
+use crate::snapshot::same_fingerprint;
 use alloc::vec;
 use alloc::vec::Vec;
 
@@ -76,6 +77,8 @@ fn entities<W: Schema>(pairing: &Pairing<'_, W>) -> Summary {
     summary.despawned.extend(pairing.despawned.iter().map(|&slot| earlier.id(slot)));
     summary.spawned.sort_unstable();
     summary.despawned.sort_unstable();
+    summary.left.extend(summary.despawned.iter().filter(|&&id| now.contains(id)));
+    summary.spared = Some(spared(pairing));
     if now.disabled().is_empty() && earlier.disabled().is_empty() {
         return summary;
     }
@@ -93,6 +96,18 @@ fn entities<W: Schema>(pairing: &Pairing<'_, W>) -> Summary {
     summary
 }
 
+/// The entities that are still shown, although they depended on one that is not.
+fn spared<W: Schema>(pairing: &Pairing<'_, W>) -> Vec<Entity> {
+    let (earlier, mut found) = (pairing.earlier.state(), Vec::new());
+    for &slot in pairing.despawned.iter().filter(|&&slot| earlier.has_hooks(slot)) {
+        earlier.dependants(slot, |column| !W::ENTRIES[column].transient, &mut found);
+    }
+    found.retain(|&id| pairing.now.slot(id).is_some());
+    found.sort_unstable();
+    found.dedup();
+    found
+}
+
 /// What the components that have been inserted require, to any depth. If a delta lists one of those,
 /// it says who has it, and applying the delta must not insert it for anyone else.
 fn required_by<W: Schema>(columns: &[ColumnChanges]) -> BitSet {
@@ -108,8 +123,13 @@ fn required_by<W: Schema>(columns: &[ColumnChanges]) -> BitSet {
 
 impl<W: Schema> Comparison<'_, W> {
     /// Notes the changes to a column, unless it has been listed before. Returns the slots now of the
-    /// values that the delta needs.
-    pub(super) fn column(&mut self, column: usize, values: &mut dyn ValuePairs) -> Vec<Slot> {
+    /// values that the delta needs. `itself` has the later column on both sides.
+    pub(super) fn column(
+        &mut self,
+        column: usize,
+        values: &mut dyn ValuePairs,
+        itself: &dyn ValuePairs,
+    ) -> Vec<Slot> {
         let columns = &mut self.delta.summary.columns;
         let Err(place) = columns.binary_search_by_key(&column, |changes| changes.column) else {
             return Vec::new();
@@ -118,11 +138,23 @@ impl<W: Schema> Comparison<'_, W> {
         let (now, earlier) = (pairing.now.state(), pairing.earlier.state());
         let (new, old) = (now.store.directory(column), earlier.store.directory(column));
 
+        // A value with a NaN is not even equal to itself, so only its fingerprint can tell that it is as it was.
+        let looks_same = |slot, before| {
+            let values = now.store.value(column, slot).zip(earlier.store.value(column, before));
+            values.and_then(|(a, b)| same_fingerprint(a, b)) == Some(true)
+        };
         let (mut changed, mut removed) = (vec![0; pairing.now.shown.len()], Vec::new());
         for (block, mask) in new.masks() {
             let (lanes, had) = (mask & pairing.same(block), old.mask(block));
             if lanes != 0 {
-                changed[block] = lanes & !had | values.differing(block, lanes & had);
+                let differing = values.differing(block, lanes & had);
+                changed[block] = lanes & !had | differing;
+                if differing != 0 && W::FINGERPRINT.is_some() {
+                    let unsure = Slot::each(block, itself.differing(block, differing));
+                    unsure
+                        .filter(|&slot| looks_same(slot, slot))
+                        .for_each(|slot| changed[block] &= !slot.bit());
+                }
             }
         }
         for (block, mask) in old.masks() {
@@ -131,7 +163,9 @@ impl<W: Schema> Comparison<'_, W> {
         let mut mark = |slot: Slot| changed[slot.block()] |= slot.bit();
         for &(slot, before) in &pairing.moved {
             match (new.contains(slot), old.contains(before)) {
-                (true, had) if !had || values.differ(slot, before) => mark(slot),
+                (true, true) if !values.differ(slot, before) => {}
+                (true, true) if itself.differ(slot, slot) && looks_same(slot, before) => {}
+                (true, _) => mark(slot),
                 (false, true) => removed.push(before),
                 _ => {}
             }
@@ -151,7 +185,7 @@ impl<W: Schema> Comparison<'_, W> {
     }
 
     pub(super) fn links(&mut self, column: usize, table: &LinkTable<W>) {
-        self.column(column, &mut Unseen);
+        self.column(column, &mut Unseen, &Unseen);
         let edits = (table.between)(self.pairing.now, self.pairing.earlier);
         let changes = self.delta.summary.columns.iter_mut().find(|c| c.column == column);
         changes.expect("it has just been added").edits = edits;

@@ -3,8 +3,10 @@
 use super::compare::{Comparison, ValuePairs};
 use crate::access::errors::Lasting;
 use crate::entity::{Entity, Slot};
+use crate::patch::fit;
 use crate::raw::{ColumnRef, ComponentOf, HasComponent, ResourceOf, Schema, Typed};
-use crate::schema::{Component, Lifecycle};
+use crate::schema::{Component, Lifecycle, Refuse};
+use crate::snapshot::same_fingerprint;
 use crate::system::Res;
 use core::marker::PhantomData;
 
@@ -90,13 +92,15 @@ impl<W: Schema, T: ListedComponent<W, IfTransient: Lasting<T>> + Listed> Compare
     for ComponentPart<T>
 {
     fn compare(comparison: &mut Comparison<'_, W>) {
+        _ = const { fit::to_send::<W>(<W as HasComponent<T>>::INDEX) };
         let column = <W as HasComponent<T>>::INDEX;
         if let Some(table) = <T::Lifecycle as Lifecycle<W>>::LINKS {
             return comparison.links(column, table);
         }
         let (now, earlier) = (comparison.pairing.now.state(), comparison.pairing.earlier.state());
         let mut pair = Pair { now: now.column::<T>(), earlier: earlier.column(), scratch: None };
-        let changed = comparison.column(column, &mut pair);
+        let itself = Pair { now: pair.now, earlier: pair.now, scratch: None };
+        let changed = comparison.column(column, &mut pair, &itself);
         if !changed.is_empty() {
             let values = &mut comparison.delta.values.open(column).values;
             for &slot in &changed {
@@ -140,23 +144,27 @@ impl<T: Component + Clone + PartialEq> ValuePairs for Pair<'_, T> {
         let value = self.now.at(slot).expect("a slot of the column");
         let scratch = self.scratch.get_or_insert_with(|| value.clone());
         scratch.clone_from(value);
-        scratch.__map_entities(visit)
+        scratch.__map_entities(visit, Refuse::<0>)
     }
 }
 
 impl<W: Schema, T: ResourceOf<W, Transient: Lasting<T>> + Listed> Compare<W> for ResourcePart<T> {
     fn compare(comparison: &mut Comparison<'_, W>) {
+        const { fit::to_send_resource::<W, T>(Typed::<W, T>::RESOURCE.entry()) };
         let pairing = &comparison.pairing;
         let now = pairing.now.state().store.resource::<T>();
         let same = T::FUNCTIONS.same.unwrap_or(T::eq);
-        let mut changed = !same(now, pairing.earlier.state().store.resource::<T>());
+        let typed = Typed::<W, T>::RESOURCE;
+        let [ours, theirs] = [pairing.now, pairing.earlier]
+            .map(|view| view.state().store.resource_value(typed.entry()));
+        let mut changed = !same(now, theirs.get(typed))
+            && (same(now, now) || same_fingerprint(ours, theirs) != Some(true));
         if let Some(map) = T::FUNCTIONS.map.filter(|_| !changed && !pairing.spawned.is_empty()) {
             map(&mut now.clone(), &mut |id| {
                 changed |= pairing.is_spawned(id);
                 id
             });
         }
-        let typed = Typed::<W, T>::RESOURCE;
         // A list may name a resource twice.
         if changed && comparison.delta.values.get(typed.entry()).is_none() {
             comparison.delta.values.open(typed.entry()).values.push(typed, now.clone());

@@ -2,10 +2,12 @@
 
 mod apply;
 mod compare;
+mod error;
 mod list;
 mod pairing;
+mod target;
 
-pub use apply::DeltaError;
+pub use error::DeltaError;
 pub use list::DeltaList;
 
 use super::Lists;
@@ -51,6 +53,10 @@ pub(crate) struct Summary {
     /// In ascending order, as is `despawned`. No id is in both.
     pub spawned: Vec<Entity>,
     pub despawned: Vec<Entity>,
+    /// Those of `despawned` that live on out of view, in ascending order.
+    pub left: Vec<Entity>,
+    /// The entities that stay although they depended on one of `despawned`. A file of version 1 does not say.
+    pub spared: Option<Vec<Entity>>,
     pub disabled: Vec<Entity>,
     pub enabled: Vec<Entity>,
     /// By ascending number. One without changes is here only if another that has some requires it.
@@ -157,7 +163,7 @@ impl<W: Schema> Delta<W> {
     /// Whether nothing has changed.
     #[must_use]
     pub fn is_empty(&self) -> bool {
-        let Summary { spawned, despawned, disabled, enabled, columns } = &self.summary;
+        let Summary { spawned, despawned, disabled, enabled, columns, .. } = &self.summary;
         [spawned, despawned, disabled, enabled].iter().all(|ids| ids.is_empty())
             && columns.iter().all(ColumnChanges::is_empty)
             && self.resources().next().is_none()
@@ -182,7 +188,7 @@ impl<W: Cloneable> Clone for Delta<W> {
 /// Prints the ids, and no value.
 impl<W: Schema> fmt::Debug for Delta<W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Summary { spawned, despawned, disabled, enabled, columns } = &self.summary;
+        let Summary { spawned, despawned, disabled, enabled, columns, .. } = &self.summary;
         let mut fields = f.debug_struct("Delta");
         fields.field("spawned", spawned).field("despawned", despawned);
         fields.field("disabled", disabled).field("enabled", enabled);

@@ -4,7 +4,7 @@ use super::{Links, Prefab};
 use crate::entity::{Entity, IdList};
 use crate::patch::Lists;
 use crate::raw::WorldState;
-use crate::schema::LinkKind;
+use crate::schema::Cause;
 use crate::snapshot::{Cloneable, cloner_at};
 use crate::world::Movable;
 use alloc::collections::BTreeMap;
@@ -16,10 +16,7 @@ impl<W: Movable> WorldState<W> {
     where
         W: Cloneable,
     {
-        let ids = self.with_dependants(roots, |column| {
-            !W::ENTRIES[column].transient
-                && W::ENTRIES[column].behaviour.links == Some(LinkKind::Children)
-        });
+        let ids = self.with_dependants(roots, |column| !W::ENTRIES[column].transient);
         let mut columns = self.rows_by_column(&ids);
         columns.retain(|&column, _| !W::ENTRIES[column].transient);
         let (links, mut values) = (self.take_links(&ids, &mut columns), Lists::EMPTY);
@@ -35,7 +32,7 @@ impl<W: Movable> WorldState<W> {
             list.rows = rows;
         }
         let disabled = self.disabled_rows(&ids);
-        Prefab::new(Arc::new(ids), disabled, links, values)
+        Prefab::new(Arc::new(ids), disabled, links, values, true)
     }
 
     pub(crate) fn move_out(&mut self, roots: &mut dyn Iterator<Item = Entity>) -> Prefab<W> {
@@ -45,7 +42,7 @@ impl<W: Movable> WorldState<W> {
         let (mut values, mut columns) = (Lists::EMPTY, Vec::new());
         self.run_then_flush(|state| {
             for row in 0..ids.as_slice().len() {
-                state.despawn_salvaging(ids.as_slice()[row], |state, entity, slot| {
+                state.despawn_salvaging(ids.as_slice()[row], Cause::Move, |state, entity, slot| {
                     // A hook may have given some entity a dependant that it did not have at first.
                     let row = ids.add(entity);
                     columns.extend(state.columns_of(slot));
@@ -58,7 +55,7 @@ impl<W: Movable> WorldState<W> {
                 });
             }
         });
-        Prefab::new(Arc::new(ids), disabled, links, values)
+        Prefab::new(Arc::new(ids), disabled, links, values, true)
     }
 
     fn disabled_rows(&self, ids: &IdList) -> Vec<u32> {
@@ -77,7 +74,7 @@ impl<W: Movable> WorldState<W> {
         columns
     }
 
-    /// Takes the components that are links out of `columns`, and notes the links among the entities.
+    /// Takes the components that are links out of `columns`, and notes the links of the entities.
     fn take_links(&self, ids: &IdList, columns: &mut BTreeMap<usize, Vec<u32>>) -> Vec<Links> {
         let mut links = Vec::new();
         columns.retain(|&column, rows| {

@@ -5,12 +5,12 @@
 use super::{Prefab, Structure};
 use crate::entity::{Entity, NoSuchEntity, Slot};
 use crate::patch::EntityMap;
-use crate::raw::{List, Schema, WorldState};
-use crate::schema::LinkEdit;
+use crate::raw::{List, Schema, WorldState, state};
+use crate::schema::{Cause, LinkEdit};
 use crate::snapshot::{Cloneable, cloner_at};
 use crate::world::Movable;
 use alloc::vec::Vec;
-use core::convert::Infallible;
+
 use core::mem;
 
 /// Says what an id that is not the prefab's is to become. `None` makes it dead.
@@ -25,7 +25,7 @@ enum Way {
     /// With the transient components.
     Move,
     Copy,
-    /// A copy beside the originals, which keeps their links to the outside.
+    /// A copy that goes just after the original among its siblings.
     Twin,
 }
 
@@ -115,7 +115,7 @@ impl<W: Movable> WorldState<W> {
             .disabled
             .iter()
             .for_each(|&row| _ = self.set_disabled(map.new[row as usize], true));
-        self.link_rows(structure, way, &map, slots);
+        self.link_rows(structure, way, &mut translate, slots);
         if !structure.with_lifecycle.is_empty() {
             self.run_then_flush(|state| state.complete_rows(structure, way, slots));
         }
@@ -123,36 +123,57 @@ impl<W: Movable> WorldState<W> {
         map
     }
 
-    fn link_rows(&mut self, structure: &Structure, way: Way, map: &EntityMap, slots: &[Slot]) {
+    fn link_rows(
+        &mut self,
+        structure: &Structure,
+        way: Way,
+        translate: &mut dyn FnMut(Entity) -> Entity,
+        slots: &[Slot],
+    ) {
         for links in structure.links.iter().filter(|links| way.includes::<W>(links.column)) {
             let (table, world) = (
                 Self::link_table(links.column).expect("a component that links"),
                 self.as_world_mut(),
             );
             links.rows.iter().for_each(|&row| (table.insert)(world, slots[row as usize], true));
-            let new = |edit: &LinkEdit| {
-                let Ok(edit) = edit.try_map(|id| Ok::<_, Infallible>(map[id]));
-                edit
+            // A link to an outside entity that is dead here is left out.
+            let new = |&edit: &LinkEdit| {
+                let living = |id| {
+                    Some(translate(id)).filter(|&id| state(world).entities.contains(id)).ok_or(())
+                };
+                match (edit, edit.try_map(living).ok()?) {
+                    (
+                        LinkEdit::Attach { child: original, after, .. },
+                        LinkEdit::Attach { child, parent, .. },
+                    ) if way == Way::Twin && after == Some(original) => {
+                        Some(LinkEdit::Attach { child, parent, after })
+                    }
+                    (_, new) => Some(new),
+                }
             };
-            (table.apply)(world, &Vec::from_iter(links.edits.iter().map(new)));
-            if way == Way::Twin {
-                let edits = (table.to_outside)(world, &map.old, &map.new);
-                (table.apply)(world, &edits);
-            }
+            let edits = Vec::from_iter(links.edits.iter().filter_map(new));
+            (table.apply)(world, &edits);
         }
     }
 
     /// Inserts what the components require, and only then runs the hooks, entity by entity.
     fn complete_rows(&mut self, structure: &Structure, way: Way, slots: &[Slot]) {
+        let cause = match way {
+            _ if !structure.copied => Cause::FirstHand,
+            Way::Move => Cause::Move,
+            Way::Copy | Way::Twin => Cause::Copy,
+        };
+        // A copy lacks what its original has lost. But it may have been without its transient components on the way.
+        let wanted = |column: usize| !structure.copied || W::ENTRIES[column].transient;
         let (mut due, mut columns) = (self.no_hooks(), mem::take(&mut self.scratch.columns));
         for cells in structure.with_lifecycle.chunk_by(|a, b| a.row == b.row) {
             columns.clear();
             columns.extend(
                 cells.iter().map(|cell| cell.column).filter(|&column| way.includes::<W>(column)),
             );
-            self.require(slots[cells[0].row as usize], &columns, true, &|_| true, &mut due);
+            self.require(slots[cells[0].row as usize], &columns, true, &wanted, &mut due);
         }
         self.scratch.columns = columns;
-        self.run_hooks(due);
+        self.run_hooks(due, cause);
     }
 }

@@ -53,6 +53,8 @@ pub(crate) struct Structure {
     pub disabled: Vec<u32>,
     /// By ascending column.
     links: Vec<Links>,
+    /// Whether the entities have been in a world, where their hooks have run and their requirements have been met.
+    pub copied: bool,
 
     // The rest follows from the prefab, and is kept so that it is worked out only once.
     shapes: Vec<Shape>,
@@ -66,7 +68,7 @@ pub(crate) struct Links {
     pub column: usize,
     /// The entities that have the component, in ascending order.
     pub rows: Vec<u32>,
-    /// What makes the links among them, by the prefab's ids.
+    /// What makes their links, by the prefab's ids and by outside ones.
     pub edits: Vec<LinkEdit>,
 }
 
@@ -86,10 +88,17 @@ impl<W: Schema> Prefab<W> {
         disabled: Vec<u32>,
         links: Vec<Links>,
         mut values: Lists<W>,
+        copied: bool,
     ) -> Self {
         values.sort();
-        let structure =
-            Structure { ids, disabled, links, shapes: Vec::new(), with_lifecycle: Vec::new() };
+        let structure = Structure {
+            ids,
+            disabled,
+            links,
+            copied,
+            shapes: Vec::new(),
+            with_lifecycle: Vec::new(),
+        };
         let mut prefab = Self { structure, values };
         let cells = prefab.cells();
         for of_one in by_row(&cells, prefab.len()) {
@@ -117,7 +126,7 @@ impl<W: Schema> Prefab<W> {
     }
 
     /// The ids by which the prefab knows its entities, which an [`EntityMap`](super::EntityMap) turns into those of an
-    /// instance. They are in the order asked for or written, and then come those that were below them.
+    /// instance. They are in the order asked for or written, and then come those that they own.
     #[must_use]
     pub fn entities(&self) -> &[Entity] {
         self.structure.ids.as_slice()

@@ -17,7 +17,7 @@ impl<W: Schema> Prefab<W> {
 /// A prefab without entities.
 impl<W: Schema> Default for Prefab<W> {
     fn default() -> Self {
-        Self::new(Default::default(), Vec::new(), Vec::new(), Lists::EMPTY)
+        Self::new(Default::default(), Vec::new(), Vec::new(), Lists::EMPTY, false)
     }
 }
 
@@ -25,7 +25,13 @@ impl<W: Cloneable> Clone for Prefab<W> {
     fn clone(&self) -> Self {
         let values = self.values.clone();
         let links = self.lasting_links().cloned().collect();
-        Self::new(self.structure.ids.clone(), self.structure.disabled.clone(), links, values)
+        Self::new(
+            self.structure.ids.clone(),
+            self.structure.disabled.clone(),
+            links,
+            values,
+            self.structure.copied,
+        )
     }
 }
 
@@ -42,6 +48,7 @@ impl<W: Comparable> PartialEq for Prefab<W> {
                 && (0..a.len()).all(|place| equal(a.get(place), b.get(place)))
         };
         self.entities() == other.entities()
+            && self.structure.copied == other.structure.copied
             && self.structure.disabled == other.structure.disabled
             && self.lasting_links().eq(other.lasting_links())
             && self.values.lasting().count() == other.values.lasting().count()

@@ -42,7 +42,6 @@ impl<'a> AnyColumn<'a> {
     }
 
     /// Sets when the slot's value was added and last written, if it has one and is tracked.
-    #[cfg(feature = "serde")]
     pub fn set_times(&mut self, slot: Slot, added: u64, changed: u64) {
         let Directory { presence, changes, .. } = self.directory;
         if let (Some(position), Some(changes)) = (presence.position(slot), changes) {

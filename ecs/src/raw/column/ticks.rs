@@ -27,8 +27,12 @@ pub struct Changes {
 unsafe impl Sync for Changes {}
 
 impl Changes {
-    pub(super) const EMPTY: Self =
-        Self { added: Vec::new(), changed: Vec::new(), bounds: Bounds::EMPTY, removed: Log::NEW };
+    pub(super) const EMPTY: Self = Self {
+        added: Vec::new(),
+        changed: Vec::new(),
+        bounds: Bounds::EMPTY,
+        removed: Log::OF_REMOVALS,
+    };
 
     pub(super) fn both(&mut self) -> [&mut Vec<Cell<u64>>; 2] {
         [&mut self.added, &mut self.changed]

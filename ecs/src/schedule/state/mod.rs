@@ -1,9 +1,9 @@
-//! A game's states, such as its menu and its play: the resource that holds one, and the tasks with
-//! which a schedule changes it.
+//! A game's states, such as its menu and its play: the resource that holds one, the sections that
+//! a schedule has for it, and the change from one to the next.
 
+mod change;
 mod resource;
 mod transitions;
 
-pub(super) use resource::Interrupted;
 pub use resource::State;
-pub(super) use transitions::{StateType, TransitionStep};
+pub(super) use transitions::{Half, StateType, Steps};

@@ -1,15 +1,16 @@
 //! The resource that holds a state, and how far its change has come.
 
+use super::Half;
 use crate::entity::Entity;
 use crate::schema::MapEntities;
-use crate::schema::{AssignFn, SameFn};
+use crate::schema::{AssignFn, Role, SameFn};
 use crate::world::Probe;
 use core::fmt;
 
 /// A resource that says which of the states `S` a game is in, such as its menu or its play.
 ///
 /// [`set`](Self::set) only asks for a change. The schedule that [has the
-/// state](crate::Schedule::add_state) makes it at the start of its next run: first the systems of
+/// state](crate::Schedule::add_state) makes it at the start of its next run, or before its next fixed step: first the systems of
 /// [`on_exit`](crate::Schedule::on_exit) run, then those of [`on_enter`](crate::Schedule::on_enter),
 /// and only then any other. How far that has come is a part of the value, so it is rolled back and
 /// saved with the world.
@@ -122,17 +123,25 @@ impl<S> State<S> {
 /// The steps of a change, in their order.
 impl<S: PartialEq> State<S> {
     /// Begins the pending change, unless an earlier one is yet to end, or the pass has been started
-    /// before and so this is not its `first` attempt.
-    pub(in crate::schedule) fn begin(&mut self, first: bool) {
+    /// before and so this is not its `first` attempt. Returns whether a change is under way.
+    pub(in crate::schedule) fn begin(&mut self, first: bool) -> bool {
         self.reached.0 = Some(0);
         if first && self.change == Change::None {
             let next = self.pending.take().filter(|next| *next != self.current);
             self.change = next.map_or(Change::None, Change::Leaving);
         }
+        self.change != Change::None
     }
 
-    pub(in crate::schedule) fn admit_exit(&mut self, from: &S) -> bool {
-        matches!(self.change, Change::Leaving(_)) && self.admit(from)
+    /// Whether `begin` has anything to do.
+    pub(in crate::schedule) fn is_pending(&self) -> bool {
+        self.pending.is_some()
+    }
+
+    /// Whether the systems of this half that are for `state` are to run now.
+    pub(in crate::schedule) fn is_due(&self, half: Half, state: &S) -> bool {
+        let is_leaving = matches!(self.change, Change::Leaving(_));
+        self.change != Change::None && is_leaving == (half == Half::Exit) && self.current == *state
     }
 
     pub(in crate::schedule) fn switch(&mut self) {
@@ -143,10 +152,6 @@ impl<S: PartialEq> State<S> {
         }
     }
 
-    pub(in crate::schedule) fn admit_entry(&mut self, to: &S) -> bool {
-        self.change == Change::Entering && self.admit(to)
-    }
-
     pub(in crate::schedule) fn finish(&mut self) -> Result<(), Interrupted> {
         if self.reached.0.take().is_none() && self.change != Change::None {
             return Err(Interrupted);
@@ -155,11 +160,9 @@ impl<S: PartialEq> State<S> {
         Ok(())
     }
 
-    /// Whether the next system, which is one for `state`, is to run.
-    fn admit(&mut self, state: &S) -> bool {
-        let Some(reached) = self.reached.0.as_mut().filter(|_| self.current == *state) else {
-            return false;
-        };
+    /// Counts the next of those systems, and returns whether it has yet to have its turn.
+    pub(in crate::schedule) fn admit(&mut self) -> bool {
+        let Some(reached) = &mut self.reached.0 else { return false };
         *reached = reached.saturating_add(1);
         let is_due = *reached > self.served;
         self.served = self.served.max(*reached);
@@ -180,6 +183,10 @@ impl<W, S: PartialEq> Probe<W, State<S>> {
             state.set(goal);
         }
     });
+}
+
+impl<W, S> Probe<W, State<S>> {
+    pub const ROLE: Role<W> = Role::State;
 }
 
 impl<S: MapEntities> MapEntities for State<S> {

@@ -1,46 +1,54 @@
-//! The tasks with which a schedule changes its states.
+//! The sections that a schedule has for the changes of its states.
 
 use super::State;
-use crate::raw::{HasResource, Schema, WorldState};
-use crate::schedule::order::Finder;
+use super::resource::Interrupted;
+use crate::raw::{HasResource, Schema, SharedList, Typed, WorldState};
 use crate::schedule::section::{Place, Rank};
-use crate::schedule::step::Step;
-use crate::schedule::task::Task;
 use crate::schedule::{Schedule, Section};
-use alloc::collections::BTreeMap;
-use alloc::format;
-use alloc::sync::Arc;
-use alloc::vec::Vec;
-use core::mem;
 
-/// The parts of a change of state, in order. `Exit` and `Enter` hold the user's systems, and each of
-/// the others one task for each type of state, which moves its change on. The schedule itself begins it.
+/// The parts of a change of state, in order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum TransitionStep {
+pub enum Half {
     Exit,
-    Switch,
     Enter,
-    Finish,
 }
 
 /// A type of state that a schedule changes.
 pub struct StateType<W: Schema> {
     /// The number of its resource, which also tells it from other types of state.
-    entry: usize,
-    /// Calls [`State::begin`].
-    pub begin: fn(&mut WorldState<W>, bool),
-    /// Gives it to another schedule.
-    add_to: fn(&mut Schedule<W>) -> &mut Schedule<W>,
+    pub entry: usize,
+    pub steps: Steps<W>,
+    /// A state for each value that the schedule has a section for.
+    pub values: SharedList<W>,
 }
+
+/// The methods of a [`State`], on a world that has it.
+pub struct Steps<W: Schema> {
+    pub is_pending: fn(&WorldState<W>) -> bool,
+    pub begin: fn(&mut WorldState<W>, bool) -> bool,
+    /// The value is given by its place in [`StateType::values`].
+    pub is_due: fn(&WorldState<W>, Half, &SharedList<W>, usize) -> bool,
+    pub admit: fn(&mut WorldState<W>) -> bool,
+    pub switch: fn(&mut WorldState<W>),
+    pub finish: fn(&mut WorldState<W>) -> Result<(), Interrupted>,
+}
+
+impl<W: Schema> Clone for Steps<W> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<W: Schema> Copy for Steps<W> {}
 
 impl<W: Schema> Schedule<W> {
     /// Has each run begin by making the change that is pending in the resource [`State<S>`].
     /// [`on_enter`](Self::on_enter) and [`on_exit`](Self::on_exit) imply this. The first run only
     /// enters the state that the world starts in, so a change that is pending then waits for the second.
     ///
-    /// Give a state to only one of the schedules that you run: the first to find a change makes it.
-    /// A nested schedule hands its states, and their systems, to the one around it. Those
-    /// systems are then apart from it: its `run_if`, `before` and `after` do not govern them.
+    /// The outermost schedule makes the change for all those in it. A nested schedule's `run_if`, `before` and
+    /// `after` govern its systems for the change too. Two schedules that are run apart cannot share a state
+    /// for which either has systems, and the second one fails.
     ///
     /// ```
     /// # use ecs::prelude::*;
@@ -64,26 +72,19 @@ impl<W: Schema> Schedule<W> {
         if self.states.iter().any(|state| state.entry == W::INDEX) {
             return self;
         }
-        self.states.push(StateType {
-            entry: W::INDEX,
-            begin: |state, is_first| state.resource_mut::<State<S>>().begin(is_first),
-            add_to: Self::add_state::<S>,
-        });
-        for (when, verb) in [(TransitionStep::Switch, "switch"), (TransitionStep::Finish, "finish")]
-        {
-            let step = Step::on_resource(move |state: &mut State<S>| {
-                if when == TransitionStep::Switch {
-                    state.switch()
-                } else {
-                    state.finish()?
-                }
-                Ok(true)
-            });
-            let task = Task { can_fail: when == TransitionStep::Finish, ..Task::of(step) };
-            let name = format!("{verb} {}", W::ENTRIES[W::INDEX].name);
-            let place = Place::at(Rank::Transition(when));
-            Section { schedule: self, place }.add_task(task, &name);
-        }
+        let steps = Steps {
+            is_pending: |world| world.store.resource::<State<S>>().is_pending(),
+            begin: |world, is_first| world.resource_mut::<State<S>>().begin(is_first),
+            is_due: |world, half, values, place| {
+                let value = values.as_slice(Typed::<W, State<S>>::RESOURCE)[place].get();
+                world.store.resource::<State<S>>().is_due(half, value)
+            },
+            admit: |world| world.resource_mut::<State<S>>().admit(),
+            switch: |world| world.resource_mut::<State<S>>().switch(),
+            finish: |world| world.resource_mut::<State<S>>().finish(),
+        };
+        self.states.push(StateType { entry: W::INDEX, steps, values: SharedList::new(W::INDEX) });
+        self.prepared = None;
         self
     }
 
@@ -109,7 +110,7 @@ impl<W: Schema> Schedule<W> {
     where
         W: HasResource<State<S>>,
     {
-        self.on_change(state, TransitionStep::Enter, State::admit_entry)
+        self.on_change(state, Half::Enter)
     }
 
     /// The section whose systems run once each time that `state` is left, while it is still the
@@ -136,70 +137,31 @@ impl<W: Schema> Schedule<W> {
     where
         W: HasResource<State<S>>,
     {
-        self.on_change(state, TransitionStep::Exit, State::admit_exit)
+        self.on_change(state, Half::Exit)
     }
 
     fn on_change<S: PartialEq + Send + Sync + 'static>(
         &mut self,
         value: S,
-        when: TransitionStep,
-        admit: fn(&mut State<S>, &S) -> bool,
+        half: Half,
     ) -> Section<'_, W>
     where
         W: HasResource<State<S>>,
     {
         self.add_state::<S>();
-        let (rank, value) = (Rank::Transition(when), Arc::new(value));
-        let gate = move || {
-            let value = Arc::clone(&value);
-            Step::on_resource(move |state| Ok(admit(state, &value)))
-        };
-        Section { schedule: self, place: Place { rank, gate: Some(Arc::new(gate)) } }
-    }
-
-    /// Takes over the states of a schedule that is about to be nested, with their systems. So a
-    /// change is made in one place, whichever libraries have a share in it.
-    pub(in crate::schedule) fn adopt_states(&mut self, nested: &mut Self) {
-        mem::take(&mut nested.states).iter().for_each(|state| _ = (state.add_to)(self));
-
-        // A `before` or `after` must go on meaning the task that it meant in `nested`, although that
-        // may get another name here. One that the two tasks' ranks see to is no longer needed.
-        let orders = Task::orders(&nested.tasks);
-        let (finder, mut renamed, mut kept) = (Finder::new(&orders), Vec::new(), Vec::new());
-        for (asker, task) in nested.tasks.iter().enumerate() {
-            let mut constraints = task.constraints.clone();
-            constraints.retain(|&(side, ref name)| {
-                let Ok(named) = finder.find(name) else { return true };
-                match side.sort(task.place.rank, nested.tasks[named].place.rank) {
-                    [Rank::Phase(_), _] => return true,
-                    [Rank::Transition(_), Rank::Phase(_)] => {}
-                    [Rank::Transition(_), Rank::Transition(_)] => {
-                        renamed.push((asker, side, named))
-                    }
-                }
-                false
-            });
-            kept.push(constraints);
+        let number = self
+            .states
+            .iter()
+            .position(|state| state.entry == W::INDEX)
+            .expect("it has been added");
+        let (values, typed) = (&mut self.states[number].values, Typed::<W, State<S>>::RESOURCE);
+        let place = values.as_slice(typed).iter().take_while(|known| *known.get() != value).count();
+        if place == values.as_slice(typed).len() {
+            values.push(typed, State::new(value));
         }
-
-        let mut adopted = BTreeMap::new();
-        for (index, mut task) in mem::take(&mut nested.tasks).into_iter().enumerate() {
-            task.constraints = mem::take(&mut kept[index]);
-            match task.place.rank {
-                Rank::Phase(_) => nested.tasks.push(task),
-                Rank::Transition(TransitionStep::Exit | TransitionStep::Enter) => {
-                    adopted.insert(index, self.tasks.len());
-                    let name = task.name.clone();
-                    self.push(task, &name);
-                }
-                Rank::Transition(_) => {}
-            }
-        }
-        for (asker, side, named) in renamed {
-            if let (Some(&asker), Some(&named)) = (adopted.get(&asker), adopted.get(&named)) {
-                let name = self.tasks[named].name.clone();
-                self.tasks[asker].constraints.push((side, name));
-            }
+        Section {
+            schedule: self,
+            place: Place { rank: Rank::Change(half), state: Some((number, place)) },
         }
     }
 }

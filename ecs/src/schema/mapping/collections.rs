@@ -21,7 +21,12 @@ pub trait Holds<const I: usize> {
     fn each(&mut self, map: Map<'_>, visit: impl FnMut(&mut Self::Item, Map<'_>));
 }
 
-/// Implements `Holds` for each parameter in braces, and the other two traits where all of those
+/// A type whose every value is in one of the parts that it [holds](Holds).
+pub trait Parts {
+    const COUNT: usize;
+}
+
+/// Implements `Holds` for each parameter in braces, `Parts`, and the other two traits where all of those
 /// have them. The bounds in brackets are the collection's own.
 macro_rules! holds {
     ($generics:tt $ty:ty { $($i:literal $T:ident => |$this:ident, $map:ident, $visit:ident| $each:expr),* }) => {
@@ -41,6 +46,10 @@ macro_rules! holds {
     };
     (@all [$($generics:tt)*] $ty:ty, $($i:literal $T:ident)*) => {
         impl<$($generics)*> NoIds for $ty where $($T: NoIds),* {}
+
+        impl<$($generics)*> Parts for $ty {
+            const COUNT: usize = [$($i),*].len();
+        }
 
         impl<$($generics)*> MapEntities for $ty where $($T: MapEntities),* {
             fn map_entities(&mut self, map: Map<'_>) {

@@ -1,9 +1,11 @@
 //! Finding the ids inside a value, to replace them when its entity is copied or moved.
 
+mod check;
 mod collections;
 mod search;
 
-pub use search::{Insist, Plan, Search};
+pub use check::{HasParameters, IdCheck, Refuse};
+pub use search::{Insist, Plan, Search, Unreachable};
 
 use crate::entity::Entity;
 use alloc::string::String;
@@ -48,20 +50,24 @@ type Map<'a> = &'a mut dyn FnMut(Entity) -> Entity;
 /// - in a `Vec`, `VecDeque`, `LinkedList`, `BinaryHeap`, `BTreeSet` or `HashSet`, and among the keys
 ///   and values of a `BTreeMap` or `HashMap`.
 ///
-/// They pass over anything else **in silence**:
+/// Any other field that may hold an id fails `cargo build`, in a program that copies or moves entities or lists
+/// that entry in a delta. A trait object may hold one, and so may a shared cell such as `Rc<RefCell<_>>`.
 ///
-/// | Not found | What to do |
+/// | Refused | What to do |
 /// |---|---|
 /// | a type of your own that is no component and lacks this trait | Derive it. |
 /// | a type parameter; the keys of a map or a set that is generic | Give the parameter the bound `MapEntities`, or those that the collection needs. |
-/// | another crate's collection; a `Cell`, `RefCell`, `Mutex`, `Rc` or `Arc`; an id kept as a number | Implement this trait by hand, for the component or for a type around the field. |
+/// | another crate's collection; a `Cell`, `RefCell`, `Mutex`, `Rc` or `Arc` | Implement this trait by hand, for the component or for a type around the field. |
 /// | an alias or a macro that hides a collection or a tuple with both ids and a type that lacks this trait | Write the type out. |
 /// | a field of a union or of a `#[repr(packed)]` struct | Implement this trait by hand. |
+///
+/// The compiler cannot see an id that is kept as a number, behind a lock inside a type without this trait, or in a
+/// parameter without the bound of a type that derives this trait.
 ///
 /// | Attribute | Effect |
 /// |---|---|
 /// | `#[map_entities]` on a field | It is a compile error if no id can be found in the field. A component within it counts as found. |
-/// | `#[map_entities(skip)]` on a field | Its ids stay as they are. |
+/// | `#[map_entities(skip)]` on a field | Its ids, if it has any, stay as they are. |
 /// | `#[map_entities(crate = path)]` on the type | Where to find this crate, if it is not `::ecs`. |
 ///
 /// If a component implements this trait, that is used in place of a search of its fields.

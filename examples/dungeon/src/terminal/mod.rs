@@ -8,14 +8,13 @@ use crate::game::levels::Stairs;
 use crate::game::modes::Mode;
 use crate::play::Play;
 use crate::{bot, save};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use ratatui::DefaultTerminal;
-use ratatui::crossterm::event::{self, KeyCode, KeyModifiers};
-use signal_hook::consts::TERM_SIGNALS;
+use ratatui::crossterm::event::{KeyCode, KeyModifiers};
+use screen::Input;
 use std::io::{self, IsTerminal};
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+
 use std::time::Duration;
 
 const DROP_PROMPT: &str = "Drop which item? Press its number, or any other key to keep them all.";
@@ -25,32 +24,21 @@ const DROP_PROMPT: &str = "Drop which item? Press its number, or any other key t
 pub fn run(play: &mut Play, file: &Path) -> Result<()> {
     let interactive = io::stdin().is_terminal() && io::stdout().is_terminal();
     ensure!(interactive, "the game needs a terminal; --bot plays without one");
-    let stop = Arc::new(AtomicBool::new(false));
-    for &signal in TERM_SIGNALS {
-        signal_hook::flag::register(signal, Arc::clone(&stop))?;
-    }
-    // This also installs a panic hook that restores the terminal.
-    let result = ratatui::try_init()
-        .context("cannot set up the terminal")
-        .and_then(|terminal| interact(terminal, play, file, &stop));
-    ratatui::restore();
-    result
+    screen::run("try --bot", |terminal, input| interact(terminal, play, file, input))
 }
 
 fn interact(
-    mut terminal: DefaultTerminal,
+    terminal: &mut DefaultTerminal,
     play: &mut Play,
     file: &Path,
-    stop: &AtomicBool,
+    input: &Input,
 ) -> Result<()> {
     let mut notice = String::new();
-    while !stop.load(Ordering::Relaxed) {
+    while !input.must_stop() {
         let fits = view::fits(terminal.draw(|screen| view::draw(screen, play, &notice))?.area);
         // It wakes now and then to look for a signal.
-        if !event::poll(Duration::from_millis(250))? {
-            continue;
-        }
-        let Some(press) = event::read()?.as_key_press_event() else { continue };
+        let Some(event) = input.next(Duration::from_millis(250))? else { continue };
+        let Some(press) = event.as_key_press_event() else { continue };
         let (mode, dropping) = (play.mode(), notice == DROP_PROMPT);
         notice.clear();
         match press.code {

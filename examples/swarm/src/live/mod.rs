@@ -5,16 +5,15 @@ mod history;
 mod status;
 
 use crate::Simulation;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use field::Field;
 use history::History;
 use ratatui::DefaultTerminal;
-use ratatui::crossterm::event::{self, KeyCode, KeyModifiers};
+use ratatui::crossterm::event::{KeyCode, KeyModifiers};
 use ratatui::layout::{Constraint, Layout};
-use signal_hook::consts::TERM_SIGNALS;
+use screen::Input;
 use status::Status;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+
 use std::time::{Duration, Instant};
 
 const FRAME_PERIOD: Duration = Duration::from_micros(1_000_000 / 60);
@@ -24,29 +23,20 @@ const HISTORY_BUDGET: usize = 256 << 20;
 /// Plays until the user quits or `frames` have been played, and restores the terminal however that
 /// ends.
 pub fn run(simulation: &mut Simulation, frames: Option<u64>) -> Result<()> {
-    let stop = Arc::new(AtomicBool::new(false));
-    for &signal in TERM_SIGNALS {
-        signal_hook::flag::register(signal, Arc::clone(&stop))?;
-    }
-    // This also installs a panic hook that restores the terminal.
-    let result = ratatui::try_init()
-        .context("cannot set up the terminal; try --headless")
-        .and_then(|terminal| play(terminal, simulation, frames, &stop));
-    ratatui::restore();
-    result
+    screen::run("try --headless", |terminal, input| play(terminal, simulation, frames, input))
 }
 
 fn play(
-    mut terminal: DefaultTerminal,
+    terminal: &mut DefaultTerminal,
     simulation: &mut Simulation,
     frames: Option<u64>,
-    stop: &AtomicBool,
+    input: &Input,
 ) -> Result<()> {
     let mut history = History::new(HISTORY_BUDGET);
     let mut frame_time = Duration::ZERO;
     let mut paused = false;
 
-    while !stop.load(Ordering::Relaxed) && frames != Some(simulation.frames) {
+    while !input.must_stop() && frames != Some(simulation.frames) {
         let next_frame = Instant::now() + FRAME_PERIOD;
         if !paused {
             history.record(&simulation.battle);
@@ -64,8 +54,8 @@ fn play(
             screen.render_widget(Status { battle, frame_time, paused }, bottom);
         })?;
 
-        while event::poll(next_frame.saturating_duration_since(Instant::now()))? {
-            let Some(key) = event::read()?.as_key_press_event() else { continue };
+        while let Some(event) = input.next(next_frame.saturating_duration_since(Instant::now()))? {
+            let Some(key) = event.as_key_press_event() else { continue };
             match key.code {
                 KeyCode::Char('q' | 'Q') | KeyCode::Esc => return Ok(()),
                 // In raw mode Ctrl-C is a key, and sends no signal.

@@ -130,7 +130,7 @@ impl Pair {
         } else {
             world.instantiate(&through_bytes(&world.extract([root])))
         };
-        assert_eq!(before.family(root, moves), ids.iter().map(|(old, _)| old).collect());
+        assert_eq!(before.family(root, true), ids.iter().map(|(old, _)| old).collect());
         model.add_copies(&before, &ids);
     }
 
@@ -138,11 +138,15 @@ impl Pair {
         let (twin, tree) = (self.world.clone_entity(root).unwrap(), self.world.tree::<Scene>());
         let (mut twins, mut next) = (BTreeMap::new(), vec![(root, twin)]);
         while let Some((old, new)) = next.pop() {
-            twins.insert(old, new);
-            next.extend(tree.children(old).zip(tree.children(new)));
+            if twins.insert(old, new).is_none() {
+                let afflicts = self.world.relation::<Afflicts>();
+                let [olds, news] =
+                    [old, new].map(|e| Vec::from_iter(tree.children(e).chain(afflicts.sources(e))));
+                next.extend(olds.into_iter().zip(news));
+            }
         }
-        assert_eq!(self.model.family(root, false), twins.keys().copied().collect());
-        self.model.add_twins(root, &twins);
+        assert_eq!(self.model.family(root, true), twins.keys().copied().collect());
+        self.model.add_twins(&twins);
     }
 
     /// Works on transient entries, which the model does not have and no snapshot may show.

@@ -101,9 +101,9 @@ impl Model {
         self.0.extend(ids.iter().map(|(old, new)| (new, source.0[&old].renamed(|e| ids.get(e)))));
     }
 
-    /// Adds the twins that `clone_entity` has made of `root` and of what is below it. Unlike other
+    /// Adds the twins that `clone_entity` has made. Unlike other
     /// copies they keep their references, and their links, to the outside.
-    pub fn add_twins(&mut self, root: Entity, twins: &BTreeMap<Entity, Entity>) {
+    pub fn add_twins(&mut self, twins: &BTreeMap<Entity, Entity>) {
         for (old, &new) in twins {
             let facts = self.0[old].renamed(|e| Some(twins.get(&e).copied().unwrap_or(e)));
             self.0.insert(new, Facts { squad: BTreeSet::new(), ..facts });
@@ -113,10 +113,14 @@ impl Model {
                 self.merge(new, twins.get(&other).copied().unwrap_or(other));
             }
         }
-        for Facts { children, .. } in self.0.values_mut() {
-            if let Some(place) = children.iter().position(|&child| child == root) {
-                children.insert(place + 1, twins[&root]);
-            }
+        for (_, Facts { children, .. }) in
+            self.0.iter_mut().filter(|(parent, _)| !twins.contains_key(parent))
+        {
+            *children = children
+                .iter()
+                .flat_map(|child| [child].into_iter().chain(twins.get(child)))
+                .copied()
+                .collect();
         }
     }
 

@@ -23,7 +23,7 @@ data! {
     #[derive(Component)] #[component(index, sparse, track)] pub struct Word(pub String);
     #[derive(Component, Default)] pub struct Idle;
     #[derive(Component)] #[component(sparse)] pub struct Walking(pub String);
-    #[derive(Component)] #[component(hooks)] pub struct Dead(pub u32);
+    #[derive(Component)] #[component(hooks(always))] pub struct Dead(pub u32);
     #[derive(Component)] #[component(require(Idle))] pub struct Monster;
     /// What only a client that draws would have.
     #[derive(Component)] #[component(index, track)] pub struct Glow(pub u32);

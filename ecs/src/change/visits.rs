@@ -1,0 +1,101 @@
+//! Which schedules have run on a world, so that two of them never share a cursor or a state by accident.
+//!
+//! This is no part of a save or a comparison. It only decides whether a run is refused.
+
+use crate::bits::heap_bytes;
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::format;
+use alloc::string::String;
+use alloc::sync::{Arc, Weak};
+use alloc::vec::Vec;
+use core::any::TypeId;
+
+/// What an outermost schedule uses of a world by name.
+#[derive(Default)]
+pub struct Identity {
+    pub name: String,
+    /// The names of the schedules in it that have readers, its own among them.
+    pub schedules: BTreeSet<String>,
+    /// The names of its cursors. One that is named after a closure has that closure's type.
+    pub cursors: BTreeMap<String, Option<TypeId>>,
+    /// The names of the states that it changes, each with whether it has systems for the change.
+    pub states: BTreeMap<&'static str, bool>,
+}
+
+impl Identity {
+    /// What the two would take from each other if both ran.
+    fn contests(&self, other: &Self) -> Option<String> {
+        if let Some(name) = self.schedules.intersection(&other.schedules).next() {
+            return Some(format!(
+                "another schedule called `{name}` runs on this world, and the readers of the two would take \
+                 each other's events; give each a name of its own"
+            ));
+        }
+        let is_shared = |&(name, &ours): &(&&str, &bool)| {
+            other.states.get(*name).is_some_and(|&theirs| ours || theirs)
+        };
+        let (state, _) = self.states.iter().find(is_shared)?;
+        Some(format!(
+            "the schedule `{}` changes `{state}` too, and only the first to find a change would run its systems \
+             for it; nest both in one schedule, or leave the state to one of them",
+            other.name
+        ))
+    }
+
+    /// Whether this may be a new version of the other, as when a program builds its schedule again.
+    fn may_replace(&self, other: &Self) -> bool {
+        let shared = || {
+            self.cursors.iter().filter_map(|(name, ours)| Some((ours, other.cursors.get(name)?)))
+        };
+        self.name == other.name
+            && shared().all(|(ours, theirs)| ours == theirs)
+            && (shared().next().is_some() || self.schedules.is_disjoint(&other.schedules))
+    }
+}
+
+struct Visit {
+    /// A schedule that has been dropped or changed no longer counts.
+    by: Weak<Identity>,
+    /// Whether a new version has run since. If this one comes back, the two are in use side by side.
+    replaced: bool,
+}
+
+#[derive(Default)]
+pub struct Visits(Vec<Visit>);
+
+impl Visits {
+    /// Notes that a schedule is about to run, and returns whether that is for the first time. Fails with the
+    /// reason if it must not.
+    #[inline]
+    pub fn arrive(&mut self, who: &Arc<Identity>) -> Result<bool, String> {
+        match self.0.iter().find(|visit| visit.by.as_ptr() == Arc::as_ptr(who)) {
+            Some(Visit { replaced: false, .. }) => Ok(false),
+            known => self.admit(who, known.is_some()).map(|()| true),
+        }
+    }
+
+    #[cold]
+    fn admit(&mut self, who: &Arc<Identity>, comes_back: bool) -> Result<(), String> {
+        self.0.retain(|visit| visit.by.strong_count() != 0);
+        let mut rivals = Vec::new();
+        for (place, visit) in self.0.iter().enumerate().filter(|(_, visit)| !visit.replaced) {
+            let Some(other) = visit.by.upgrade() else { continue };
+            match who.contests(&other) {
+                Some(why) if comes_back || !who.may_replace(&other) => return Err(why),
+                contested => rivals.extend(contested.map(|_| place)),
+            }
+        }
+        rivals.into_iter().for_each(|place| self.0[place].replaced = true);
+        self.0.retain(|visit| visit.by.as_ptr() != Arc::as_ptr(who));
+        self.0.push(Visit { by: Arc::downgrade(who), replaced: false });
+        Ok(())
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        heap_bytes(&self.0)
+    }
+}

@@ -1,0 +1,72 @@
+//! Keeping the transient components of the entities that live on both sides of a rollback.
+
+use crate::entity::{Entity, EntityTable, Slot};
+use crate::raw::{List, Schema, WorldState};
+use crate::schema::{Cause, Hook};
+use alloc::vec::Vec;
+
+/// The values of one column whose entities are in other slots after the rollback.
+pub struct Moved<W> {
+    values: List<W>,
+    slots: Vec<Slot>,
+    /// When each was added and last written, if it is tracked.
+    times: Vec<Option<(u64, u64)>>,
+}
+
+impl<W: Schema> WorldState<W> {
+    fn transient_columns() -> impl Iterator<Item = usize> {
+        (0..W::COMPONENTS).filter(|&column| W::ENTRIES[column].transient)
+    }
+
+    /// Before the entities become those of `next`, drops the values of those that it lacks, and takes out the
+    /// values of those that it has elsewhere. The logs of removals start again, with what is dropped.
+    pub(super) fn keep_transient_of(&mut self, next: &EntityTable) -> Vec<Moved<W>> {
+        let mut all_moved = Vec::new();
+        for column in Self::transient_columns() {
+            let displaced = self.store.directory(column).masks().map(|(block, mask)| {
+                let same = match next.alive(block) {
+                    0 => 0,
+                    alive => alive & next.ids(block).same_lanes(self.entities.ids(block)),
+                };
+                (block, mask & !same)
+            });
+            let displaced = Slot::each_of(displaced).map(|slot| (slot, self.entities.id(slot)));
+            let (moving, dying): (Vec<(Slot, Entity)>, _) =
+                displaced.partition(|&(_, id)| next.contains(id));
+            if W::ENTRIES[column].behaviour.is_link() {
+                let mut due = self.no_hooks();
+                dying
+                    .iter()
+                    .for_each(|&(slot, _)| self.list_hook(&mut due, Hook::Remove, slot, column));
+                self.run_hooks(due, Cause::FirstHand);
+            }
+
+            let mut moved =
+                Moved { values: List::new(column), slots: Vec::new(), times: Vec::new() };
+            for (slot, id) in moving {
+                moved.slots.extend(next.slot(id));
+                moved.times.push(self.store.directory(column).times(slot));
+                self.store.move_out(&mut moved.values, slot, &self.entities);
+            }
+            all_moved.extend((!moved.slots.is_empty()).then_some(moved));
+            self.store.log_mut(column).iter_mut().for_each(|log| log.reset());
+            dying.into_iter().for_each(|(slot, _)| _ = self.drop_component(slot, column));
+        }
+        all_moved
+    }
+
+    /// Once the entities have been replaced, puts those values back.
+    pub(super) fn restore_transient(&mut self, all_moved: Vec<Moved<W>>) {
+        for column in Self::transient_columns() {
+            for (block, _) in self.store.directory(column).masks().filter(|&(_, mask)| mask != 0) {
+                self.entities.mark_used(block, column, true);
+            }
+        }
+        for Moved { mut values, slots, times } in all_moved {
+            self.store_list(&mut values, &slots, true);
+            for (slot, (added, changed)) in slots.into_iter().zip(times.into_iter().flatten()) {
+                self.store.any_column(values.entry()).set_times(slot, added, changed);
+            }
+        }
+    }
+}
