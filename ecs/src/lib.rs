@@ -232,8 +232,7 @@ pub mod __private {
     pub use crate::snapshot::{Comparer, clone, clone_from, cloner, comparer, equal};
     pub use crate::system::LowerParam;
     pub use crate::world::{
-        ComponentFallback, Covers, Fallback, Is, LowerBundle, Probe, Resources, SetRules, Transfer,
-        new_world,
+        Covers, Fallback, Is, LowerBundle, Probe, Resources, SetRules, Transfer, new_world,
     };
     pub use crate::{__fingerprint as fingerprint, __with_serde as with_serde};
     pub use ecs_macros::declare;

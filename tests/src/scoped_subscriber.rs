@@ -1,11 +1,12 @@
 //! `run_parallel` gives its spans to the subscriber of the thread that calls it.
 
 use ecs::prelude::*;
+use std::cell::RefCell;
 use std::sync::{Arc, Mutex};
 use tracing::span::{Attributes, Id, Record};
 use tracing::{Event, Metadata, Subscriber};
 
-/// The name of each span with the id of its explicit parent, and the target of each event.
+/// The name of each span with the id of its parent, and the target of each event.
 #[derive(Clone, Default)]
 struct Recorder(Arc<Mutex<Vec<(&'static str, Option<u64>)>>>);
 
@@ -17,22 +18,30 @@ impl Recorder {
     }
 }
 
+thread_local!(static ENTERED: RefCell<Vec<Id>> = RefCell::default());
+
 impl Subscriber for Recorder {
     fn enabled(&self, _: &Metadata) -> bool {
         true
     }
 
     fn new_span(&self, span: &Attributes) -> Id {
-        self.note(span.metadata().name(), span.parent())
+        ENTERED.with_borrow(|entered| {
+            self.note(span.metadata().name(), span.parent().or(entered.last()))
+        })
     }
 
     fn event(&self, event: &Event) {
         self.note(event.metadata().target(), None);
     }
 
-    fn enter(&self, _: &Id) {}
+    fn enter(&self, id: &Id) {
+        ENTERED.with_borrow_mut(|entered| entered.push(id.clone()));
+    }
 
-    fn exit(&self, _: &Id) {}
+    fn exit(&self, _: &Id) {
+        ENTERED.with_borrow_mut(Vec::pop);
+    }
 
     fn record(&self, _: &Id, _: &Record) {}
 

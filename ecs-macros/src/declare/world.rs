@@ -56,11 +56,13 @@ fn id_checks(declaration: &Declaration, ecs: &TokenStream) -> Vec<TokenStream> {
     let check = |(number, entry): (usize, &Entry)| {
         let alias = alias_name(number, entry);
         let probe = quote!(#ecs::__private::Probe::<Self, #alias>);
-        if entry.ty.to_string().contains('<') {
-            quote!(if #probe::HAS_NO_IDS { #probe::ID_CHECK } else { #probe::GENERIC_ID_CHECK })
+        let generic = if entry.ty.to_string().contains('<') {
+            quote!(#probe::GENERIC_ID_CHECK)
         } else {
-            quote!(#probe::ID_CHECK)
-        }
+            quote!(::core::option::Option::None)
+        };
+        let ecs = relocate(ecs, entry.span());
+        quote_spanned!(entry.span()=> #ecs::__private::EntryInfo::<Self>::id_check::<#alias>(#probe::ID_CHECK, #generic))
     };
     declaration.entries_of(Kind::Component).enumerate().map(check).collect()
 }
@@ -123,7 +125,7 @@ fn schema(declaration: &Declaration, id_checks: &[TokenStream], ecs: &TokenStrea
     let fingerprint = declaration.traits.serde.then(|| quote!(#private::fingerprint!();));
 
     quote! {
-        use #private::{ComponentFallback as _, Fallback as _};
+        use #private::Fallback as _;
 
         #beside_sets
 

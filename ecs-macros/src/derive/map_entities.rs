@@ -192,6 +192,12 @@ fn parts(ty: &Type) -> Vec<&Type> {
     }
 }
 
+/// The first parameter of a type that is spelled as a standard collection.
+fn collection(ty: &Type) -> Option<&Type> {
+    let (name, arguments) = applied(ty)?;
+    arguments.first().copied().filter(|_| COLLECTIONS.iter().any(|known| name == known))
+}
+
 /// The types that are behind a lock in this one. The compiler's own test for ids does not look into a lock.
 fn locked(ty: &Type) -> Vec<&Type> {
     let is_lock = applied(ty).is_some_and(|(name, _)| name == "Mutex" || name == "RwLock");
@@ -237,13 +243,7 @@ impl Search<'_> {
             self.input.generics.type_params().any(|parameter| parameter.ident == *name)
         };
         // A standard collection is searched, but for keys that lack the bounds which it needs.
-        let unknown = match applied(ty) {
-            Some((name, arguments)) if COLLECTIONS.iter().any(|known| name == known) => {
-                arguments.first().copied().unwrap_or(ty)
-            }
-            _ => ty,
-        };
-        match bare(unknown) {
+        match bare(collection(ty).unwrap_or(ty)) {
             Type::Path(path) if path.path.get_ident().is_some_and(is_parameter) => 2,
             _ => usize::from(mentions(ty, &|name, is_lifetime| !is_lifetime && is_parameter(name))),
         }
@@ -258,14 +258,16 @@ impl Search<'_> {
         // If all its parts are plain and it holds ids all the same, it is an alias that has more.
         let mut count = if parts.is_empty() { 0 } else { spelled.len() };
         // An alias such as `ByEntity<V>` may be a map, whose other part it does not spell out.
-        if count == 1
-            && applied(ty).is_some_and(|(name, _)| !COLLECTIONS.iter().any(|known| name == known))
-        {
+        if count == 1 && applied(ty).is_some() && collection(ty).is_none() {
             let doubt = self.doubt(ty);
             parts.push(within(1, quote!(__search.__ecs_plan::<0, #doubt, _>(()))));
             count = 2;
         }
         let (parts, doubt) = (nest(&parts), self.doubt(ty));
-        quote!(__search.__ecs_plan::<#count, #doubt, _>(#parts))
+        // To ask whether a type that holds itself is `UnwindSafe` may never end, so its parts are asked in its place.
+        let is_recursive =
+            collection(ty).is_some() && mentions(ty, &|name, _| *name == self.input.ident);
+        let by_parts = is_recursive.then(|| quote!(.__ecs_by_parts()));
+        quote!(__search #by_parts .__ecs_plan::<#count, #doubt, _>(#parts))
     }
 }

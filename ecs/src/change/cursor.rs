@@ -29,7 +29,7 @@ pub struct Cursor {
     /// On each clock, a bit for each entry whose changes or log it reads, by the hash of the entry's name. It follows
     /// from the reader's code, and so is in a save but in no comparison or checksum.
     pub watches: Clocks,
-    /// How often its schedule or its name has been run, up to 2.
+    /// How often its schedule or its name has been run, until it is established.
     pub runs: u8,
     /// One for each parameter that follows a log, in their order. After them come any that other
     /// systems have left under this name.
@@ -53,6 +53,13 @@ impl Bookmark {
 }
 
 impl Cursor {
+    /// After so many runs, a program is past its start, in which its schedules may come in any order.
+    pub const ESTABLISHED: u8 = 16;
+
+    pub fn is_established(&self) -> bool {
+        self.runs >= Self::ESTABLISHED
+    }
+
     pub fn key(&self) -> &CursorKey {
         &self.key
     }

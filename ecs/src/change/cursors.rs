@@ -23,8 +23,8 @@ pub struct Cursors {
     slowest: Slowest,
     /// The entries whose logs count as having a reader until a real one comes.
     presumed: Vec<usize>,
-    /// Whether any has been counted as run, or may have been.
-    has_run: bool,
+    /// Whether any is established, or may be.
+    any_established: bool,
     pub visits: Visits,
 }
 
@@ -93,19 +93,16 @@ impl Cursors {
     }
 
     /// A new reader must not act again on what a program has long dealt with, as when a save is loaded by a version
-    /// that has another reader. So it starts where the furthest of the established readers is. Those are the others
-    /// of its schedule, and any that has run more than once, as the first frame is everyone's. A reader outside a
+    /// that has another reader. So it starts where the furthest of the established readers is. A reader outside a
     /// schedule goes only by others of its kind, so that it can look at what a schedule has just sent.
     #[cold]
     fn add_bookmark(&mut self, index: usize, place: usize, entry: usize) {
-        let schedule = self.list[index].key.schedule();
-        let is_established = |other: &&Cursor| match (schedule, other.key.schedule()) {
-            (Some(ours), Some(theirs)) if ours == theirs => other.runs != 0,
-            (None, Some(_)) => false,
-            _ => other.runs > 1,
+        let in_schedule = self.list[index].key.schedule().is_some();
+        let counts = |other: &&Cursor| {
+            other.is_established() && (in_schedule || other.key.schedule().is_none())
         };
         // While all are new, as in a schedule's first run, there is nothing to look for.
-        let others = self.list.iter().take_while(|_| self.has_run).filter(is_established);
+        let others = self.list.iter().take_while(|_| self.any_established).filter(counts);
         let next = others.filter_map(|other| other.position(entry)).max().unwrap_or(0);
         self.list[index].bookmarks.insert(place, Bookmark::new(entry, next));
         self.slowest.add(entry, index);
@@ -115,8 +112,8 @@ impl Cursors {
     /// Notes that a cursor's schedule, or its name, is being run.
     #[inline]
     pub fn count_run(&mut self, index: usize) {
-        self.list[index].runs = (self.list[index].runs + 1).min(2);
-        self.has_run = true;
+        self.list[index].runs = (self.list[index].runs + 1).min(Cursor::ESTABLISHED);
+        self.any_established |= self.list[index].is_established();
     }
 
     /// Gives a cursor another key, which no cursor has.
@@ -186,14 +183,47 @@ impl Cursors {
         self.slowest.position(&self.list, entry)
     }
 
-    pub fn copy_from(&mut self, source: &Self) {
+    /// Becomes a copy of `source`, but for what its readers know of the entries that are `kept`. Those are transient
+    /// components, which outlive a rollback.
+    pub fn roll_back_to(&mut self, source: &Self, is_kept: &dyn Fn(usize) -> bool) {
+        let own = self.list.iter().filter(|cursor| cursor.watches.transient != 0).map(|cursor| {
+            let (mut key, bookmarks) =
+                (CursorKey::default(), cursor.bookmarks.iter().filter(|b| is_kept(b.entry)));
+            key.copy_from(&cursor.key);
+            (
+                key,
+                cursor.last_run.transient,
+                cursor.watches.transient,
+                Vec::from_iter(bookmarks.copied()),
+            )
+        });
+        let own = Vec::from_iter(own);
+        self.copy_from(source);
+        for cursor in &mut self.list {
+            cursor.last_run.transient = 0;
+            cursor
+                .bookmarks
+                .iter_mut()
+                .filter(|b| is_kept(b.entry))
+                .for_each(|bookmark| bookmark.next = 0);
+        }
+        for (key, last_run, watches, bookmarks) in own {
+            let index = self.find(key.name()).unwrap_or_else(|| self.look_up(&key));
+            let cursor = &mut self.list[index];
+            (cursor.last_run.transient, cursor.watches.transient) = (last_run, watches);
+            cursor.bookmarks.retain(|bookmark| !is_kept(bookmark.entry));
+            cursor.bookmarks.extend(bookmarks);
+        }
+    }
+
+    fn copy_from(&mut self, source: &Self) {
         self.by_name.clone_from(&source.by_name);
         self.list.resize_with(source.list.len(), Cursor::default);
         self.list.iter_mut().zip(&source.list).for_each(|(to, from)| to.copy_from(from));
         self.slowest.invalidate();
         self.presumed.clone_from(&source.presumed);
-        self.has_run = source.has_run;
-        self.visits.clear();
+        self.any_established = source.any_established;
+        self.visits.outdate();
     }
 
     pub fn heap_bytes(&self) -> usize {
@@ -217,7 +247,7 @@ impl Cursors {
     pub fn restore(&mut self, key: &CursorKey, tick: u64, bookmarks: Vec<Bookmark>) -> &mut Cursor {
         let index = self.look_up(key);
         self.slowest.invalidate();
-        self.has_run = true;
+        self.any_established = true;
         let cursor = &mut self.list[index];
         (cursor.lasting, cursor.last_run.lasting, cursor.bookmarks) = (true, tick, bookmarks);
         cursor

@@ -52,7 +52,6 @@ impl CursorKey {
         Some(&self.name[..self.schedule_len?])
     }
 
-    #[cfg(feature = "serde")]
     pub fn system(&self) -> &str {
         &self.name[self.schedule_len.map_or(0, |len| len + 1)..self.system_end]
     }

@@ -58,6 +58,8 @@ struct Visit {
     by: Weak<Identity>,
     /// Whether a new version has run since. If this one comes back, the two are in use side by side.
     replaced: bool,
+    /// Whether the cursors have been replaced since, by those of a world that it may not have run on.
+    outdated: bool,
 }
 
 #[derive(Default)]
@@ -68,9 +70,10 @@ impl Visits {
     /// reason if it must not.
     #[inline]
     pub fn arrive(&mut self, who: &Arc<Identity>) -> Result<bool, String> {
-        match self.0.iter().find(|visit| visit.by.as_ptr() == Arc::as_ptr(who)) {
-            Some(Visit { replaced: false, .. }) => Ok(false),
-            known => self.admit(who, known.is_some()).map(|()| true),
+        match self.0.iter_mut().find(|visit| visit.by.as_ptr() == Arc::as_ptr(who)) {
+            Some(Visit { replaced: false, outdated, .. }) => Ok(core::mem::take(outdated)),
+            Some(_) => self.admit(who, true).map(|()| true),
+            None => self.admit(who, false).map(|()| true),
         }
     }
 
@@ -87,12 +90,20 @@ impl Visits {
         }
         rivals.into_iter().for_each(|place| self.0[place].replaced = true);
         self.0.retain(|visit| visit.by.as_ptr() != Arc::as_ptr(who));
-        self.0.push(Visit { by: Arc::downgrade(who), replaced: false });
+        self.0.push(Visit { by: Arc::downgrade(who), replaced: false, outdated: false });
         Ok(())
     }
 
-    pub fn clear(&mut self) {
-        self.0.clear();
+    pub fn outdate(&mut self) {
+        self.0.iter_mut().for_each(|visit| visit.outdated = true);
+    }
+
+    /// Whether a schedule of this name, with readers, is in use.
+    pub fn has(&self, schedule: &str) -> bool {
+        self.0
+            .iter()
+            .filter_map(|visit| visit.by.upgrade())
+            .any(|who| who.schedules.contains(schedule))
     }
 
     pub fn heap_bytes(&self) -> usize {

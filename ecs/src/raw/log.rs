@@ -240,6 +240,12 @@ impl LogMut<'_> {
         self.0.overdue = overdue;
     }
 
+    /// Drops the newest items, which no reader has seen and no copy has.
+    pub fn take_back(&mut self, count: usize) {
+        self.0.lineage.forget();
+        self.0.items.truncate(self.0.len().saturating_sub(count));
+    }
+
     /// Drops every item.
     pub fn drop_all(&mut self) {
         self.0.drop_oldest(self.0.len());

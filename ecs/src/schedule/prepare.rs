@@ -120,6 +120,8 @@ impl<W: Schema> Schedule<W> {
         let (mut whole, mut logs) = (Whole::default(), BitSet::EMPTY);
         let mut who = Identity { name: self.name.clone(), ..Identity::default() };
         self.survey(&mut whole, &mut who, &mut logs, false);
+        // A reader may have moved from here to a nested schedule.
+        who.schedules.extend((!who.cursors.is_empty()).then(|| self.name.clone()));
         whole.logs = logs.iter().collect();
         whole.identity = (!who.cursors.is_empty() || !who.states.is_empty()).then(|| Arc::new(who));
         self.prepared.as_mut().expect("the schedule is prepared").whole = whole;

@@ -1,8 +1,12 @@
 //! Running a schedule, and those that are nested in it.
 //!
-//! A change of state runs systems of all those schedules, and may come between two fixed steps of the innermost. So
-//! a run keeps hold of the outermost schedule alone, and finds the one that it is in by a [`Path`].
+//! A change of state runs systems of all those schedules. So a run keeps hold of the outermost schedule alone, and finds
+//! the one that it is in by a [`Path`].
+//!
+//! How many fixed steps a frame has must not decide in which state each is played. So when a change is pending, the
+//! steps wait: the frame's other systems finish in the old state, the change is made, and then the steps go on.
 
+use super::step::Step;
 use super::task::Task;
 use super::{Schedule, ScheduleError};
 use crate::raw::{BoxError, Outcome, Schema, WorldState};
@@ -49,7 +53,14 @@ pub struct Run<'a, W: Schema> {
     stretch: Stretch<W>,
     /// Whether it is in the middle of a change of state.
     pub(super) changing: bool,
+    /// Whether fixed steps are waiting for a change of state.
+    steps_wait: bool,
+    /// How many changes they have waited for since the last was played.
+    changes_waited: u8,
 }
+
+/// States that lead to each other for ever must not keep the steps from running.
+const MOST_CHANGES_BETWEEN_STEPS: u8 = 8;
 
 impl<'a, W: Schema> Run<'a, W> {
     pub fn start(
@@ -59,7 +70,15 @@ impl<'a, W: Schema> Run<'a, W> {
     ) -> Result<(), ScheduleError> {
         outermost.begin(state)?;
         let waste = state.entities.waste();
-        let result = Run { outermost, state, stretch, changing: false }.schedule(&Path::OUTERMOST);
+        let mut run = Run {
+            outermost,
+            state,
+            stretch,
+            changing: false,
+            steps_wait: false,
+            changes_waited: 0,
+        };
+        let result = run.schedule(&Path::OUTERMOST);
         outermost.drop_backlogs(state);
         // A schedule that only draws adds nothing to the count, and must not spend what another has added.
         if state.entities.waste() != waste {
@@ -76,14 +95,17 @@ impl<'a, W: Schema> Run<'a, W> {
         }
         let (clock, mut has_passed) = (schedule.prepared().clock, false);
         loop {
-            // How many steps a frame has must not decide in which state each is played.
-            let is_step_due =
-                clock.is_some_and(|clock| clock(self.state.as_world_mut()).has_step());
-            if path.0.is_some() && is_step_due && self.is_change_pending() {
-                self.outermost.drop_backlogs(self.state);
-                self.change_states()?;
-                if !self.is_in_state(path) {
+            if path.0.is_some()
+                && clock.is_some_and(|clock| clock(self.state.as_world_mut()).has_step())
+            {
+                if self.changes_waited < MOST_CHANGES_BETWEEN_STEPS && self.is_change_pending() {
+                    self.steps_wait = true;
                     return Ok(());
+                }
+                // The last step may have paused the game.
+                if has_passed && !self.may_go_on(path) {
+                    path.find(self.outermost).pass_over(self.state);
+                    break;
                 }
             }
             let Schedule { name, repeat: Some(condition), .. } = path.find(self.outermost) else {
@@ -99,7 +121,7 @@ impl<'a, W: Schema> Run<'a, W> {
                 self.outermost.drop_backlogs(self.state);
             }
             self.pass(path)?;
-            has_passed = true;
+            (has_passed, self.changes_waited) = (true, 0);
         }
         if let Some(clock) = clock.map(|clock| clock(self.state.as_world_mut())) {
             let is_paused = clock.end_turn() || clock.has_step();
@@ -110,11 +132,11 @@ impl<'a, W: Schema> Run<'a, W> {
         Ok(())
     }
 
-    /// Whether the states still let the schedule run, and those around it.
-    fn is_in_state(&mut self, path: &Path<'_>) -> bool {
+    /// Whether those conditions that can be asked again still hold, for the schedule and for those around it.
+    fn may_go_on(&mut self, path: &Path<'_>) -> bool {
         path.0.is_none_or(|(outer, task)| {
-            outer.find(self.outermost).tasks[task].is_in_state(self.state)
-                && self.is_in_state(outer)
+            outer.find(self.outermost).tasks[task].holds(self.state, Step::only_looks)
+                && self.may_go_on(outer)
         })
     }
 
@@ -133,11 +155,45 @@ impl<'a, W: Schema> Run<'a, W> {
         {
             self.schedule(&path.then(nested))?;
         }
+        while path.0.is_none() && core::mem::take(&mut self.steps_wait) {
+            self.changes_waited += 1;
+            self.outermost.drop_backlogs(self.state);
+            self.change_states()?;
+            self.resume_steps(path)?;
+        }
+        Ok(())
+    }
+
+    /// Goes through only the schedules in this one that repeat by fixed steps.
+    #[cold]
+    fn resume_steps(&mut self, path: &Path<'_>) -> Result<(), ScheduleError> {
+        for index in path.find(self.outermost).prepared().order.phases.clone() {
+            let schedule = path.find(self.outermost);
+            let task = &mut schedule.tasks[index];
+            let Some(nested) = task.nested.as_ref().filter(|nested| nested.has_fixed_steps())
+            else {
+                continue;
+            };
+            let repeats = nested.prepared().clock.is_some();
+            match task
+                .take_turn(self.state)
+                .map_err(|error| ScheduleError::new(&schedule.name, &task.name, error))?
+            {
+                true if repeats => self.schedule(&path.then(index))?,
+                true => self.resume_steps(&path.then(index))?,
+                false => {}
+            }
+        }
         Ok(())
     }
 }
 
 impl<W: Schema> Schedule<W> {
+    fn has_fixed_steps(&self) -> bool {
+        let mut nested = self.tasks.iter().flat_map(|task| &task.nested);
+        self.prepared().clock.is_some() || nested.any(|nested| nested.has_fixed_steps())
+    }
+
     /// A [`Stretch`] on this thread.
     pub(super) fn serial_stretch(
         &mut self,

@@ -19,12 +19,11 @@ impl<W: Schema> Task<W> {
             || self.nested.as_ref().is_some_and(|nested| !nested.prepared().gated.is_empty())
     }
 
-    /// Whether those of its conditions that read only states all hold.
-    pub fn is_in_state(&mut self, state: &mut WorldState<W>) -> bool {
+    /// Whether those of its conditions that are `chosen` all hold. They must have no cursor.
+    pub fn holds(&mut self, state: &mut WorldState<W>, chosen: fn(&Step<W>) -> bool) -> bool {
         let conditions = self.steps.len() - 1;
-        let mut on_states =
-            self.steps[..conditions].iter_mut().filter(|step| step.reads_only_states());
-        on_states.all(|step| matches!(step.job.run(state, state.now(), None), Ok(true)))
+        let mut steps = self.steps[..conditions].iter_mut().filter(|step| chosen(step));
+        steps.all(|step| matches!(step.job.run(state, state.now(), None), Ok(true)))
     }
 }
 
@@ -39,7 +38,7 @@ impl<W: Schema> Schedule<W> {
             if !has_backlog {
                 continue;
             }
-            if !task.is_in_state(state) {
+            if !task.holds(state, Step::reads_only_states) {
                 task.for_each_phase_cursor(&mut |cursor| cursor.skip_events(state));
             } else if let Some(nested) = &mut task.nested {
                 nested.drop_backlogs(state);

@@ -152,6 +152,17 @@ impl<W: Schema> Step<W> {
         writes
     }
 
+    /// Whether it reads the world and changes nothing, so that to run it once more does no harm.
+    pub fn only_looks(&self) -> bool {
+        let mut reads = false;
+        let mut changes = self.cursor.is_some() || self.owns_world;
+        self.job.access().for_each(&mut |leaf| {
+            reads |= !matches!(leaf, Access::None);
+            changes |= matches!(leaf, Access::Use(_, Mode::Writes | Mode::Edits | Mode::Owns, _));
+        });
+        reads && !changes
+    }
+
     /// The way to the clock of fixed steps, if the step writes that.
     pub fn clock(&self) -> Option<Clock<W>> {
         let mut clock = None;

@@ -254,10 +254,13 @@ impl<W: Schema> Task<W> {
         }
     }
 
-    /// Asks the conditions out of turn, and leaves them all that they have read.
+    /// Asks the conditions out of turn, and leaves them all that they have read. One that writes, as to take a fixed
+    /// step, is not asked.
     pub fn peek(&mut self, state: &mut WorldState<W>) -> Outcome {
         let conditions = self.steps.len() - 1;
-        for step in &mut self.steps[..conditions] {
+        for step in
+            self.steps[..conditions].iter_mut().filter(|step| step.owns_world || !step.writes())
+        {
             let (now, cursor) = (step.take_ticks(state), step.arrive(state, true));
             let outcome = step.run(state, now, cursor);
             step.cursor.iter().for_each(|cursor| cursor.go_back(state));

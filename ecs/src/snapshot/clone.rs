@@ -69,11 +69,12 @@ fn copy_state<W: Cloneable>(state: &mut WorldState<W>, source: &WorldState<W>) {
     // Transient values outlive a rollback, which must not leave their ticks ahead of the clock.
     state.transient_clock = state.transient_clock.max(source.transient_clock);
     state.take_refusal();
-    state.cursors.copy_from(&source.cursors);
+    state.cursors.roll_back_to(&source.cursors, &|entry| {
+        entry < W::COMPONENTS && W::ENTRIES[entry].transient
+    });
 
     for (entry, _) in W::ENTRIES.iter().enumerate().filter(|(_, info)| info.transient) {
         if entry < W::COMPONENTS {
-            state.cursors.move_all(entry, 0);
             state.update_audience(entry);
         } else {
             reset(state, entry);

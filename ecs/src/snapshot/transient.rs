@@ -19,7 +19,7 @@ impl<W: Schema> WorldState<W> {
     }
 
     /// Before the entities become those of `next`, drops the values of those that it lacks, and takes out the
-    /// values of those that it has elsewhere. The logs of removals start again, with what is dropped.
+    /// values of those that it has elsewhere.  Only the former count as removed.
     pub(super) fn keep_transient_of(&mut self, next: &EntityTable) -> Vec<Moved<W>> {
         let mut all_moved = Vec::new();
         for column in Self::transient_columns() {
@@ -41,6 +41,7 @@ impl<W: Schema> WorldState<W> {
                 self.run_hooks(due, Cause::FirstHand);
             }
 
+            let moving_count = moving.len();
             let mut moved =
                 Moved { values: List::new(column), slots: Vec::new(), times: Vec::new() };
             for (slot, id) in moving {
@@ -49,7 +50,7 @@ impl<W: Schema> WorldState<W> {
                 self.store.move_out(&mut moved.values, slot, &self.entities);
             }
             all_moved.extend((!moved.slots.is_empty()).then_some(moved));
-            self.store.log_mut(column).iter_mut().for_each(|log| log.reset());
+            self.store.log_mut(column).iter_mut().for_each(|log| log.take_back(moving_count));
             dying.into_iter().for_each(|(slot, _)| _ = self.drop_component(slot, column));
         }
         all_moved

@@ -1,7 +1,7 @@
 //! Finding each system's cursor, and trimming the logs by what the cursors have read.
 
 use crate::bits::bit;
-use crate::change::{Bookmark, Clocks, Cursor, CursorKey, Identity, portable};
+use crate::change::{Bookmark, Clocks, Cursor, portable};
 use crate::layout::Shape;
 use crate::raw::{Schema, WorldState};
 use crate::schema::EntryKind;
@@ -58,57 +58,6 @@ impl<W: Schema> WorldState<W> {
         if reader.lasting {
             self.cursors.count_run(index);
         }
-    }
-
-    /// Deals with the cursors that an earlier version of a schedule has left. `readers` are its own, in the order in
-    /// which they run. One that is new takes over a cursor which reads the same, as it has only been renamed.
-    #[cold]
-    pub(crate) fn adopt_cursors(&mut self, who: &Identity, readers: &[(&CursorKey, &Reader)]) {
-        // A schedule that reads only transient entries must leave alone all that a save holds.
-        let lasting = readers.iter().any(|(_, reader)| reader.lasting);
-        let is_left = |cursor: &Cursor| {
-            cursor.key().schedule().is_some_and(|name| who.schedules.contains(name))
-                && !who.cursors.contains_key(cursor.name())
-                && (lasting || !cursor.lasting)
-        };
-        let cursors = self.cursors.as_slice();
-        let mut left = Vec::from_iter((0..cursors.len()).filter(|&index| is_left(&cursors[index])));
-        if left.is_empty() {
-            return;
-        }
-        left.sort_by_key(|&index| (cursors[index].last_run.lasting, cursors[index].name()));
-        for &(key, reader) in readers {
-            let reads_alike = |&index: &usize| {
-                let cursor = &self.cursors.as_slice()[index];
-                let logs =
-                    reader.logs.iter().copied().filter(|&entry| !W::ENTRIES[entry].transient);
-                // A cursor from an older version of the format says only which logs it follows.
-                let watches = match cursor.watches.lasting {
-                    0 if cursor.lasting => logs.clone().next().is_some(),
-                    0 => cursor.watches == reader.watches,
-                    watches => watches == reader.watches.lasting,
-                };
-                watches
-                    && cursor.lasting_bookmarks::<W>().map(|(entry, _)| entry).eq(logs)
-                    && (cursor.key().schedule(), cursor.key().condition() == 0)
-                        == (key.schedule(), key.condition() == 0)
-            };
-            if self.cursors.find(key.name()).is_none()
-                && let Some(place) = left.iter().position(reads_alike)
-            {
-                self.cursors.rename(left.remove(place), key);
-            }
-        }
-        // The other new ones start by those that are left, which go only then.
-        for &(key, reader) in readers {
-            let index = self.cursors.find_or_add(key, 0);
-            self.ready_cursor(index, reader);
-        }
-        left.sort_unstable();
-        let gone = self.cursors.remove_each(&left);
-        self.update_audiences(&gone);
-        let logs = BTreeSet::from_iter(readers.iter().flat_map(|(_, reader)| &reader.logs));
-        logs.into_iter().for_each(|&entry| self.update_audience(entry));
     }
 
     /// Drops the bookmarks that other systems have left in a cursor which is ready for `reader`, if
@@ -170,7 +119,7 @@ impl<W: Schema> WorldState<W> {
     }
 
     /// The same for each log that these cursors, which have been taken out, used to follow.
-    fn update_audiences(&mut self, gone: &[Cursor]) {
+    pub(super) fn update_audiences(&mut self, gone: &[Cursor]) {
         let logs: BTreeSet<_> =
             gone.iter().flat_map(Cursor::bookmarks).map(|bookmark| bookmark.entry).collect();
         logs.into_iter().for_each(|entry| self.update_audience(entry));

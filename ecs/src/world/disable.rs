@@ -50,6 +50,11 @@ impl<W: Schema> WorldState<W> {
             .as_slice()
             .iter()
             .filter(|cursor| cursor.watches.tick(transient) & bit != 0);
-        readers.map(|cursor| cursor.last_run.tick(transient)).min().unwrap_or(0)
+        // To one that has never run, `SEEN` is news too.
+        readers
+            .map(|cursor| cursor.last_run.tick(transient))
+            .filter(|&tick| tick != 0)
+            .min()
+            .unwrap_or(0)
     }
 }

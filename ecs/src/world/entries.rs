@@ -1,12 +1,13 @@
 //! What `world!` calls to describe its entries.
 
 use super::Probe;
+use super::probe::check_ids;
 use crate::layout::Shape;
 use crate::raw::{
     Column, ComponentOf, EntryInfo, EventOf, Field, HasEvent, HasResource, IsCopy, Log, Resource,
     ResourceOf, Schema, Typed, set_of,
 };
-use crate::schema::{Behaviour, Lifecycle, LinkRules, Role, Storage};
+use crate::schema::{Behaviour, Lifecycle, LinkRules, Refuse, Role, Storage};
 
 impl<W: Schema> EntryInfo<W> {
     const fn new(name: &'static str, field: Field<W>) -> Self {
@@ -35,6 +36,14 @@ impl<W: Schema> EntryInfo<W> {
             behaviour: <T::Lifecycle as Lifecycle<W>>::BEHAVIOUR,
             rules,
             ..Self::new(name, Field::component(is_copy))
+        }
+    }
+
+    /// The mildest check of a component's fields that is known to be enough.
+    pub const fn id_check<T: ComponentOf<W>>(plain: Option<fn()>, generic: Option<fn()>) -> fn() {
+        match (plain, generic) {
+            (Some(check), _) | (_, Some(check)) => check,
+            _ => check_ids::<T, Refuse<3>>,
         }
     }
 

@@ -7,6 +7,7 @@
 //!
 //! The methods whose names end in `_now` leave what hooks have queued to their caller.
 
+mod adopt;
 mod batch;
 mod bundle;
 mod compact;
@@ -34,7 +35,7 @@ pub use cursors::{Reader, watch_bit};
 pub use entries::{EntryOf, Is, SetRules};
 pub use hooks::{HookContext, Hooks};
 pub use parts::BundleParts;
-pub use probe::{ComponentFallback, Fallback, Probe};
+pub use probe::{Fallback, Probe};
 pub use resources::{Covers, Resources, new_world};
 pub use rows::Row;
 pub use shape::shape_of;

@@ -40,16 +40,16 @@ impl<W, T: UnwindSafe> Probe<W, T> {
 }
 
 impl<W, T: Component + UnwindSafe> Probe<W, T> {
-    pub const ID_CHECK: fn() = check_ids::<T, Refuse<1>>;
+    pub const ID_CHECK: Option<fn()> = Some(check_ids::<T, Refuse<1>>);
 }
 
 impl<W, T: Component + HasParameters<All: UnwindSafe>> Probe<W, T> {
     /// For a component that holds ids, but not in its type parameters.
-    pub const GENERIC_ID_CHECK: fn() = check_ids::<T, Refuse<2>>;
+    pub const GENERIC_ID_CHECK: Option<fn()> = Some(check_ids::<T, Refuse<2>>);
 }
 
 /// To name the search of a component's fields makes the compiler evaluate its assertions.
-fn check_ids<T: Component, C: IdCheck>() {
+pub(super) fn check_ids<T: Component, C: IdCheck>() {
     let _: fn(_, _, C) -> bool = T::__map_entities;
 }
 
@@ -70,6 +70,8 @@ pub trait Fallback<W, T> {
     const ROLE: Role<W> = Role::None;
     const MAP: Option<MapFn<T>> = None;
     const HAS_NO_IDS: bool = false;
+    const ID_CHECK: Option<fn()> = None;
+    const GENERIC_ID_CHECK: Option<fn()> = None;
     const CLONE: Option<fn(&T) -> T> = None;
     const SAME: Option<SameFn<T>> = None;
     const ASSIGN: Option<AssignFn<T>> = None;
@@ -78,14 +80,3 @@ pub trait Fallback<W, T> {
 }
 
 impl<W, T> Fallback<W, T> for Probe<W, T> {}
-
-/// The same as [`Fallback`], for what only a component has.
-#[doc(hidden)]
-pub trait ComponentFallback {
-    const ID_CHECK: fn();
-    const GENERIC_ID_CHECK: fn() = Self::ID_CHECK;
-}
-
-impl<W, T: Component> ComponentFallback for Probe<W, T> {
-    const ID_CHECK: fn() = check_ids::<T, Refuse<3>>;
-}

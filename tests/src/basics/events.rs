@@ -180,13 +180,15 @@ macro_rules! bounds {
             }
 
             #[test]
-            fn a_new_reader_starts_where_an_established_one_is() {
+            fn a_new_reader_gets_the_newest_1_024_until_another_is_established() {
                 let mut world = Game::new();
                 add(&mut world, 5000);
                 assert_eq!(
                     [read(&mut world, "first"), read(&mut world, "first")],
                     [(5000, 0), (0, 0)]
                 );
+                assert_eq!(read(&mut world, "early"), (1024, 5000 - 1024));
+                (0..14).for_each(|_| _ = read(&mut world, "first"));
                 assert_eq!(read(&mut world, "late"), (0, 0));
             }
 

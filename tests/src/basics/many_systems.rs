@@ -55,7 +55,7 @@ fn a_log_is_trimmed_to_its_slowest_reader_as_readers_come_go_and_roll_back() {
         (sent..sent + turn % 90).for_each(|n| world.send(Hit(n)));
         sent += turn % 90;
         let established =
-            (0..READERS).filter(|&other| runs[other] > 1).filter_map(|other| places[other]).max();
+            (0..READERS).filter(|&other| runs[other] >= 16).filter_map(|other| places[other]).max();
         let next = *places[reader].get_or_insert(established.unwrap_or(0));
         runs[reader] += 1;
         first =

@@ -133,3 +133,13 @@ fn what_a_command_gives_to_a_dead_owner_is_despawned_or_reported() {
         Some(TreeError::NoSuchEntity(_))
     ));
 }
+
+#[test]
+fn siblings_that_are_moved_together_keep_their_order() {
+    let mut world = Game::new();
+    let [shelf, a, b] = [(); 3].map(|()| world.spawn(()));
+    [a, b].iter().for_each(|&book| world.tree_mut::<Scene>().append(shelf, book).unwrap());
+    let parked = world.move_out([b, a]);
+    let new = world.move_in_with(parked, Some);
+    assert!(world.tree::<Scene>().children(shelf).eq([new[a], new[b]]));
+}

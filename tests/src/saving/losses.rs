@@ -94,3 +94,23 @@ fn a_misspelt_field_is_an_error_in_a_prefab_and_by_name() {
     let error = world.insert_by_name(entity, "Lamp", json!({ "raech": 1.0 })).unwrap_err();
     assert_eq!(error.to_string(), "cannot read `Lamp`: unknown field `raech`");
 }
+
+#[test]
+fn postcard_does_not_misread_reordered_variants() {
+    #[derive(Component, Serialize, Deserialize)]
+    enum Before {
+        Red,
+        Blue,
+    }
+    #[derive(Component, Serialize, Deserialize)]
+    enum After {
+        Blue,
+        Red,
+    }
+    world! { #[world(serde)] struct First { components { team: Before } } }
+    world! { #[world(serde)] struct Second { components { team: After } } }
+
+    let mut world = First::new();
+    world.spawn_batch([Before::Red, Before::Blue]);
+    assert!(Format::Postcard.load::<Second>(&Format::Postcard.save(&world)).is_err());
+}

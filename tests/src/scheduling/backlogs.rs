@@ -101,3 +101,12 @@ fn what_has_happened_to_a_disabled_entity_is_news_when_it_is_enabled() {
     all.iter().for_each(|&e| world.enable(e).unwrap());
     assert_eq!([news(&mut world), news(&mut world)], [(1, 2), (0, 0)]);
 }
+
+#[test]
+fn a_schedule_that_starts_a_few_runs_after_another_loses_nothing() {
+    let (mut world, [mut logic, mut sound]) = (Game::new(), ["logic", "sound"].map(Schedule::new));
+    logic.add(count);
+    sound.add(count);
+    (0..5).for_each(|_| _ = total_after(&mut logic, &mut world, 1));
+    assert_eq!(total_after(&mut sound, &mut world, 0), 10);
+}

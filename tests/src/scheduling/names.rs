@@ -91,3 +91,32 @@ fn after_means_the_copy_of_a_system_in_the_same_state() {
     tick.run(&mut world).unwrap();
     assert_eq!(world.resource::<String>(), "bpbp");
 }
+
+#[test]
+fn a_reader_that_moves_to_another_schedule_is_not_new() {
+    #[derive(Component, Serialize, Deserialize)]
+    #[component(track)]
+    struct Loot;
+    world! { #[world(serde)] struct Cave { components { Loot } resources { usize } events { Coin } } }
+    fn pay(new: Query<(), Added<Loot>>, coins: EventReader<Coin>, mut purse: ResMut<usize>) {
+        *purse += new.count();
+        collect(coins, purse);
+    }
+
+    let (mut world, mut first) = (Cave::new(), Schedule::new("tick"));
+    first.add(pay);
+    for _ in 0..20 {
+        world.spawn(Loot);
+        world.send(Coin);
+        first.run(&mut world).unwrap();
+    }
+    let [mut outer, mut nested, mut renamed] = ["tick", "economy", "update"].map(Schedule::new);
+    nested.add(pay);
+    outer.add_schedule(nested);
+    renamed.add(pay);
+    for mut next in [outer, renamed] {
+        let mut loaded: Cave = serde_json::from_value(serde_json::json!(world)).unwrap();
+        next.run(&mut loaded).unwrap();
+        assert_eq!(*loaded.resource::<usize>(), 40);
+    }
+}

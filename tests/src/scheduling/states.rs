@@ -295,6 +295,8 @@ fn watching_a_transient_resource_leaves_the_checksum_alone() {
     assert_eq!(said(&mut draw, &mut world), "x");
     assert_eq!(checksum(&world).unwrap(), before);
     world.clone_from(&Game::new());
+    assert_eq!(said(&mut draw, &mut world), "");
+    **world.resource_mut::<Watched<u8>>() = 2;
     assert_eq!([(); 2].map(|()| said(&mut draw, &mut world)), ["x", ""]);
 }
 

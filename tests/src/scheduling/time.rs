@@ -72,25 +72,20 @@ fn input_waits_for_the_next_step_but_not_for_a_stopped_clock() {
 
 #[test]
 fn a_state_changes_at_the_same_step_at_any_frame_rate() {
-    let fight = |mut notes: ResMut<String>, mut round: ResMut<State<Round>>| {
+    fn fight(mut notes: ResMut<String>, mut round: ResMut<State<Round>>) {
         notes.push('f');
         if notes.len() == 3 {
             round.set(Round::Rest);
         }
-    };
-    for millis in [4, 10, 40, 80] {
-        let (mut world, mut frame, mut steps) =
-            (game(), Schedule::new("frame"), Schedule::new("steps"));
+    }
+    assert_at_any_rate("fff+rrrrr", || {
+        let (mut frame, mut steps) = (Schedule::new("frame"), Schedule::new("steps"));
         steps.repeat_while(fixed_step).add(fight).run_if(in_state(Round::Fight));
         steps.add(|mut notes: ResMut<String>| notes.push('r')).run_if(in_state(Round::Rest));
         frame.on_enter(Round::Rest).add(|mut notes: ResMut<String>| notes.push('+'));
         frame.add_schedule(steps);
-        for _ in 0..80 / millis {
-            world.resource_mut::<FixedStep>().advance(Duration::from_millis(millis));
-            frame.run(&mut world).unwrap();
-        }
-        assert_eq!(world.resource::<String>(), "fff+rrrrr", "{millis} ms");
-    }
+        frame
+    });
 }
 
 #[test]
@@ -116,4 +111,52 @@ fn the_order_of_a_nested_schedule_governs_its_systems_for_a_change() {
         }
     }
     assert_eq!(play(&mut frame, &mut world, 0), "ba");
+}
+
+/// Plays 80 ms in frames of each length, and asserts what they have noted together.
+#[track_caller]
+fn assert_at_any_rate(expected: &str, build: fn() -> Schedule<Game>) {
+    for millis in [4, 10, 40, 80] {
+        let (mut world, mut frame) = (game(), build());
+        for _ in 0..80 / millis {
+            world.resource_mut::<FixedStep>().advance(Duration::from_millis(millis));
+            frame.run(&mut world).unwrap();
+        }
+        assert_eq!(world.resource::<String>(), expected, "{millis} ms");
+    }
+}
+
+#[test]
+fn a_step_can_pause_the_game() {
+    assert_at_any_rate("...", || {
+        let (mut frame, mut steps) = (Schedule::new("frame"), steps());
+        steps.add(|notes: Res<String>, mut paused: ResMut<Paused>| paused.0 = notes.len() == 3);
+        frame.add_schedule(steps).run_if(|paused: Res<Paused>| !paused.0);
+        frame
+    });
+}
+
+#[test]
+fn a_frame_ends_in_its_state_before_the_steps_go_on_in_the_next() {
+    assert_at_any_rate("...!-.....", || {
+        let [mut frame, mut fight] = ["frame", "fight"].map(Schedule::new);
+        let mut rest = Schedule::new("rest");
+        let mut steps = steps();
+        steps.add(|notes: Res<String>, mut round: ResMut<State<Round>>| {
+            if notes.len() == 3 {
+                round.set(Round::Rest)
+            }
+        });
+        fight.add_schedule(steps);
+        fight.add(|mut notes: ResMut<String>| {
+            if notes.len() >= 3 {
+                notes.push('!')
+            }
+        });
+        rest.repeat_while(fixed_step).add(|mut notes: ResMut<String>| notes.push('.'));
+        frame.on_exit(Round::Fight).add(|mut notes: ResMut<String>| notes.push('-'));
+        frame.add_schedule(fight).run_if(in_state(Round::Fight));
+        frame.add_schedule(rest).run_if(in_state(Round::Rest));
+        frame
+    });
 }

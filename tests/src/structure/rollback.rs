@@ -52,6 +52,26 @@ fn transient_values_follow_their_entities_to_other_slots() {
 }
 
 #[test]
+fn a_reader_of_transient_changes_sees_each_once_across_rollbacks() {
+    let draw = |world: &mut Game| {
+        world.run_as("draw", |new: Query<(), Added<Mesh>>, mut gone: Removed<Mesh>| {
+            (new.count(), gone.read().count())
+        })
+    };
+    let mut world = Game::new();
+    let hero = world.spawn(());
+    let confirmed = world.clone();
+    world.insert(hero, Mesh("hero".into())).unwrap();
+    world.spawn(Mesh("predicted".into()));
+    assert_eq!(draw(&mut world), (2, 0));
+    for expected in [(0, 1), (0, 0)] {
+        world.clone_from(&confirmed);
+        world.clone_from(&confirmed);
+        assert_eq!(draw(&mut world), expected);
+    }
+}
+
+#[test]
 fn diff_tells_the_two_zeros_apart_as_the_checksum_does() {
     let [(a, entity), (b, _)] = [0.0, -0.0].map(|zero| {
         let mut world = Game::with_resources((Wind(zero),));

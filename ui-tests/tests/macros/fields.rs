@@ -34,14 +34,15 @@ struct Odd<T: Iterator, const N: usize> {
 }
 
 #[derive(Component)]
-struct Borrowed<'a>(&'a str, Option<&'a Entity>);
+struct Borrowed<'a>(&'a str, #[map_entities(skip)] Option<&'a Entity>);
 
 #[derive(Component, Clone, Copy)]
 #[repr(C, packed(2))]
-struct Packed(u8, Entity);
+struct Packed(u8, #[map_entities(skip)] Entity);
 
 #[derive(Component)]
 union Either {
+    #[map_entities(skip)]
     id: Entity,
     bits: u64,
 }
@@ -68,7 +69,7 @@ impl Drop for Guarded {
 struct View<'a, T: ?Sized>(&'a str, Entity, T);
 
 #[test]
-fn fields_that_cannot_be_borrowed_keep_their_ids_and_the_rest_are_mapped() {
+fn skipped_fields_that_cannot_be_borrowed_keep_their_ids_and_the_rest_are_mapped() {
     world! { struct Game { components { Packed, Guarded, Either, Never, Borrowed<'static> } } }
 
     let mut world = Game::new();

@@ -119,7 +119,12 @@ impl Survey<'_> {
         self.leaf(kind)
     }
 
-    /// Goes into a container, or into a variant.
+    #[inline]
+    fn variant(self, number: u32, name: &str) -> Self {
+        Self { way: mix(self.way, number.into()), ..self }.enter(name)
+    }
+
+    /// Goes into a container.
     #[inline]
     fn enter(self, name: &str) -> Self {
         Self { way: mix_name(self.way, name), in_some: false, ..self }
@@ -147,12 +152,12 @@ macro_rules! leaves {
     )*};
 }
 
-/// Implements the methods that begin a compound, each with the name by which it is entered.
+/// Implements the methods that begin a compound, each with the call that enters it.
 macro_rules! compounds {
-    ($($method:ident($($argument:tt: $type:ty),*) $name:expr;)*) => {$(
+    ($($method:ident($($argument:tt: $type:ty),*) $enter:ident $name:tt;)*) => {$(
         #[inline]
         fn $method(self, $($argument: $type),*) -> Result<Self, Lost> {
-            Ok(self.enter($name))
+            Ok(self.$enter $name)
         }
     )*};
 }
@@ -176,13 +181,13 @@ impl Serializer for Survey<'_> {
     }
 
     compounds! {
-        serialize_seq(_: Option<usize>) "[";
-        serialize_map(_: Option<usize>) "{";
-        serialize_tuple(_: usize) "(";
-        serialize_tuple_struct(_: &'static str, _: usize) "(";
-        serialize_struct(_: &'static str, _: usize) "(";
-        serialize_tuple_variant(_: &'static str, _: u32, variant: &'static str, _: usize) variant;
-        serialize_struct_variant(_: &'static str, _: u32, variant: &'static str, _: usize) variant;
+        serialize_seq(_: Option<usize>) enter("[");
+        serialize_map(_: Option<usize>) enter("{");
+        serialize_tuple(_: usize) enter("(");
+        serialize_tuple_struct(_: &'static str, _: usize) enter("(");
+        serialize_struct(_: &'static str, _: usize) enter("(");
+        serialize_tuple_variant(_: &'static str, n: u32, name: &'static str, _: usize) variant(n, name);
+        serialize_struct_variant(_: &'static str, n: u32, name: &'static str, _: usize) variant(n, name);
     }
 
     #[inline]
@@ -216,8 +221,8 @@ impl Serializer for Survey<'_> {
     }
 
     #[inline]
-    fn serialize_unit_variant(self, _: &str, _: u32, variant: &str) -> Done {
-        self.enter(variant).leaf("")
+    fn serialize_unit_variant(self, _: &str, number: u32, variant: &str) -> Done {
+        self.variant(number, variant).leaf("")
     }
 
     #[inline]
@@ -229,11 +234,11 @@ impl Serializer for Survey<'_> {
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
         self,
         _: &str,
-        _: u32,
+        number: u32,
         variant: &str,
         value: &T,
     ) -> Done {
-        value.serialize(self.enter(variant))
+        value.serialize(self.variant(number, variant))
     }
 
     #[inline]

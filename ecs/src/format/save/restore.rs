@@ -4,7 +4,7 @@ use super::entities;
 use super::read::{Reading, check_log};
 use super::sections::{MAX_COUNT, SavedChanges, SavedLog, SavedReader, Times};
 use crate::bits::BitSet;
-use crate::change::Bookmark;
+use crate::change::{Bookmark, Cursor};
 use crate::entity::{Entity, EntityTable, Slot};
 use crate::format::codec::{Kind, Named, Seq};
 use crate::layout::{Compaction, Tables};
@@ -140,7 +140,8 @@ impl<W: Schema> Reading<W> {
             return Err(format!("the cursor `{}` is listed twice", key.name()));
         }
         let cursor = self.state.cursors.restore(&key, tick, bookmarks);
-        (cursor.runs, cursor.watches.lasting) = (saved.runs.min(2), saved.watches.0);
+        (cursor.runs, cursor.watches.lasting) =
+            (saved.runs.min(Cursor::ESTABLISHED), saved.watches.0);
         Ok(())
     }
 }

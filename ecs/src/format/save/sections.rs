@@ -1,7 +1,7 @@
 //! The parts of a save that are the same for every world.
 
 use super::entities::Run;
-use crate::change::CursorKey;
+use crate::change::{Cursor, CursorKey};
 use crate::entity::Entity;
 use crate::format::codec::{Kind, Named, Seq, Struct};
 use crate::snapshot::Unhashed;
@@ -86,7 +86,14 @@ impl SavedReader {
     pub fn new(key: &CursorKey, tick: u64, positions: Seq<Position>) -> Self {
         let path =
             Seq(key.schedule().into_iter().chain([key.system()]).map(String::from).collect());
-        Self { path, condition: key.condition(), tick, positions, runs: 2, watches: Unhashed(0) }
+        Self {
+            path,
+            condition: key.condition(),
+            tick,
+            positions,
+            runs: Cursor::ESTABLISHED,
+            watches: Unhashed(0),
+        }
     }
 
     pub fn key(&self) -> Result<CursorKey, &'static str> {

@@ -56,7 +56,16 @@ impl Pass<'_> {
         };
         memory.age = if memory.age >= 2 * PERIOD - 1 { PERIOD } else { memory.age + 1 };
 
-        let mut classes = Vec::new();
+        // To fill holes on the way can bring a stray to a block that has been looked at, so then it goes round again.
+        if self.look_at_due(turn, all_count) {
+            self.look_at_due(0, all_count);
+        }
+    }
+
+    /// Looks at the blocks that have their `turn`, and at those whose changes count at once. Returns whether it has
+    /// filled any holes.
+    fn look_at_due(&mut self, turn: u64, all_count: bool) -> bool {
+        let (mut classes, mut has_filled) = (Vec::new(), false);
         self.searched += self.entities.blocks() / BLOCK;
         for word in 0..self.entities.blocks().div_ceil(BLOCK) {
             let mut due = self.allocator.unsorted.word(word) & turn;
@@ -67,16 +76,18 @@ impl Pass<'_> {
             }
             for i in Ones(due) {
                 if self.budget == 0 {
-                    return;
+                    return false;
                 }
                 self.searched += 1;
                 self.look(word * BLOCK + i, turn >> i & 1 != 0, all_count, &mut classes);
                 // To empty blocks as fast as others are filled keeps the columns from having to grow.
                 if self.loosened.len() >= LOOSE_BLOCKS {
                     self.fill_loosened();
+                    has_filled = true;
                 }
             }
         }
+        has_filled
     }
 
     /// Gives the block the shape that most of its entities have, and moves the rest.
@@ -107,7 +118,10 @@ impl Pass<'_> {
                     .journal_mut(column)
                     .as_mut()
                     .filter(|journal| journal.trend.is_steady());
-                steady.into_iter().for_each(|journal| journal.mark(Slot::new(block, 0)));
+                steady.into_iter().for_each(|journal| {
+                    Slot::each(block, self.entities.alive(block))
+                        .for_each(|slot| journal.mark(slot))
+                });
             }
         }
         if again {

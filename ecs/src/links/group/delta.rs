@@ -1,6 +1,7 @@
 //! The moves that turn one grouping into another.
 
 use super::{Group, GroupsMut, GroupsRef};
+use crate::entity::NoSuchEntity;
 use crate::query::Query;
 use crate::raw::{HasComponent, state_mut};
 use crate::schema::{LinkEdit, View};
@@ -45,9 +46,16 @@ pub fn between<W: HasComponent<Group<M>>, M: 'static>(
 pub fn apply<W: HasComponent<Group<M>>, M: 'static>(world: &mut W, edits: &[LinkEdit]) {
     let mut groups = GroupsMut::<M>::new(state_mut(world));
     edits.iter().for_each(|edit| groups.leave(edit.subject()));
+    // If this world has despawned the one that they join, the first to come takes its place.
+    let mut stand_ins = BTreeMap::new();
     for &edit in edits {
-        if let LinkEdit::Join { member, with } = edit {
-            _ = groups.merge(with, member);
+        if let LinkEdit::Join { member, with } = edit
+            && groups.merge(with, member) == Err(NoSuchEntity(with))
+        {
+            let stand_in = stand_ins.entry(with).or_insert(member);
+            if groups.merge(*stand_in, member) == Err(NoSuchEntity(*stand_in)) {
+                *stand_in = member;
+            }
         }
     }
 }

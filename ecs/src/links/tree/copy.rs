@@ -5,6 +5,7 @@ use crate::entity::IdList;
 use crate::links::column::{copy_column, insert_unlinked};
 use crate::raw::{HasComponent, state};
 use crate::schema::{LinkEdit, LinkKind, LinkTable};
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 pub const fn table<W: HasComponent<Tree<M>>, M: 'static>() -> LinkTable<W> {
@@ -20,15 +21,29 @@ pub const fn table<W: HasComponent<Tree<M>>, M: 'static>() -> LinkTable<W> {
 
 impl<M: 'static> TreeRef<'_, M> {
     fn among(self, ids: &IdList) -> Vec<LinkEdit> {
-        let mut edits = Vec::new();
-        for &parent in ids.as_slice() {
-            let children = self.children(parent).filter(|&child| ids.row(child).is_some());
-            edits.extend(LinkEdit::making(LinkKind::Children, parent, children));
+        let (mut edits, mut roots) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+        for &entity in ids.as_slice() {
+            let children = self.children(entity).filter(|&child| ids.row(child).is_some());
+            edits.extend(LinkEdit::making(LinkKind::Children, entity, children));
+            if let Some(parent) = self.parent(entity).filter(|&parent| ids.row(parent).is_none()) {
+                roots.entry(parent).or_default().push(entity);
+            }
         }
-        edits.extend(ids.as_slice().iter().filter_map(|&child| {
-            let parent = self.parent(child).filter(|&parent| ids.row(parent).is_none())?;
-            Some(LinkEdit::Attach { child, parent, after: Some(child) })
-        }));
+        for (parent, mut children) in roots {
+            // Only to put several in order does it take a walk through their siblings.
+            if children.len() > 1 {
+                children = self
+                    .children(parent)
+                    .filter(|&child| ids.row(child).is_some())
+                    .take(children.len())
+                    .collect();
+            }
+            edits.extend(children.into_iter().map(|child| LinkEdit::Attach {
+                child,
+                parent,
+                after: Some(child),
+            }));
+        }
         edits
     }
 }

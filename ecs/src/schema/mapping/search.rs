@@ -66,6 +66,11 @@ impl<T: ?Sized> Search<T> {
 }
 
 impl<T: ?Sized, R> Search<T, R> {
+    /// Goes straight to the plan for a collection.
+    pub fn __ecs_by_parts(&self) -> Search<T, R, 4> {
+        Search(PhantomData)
+    }
+
     pub fn __ecs_part<const I: usize>(&self) -> Part<T, R, I> {
         Part(PhantomData)
     }
