@@ -113,3 +113,21 @@ impl Cursor {
         self.key.heap_bytes() + heap_bytes(&self.bookmarks)
     }
 }
+
+/// What a system needs of its cursor.
+pub struct Reader {
+    /// The entries whose logs it follows, in the order of its parameters.
+    pub logs: Vec<usize>,
+    /// Whether it reads the changes, removals or events of any entry that is not transient.
+    pub lasting: bool,
+    pub watches: Clocks,
+    /// For each of those logs whose events expire: its place in `logs`, and where it ended when the
+    /// reader's turn came.
+    pub expiring: Vec<(usize, u64)>,
+}
+
+impl Reader {
+    pub fn has_expiring(&self) -> bool {
+        !self.expiring.is_empty()
+    }
+}

@@ -1,7 +1,7 @@
 //! The cursors of one world.
 
 use super::slowest::Slowest;
-use super::{Bookmark, Cursor, CursorKey, Visits};
+use super::{Bookmark, Cursor, CursorKey, Reader, Visits};
 use crate::bits::heap_bytes;
 use alloc::vec::Vec;
 
@@ -74,9 +74,21 @@ impl Cursors {
         self.by_name.binary_search_by_key(&name, |&index| self.list[index as usize].name())
     }
 
+    /// Readies the cursor that has this index for `reader`. Returns whether it has come to follow a log, which the
+    /// caller must then tell of its audience.
+    #[inline]
+    pub fn ready(&mut self, index: usize, reader: &Reader) -> bool {
+        let cursor = &mut self.list[index];
+        if reader.lasting {
+            (cursor.lasting, cursor.watches.lasting) = (true, reader.watches.lasting);
+        }
+        cursor.watches.transient = reader.watches.transient;
+        self.arrange(index, &reader.logs)
+    }
+
     /// Puts a cursor's bookmarks in the order of `logs`. Returns whether it lacked any.
     #[inline]
-    pub fn arrange(&mut self, index: usize, logs: &[usize]) -> bool {
+    fn arrange(&mut self, index: usize, logs: &[usize]) -> bool {
         let mut lacked = false;
         for (place, &entry) in logs.iter().enumerate() {
             let bookmarks = &mut self.list[index].bookmarks;
@@ -125,9 +137,9 @@ impl Cursors {
     }
 
     /// Takes out the cursors that have these indices, which are in ascending order.
-    pub fn remove_each(&mut self, indices: &[usize]) -> Vec<Cursor> {
+    pub fn remove_each(&mut self, indices: &[usize]) {
         self.by_name.retain(|&index| indices.binary_search(&(index as usize)).is_err());
-        indices.iter().rev().map(|&index| self.swap_remove(index as u32)).collect()
+        indices.iter().rev().for_each(|&index| _ = self.swap_remove(index as u32));
     }
 
     /// Takes a cursor's bookmark out of this place in its list.

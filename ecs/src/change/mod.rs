@@ -5,6 +5,7 @@
 //! A tick is a reading of a clock. A world has two: one for its transient entries, and one for the
 //! rest, which are called lasting. Only the second counts in comparisons and saves.
 
+mod adopt;
 mod bounds;
 mod cursor;
 mod cursors;
@@ -16,7 +17,7 @@ mod slowest;
 mod visits;
 
 pub use bounds::{BlockBounds, Bounds, ChangeMark};
-pub use cursor::{Bookmark, Clocks, Cursor};
+pub use cursor::{Bookmark, Clocks, Cursor, Reader};
 pub use cursors::{Audience, Cursors};
 pub use fixed::FixedStep;
 pub use forecast::Forecast;

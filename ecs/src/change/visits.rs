@@ -2,6 +2,7 @@
 //!
 //! This is no part of a save or a comparison. It only decides whether a run is refused.
 
+use super::CursorKey;
 use crate::bits::heap_bytes;
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
@@ -13,16 +14,42 @@ use core::any::TypeId;
 /// What an outermost schedule uses of a world by name.
 #[derive(Default)]
 pub struct Identity {
-    pub name: String,
+    name: String,
     /// The names of the schedules in it that have readers, its own among them.
-    pub schedules: BTreeSet<String>,
+    pub(super) schedules: BTreeSet<String>,
     /// The names of its cursors. One that is named after a closure has that closure's type.
-    pub cursors: BTreeMap<String, Option<TypeId>>,
+    pub(super) cursors: BTreeMap<String, Option<TypeId>>,
     /// The names of the states that it changes, each with whether it has systems for the change.
-    pub states: BTreeMap<&'static str, bool>,
+    states: BTreeMap<&'static str, bool>,
 }
 
 impl Identity {
+    pub fn new(name: &str) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    /// Adds a state, and returns whether it is new.
+    pub fn add_state(&mut self, name: &'static str, has_systems: bool) -> bool {
+        let is_new = !self.states.contains_key(name);
+        *self.states.entry(name).or_default() |= has_systems;
+        is_new
+    }
+
+    pub fn add_cursor(&mut self, key: &CursorKey, closure: Option<TypeId>) {
+        // The outermost schedule counts too, as a reader may have moved from there to a nested one.
+        for name in key.schedule().into_iter().chain([self.name.as_str()]) {
+            if !self.schedules.contains(name) {
+                self.schedules.insert(name.into());
+            }
+        }
+        self.cursors.insert(key.name().into(), closure);
+    }
+
+    /// `None` if there is no reader and no state.
+    pub fn share(self) -> Option<Arc<Self>> {
+        (!self.cursors.is_empty() || !self.states.is_empty()).then(|| Arc::new(self))
+    }
+
     /// What the two would take from each other if both ran.
     fn contests(&self, other: &Self) -> Option<String> {
         if let Some(name) = self.schedules.intersection(&other.schedules).next() {

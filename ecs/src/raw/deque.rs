@@ -39,7 +39,7 @@ impl Deque {
     }
 
     /// Makes room for one more value, and returns its address.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn spare(&mut self) -> *mut u8 {
         if self.start + self.len == self.capacity {
             self.reserve(1);
@@ -49,7 +49,7 @@ impl Deque {
 
     /// # Safety
     /// The `count` places after the last value have been given values.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn adopt(&mut self, count: usize) {
         self.len += count;
     }

@@ -201,7 +201,7 @@ impl<'a, W> ValueRef<'a, W> {
 
     /// # Panics
     /// If the value is that of another entry.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get<T>(self, typed: Typed<W, T>) -> &'a T {
         // SAFETY: the value is of the entry whose type is `T`.
         unsafe { &*(self.address(typed.0) as *const T) }

@@ -63,7 +63,7 @@ impl<W: Schema> List<W> {
         unsafe { slice::from_raw_parts_mut(values.at(0) as *mut T, values.len()) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push<T>(&mut self, typed: Typed<W, T>, value: T) {
         let values = self.values_of(typed.0);
         // SAFETY: the deque is for `T`, and has room at that address.

@@ -77,6 +77,7 @@ pub struct EntryInfo<W: 'static> {
     /// Whether a reader of these events gets only one turn at each.
     pub(crate) expires: bool,
     /// Whether this is a resource whose changes are tracked.
+    #[cfg_attr(not(feature = "serde"), allow(dead_code))]
     pub(crate) watched: bool,
     pub(crate) role: Role<W>,
     /// What a component adds to a shape, if entities are grouped by it.

@@ -286,6 +286,7 @@ impl<W: Schema> Store<W> {
         self.any_resource(entry).lent
     }
 
+    #[cfg(feature = "serde")]
     pub(crate) fn set_lent(&mut self, entry: usize, tick: u64) {
         self.any_resource_mut(entry).lent = tick;
     }

@@ -129,3 +129,12 @@ fn arrange(
         (chosen[cycle[0]], format!("the order has a cycle: {}", quoted(names, " before ")))
     })
 }
+
+impl Order {
+    /// Each task once: those of changes of state, and then those of the phases.
+    pub fn all(&self) -> Vec<usize> {
+        let in_changes =
+            self.changes.iter().flatten().filter(|share| !share.within).map(|share| share.task);
+        in_changes.chain(self.phases.iter().copied()).collect()
+    }
+}

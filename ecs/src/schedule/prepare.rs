@@ -8,9 +8,8 @@ use super::step::{Clock, Step};
 use super::task::Task;
 use super::{Schedule, ScheduleError};
 use crate::bits::BitSet;
-use crate::change::{CursorKey, Identity};
+use crate::change::{CursorKey, Identity, Reader};
 use crate::raw::{Schema, WorldState};
-use crate::world::Reader;
 use alloc::format;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -93,22 +92,31 @@ impl<W: Schema> Schedule<W> {
         self.for_each_cursor(&mut |cursor| any_new |= cursor.register(state));
         self.for_each_cursor(&mut |cursor| cursor.count_run(state));
         let logs = &self.prepared().whole.logs;
-        logs.iter().filter(|_| any_new).for_each(|&entry| state.update_audience(entry));
+        if any_new {
+            for &entry in logs {
+                state.update_audience(entry);
+            }
+        }
         state.trim_logs(logs);
         Ok(())
     }
 
     fn list_readers<'a>(&'a self, readers: &mut Vec<(&'a CursorKey, &'a Reader)>) {
-        let Order { phases, changes } = &self.prepared().order;
-        let in_changes =
-            changes.iter().flatten().filter(|share| !share.within).map(|share| &share.task);
-        for task in
-            self.repeat.iter().chain(in_changes.chain(phases).map(|&task| &self.tasks[task]))
-        {
-            readers.extend(
-                task.steps.iter().flat_map(|step| &step.cursor).map(|it| (&it.key, &it.reader)),
-            );
-            task.nested.iter().for_each(|nested| nested.list_readers(readers));
+        let mut add = |task: &'a Task<W>| {
+            for step in &task.steps {
+                if let Some(cursor) = &step.cursor {
+                    readers.push((&cursor.key, &cursor.reader));
+                }
+            }
+            if let Some(nested) = &task.nested {
+                nested.list_readers(readers);
+            }
+        };
+        if let Some(condition) = &self.repeat {
+            add(condition);
+        }
+        for index in self.prepared().order.all() {
+            add(&self.tasks[index]);
         }
     }
 
@@ -118,12 +126,10 @@ impl<W: Schema> Schedule<W> {
         taken.take(&self.name);
         self.prepare(&mut taken)?;
         let (mut whole, mut logs) = (Whole::default(), BitSet::EMPTY);
-        let mut who = Identity { name: self.name.clone(), ..Identity::default() };
+        let mut who = Identity::new(&self.name);
         self.survey(&mut whole, &mut who, &mut logs, false);
-        // A reader may have moved from here to a nested schedule.
-        who.schedules.extend((!who.cursors.is_empty()).then(|| self.name.clone()));
         whole.logs = logs.iter().collect();
-        whole.identity = (!who.cursors.is_empty() || !who.states.is_empty()).then(|| Arc::new(who));
+        whole.identity = who.share();
         self.prepared.as_mut().expect("the schedule is prepared").whole = whole;
         Ok(())
     }
@@ -142,8 +148,12 @@ impl<W: Schema> Schedule<W> {
             }
             task.prepare(&self.name);
         }
-        let gated =
-            order.phases.iter().copied().filter(|&task| self.tasks[task].is_gated()).collect();
+        let mut gated = Vec::new();
+        for &task in &order.phases {
+            if self.tasks[task].is_gated() {
+                gated.push(task);
+            }
+        }
         self.prepared = Some(Prepared {
             gated,
             order,
@@ -158,33 +168,28 @@ impl<W: Schema> Schedule<W> {
     /// Adds what this schedule and those in it have. `in_change` says whether it runs only in changes of state.
     fn survey(&self, whole: &mut Whole<W>, who: &mut Identity, logs: &mut BitSet, in_change: bool) {
         for (number, of_one) in self.states.iter().enumerate() {
-            let name = W::ENTRIES[of_one.entry].name;
-            if !who.states.contains_key(name) {
-                whole.states.push(of_one.steps);
-            }
             let has_systems = self
                 .tasks
                 .iter()
                 .any(|task| task.place.state.is_some_and(|state| state.0 == number));
-            *who.states.entry(name).or_default() |= has_systems;
+            if who.add_state(W::ENTRIES[of_one.entry].name, has_systems) {
+                whole.states.push(of_one.steps);
+            }
         }
         for task in self.tasks.iter().chain(&self.repeat) {
             let in_change = in_change || matches!(task.place.rank, Rank::Change(_));
             for step in &task.steps {
                 step.for_each_written(&mut |entry| whole.writes |= !W::ENTRIES[entry].transient);
                 let Some(cursor) = &step.cursor else { continue };
-                cursor.reader.logs.iter().for_each(|&entry| _ = logs.insert(entry));
+                for &entry in &cursor.reader.logs {
+                    logs.insert(entry);
+                }
                 whole.expires_in_changes |= in_change && cursor.reader.has_expiring();
-                who.schedules.extend(
-                    cursor
-                        .key
-                        .schedule()
-                        .filter(|name| !who.schedules.contains(*name))
-                        .map(Into::into),
-                );
-                who.cursors.insert(cursor.key.name().into(), task.closure);
+                who.add_cursor(&cursor.key, task.closure);
             }
-            task.nested.iter().for_each(|nested| nested.survey(whole, who, logs, in_change));
+            if let Some(nested) = &task.nested {
+                nested.survey(whole, who, logs, in_change);
+            }
         }
     }
 }

@@ -190,8 +190,11 @@ impl<'a, W: Schema> Run<'a, W> {
 
 impl<W: Schema> Schedule<W> {
     fn has_fixed_steps(&self) -> bool {
-        let mut nested = self.tasks.iter().flat_map(|task| &task.nested);
-        self.prepared().clock.is_some() || nested.any(|nested| nested.has_fixed_steps())
+        self.prepared().clock.is_some()
+            || self
+                .tasks
+                .iter()
+                .any(|task| matches!(&task.nested, Some(nested) if nested.has_fixed_steps()))
     }
 
     /// A [`Stretch`] on this thread.

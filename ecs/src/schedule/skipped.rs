@@ -22,8 +22,9 @@ impl<W: Schema> Task<W> {
     /// Whether those of its conditions that are `chosen` all hold. They must have no cursor.
     pub fn holds(&mut self, state: &mut WorldState<W>, chosen: fn(&Step<W>) -> bool) -> bool {
         let conditions = self.steps.len() - 1;
-        let mut steps = self.steps[..conditions].iter_mut().filter(|step| chosen(step));
-        steps.all(|step| matches!(step.job.run(state, state.now(), None), Ok(true)))
+        self.steps[..conditions]
+            .iter_mut()
+            .all(|step| !chosen(step) || matches!(step.job.run(state, state.now(), None), Ok(true)))
     }
 }
 
@@ -52,11 +53,10 @@ impl<W: Schema> Schedule<W> {
             clock(state.as_world_mut()).pass_over();
         }
         for task in self.tasks.iter_mut().chain(&mut self.repeat) {
-            task.steps
-                .iter_mut()
-                .flat_map(|step| &mut step.cursor)
-                .for_each(|cursor| cursor.pass_over(state));
-            task.nested.iter_mut().for_each(|nested| nested.pass_over(state));
+            task.for_own_cursors(&mut |cursor| cursor.pass_over(state));
+            if let Some(nested) = &mut task.nested {
+                nested.pass_over(state);
+            }
         }
     }
 

@@ -1,11 +1,10 @@
 //! One function of a schedule: a run condition, or a system.
 
 use crate::access::{Access, Mode};
-use crate::change::{Bookmark, Clocks, CursorKey, FixedStep};
+use crate::change::{Bookmark, Clocks, CursorKey, FixedStep, Reader};
 use crate::raw::{Bind, Job, LINGER, Outcome, Schema, WorldState};
 use crate::schema::Role;
 use crate::system::{Allows, System, needs_cursor};
-use crate::world::Reader;
 use alloc::borrow::ToOwned;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -41,7 +40,7 @@ impl StepCursor {
     #[inline]
     pub fn resolve<W: Schema>(&mut self, state: &mut WorldState<W>) -> usize {
         self.index = state.cursors.find_or_add(&self.key, self.index);
-        if state.ready_cursor(self.index, &self.reader) {
+        if state.cursors.ready(self.index, &self.reader) {
             self.reader.logs.iter().for_each(|&entry| state.update_audience(entry));
         }
         self.index
@@ -78,7 +77,7 @@ impl StepCursor {
     /// left goes as soon as it would make its log longer.
     pub fn register<W: Schema>(&mut self, state: &mut WorldState<W>) -> bool {
         self.index = state.cursors.find_or_add(&self.key, self.index);
-        let is_new = state.ready_cursor(self.index, &self.reader);
+        let is_new = state.cursors.ready(self.index, &self.reader);
         state.drop_unused_bookmarks(self.index, &self.reader, LINGER);
         is_new
     }

@@ -131,20 +131,30 @@ impl<W: Schema> Task<W> {
     /// Visits the cursor of each step that has one, in a nested schedule too.
     #[inline]
     pub fn for_each_cursor(&mut self, visit: &mut dyn FnMut(&mut StepCursor)) {
-        self.steps.iter_mut().filter_map(|step| step.cursor.as_deref_mut()).for_each(&mut *visit);
+        self.for_own_cursors(visit);
         if let Some(nested) = &mut self.nested {
             nested.for_each_cursor(visit);
         }
     }
 
-    /// The same, but for the systems that a nested schedule has for changes of state.
+    #[inline]
+    pub fn for_own_cursors(&mut self, visit: &mut dyn FnMut(&mut StepCursor)) {
+        for step in &mut self.steps {
+            if let Some(cursor) = &mut step.cursor {
+                visit(cursor);
+            }
+        }
+    }
+
+    /// As [`for_each_cursor`](Self::for_each_cursor), but for the systems that a nested schedule has for changes of state.
     pub fn for_each_phase_cursor(&mut self, visit: &mut dyn FnMut(&mut StepCursor)) {
-        self.steps.iter_mut().filter_map(|step| step.cursor.as_deref_mut()).for_each(&mut *visit);
+        self.for_own_cursors(visit);
         if let Some(nested) = &mut self.nested {
-            let tasks = nested.tasks.iter_mut().chain(&mut nested.repeat);
-            tasks
-                .filter(|task| task.place.state.is_none())
-                .for_each(|task| task.for_each_phase_cursor(visit));
+            for task in nested.tasks.iter_mut().chain(&mut nested.repeat) {
+                if task.place.state.is_none() {
+                    task.for_each_phase_cursor(visit);
+                }
+            }
         }
     }
 
@@ -246,11 +256,15 @@ impl<W: Schema> Task<W> {
             return;
         };
         for step in &self.steps[..refusing] {
-            step.cursor.iter().for_each(|cursor| cursor.go_back(state));
+            if let Some(cursor) = &step.cursor {
+                cursor.go_back(state);
+            }
             step.leave(state);
         }
-        for clock in self.conditions()[refusing + 1..].iter().filter_map(Step::clock) {
-            clock(state.as_world_mut()).pass_over();
+        for step in &self.conditions()[refusing + 1..] {
+            if let Some(clock) = step.clock() {
+                clock(state.as_world_mut()).pass_over();
+            }
         }
     }
 
@@ -258,12 +272,15 @@ impl<W: Schema> Task<W> {
     /// step, is not asked.
     pub fn peek(&mut self, state: &mut WorldState<W>) -> Outcome {
         let conditions = self.steps.len() - 1;
-        for step in
-            self.steps[..conditions].iter_mut().filter(|step| step.owns_world || !step.writes())
-        {
+        for step in &mut self.steps[..conditions] {
+            if step.writes() && !step.owns_world {
+                continue;
+            }
             let (now, cursor) = (step.take_ticks(state), step.arrive(state, true));
             let outcome = step.run(state, now, cursor);
-            step.cursor.iter().for_each(|cursor| cursor.go_back(state));
+            if let Some(cursor) = &step.cursor {
+                cursor.go_back(state);
+            }
             if !outcome? {
                 return Ok(false);
             }

@@ -54,7 +54,11 @@ fn copy_state<W: Cloneable>(state: &mut WorldState<W>, source: &WorldState<W>) {
 
     let guard = EmptyOnPanic(state);
     let state = &mut *guard.0;
-    let moved = state.keep_transient_of(&source.entities);
+    let moved = if const { WorldState::<W>::ANY_TRANSIENT } {
+        state.keep_transient_of(&source.entities)
+    } else {
+        Vec::new()
+    };
 
     // Commands that wait behind a queued closure belong to the world that is being replaced.
     (state.running_closure, state.closure_depth, state.queue.reserved) = (0, 0, 0);
@@ -73,14 +77,16 @@ fn copy_state<W: Cloneable>(state: &mut WorldState<W>, source: &WorldState<W>) {
         entry < W::COMPONENTS && W::ENTRIES[entry].transient
     });
 
-    for (entry, _) in W::ENTRIES.iter().enumerate().filter(|(_, info)| info.transient) {
-        if entry < W::COMPONENTS {
+    for (entry, info) in W::ENTRIES.iter().enumerate() {
+        if info.transient && entry < W::COMPONENTS {
             state.update_audience(entry);
-        } else {
+        } else if info.transient {
             reset(state, entry);
         }
     }
-    state.restore_transient(moved);
+    if const { WorldState::<W>::ANY_TRANSIENT } {
+        state.restore_transient(moved);
+    }
     for cloner in W::CLONERS.iter().flatten() {
         state.store.copy_entry(&source.store, cloner);
     }

@@ -14,6 +14,14 @@ pub struct Moved<W> {
 }
 
 impl<W: Schema> WorldState<W> {
+    pub(super) const ANY_TRANSIENT: bool = {
+        let mut column = 0;
+        while column < W::COMPONENTS && !W::ENTRIES[column].transient {
+            column += 1;
+        }
+        column < W::COMPONENTS
+    };
+
     fn transient_columns() -> impl Iterator<Item = usize> {
         (0..W::COMPONENTS).filter(|&column| W::ENTRIES[column].transient)
     }

@@ -4,11 +4,11 @@ use super::param::{has_commands, needs_cursor};
 use super::{Allows, Cursorless, SystemOnce, SystemParam};
 use crate::access::types::Claims;
 use crate::access::{Access, Mode};
-use crate::change::{Clocks, CursorKey, portable};
+use crate::change::{Clocks, CursorKey, Reader, portable};
 use crate::query::{Query, QueryData, QueryFilter, ReadOnly};
 use crate::raw::{Bind, Schema, UNFOLLOWED_LIMIT, WorldState, any_lasting, borrow, borrow_shared};
 use crate::schema::EntryKind;
-use crate::world::{HookContext, Reader, watch_bit};
+use crate::world::{HookContext, watch_bit};
 use alloc::vec::Vec;
 
 /// Whether parameters can send events.
@@ -116,7 +116,7 @@ impl<W: Schema> WorldState<W> {
         let known = self.cursors.find(&portable(name));
         let cursor =
             known.unwrap_or_else(|| self.cursors.find_or_add(&CursorKey::of_name(name, 0), 0));
-        if self.ready_cursor(cursor, &reader) {
+        if self.cursors.ready(cursor, &reader) {
             reader.logs.iter().for_each(|&entry| self.update_audience(entry));
         }
         self.count_run(cursor, &reader);

@@ -20,7 +20,7 @@ impl<W: Schema> WorldState<W> {
 
     /// Spends on moves what loops have lost to holes. Call it only where the order of iteration may change: after
     /// a call that has spawned, despawned, inserted or removed what is not transient, or after a schedule's run.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn keep_compact(&mut self) {
         if self.entities.waste() != 0 {
             self.with_compaction(&Compaction::spend);

@@ -1,11 +1,11 @@
 //! Finding each system's cursor, and trimming the logs by what the cursors have read.
 
-use crate::bits::bit;
-use crate::change::{Bookmark, Clocks, Cursor, portable};
+use crate::bits::{BitSet, bit};
+use crate::change::{Bookmark, Clocks, Cursor, CursorKey, Identity, Reader, portable};
 use crate::layout::Shape;
 use crate::raw::{Schema, WorldState};
 use crate::schema::EntryKind;
-use alloc::collections::BTreeSet;
+
 use alloc::vec::Vec;
 
 impl Cursor {
@@ -21,35 +21,13 @@ pub fn watch_bit<W: Schema>(entry: usize) -> u64 {
     bit(Shape::part(W::ENTRIES[entry].name) as usize)
 }
 
-/// What a system needs of its cursor.
-pub struct Reader {
-    /// The entries whose logs it follows, in the order of its parameters.
-    pub logs: Vec<usize>,
-    /// Whether it reads the changes, removals or events of any entry that is not transient.
-    pub lasting: bool,
-    pub watches: Clocks,
-    /// For each of those logs whose events expire: its place in `logs`, and where it ended when the
-    /// reader's turn came.
-    pub expiring: Vec<(usize, u64)>,
-}
-
-impl Reader {
-    pub fn has_expiring(&self) -> bool {
-        !self.expiring.is_empty()
-    }
-}
-
 impl<W: Schema> WorldState<W> {
-    /// Readies the cursor that has this index for `reader`. Returns whether it has come to follow a log, for which
-    /// the caller must [update the audience](Self::update_audience).
-    #[inline]
-    pub(crate) fn ready_cursor(&mut self, index: usize, reader: &Reader) -> bool {
-        let cursor = &mut self.cursors.as_mut_slice()[index];
-        if reader.lasting {
-            (cursor.lasting, cursor.watches.lasting) = (true, reader.watches.lasting);
+    /// Takes over the cursors that an earlier version of a schedule has left.
+    #[cold]
+    pub(crate) fn adopt_cursors(&mut self, who: &Identity, readers: &[(&CursorKey, &Reader)]) {
+        if self.cursors.adopt(who, readers, |entry| !W::ENTRIES[entry].transient) {
+            (0..W::ENTRIES.len()).for_each(|entry| self.update_audience(entry));
         }
-        cursor.watches.transient = reader.watches.transient;
-        self.cursors.arrange(index, &reader.logs)
     }
 
     /// Counts a run of a cursor's schedule or name. A reader of only transient entries must leave alone all that a save holds.
@@ -116,13 +94,6 @@ impl<W: Schema> WorldState<W> {
         if let Some(mut log) = self.store.log_mut(entry) {
             log.set_audience(self.cursors.audience(entry), entry >= W::COMPONENTS);
         }
-    }
-
-    /// The same for each log that these cursors, which have been taken out, used to follow.
-    pub(super) fn update_audiences(&mut self, gone: &[Cursor]) {
-        let logs: BTreeSet<_> =
-            gone.iter().flat_map(Cursor::bookmarks).map(|bookmark| bookmark.entry).collect();
-        logs.into_iter().for_each(|entry| self.update_audience(entry));
     }
 
     /// Tells the logs that a frame has passed: those of transient entries, and if `lasting` all the others.
@@ -193,6 +164,11 @@ impl<W: Schema> WorldState<W> {
     /// called `name`.
     pub(crate) fn forget_cursors(&mut self, name: &str) {
         let forgotten = self.cursors.remove(&portable(name));
-        self.update_audiences(&forgotten);
+        let mut logs = BitSet::EMPTY;
+        for bookmark in forgotten.iter().flat_map(Cursor::bookmarks) {
+            if logs.insert(bookmark.entry) {
+                self.update_audience(bookmark.entry);
+            }
+        }
     }
 }

@@ -7,7 +7,6 @@
 //!
 //! The methods whose names end in `_now` leave what hooks have queued to their caller.
 
-mod adopt;
 mod batch;
 mod bundle;
 mod compact;
@@ -31,7 +30,7 @@ mod transfer;
 
 pub use batch::SpawnedBatch;
 pub use bundle::{Accepts, Bundle, LowerBundle};
-pub use cursors::{Reader, watch_bit};
+pub use cursors::watch_bit;
 pub use entries::{EntryOf, Is, SetRules};
 pub use hooks::{HookContext, Hooks};
 pub use parts::BundleParts;

@@ -33,9 +33,23 @@ fn number(name: &str, sum: u64) -> u32 {
     (mix(mix_name(0, name), sum) >> 32) as u32
 }
 
+/// In ascending order.
+fn numbers(sums: Vec<(usize, u64)>, name: fn(usize) -> &'static str) -> Vec<u32> {
+    let mut numbers = Vec::from_iter(sums.into_iter().map(|(entry, sum)| number(name(entry), sum)));
+    numbers.sort_unstable();
+    numbers
+}
+
+/// Whether one of those is for this sum, under an entry's name or one of its aliases.
+fn is_among(numbers: &[u32], sum: u64, name: &str, aliases: &[&str]) -> bool {
+    aliases.iter().chain([&name]).any(|name| numbers.binary_search(&number(name, sum)).is_ok())
+}
+
 /// Gives `visit` the values of a list.
 pub fn each_in<W: Persistent>(list: &List<W>, visit: &mut dyn FnMut(ValueRef<'_, W>)) {
-    (0..list.len()).for_each(|place| visit(list.get(place)));
+    for place in 0..list.len() {
+        visit(list.get(place));
+    }
 }
 
 /// The field `forms` of a file that has these values.
@@ -44,11 +58,7 @@ struct WriteForms<'a, W>(pub EachValue<'a, W>);
 impl<W: Persistent> Serialize for WriteForms<'_, W> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let sums = sums(self.0).map_err(S::Error::custom)?;
-        let mut numbers = Vec::from_iter(
-            sums.into_iter().map(|(entry, sum)| number(W::ENTRIES[entry].name, sum)),
-        );
-        numbers.sort_unstable();
-        ([(); 0], numbers).serialize(to)
+        ([(); 0], numbers(sums, |entry| W::ENTRIES[entry].name)).serialize(to)
     }
 }
 
@@ -68,12 +78,10 @@ impl<'de> Deserialize<'de> for DescribesItself {
 impl Forms {
     /// Checks the values that have been read, unless their format would have noticed a changed type by itself.
     pub fn check<W: Persistent>(self, each: EachValue<'_, W>) -> Result<(), String> {
-        let Self(DescribesItself(false), Seq(mut numbers)) = self else { return Ok(()) };
-        numbers.sort_unstable();
+        let Self(DescribesItself(false), Seq(numbers)) = self else { return Ok(()) };
         for (entry, sum) in sums(each)? {
             let info = &W::ENTRIES[entry];
-            let mut names = info.aliases.iter().chain([&info.name]);
-            if !names.any(|name| numbers.binary_search(&number(name, sum)).is_ok()) {
+            if !is_among(&numbers, sum, info.name, info.aliases) {
                 return Err(format!(
                     "the type of `{}` has changed since the file was written, and this format cannot tell how; if \
                      the bytes mean what they did, as when a field has been renamed, load with `Loader::trust_types`",

@@ -42,8 +42,17 @@ pub fn find_entry<W: Schema>(kind: Kind, name: &str) -> Option<usize> {
 
 /// The name of that kind which is most like `name`, if the world has any.
 pub fn nearest_name<W: Schema>(kind: Kind, name: &str) -> Option<&'static str> {
-    let names = W::ENTRIES.iter().filter(|entry| Kind::of(entry) == kind).map(|entry| entry.name);
-    names.min_by_key(|entry| {
+    let mut names = Vec::new();
+    for entry in W::ENTRIES {
+        if Kind::of(entry) == kind {
+            names.push(entry.name);
+        }
+    }
+    nearest(names, name)
+}
+
+fn nearest(names: Vec<&'static str>, name: &str) -> Option<&'static str> {
+    names.into_iter().min_by_key(|entry| {
         // The prefix of a library's entry is easily forgotten.
         let bare = entry.rsplit_once("::").map_or(*entry, |(_, bare)| bare);
         edits(name, entry).min(edits(name, bare))

@@ -60,10 +60,16 @@ impl<W: Persistent> Reading<W> {
     pub fn finish(mut self) -> Result<W, String> {
         let (columns, store) = (&self.columns, &self.state.store);
         self.reader.check_forms(&|visit| {
-            columns.iter().for_each(|(_, values)| each_in(values, visit));
+            for (_, values) in columns {
+                each_in(values, visit);
+            }
             for entry in W::COMPONENTS..W::ENTRIES.len() {
                 match Kind::of(&W::ENTRIES[entry]) {
-                    Kind::Event => store.events(entry).for_each(&mut *visit),
+                    Kind::Event => {
+                        for event in store.events(entry) {
+                            visit(event);
+                        }
+                    }
                     _ if store.usage(entry).0 != 0 => visit(store.resource_value(entry)),
                     _ => {}
                 }

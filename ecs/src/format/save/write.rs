@@ -2,7 +2,7 @@
 
 use super::entities;
 use super::sections::{LogKind, Position, SavedChanges, SavedLog, SavedReader, VERSION, WORLD};
-use crate::change::Cursor;
+use crate::change::{Cursor, Cursors};
 use crate::entity::{EntityTable, Slot};
 use crate::format::codec::{
     Kind, Named, NamedMap, Persistent, Seq, Streamed, WriteValue, write_forms,
@@ -40,14 +40,21 @@ impl<'a, W: Schema> Save<'a, W> {
     }
 
     fn each_value(self, visit: &mut dyn FnMut(ValueRef<'_, W>)) {
-        for (entry, info) in W::ENTRIES.iter().enumerate().filter(|(_, info)| !info.transient) {
+        for (entry, info) in W::ENTRIES.iter().enumerate() {
             let store = &self.holder(entry).store;
             match Kind::of(info) {
-                Kind::Component => kept_in_order(store.directory(entry), &self.structure.entities)
-                    .filter_map(|slot| store.value(entry, slot))
-                    .for_each(&mut *visit),
+                _ if info.transient => {}
+                Kind::Component => {
+                    for slot in kept_in_order(store.directory(entry), &self.structure.entities) {
+                        visit(store.value(entry, slot).expect("a slot of the column"));
+                    }
+                }
                 Kind::Resource => visit(store.resource_value(entry)),
-                Kind::Event => store.events(entry).for_each(&mut *visit),
+                Kind::Event => {
+                    for event in store.events(entry) {
+                        visit(event);
+                    }
+                }
             }
         }
     }
@@ -79,7 +86,7 @@ impl<W: Persistent> Serialize for Save<'_, W> {
             ticks: NamedMap(|| named::<W, _>(EntryInfo::is_tracked, ticks)),
             removals: NamedMap(|| named::<W, _>(EntryInfo::is_tracked, removals)),
             resources: Named(lent.map(|(name, tick)| (name.into(), tick)).collect()),
-            readers: readers(state),
+            readers: readers(&state.cursors, position::<W>),
             overdue: overdue(state),
         };
 
@@ -117,27 +124,34 @@ fn named<W: Schema, T>(
     })
 }
 
-fn position<W: Schema>((entry, number): (usize, u64)) -> Position {
+fn position<W: Schema>(entry: usize, number: u64) -> Option<Position> {
     let log = if entry < W::COMPONENTS { LogKind::Removals } else { LogKind::Events };
-    (log, W::ENTRIES[entry].name.into(), number)
+    let info = &W::ENTRIES[entry];
+    if info.transient { None } else { Some((log, info.name.into(), number)) }
 }
 
 fn overdue<W: Schema>(state: &WorldState<W>) -> Seq<(Position, u32)> {
-    let of_log = |entry: usize| {
-        let Overdue { frames, end } = state.store.log(entry)?.overdue();
-        (frames != 0 && !W::ENTRIES[entry].transient).then(|| (position::<W>((entry, end)), frames))
-    };
-    Seq((0..W::ENTRIES.len()).filter_map(of_log).collect())
+    let mut logs = Vec::new();
+    for entry in 0..W::ENTRIES.len() {
+        if let Some(log) = state.store.log(entry)
+            && let Overdue { frames: frames @ 1.., end } = log.overdue()
+            && let Some(position) = position::<W>(entry, end)
+        {
+            logs.push((position, frames));
+        }
+    }
+    Seq(logs)
 }
 
-/// The cursors by name, so that equal worlds give equal bytes.
-fn readers<W: Schema>(state: &WorldState<W>) -> Seq<SavedReader> {
+/// The cursors by name, so that equal worlds give equal bytes. `position` gives none in a transient log.
+fn readers(cursors: &Cursors, position: fn(usize, u64) -> Option<Position>) -> Seq<SavedReader> {
     let reader = |cursor: &Cursor| {
-        let positions = Seq(cursor.lasting_bookmarks::<W>().map(position::<W>).collect());
+        let positions =
+            Seq(cursor.bookmarks().iter().filter_map(|b| position(b.entry, b.next)).collect());
         let reader = SavedReader::new(cursor.key(), cursor.last_run.lasting, positions);
         SavedReader { runs: cursor.runs, watches: Unhashed(cursor.watches.lasting), ..reader }
     };
-    Seq(Vec::from_iter(state.cursors.by_name().filter(|cursor| cursor.lasting).map(reader)))
+    Seq(Vec::from_iter(cursors.by_name().filter(|cursor| cursor.lasting).map(reader)))
 }
 
 /// What the entry that has this number holds.

@@ -1,13 +1,13 @@
 //! What is done to a column without knowing its component's type, and so is compiled only once.
 
 use super::directory::Directory;
+use super::memory::NoMemory;
 use super::presence::Presence;
 use crate::bits::{BLOCK, Runs, try_reserve_total};
 use crate::entity::{Entity, EntityTable, Slot};
 use crate::raw::field::AnyField;
 use crate::raw::log::Log;
 use crate::raw::value::swap_bytes;
-use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
 use core::mem;
 
@@ -93,7 +93,7 @@ impl<'a> AnyColumn<'a> {
         additional: usize,
         new_pages: usize,
         blocks: usize,
-    ) -> Result<(), TryReserveError> {
+    ) -> Result<(), NoMemory> {
         let Directory { presence, sparse, changes, .. } = self.directory;
         let pages = presence.pages() + new_pages.saturating_sub(presence.spare_pages());
         presence.try_reserve(blocks)?;
@@ -182,10 +182,14 @@ impl<'a> AnyColumn<'a> {
         self.resize((self.directory.units * 2).max(least));
     }
 
-    fn try_resize(&mut self, units: usize) -> Result<(), TryReserveError> {
-        if let Some(resize) = self.field.column.resize {
-            // SAFETY: the function is for this column's `Vec`, which is ours alone.
-            self.directory.first = unsafe { resize(self.vec, units) }?;
+    fn try_resize(&mut self, units: usize) -> Result<(), NoMemory> {
+        if let Some(of) = self.field.column.vec
+            && units != self.directory.units
+        {
+            // SAFETY: it is for this column's `Vec`, which is ours alone. Only this method changes that, and keeps its
+            // start and its length in the directory.
+            self.directory.first =
+                unsafe { of.resize(self.vec, self.directory.first, self.directory.units, units) }?;
         }
         self.directory.units = units;
         Ok(())
@@ -197,9 +201,7 @@ impl<'a> AnyColumn<'a> {
     }
 
     pub(super) fn resize(&mut self, units: usize) {
-        if let Err(error) = self.try_resize(units) {
-            panic!("a column cannot grow: {error}");
-        }
+        assert!(self.try_resize(units).is_ok(), "a column cannot grow: there is not enough memory");
     }
 
     /// Moves the value of a sparse column at place `order[i]` to place `i`, for each `i`.

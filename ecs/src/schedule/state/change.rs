@@ -27,15 +27,15 @@ impl<W: Schema> Run<'_, W> {
     pub(in crate::schedule) fn change_states(&mut self) -> Result<(), ScheduleError> {
         self.changing = true;
         for attempt in 1.. {
-            let states = self.outermost.prepared().whole.states.iter();
-            if states.filter(|of_one| (of_one.begin)(self.state, attempt == 1)).count() != 0 {
+            let mut any = false;
+            for of_one in &self.outermost.prepared().whole.states {
+                any |= (of_one.begin)(self.state, attempt == 1);
+            }
+            if any {
                 self.run_half(&Path::OUTERMOST, Half::Exit, true)?;
-                self.outermost
-                    .prepared()
-                    .whole
-                    .states
-                    .iter()
-                    .for_each(|of_one| (of_one.switch)(self.state));
+                for of_one in &self.outermost.prepared().whole.states {
+                    (of_one.switch)(self.state);
+                }
                 self.run_half(&Path::OUTERMOST, Half::Enter, true)?;
             }
             match self
