@@ -98,7 +98,8 @@ fn main() -> ExitCode {
     match run(&Options::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            // The terminal may be gone, and `eprintln!` would then panic.
+            _ = writeln!(io::stderr(), "error: {error:#}");
             ExitCode::FAILURE
         }
     }

@@ -181,3 +181,37 @@ fn a_file_that_is_not_a_whole_save_is_an_error_that_says_why() {
     }
     assert_eq!(folder.read("game"), save);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn it_ends_and_saves_once_its_terminal_is_gone() {
+    use rustix::pty::{OpenptFlags, ioctl_tiocgptpeer, openpt, unlockpt};
+    use std::io::Read;
+    use std::time::Duration;
+
+    // It is not the controlling terminal, so no signal tells the program that it has hung up.
+    let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
+    let mut terminal = fs::File::from(openpt(flags).unwrap());
+    unlockpt(&terminal).unwrap();
+    let end = || ioctl_tiocgptpeer(&terminal, flags).unwrap();
+    let folder = Folder::new();
+    let mut swarm = Command::new(env!("CARGO_BIN_EXE_swarm"))
+        .args(["--entities", "100", "--save", "last"])
+        .current_dir(&folder.0)
+        .stdin(end())
+        .stdout(end())
+        .stderr(end())
+        .spawn()
+        .unwrap();
+    terminal.read_exact(&mut [0; 30]).unwrap();
+    drop(terminal);
+
+    let has_ended = (0..1200).any(|_| {
+        std::thread::sleep(Duration::from_millis(50));
+        swarm.try_wait().unwrap().is_some()
+    });
+    _ = swarm.kill();
+    swarm.wait().unwrap();
+    assert!(has_ended, "it still runs");
+    folder.report("--load last --frames 1");
+}

@@ -69,13 +69,17 @@ impl Subscriber for Recorder {
 }
 
 #[test]
-fn a_schedule_and_each_system_that_it_reaches_have_a_span() {
+fn a_schedule_and_each_system_with_its_commands_have_a_span() {
     world! { struct Game {} }
+
+    fn work(mut commands: Commands<Game>) {
+        commands.queue(|_: &mut Game| record(|recording| recording.lines.push("working".into())));
+    }
 
     tracing::subscriber::set_global_default(Recorder).unwrap();
     RECORDING.set(Some(Recording::default()));
     let mut tick = Schedule::new("tick");
-    tick.add(|| record(|recording| recording.lines.push("working".into()))).named("work");
+    tick.add(work).named("work");
     tick.add(|| Err("no")).named("fail").add(|| {}).named("unreached");
     tick.run(&mut Game::new()).unwrap_err();
     let expected = [
