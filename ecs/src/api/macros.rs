@@ -55,9 +55,9 @@
 /// | `#[expires]` | On an event: each reader gets [one turn](crate::EventReader#events-that-expire) at it. |
 /// | `#[transient]` | Snapshots leave it out, so it needs none of the world's traits. |
 ///
-/// After a clone, a rollback or a load, a transient component is on no entity and a transient event
-/// has none waiting. A transient resource must be `Default`: a clone or a loaded world starts with
-/// that, and `clone_from` leaves the one that the world has.
+/// A transient resource must be `Default`: a clone or a loaded world starts with that, and with no
+/// transient component or event. `clone_from` leaves the world its transient resources, and the
+/// transient components of the entities that stay alive.
 ///
 /// # Traits
 ///

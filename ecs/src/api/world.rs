@@ -1067,7 +1067,7 @@ pub trait World: Movable + InferenceGuard {
         IndexRef { column: state(self).column() }
     }
 
-    /// Where this world differs from another. It is empty exactly if the two are equal, and needs
+    /// Where this world differs from another, by `==` or by their checksums. It needs
     /// `#[derive(PartialEq)]` on the world.
     ///
     /// ```

@@ -114,7 +114,8 @@ impl<M> fmt::Debug for RelationMut<'_, M> {
 }
 
 impl<W: Schema> Commands<'_, W> {
-    /// Queues [`RelationMut::link`] in the relation marked `M`.
+    /// Queues [`RelationMut::link`] in the relation marked `M`. If the target is dead by then and the relation
+    /// has `DESPAWN_SOURCES`, the source is despawned.
     ///
     /// ```
     /// # use ecs::prelude::*;
