@@ -6,6 +6,15 @@ use alloc::vec::Vec;
 /// The number of slots in a block: one for each bit of a mask.
 pub const BLOCK: usize = 64;
 
+/// Neighbouring blocks are given to one shape, and their pages lie side by side, in aligned runs of so many.
+pub const RUN: usize = 16;
+
+/// Room for so many blocks, and for those that compaction may add: a partly filled one for each shape. Without that, a
+/// frame would stall while a table is copied.
+pub fn with_room_to_sort(blocks: usize) -> usize {
+    blocks.saturating_add((blocks / 12).max(blocks.min(1536) / 4))
+}
+
 /// The bit that stands for `index` in its block's mask.
 #[inline(always)]
 pub const fn bit(index: usize) -> u64 {
@@ -63,6 +72,18 @@ pub fn ones(masks: &[u64]) -> impl Iterator<Item = usize> {
         }
         Some((words_begun - 1) * BLOCK + left.next()?)
     })
+}
+
+/// The first of those positions from `from` on.
+#[inline]
+pub fn next_one(masks: &[u64], from: usize) -> Option<usize> {
+    let mut word = from / BLOCK;
+    let mut mask = masks.get(word)? & !(bit(from) - 1);
+    while mask == 0 {
+        word += 1;
+        mask = *masks.get(word)?;
+    }
+    Some(word * BLOCK + mask.trailing_zeros() as usize)
 }
 
 /// The heap bytes that a vector holds.
@@ -129,18 +150,27 @@ impl BitSet {
         }
     }
 
+    /// The lowest number.
+    #[inline]
+    pub fn first(&mut self) -> Option<usize> {
+        if self.len == 0 {
+            return None;
+        }
+        let lowest = self.next_from(self.first as usize * BLOCK)?;
+        self.first = (lowest / BLOCK) as u32;
+        Some(lowest)
+    }
+
+    /// The lowest number from `n` on.
+    #[inline]
+    pub fn next_from(&self, n: usize) -> Option<usize> {
+        next_one(&self.words, n)
+    }
+
     /// Removes and returns the lowest number.
     #[inline]
     pub fn pop_first(&mut self) -> Option<usize> {
-        self.len = self.len.checked_sub(1)?;
-        loop {
-            let word = &mut self.words[self.first as usize];
-            if let Some(lowest) = Ones(*word).next() {
-                *word &= *word - 1;
-                return Some(self.first as usize * BLOCK + lowest);
-            }
-            self.first += 1;
-        }
+        self.first().inspect(|&lowest| self.remove(lowest))
     }
 
     /// Removes the numbers from `end` on.
@@ -155,6 +185,11 @@ impl BitSet {
     pub fn clear(&mut self) {
         self.words.clear();
         self.len = 0;
+    }
+
+    /// Makes room for the numbers below `end`.
+    pub fn try_reserve(&mut self, end: usize) -> Result<(), TryReserveError> {
+        try_reserve_total(&mut self.words, end.div_ceil(BLOCK))
     }
 
     pub fn copy_from(&mut self, source: &Self) {

@@ -7,7 +7,7 @@
 
 use super::far::FarIds;
 use super::{BlockIds, Entity, Slot, TakenIndices};
-use crate::bits::{BLOCK, heap_bytes};
+use crate::bits::{BLOCK, heap_bytes, with_room_to_sort};
 use alloc::boxed::Box;
 use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
@@ -290,7 +290,7 @@ impl Ids {
     pub fn prepare_to_move(&mut self, slots: Range<usize>) {
         fn touch<T: Copy>(table: &mut Vec<T>, len: usize, slots: Range<usize>, value: T) {
             if table.capacity() < len {
-                table.reserve_exact(len + len / 16);
+                table.reserve_exact(with_room_to_sort(len / BLOCK) * BLOCK);
             }
             table.spare_capacity_mut()[slots].fill(MaybeUninit::new(value));
         }

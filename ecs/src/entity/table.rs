@@ -1,6 +1,6 @@
 use super::ids::Ids;
 use super::{BlockIds, Disabled, Entity, NoSuchEntity, Slot, TakenIndices};
-use crate::bits::{BLOCK, Ones, bit, heap_bytes, ones};
+use crate::bits::{BLOCK, Ones, RUN, bit, heap_bytes, ones};
 use alloc::boxed::Box;
 use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
@@ -73,6 +73,17 @@ impl EntityTable {
     #[inline(always)]
     pub fn reach(&self) -> usize {
         self.summary.len() * BLOCK
+    }
+
+    /// Where the empty blocks that follow this one end, if they are the rest of its run and later blocks are in use.
+    /// Otherwise it is the next block.
+    #[inline]
+    pub fn end_of_run(&self, block: usize) -> usize {
+        let end = (block + 1).next_multiple_of(RUN);
+        match self.alive.get(block + 1..end) {
+            Some(rest) if end < self.extent() && rest.iter().all(|&alive| alive == 0) => end,
+            _ => block + 1,
+        }
     }
 
     /// The blocks that have an entity, in ascending order.

@@ -1,5 +1,5 @@
 use super::Shape;
-use crate::bits::{BLOCK, BitSet, heap_bytes};
+use crate::bits::{BLOCK, BitSet, RUN, heap_bytes};
 use crate::entity::{Entity, EntityTable, Slot, TakenIndices};
 use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
@@ -14,6 +14,11 @@ const CHOSEN_SHAPES: usize = 1 << 12;
 /// The table of shapes has this many places for each. Nearly every shape is then at its home, where
 /// `take` looks first.
 const SLACK: usize = 16;
+
+/// A shape that has this many blocks gets its new ones in runs.
+const COMMON: u32 = 2 * RUN as u32;
+/// The rest of a run is kept for its shape only while it is among so many of the last blocks.
+const RECENT: usize = 64 * RUN;
 
 /// The end of a list of blocks.
 const END: u32 = u32::MAX;
@@ -63,8 +68,7 @@ pub struct Allocator {
     shapes: usize,
     /// How many of those have a block.
     shapes_in_use: usize,
-    /// The empty blocks, which any shape may take. The lowest goes first, which keeps a world
-    /// compact.
+    /// The empty blocks. The lowest goes first, which keeps a world compact.
     pool: BitSet,
     /// The blocks that may have entities of another shape, although no journal says so.
     pub(super) unsorted: BitSet,
@@ -218,16 +222,53 @@ impl Allocator {
     fn find_open_block(&mut self, shape: Shape) -> (usize, usize) {
         let list = self.list(shape);
         if self.lists[list].first == END {
-            let block = self.pool.pop_first().unwrap_or_else(|| {
-                assert!(self.blocks.len() < MAX_BLOCKS, "the world has run out of entity ids");
-                self.blocks.push(Block::new(!0, 0));
-                self.blocks.len() - 1
-            });
+            let block = match self.choose_from_pool(shape) {
+                Some(block) => block,
+                None => {
+                    let takes_turns = self.blocks.last().is_some_and(|last| last.shape != shape);
+                    self.add_blocks(takes_turns && self.lists[list].blocks >= COMMON)
+                }
+            };
+            self.pool.remove(block);
             self.set_shape(block, shape);
             self.blocks[block].next = END;
             self.lists[list].first = block as u32;
         }
         (list, self.lists[list].first as usize)
+    }
+
+    /// The lowest empty block that is not kept for another shape.
+    ///
+    /// When shapes are spawned in turn their blocks would alternate, and a loop over some of them would have the
+    /// processor prefetch the others. So the empty blocks that follow a common shape's, to the end of their run, are
+    /// kept for that shape. This follows from the blocks alone, so a save needs no record of it.
+    #[inline]
+    fn choose_from_pool(&mut self, shape: Shape) -> Option<usize> {
+        let mut block = self.pool.first()?;
+        while self.is_kept_from(shape, block) {
+            block = self.pool.next_from(block.next_multiple_of(RUN))?;
+        }
+        Some(block)
+    }
+
+    /// Whether an empty block begins the rest of a run that another shape, a common one, is filling.
+    #[inline]
+    fn is_kept_from(&self, shape: Shape, block: usize) -> bool {
+        !block.is_multiple_of(RUN)
+            && self.blocks[block - 1].shape != shape
+            && block + RECENT >= self.blocks.len()
+            && (block..block.next_multiple_of(RUN)).all(|rest| self.pool.contains(rest))
+            && self.blocks_of(self.blocks[block - 1].shape) >= COMMON
+    }
+
+    /// Adds one empty block, or a `run` of them, and returns the first.
+    fn add_blocks(&mut self, run: bool) -> usize {
+        let first = self.blocks.len();
+        assert!(first < MAX_BLOCKS, "the world has run out of entity ids");
+        let end = if run { (first + 1).next_multiple_of(RUN).min(MAX_BLOCKS) } else { first + 1 };
+        self.blocks.resize(end, Block::new(!0, 0));
+        (first + 1..end).for_each(|block| _ = self.pool.insert(block));
+        first
     }
 
     /// Puts a block first in its shape's list.
@@ -342,7 +383,9 @@ impl Allocator {
     }
 
     pub fn try_reserve(&mut self, blocks: usize) -> Result<(), TryReserveError> {
-        self.blocks.try_reserve(blocks)
+        let with_run = if blocks == 0 { 0 } else { blocks.saturating_add(RUN) };
+        self.blocks.try_reserve(with_run)?;
+        self.pool.try_reserve(self.blocks.len() + with_run)
     }
 
     pub fn shrink_to_fit(&mut self) {
@@ -387,7 +430,11 @@ impl Allocator {
     }
 
     pub(super) fn has_blocks(&self, shape: Shape) -> bool {
-        self.lists.get(self.probe(shape)).is_some_and(|list| list.blocks != 0)
+        self.blocks_of(shape) != 0
+    }
+
+    fn blocks_of(&self, shape: Shape) -> u32 {
+        self.lists.get(self.probe(shape)).map_or(0, |list| list.blocks)
     }
 
     /// Gives a block that is in use another shape.

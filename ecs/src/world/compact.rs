@@ -44,6 +44,7 @@ impl<W: Schema> WorldState<W> {
         let Self { compaction, entities, allocator, store, queue, .. } = self;
         // A spawn that waits behind a queued closure has a slot, which is neither free nor alive.
         if queue.reserved == 0 {
+            entities.cover(allocator.blocks());
             let mut tables = Tables { entities, allocator, columns: store };
             run(compaction.get_or_insert_with(|| Compaction::begin(&mut tables)), tables);
             self.cut_down_tables();

@@ -28,10 +28,13 @@ fn read(path: &Path) -> Result<Game> {
     ensure!(metadata.is_file(), "it is not a regular file");
     ensure!(metadata.len() <= MAX_MIB << 20, "it is over {MAX_MIB} MiB, which no save is");
     let bytes = fs::read(path)?;
-    match bytes.strip_prefix(FIRST_SIGNATURE) {
-        Some(rest) => read_first_format(rest),
-        None => Ok(ecs::load(bytes.as_slice())?),
+    if let Some(rest) = bytes.strip_prefix(FIRST_SIGNATURE) {
+        return read_first_format(rest);
     }
+    let mut rest = bytes.as_slice();
+    let game = ecs::load(&mut rest)?;
+    ensure!(rest.is_empty(), "the file is truncated or damaged: more follows its end");
+    Ok(game)
 }
 
 /// What the first releases wrote: after the signature, the world in postcard and a CRC-32 of that.

@@ -4,6 +4,7 @@
 mod costs;
 mod moving;
 mod policy;
+mod runs;
 mod shrunk;
 mod snapshots;
 mod upkeep;

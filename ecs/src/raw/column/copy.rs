@@ -70,7 +70,7 @@ impl AnyColumn<'_> {
         } else {
             presence.copy_from(theirs);
             // One copy of all the pages is the fastest, unless many of them are empty.
-            let alike = theirs.spare_pages() <= theirs.pages() / 8;
+            let alike = theirs.pages() - theirs.pages_in_use() <= theirs.pages() / 8;
             if !alike {
                 presence.renumber_pages();
             }
@@ -172,7 +172,8 @@ impl AnyColumn<'_> {
                 unsafe { self.drop_lanes(header.start, lost) };
             }
         }
-        self.cover_exactly(presence.pages().max(theirs.pages() - theirs.spare_pages()));
+        presence.release_kept_pages();
+        self.cover_exactly(presence.pages().max(theirs.pages_in_use()));
 
         for (block, header) in theirs.blocks() {
             let (start, kept) = match presence.add(block, header.mask) {

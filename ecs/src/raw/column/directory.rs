@@ -22,8 +22,10 @@ pub struct Directory {
     pub(in crate::raw) journal: Option<Box<Journal>>,
     /// `None` unless the component is indexed and the column has had a value.
     pub(super) index: Option<Box<dyn AnyIndex>>,
-    /// The start of the column's `Vec`, and its length: in pages if it is dense, and in values if sparse.
+    /// The first place in the column's `Vec`, and how many bytes that starts before it.
     pub(super) first: *mut u8,
+    pub(super) lead: u8,
+    /// Its room: in pages if it is dense, and in values if sparse.
     pub(super) units: usize,
 }
 
@@ -40,6 +42,7 @@ impl Directory {
         journal: None,
         index: None,
         first: ptr::null_mut(),
+        lead: 0,
         units: 0,
     };
 
@@ -170,7 +173,7 @@ impl Directory {
     }
 
     pub fn pages_in_use(&self) -> usize {
-        self.presence.pages() - self.presence.spare_pages()
+        self.presence.pages_in_use()
     }
 
     /// About how many pages are out of order.
@@ -212,10 +215,10 @@ impl Directory {
     }
 
     pub(in crate::raw) fn heap_bytes(&self, of: &ColumnType) -> usize {
-        let values = self.units * if of.sparse { 1 } else { BLOCK };
+        let values = of.vec.and_then(|vec| vec.layout(of.values_in(self.units)).ok());
         let sparse = self.sparse.as_deref().map_or(0, SparseIndex::heap_bytes);
         let journal = self.journal().map_or(0, Journal::heap_bytes);
-        values * of.size
+        values.map_or(0, |layout| layout.size())
             + self.presence.heap_bytes()
             + sparse
             + journal

@@ -1,9 +1,9 @@
 //! What is done to a column without knowing its component's type, and so is compiled only once.
 
 use super::directory::Directory;
-use super::memory::NoMemory;
+use super::memory::{Memory, NoMemory};
 use super::presence::Presence;
-use crate::bits::{BLOCK, Runs, try_reserve_total};
+use crate::bits::{BLOCK, Runs, try_reserve_total, with_room_to_sort};
 use crate::entity::{Entity, EntityTable, Slot};
 use crate::raw::field::AnyField;
 use crate::raw::log::Log;
@@ -108,9 +108,9 @@ impl<'a> AnyColumn<'a> {
         }
         match self.directory.units {
             enough if enough >= units => Ok(()),
-            // Doubling keeps a series of small reservations linear. The few spare pages are for compaction,
-            // which would otherwise stall a frame to grow the column.
-            too_few => self.try_resize(units.saturating_add(units / 64).max(too_few * 2)),
+            // Doubling keeps a series of small reservations linear.
+            too_few if self.field.column.sparse => self.try_resize(units.max(too_few * 2)),
+            too_few => self.try_resize(with_room_to_sort(units).max(too_few * 2)),
         }
     }
 
@@ -143,18 +143,38 @@ impl<'a> AnyColumn<'a> {
 
     /// Gives a page to the slot's block, which has none, marks the slot as present, and returns the
     /// page's start. The caller must give the slot its value before anything else can see it.
+    ///
+    /// If the value is a part of a `spawn`, the next blocks of the run are likely to need the column too.
     #[inline(never)]
-    pub(super) fn open(mut self, slot: Slot, entities: &EntityTable, alone: bool) -> usize {
-        entities.mark_used(slot.block(), self.field.number, alone);
+    pub(super) fn open(
+        mut self,
+        slot: Slot,
+        entities: &EntityTable,
+        alone: bool,
+        spawn: bool,
+    ) -> usize {
+        let block = slot.block();
+        entities.mark_used(block, self.field.number, alone);
         let Directory { presence, sparse, changes, units, .. } = self.directory;
-        let pages = presence.pages_after_open();
         if let Some(changes) = changes {
-            changes.bounds.cover(slot.block());
+            changes.bounds.cover(block);
         }
-        if changes.is_some() || sparse.is_some() || pages > *units {
-            self.cover(pages);
+        let is_plain = changes.is_none() && sparse.is_none();
+        if presence.needs_new_page(block) {
+            let run = block..if spawn && sparse.is_none() {
+                entities.end_of_run(block)
+            } else {
+                block + 1
+            };
+            let pages = presence.pages() + run.len();
+            if !is_plain || pages > *units {
+                self.cover(pages);
+            }
+            if run.len() > 1 {
+                self.directory.presence.keep_pages(run);
+            }
         }
-        self.directory.presence.open(slot.block(), slot.bit())
+        self.directory.presence.open(block, slot.bit())
     }
 
     /// Makes all that is kept by position reach `pages` pages, which is no fewer than are in use.
@@ -183,15 +203,18 @@ impl<'a> AnyColumn<'a> {
     }
 
     fn try_resize(&mut self, units: usize) -> Result<(), NoMemory> {
-        if let Some(of) = self.field.column.vec
-            && units != self.directory.units
+        let (of, directory) = (&self.field.column, &mut *self.directory);
+        if let Some(vec) = of.vec
+            && units != directory.units
         {
-            // SAFETY: it is for this column's `Vec`, which is ours alone. Only this method changes that, and keeps its
-            // start and its length in the directory.
-            self.directory.first =
-                unsafe { of.resize(self.vec, self.directory.first, self.directory.units, units) }?;
+            let (old, new) = (of.values_in(directory.units), of.values_in(units));
+            let memory = Memory { first: directory.first, lead: directory.lead };
+            // SAFETY: it is for this column's `Vec`, which is ours alone. Only this method changes that, and keeps what
+            // is returned in the directory.
+            Memory { first: directory.first, lead: directory.lead } =
+                unsafe { vec.resize(self.vec, memory, old, new) }?;
         }
-        self.directory.units = units;
+        directory.units = units;
         Ok(())
     }
 

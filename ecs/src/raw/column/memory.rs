@@ -7,26 +7,24 @@ use crate::schema::{Component, Indexing, Storage, Tracking};
 use alloc::alloc::{Layout, alloc, dealloc, realloc};
 use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
-
 use core::mem::{MaybeUninit, offset_of};
 use core::ptr;
 
-/// The values of one block. 64 values fill whole cache lines, so pages leave no gaps, and the value
-/// at `position` is `position` values from the start of the first page.
-#[repr(C, align(64))]
-struct PageOf<T>([MaybeUninit<T>; BLOCK]);
+/// The values start at a multiple of this. 64 of them fill whole cache lines, so each page does too.
+const LINE: usize = 64;
 
 /// The values of one component, by slot. The store that has it drops it, through code for bytes.
 ///
 /// The struct has no `T: Component` bound, so that a missing derive is one error and not one for
-/// each mention of the field. That is why it has a `Vec` for either storage. One of them stays empty.
+/// each mention of the field.
 #[repr(C)]
 #[doc(hidden)]
 pub struct Column<T> {
     /// First, so that code which does not know `T` can find it.
     directory: Directory,
-    pages: Vec<PageOf<T>>,
-    packed: Vec<MaybeUninit<T>>,
+    /// It is a little longer than the values need, and they start at its first whole cache line. To ask the allocator
+    /// for that alignment would cost a copy of every value whenever the column grows, where `realloc` can often remap.
+    values: Vec<MaybeUninit<T>>,
 }
 
 // SAFETY: it owns its values.
@@ -38,10 +36,19 @@ unsafe impl<T: Sync> Sync for Column<T> {}
 /// What it takes to resize a column's `Vec`. Its own methods would be compiled again for each component.
 #[derive(Clone, Copy)]
 pub(super) struct VecType {
-    /// That of an item, which has a size and may be uninitialised.
+    /// That of a value, which has a size.
     item: Layout,
     /// Writes a `Vec` with this start, and this length and capacity, over the one at an address.
     set: unsafe fn(*mut u8, *mut u8, usize),
+}
+
+/// Where a column's memory is.
+#[derive(Clone, Copy)]
+pub(super) struct Memory {
+    /// The first value.
+    pub first: *mut u8,
+    /// How many bytes the `Vec` starts before it.
+    pub lead: u8,
 }
 
 /// The memory for a column could not be had.
@@ -54,55 +61,74 @@ impl From<TryReserveError> for NoMemory {
 }
 
 impl VecType {
-    const fn of<U>() -> Self {
+    const fn of<T>() -> Self {
         /// # Safety
-        /// `vec` points to a `Vec<U>` that is the caller's alone, and whose memory has been dealt with. `first` is
-        /// allocated for `len` items, or only aligned if that is 0.
-        unsafe fn set<U>(vec: *mut u8, first: *mut u8, len: usize) {
+        /// `vec` points to a `Vec<MaybeUninit<T>>` that is the caller's alone, and whose memory has been dealt with.
+        /// `start` is allocated for `len` items, or only aligned if that is 0.
+        unsafe fn set<T>(vec: *mut u8, start: *mut u8, len: usize) {
             // SAFETY: the caller promises it.
             unsafe {
-                ptr::write(vec as *mut Vec<U>, Vec::from_raw_parts(first as *mut U, len, len))
+                ptr::write(
+                    vec as *mut Vec<MaybeUninit<T>>,
+                    Vec::from_raw_parts(start as *mut MaybeUninit<T>, len, len),
+                )
             }
         }
 
-        Self { item: Layout::new::<U>(), set: set::<U> }
+        Self { item: Layout::new::<T>(), set: set::<T> }
     }
 
-    fn layout(self, len: usize) -> Result<Layout, NoMemory> {
-        let size = self.item.size().checked_mul(len).ok_or(NoMemory)?;
-        Layout::from_size_align(size, self.item.align()).or(Err(NoMemory))
+    /// That of the `Vec` for so many values.
+    pub fn layout(self, values: usize) -> Result<Layout, NoMemory> {
+        let (size, align) = (self.item.size(), self.item.align());
+        let slack = if values == 0 { 0 } else { LINE.saturating_sub(align).div_ceil(size) };
+        let bytes = values.checked_add(slack).and_then(|len| len.checked_mul(size));
+        Layout::from_size_align(bytes.ok_or(NoMemory)?, align).or(Err(NoMemory))
     }
 
-    /// Changes the length of a `Vec` from `old` to `new`, and returns its start. The bytes that stay are kept.
+    /// Changes the room in a `Vec` from `old` values to `new`. The bytes that stay are kept.
     ///
     /// # Safety
-    /// `vec` points to a `Vec` of this type, which is the caller's alone. Its length and its capacity are `old`,
-    /// and unless that is 0 it starts at `first`.
+    /// `vec` points to a `Vec` of this type, which is the caller's alone. It is empty if `old` is 0, and otherwise this
+    /// method has given it that room, and returned `memory`.
     pub unsafe fn resize(
         self,
         vec: *mut u8,
-        first: *mut u8,
+        memory: Memory,
         old: usize,
         new: usize,
-    ) -> Result<*mut u8, NoMemory> {
+    ) -> Result<Memory, NoMemory> {
         let (before, after) = (self.layout(old)?, self.layout(new)?);
+        let old_start = memory.first.wrapping_sub(memory.lead.into());
         // SAFETY: a `Vec` has its memory from the global allocator, with the layout of an array of its capacity. No
         // size of 0 is asked for. If the allocator fails, the `Vec` is as it was.
-        unsafe {
-            let first = match (old, new) {
+        let start = unsafe {
+            match (old, new) {
                 (0, 0) => ptr::without_provenance_mut(after.align()),
                 (0, _) => alloc(after),
                 (_, 0) => {
-                    dealloc(first, before);
+                    dealloc(old_start, before);
                     ptr::without_provenance_mut(after.align())
                 }
-                _ => realloc(first, before, after.size()),
-            };
-            if first.is_null() {
-                return Err(NoMemory);
+                _ => realloc(old_start, before, after.size()),
             }
-            (self.set)(vec, first, new);
-            Ok(first)
+        };
+        if start.is_null() {
+            return Err(NoMemory);
+        }
+        let lead = if new == 0 { 0 } else { start.addr().wrapping_neg() % LINE };
+        // SAFETY: `start` is aligned for a value, so neither lead is more than the slack. Both ranges are thus within the
+        // memory, and `realloc` has kept the first.
+        unsafe {
+            if old != 0 && new != 0 && lead != memory.lead.into() {
+                ptr::copy(
+                    start.add(memory.lead.into()),
+                    start.add(lead),
+                    old.min(new) * self.item.size(),
+                );
+            }
+            (self.set)(vec, start, after.size() / self.item.size());
+            Ok(Memory { first: start.add(lead), lead: lead as u8 })
         }
     }
 }
@@ -115,7 +141,7 @@ pub struct ColumnType {
     pub sparse: bool,
     pub tracked: bool,
     pub(super) index: Option<&'static IndexFns>,
-    /// Where in the column the `Vec` that is in use is.
+    /// Where in the column its `Vec` is.
     pub vec_offset: usize,
     /// `None` if the values have no size.
     pub(super) vec: Option<VecType>,
@@ -129,28 +155,25 @@ impl ColumnType {
     pub const fn is_plain(&self) -> bool {
         !self.sparse && !self.tracked && self.index.is_none()
     }
+
+    /// How many values a column has room for in so many units.
+    pub(super) const fn values_in(&self, units: usize) -> usize {
+        if self.sparse { units } else { units.saturating_mul(BLOCK) }
+    }
 }
 
 impl<T> Column<T> {
     /// It is of no use until its directory has been [prepared](Directory::prepare).
-    pub(in crate::raw) const NEW: Self =
-        Self { directory: Directory::EMPTY, pages: Vec::new(), packed: Vec::new() };
+    pub(in crate::raw) const NEW: Self = Self { directory: Directory::EMPTY, values: Vec::new() };
 }
 
 impl<T: Component> Column<T> {
-    pub(in crate::raw) const TYPE: ColumnType = {
-        let (vec_offset, vec) = if T::ColumnStorage::SPARSE {
-            (offset_of!(Self, packed), VecType::of::<MaybeUninit<T>>())
-        } else {
-            (offset_of!(Self, pages), VecType::of::<PageOf<T>>())
-        };
-        ColumnType {
-            size: size_of::<T>(),
-            sparse: T::ColumnStorage::SPARSE,
-            tracked: T::Tracking::ON,
-            index: if T::ColumnIndex::ON { Some(&const { IndexFns::of::<T>() }) } else { None },
-            vec_offset,
-            vec: if size_of::<T>() == 0 { None } else { Some(vec) },
-        }
+    pub(in crate::raw) const TYPE: ColumnType = ColumnType {
+        size: size_of::<T>(),
+        sparse: T::ColumnStorage::SPARSE,
+        tracked: T::Tracking::ON,
+        index: if T::ColumnIndex::ON { Some(&const { IndexFns::of::<T>() }) } else { None },
+        vec_offset: offset_of!(Self, values),
+        vec: if size_of::<T>() == 0 { None } else { Some(VecType::of::<T>()) },
     };
 }

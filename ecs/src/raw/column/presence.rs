@@ -1,17 +1,21 @@
-use crate::bits::{BLOCK, BitSet, Ones, bit, heap_bytes, ones, try_reserve_total};
+use crate::bits::{BLOCK, BitSet, Ones, bit, heap_bytes, next_one, ones, try_reserve_total};
 use crate::entity::Slot;
 use alloc::borrow::ToOwned;
 use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 /// What a column has in one block.
 #[derive(Clone, Copy)]
 pub struct Header {
     /// The lanes that have a value.
     pub mask: u64,
-    /// The position of the page's first lane. It means nothing while `mask` is zero.
+    /// The position of the page's first lane. While `mask` is zero it means nothing, unless it has [`KEPT`] added.
     pub start: usize,
 }
+
+/// Marks the start of a page that is kept for a block which has no value yet.
+const KEPT: usize = 1;
 
 impl Header {
     const EMPTY: Self = Self { mask: 0, start: 0 };
@@ -33,6 +37,8 @@ pub struct Presence {
     summary: Vec<u64>,
     /// The pages that no block has. The lowest goes first, which keeps iteration sequential.
     spare: BitSet,
+    /// How many pages are [kept](Self::keep_pages) for blocks. Those are not among the spare ones.
+    kept: usize,
     pages: usize,
     /// How many pages have come or gone since they were last sorted, but for those added at the end
     /// for the highest block. Only speed depends on it.
@@ -44,6 +50,7 @@ impl Presence {
         headers: Vec::new(),
         summary: Vec::new(),
         spare: BitSet::EMPTY,
+        kept: 0,
         pages: 0,
         disorder: 0,
     };
@@ -86,6 +93,10 @@ impl Presence {
         self.spare.len()
     }
 
+    pub fn pages_in_use(&self) -> usize {
+        self.pages - self.spare.len() - self.kept
+    }
+
     /// The blocks that have a value, in ascending order.
     pub fn blocks(&self) -> impl Iterator<Item = (usize, Header)> {
         ones(&self.summary).map(|block| (block, self.headers[block]))
@@ -101,11 +112,7 @@ impl Presence {
     }
 
     fn first_from_block(&self, from: usize) -> Option<Slot> {
-        let word = from / BLOCK;
-        let block = match Ones(self.summary(word) & !(bit(from) - 1)).next() {
-            Some(i) => word * BLOCK + i,
-            None => (word + 1) * BLOCK + ones(self.summary.get(word + 1..)?).next()?,
-        };
+        let block = next_one(&self.summary, from)?;
         Some(Slot::new(block, self.headers[block].mask.trailing_zeros() as usize))
     }
 
@@ -137,10 +144,41 @@ impl Presence {
         self.add(first.block(), ((1 << count) - 1) << first.lane() << 1).map_or(0, |_| count)
     }
 
-    /// The number of pages that there will be after the next [`open`](Self::open).
+    /// The page that is kept for a block.
     #[inline]
-    pub fn pages_after_open(&self) -> usize {
-        self.pages + usize::from(self.spare.len() == 0)
+    fn kept_page(&self, block: usize) -> Option<usize> {
+        let start = self.header(block).start;
+        (start & KEPT != 0).then_some(start / BLOCK)
+    }
+
+    /// Whether [`open`](Self::open) would add a page for this block.
+    #[inline]
+    pub fn needs_new_page(&self, block: usize) -> bool {
+        self.spare.len() == 0 && self.kept_page(block).is_none()
+    }
+
+    /// Adds a page for each of these blocks that has none, so that they lie side by side in whatever order the blocks
+    /// of the column come to be opened.
+    pub fn keep_pages(&mut self, blocks: Range<usize>) {
+        for block in blocks {
+            self.extend_to(block);
+            if self.headers[block].mask == 0 && self.kept_page(block).is_none() {
+                self.headers[block].start = self.pages * BLOCK + KEPT;
+                (self.pages, self.kept) = (self.pages + 1, self.kept + 1);
+            }
+        }
+    }
+
+    /// Makes the pages that are kept spare.
+    pub fn release_kept_pages(&mut self) {
+        let mut block = self.headers.len();
+        while self.kept != 0 {
+            block -= 1;
+            if let Some(page) = self.kept_page(block) {
+                (self.headers[block].start, self.kept) = (0, self.kept - 1);
+                self.spare.insert(page);
+            }
+        }
     }
 
     /// Gives a page and the lanes of `mask` to a block that has none, and returns the page's start.
@@ -150,11 +188,17 @@ impl Presence {
         if block >= self.headers.len() {
             self.extend_to(block);
         }
-        let page = self.spare.pop_first().unwrap_or(self.pages);
-        let is_highest =
-            self.summary[block / BLOCK] < bit(block) && block + BLOCK >= self.headers.len();
-        self.disorder += usize::from(page < self.pages || !is_highest);
-        self.pages = self.pages.max(page + 1);
+        let page = if let Some(page) = self.kept_page(block) {
+            self.kept -= 1;
+            page
+        } else {
+            let page = self.spare.pop_first().unwrap_or(self.pages);
+            let is_highest =
+                self.summary[block / BLOCK] < bit(block) && block + BLOCK >= self.headers.len();
+            self.disorder += usize::from(page < self.pages || !is_highest);
+            self.pages = self.pages.max(page + 1);
+            page
+        };
         self.summary[block / BLOCK] |= bit(block);
         *self.header_mut(block).expect("the table reaches it") =
             Header { mask, start: page * BLOCK };
@@ -165,7 +209,7 @@ impl Presence {
     fn extend_to(&mut self, block: usize) {
         // A sparse index keeps the number of a slot in a `u32`.
         assert!(block <= u32::MAX as usize / BLOCK);
-        let words = block / BLOCK + 1;
+        let words = self.summary.len().max(block / BLOCK + 1);
         self.headers.resize(words * BLOCK, Header::EMPTY);
         self.summary.resize(words, 0);
     }
@@ -208,7 +252,7 @@ impl Presence {
         self.headers.clear();
         self.summary.clear();
         self.spare.clear();
-        (self.pages, self.disorder) = (0, 0);
+        (self.pages, self.kept, self.disorder) = (0, 0, 0);
     }
 
     /// Makes room for `blocks` blocks in all.
@@ -221,6 +265,7 @@ impl Presence {
     /// Gives the blocks the first pages, in order, calling `swap` with the starts of each two
     /// different pages that change places. Stops after `limit` of those, and returns how many.
     pub fn sort_pages(&mut self, limit: usize, swap: &mut dyn FnMut(usize, usize)) -> usize {
+        self.release_kept_pages();
         let mut owners = alloc::vec![None; self.pages];
         self.blocks().for_each(|(block, header)| owners[header.start / BLOCK] = Some(block as u32));
         let mut swaps = 0;
@@ -248,6 +293,7 @@ impl Presence {
 
     /// Gives the blocks the first pages, in order, with no regard for what those hold.
     pub fn renumber_pages(&mut self) {
+        self.release_kept_pages();
         for (page, block) in ones(&self.summary).enumerate() {
             self.headers[block].start = page * BLOCK;
         }
@@ -263,6 +309,7 @@ impl Presence {
 
     /// Gives back the memory of the tables that is not in use.
     pub fn shrink_to_fit(&mut self) {
+        self.release_kept_pages();
         if self.spare.len() == 0 {
             self.spare = BitSet::EMPTY;
         }
@@ -280,11 +327,11 @@ impl Presence {
 
     /// Takes on the source's masks and its pages.
     pub fn copy_from(&mut self, source: &Self) {
-        let words = source.words_in_use();
+        let words = if source.kept == 0 { source.words_in_use() } else { source.summary.len() };
         source.headers[..words * BLOCK].clone_into(&mut self.headers);
         source.summary[..words].clone_into(&mut self.summary);
         self.spare.copy_from(&source.spare);
-        (self.pages, self.disorder) = (source.pages, source.disorder);
+        (self.pages, self.kept, self.disorder) = (source.pages, source.kept, source.disorder);
     }
 
     pub fn heap_bytes(&self) -> usize {

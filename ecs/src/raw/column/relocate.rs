@@ -37,8 +37,8 @@ impl AnyColumn<'_> {
                 Some(header) if header.mask & to.bit() != 0 => panic!("the slot is taken"),
                 Some(header) => header.start,
                 None => {
-                    self.grow_gently();
-                    self.reborrow().open(to, entities, true)
+                    self.grow_gently(to.block());
+                    self.reborrow().open(to, entities, true, false)
                 }
             };
             let target = start + to.lane();
@@ -68,10 +68,10 @@ impl AnyColumn<'_> {
     }
 
     /// Moves need few more pages than are in use, so the room for one more is not worth doubling.
-    fn grow_gently(&mut self) {
-        let pages = self.directory.presence.pages_after_open();
-        if self.directory.sparse.is_none() && pages > self.directory.units {
-            self.resize(pages + pages / 8);
+    fn grow_gently(&mut self, block: usize) {
+        let Directory { presence, sparse, units, .. } = &*self.directory;
+        if sparse.is_none() && presence.needs_new_page(block) && presence.pages() == *units {
+            self.resize(units + units / 8 + 1);
         }
     }
 

@@ -55,7 +55,10 @@ impl Writer<'_> {
             Some(header) => (header.start, header.mask & slot.bit() != 0),
             None => {
                 cpu::cold();
-                (self.column.reborrow().open(slot, self.entities, self.alone), false)
+                (
+                    self.column.reborrow().open(slot, self.entities, self.alone, !self.journaled),
+                    false,
+                )
             }
         };
         let directory = &mut *self.column.directory;
