@@ -17,7 +17,7 @@ mod tests;
 use proc_macro::TokenStream;
 
 /// Implements `Component`. See the trait for the attributes.
-#[proc_macro_derive(Component, attributes(component, map_entities))]
+#[proc_macro_derive(Component, attributes(component, map_entities, no_cells))]
 pub fn component(input: TokenStream) -> TokenStream {
     derive::run(input.into(), derive::component::expand).into()
 }
@@ -26,6 +26,12 @@ pub fn component(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(MapEntities, attributes(map_entities))]
 pub fn map_entities(input: TokenStream) -> TokenStream {
     derive::run(input.into(), derive::map_entities::expand).into()
+}
+
+/// Lets snapshots look into a type's fields.
+#[proc_macro_derive(Data, attributes(ecs_data, no_cells))]
+pub fn data(input: TokenStream) -> TokenStream {
+    derive::run(input.into(), derive::cells::expand).into()
 }
 
 /// Implements `Bundle` for a struct whose fields are bundles. See the trait for the details.

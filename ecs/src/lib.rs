@@ -28,7 +28,8 @@
 //! | write systems | [`SystemParam`], [`Schedule`], [`conditions`], [`State`], [`Hooks`] |
 //! | relate entities | [`Tree`], [`Group`], [`Relation`], [`IndexRef`] |
 //! | copy and move entities | [`EntityBuilder`], [`Prefabs`], [`MapEntities`] |
-//! | replicate, mirror and undo | [`Deltas`] |
+//! | roll back, undo and replay | [`Timeline`] |
+//! | replicate and mirror | [`Deltas`] |
 //! | be generic over the world | [`HasComponent`], [`HasResource`], [`HasEvent`], [`Accepts`], [`Allows`], [`bounds`] |
 //!
 //! New users start with the [guide](docs::guide), which is one of the [pages on topics](docs).
@@ -61,6 +62,8 @@ mod tuples;
 mod bits;
 
 mod scratch;
+
+mod stamps;
 
 mod entity;
 
@@ -102,6 +105,29 @@ pub use api::{ByName, ByNameError, NamedValue};
 pub use api::{Deltas, EntityMut, EntityRef, Prefabs, World};
 pub use change::FixedStep;
 pub use command::{Commands, EntityBuilder};
+/// Lets snapshots skip the values of a type that have not been written.
+///
+/// They do that only for a type that is known to have no interior mutability, as a `Cell` can change with no sign of it.
+/// What is `Copy` or derives [`Component`] needs nothing more. This is for the other resources and events, and for the
+/// types inside components. [`World::memory`] says which entries are always copied.
+///
+/// The derive follows the fields, through tuples, arrays and the standard containers. If it meets a cell, or a type of
+/// which it knows nothing, it has no effect. `#[no_cells]` on a field vouches for such a type, here and in a component.
+/// `#[ecs_data(crate = path)]` says where to find this crate, if it is not `::ecs`.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Clone, Copy)] enum Tile { Floor, Wall }
+/// #[derive(ecs::Data, Clone, Default)] struct Map { name: String, tiles: Vec<Tile> }
+/// #[derive(Clone, Default)] struct Script(Vec<String>);
+/// world! { #[derive(Clone)] struct Game { resources { Map, Script } } }
+///
+/// let copied = Game::new().entries().map(|entry| entry.always_copied).collect::<Vec<_>>();
+/// assert_eq!(copied, [false, true]);
+/// ```
+///
+pub use ecs_macros::Data;
 /// Derives the trait of the same name.
 ///
 /// This example uses all five derives.
@@ -143,7 +169,7 @@ pub use links::{
     Group, GroupsMut, GroupsRef, Relation, RelationMut, RelationRef, RelationRules, Tree,
     TreeError, TreeMut, TreeRef,
 };
-pub use patch::{Delta, DeltaError};
+pub use patch::{AllEntries, Delta, DeltaError};
 pub use patch::{EntityMap, Prefab};
 pub use query::{
     Added, AlsoDisabled, Changed, Has, LookupError, OnlyDisabled, Or, Others, Query, QueryData,
@@ -153,9 +179,9 @@ pub use raw::{EntityRun, HasComponent, HasEvent, HasResource};
 pub use schedule::{AddedSystem, Phase, Schedule, ScheduleError, Section, State, conditions};
 pub use schema::MapEntities;
 pub use schema::{Cause, Component, ComponentMut, EntryKind, Mut};
-pub use snapshot::Difference;
 #[cfg(feature = "serde")]
 pub use snapshot::{ChecksumError, checksum};
+pub use snapshot::{Difference, Moment, NoSuchMoment, Timeline};
 pub use system::IndexRef;
 pub use system::{
     Allows, Edit, EventReader, EventWriter, ParamSet, Removed, Res, ResMut, System, SystemOnce,
@@ -221,15 +247,16 @@ pub mod __private {
     pub use crate::inspect::{debug, printer};
     pub use crate::query::{Choose, Unguarded};
     pub use crate::raw::{
-        Cloner, Column, ComponentOf, EntryInfo, EventOf, Fetch, Fields, Fingerprint, HasBranch,
-        HasFields, HasMarker, Log, Part, PrintFn, Resource, ResourceOf, Room, Schema, WorldState,
+        Cloner, Column, Comparer, ComponentOf, EntryInfo, EventOf, Fetch, Fields, Fingerprint,
+        HasBranch, HasFields, HasMarker, Log, Part, PrintFn, Resource, ResourceOf, Room, Schema,
+        WorldState,
     };
     pub use crate::schema::{
-        Behaviour, ByKey, HasKey, HasParameters, HookKind, IdCheck, Inert, Insist, Lifecycle,
-        NoIndex, Options, Packed, Paged, Plan, Refuse, Requirement, ResourceFunctions, Search,
-        Track, Unreachable, Untracked,
+        Behaviour, ByKey, Cells, HasKey, HasParameters, HookKind, IdCheck, Inert, Insist, Judge,
+        Lifecycle, NoIndex, Options, Packed, Paged, Plan, Proof, Refuse, Requirement,
+        ResourceFunctions, Search, Track, Unproved, Unreachable, Untracked,
     };
-    pub use crate::snapshot::{Comparer, clone, clone_from, cloner, comparer, equal};
+    pub use crate::snapshot::{clone, clone_from, cloner, comparer, equal};
     pub use crate::system::LowerParam;
     pub use crate::world::{
         Covers, Fallback, Is, LowerBundle, Probe, Resources, SetRules, Transfer, new_world,

@@ -126,5 +126,7 @@ SECTIONS: dict[str, Benchmarks | BuildTimes] = {
     "relating": Benchmarks(LIBRARY, "relating", tables.by_role),
     "deltas": Benchmarks(LIBRARY, "deltas", tables.by_role),
     "rollback": Benchmarks(LIBRARY, "rollback"),
+    "snapshots": Benchmarks(LIBRARY, "snapshots", tables.by_role),
+    "replay": Benchmarks(PEERS, "replay"),
     "builds": BuildTimes(),
 }

@@ -81,7 +81,13 @@ fn making(name: &str, about: &str, history: History) -> Row {
     });
     let copy = Contender::new("`clone_from`", move || {
         let (before, after) = before_and_after(history);
-        steady(before, move |copy| copy.clone_from(&after), |copy| count_changes(copy))
+        let reset = move |copy: &mut Field| copy.clone_from(&before);
+        with_reset(
+            Field::new(),
+            reset,
+            move |copy| copy.clone_from(&after),
+            |copy| count_changes(copy),
+        )
     });
     Row::new(name, about, [delta, copy]).at_most(2.0).rounds(15)
 }

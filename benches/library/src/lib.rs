@@ -11,6 +11,7 @@ mod scaling;
 mod schedules;
 mod selective;
 mod shrunk;
+mod snapshots;
 mod systems;
 mod upkeep;
 mod width;
@@ -31,6 +32,7 @@ pub fn rows() -> Vec<harness::Row> {
         relating::rows,
         deltas::rows,
         rollback::rows,
+        snapshots::rows,
         scaling::rows,
     ];
     groups.into_iter().flat_map(|rows| rows()).collect()

@@ -1,4 +1,4 @@
-//! `clone_from` against `memcpy`, on the world of the `frame` scenario.
+//! `clone_from` against `memcpy` when every block has to be copied, on the world of the `frame` scenario.
 
 use ecs::World;
 use harness::{Contender, Row, steady};
@@ -13,8 +13,13 @@ pub fn rows() -> Vec<Row> {
         {
             let world = move || Frames::<Ours>::aged(population, age).world;
             let cloning = Contender::new("clone_from", move || {
-                let run = |(copy, source): &mut (Ours, Ours)| copy.clone_from(source);
-                steady((Ours::new(), world()), run, |(copy, source)| f64::from(copy == source))
+                // The two sources were made apart, so no block of one is known to be as in the other.
+                let run = |(copy, sources): &mut (Ours, [Box<Ours>; 2])| {
+                    sources.swap(0, 1);
+                    copy.clone_from(&sources[0]);
+                };
+                let state = (Ours::new(), [world(), world()].map(Box::new));
+                steady(state, run, |(copy, sources)| f64::from(*copy == *sources[1]))
             });
             let contenders = [
                 cloning.expecting(1),
@@ -30,12 +35,14 @@ pub fn rows() -> Vec<Row> {
 
 fn copying(name: &str, bytes: impl Fn() -> usize + 'static) -> Contender {
     let make = move || {
-        let source = vec![1_u8; bytes()];
-        steady(
-            (vec![0; source.len()], source),
-            |(copy, source)| copy.copy_from_slice(source),
-            |(copy, source)| f64::from(copy == source),
-        )
+        let sources = [(); 2].map(|()| vec![1_u8; bytes()]);
+        let run = |(copy, sources): &mut (Vec<u8>, [Vec<u8>; 2])| {
+            sources.swap(0, 1);
+            copy.copy_from_slice(&sources[0]);
+        };
+        steady((vec![0; sources[0].len()], sources), run, |(copy, sources)| {
+            f64::from(*copy == sources[1])
+        })
     };
     Contender::new(name, make).expecting(1)
 }

@@ -1,7 +1,7 @@
 //! Whether a world that was once far larger costs more than a fresh one with as many entities.
 
 use ecs::prelude::*;
-use harness::{Case, Contender, Measure, Row, building, steady, with_reset};
+use harness::{Case, Contender, Measure, Row, building, consuming, steady, with_reset};
 use scenarios::{LARGE, Rng, SMALL};
 use serde::{Deserialize, Serialize};
 
@@ -121,23 +121,24 @@ fn clone(world: Fleet) -> Case {
     deriving(world, Fleet::clone, faithful)
 }
 
+/// The target is emptied first, or nothing would have to be copied.
 fn clone_from(world: Fleet) -> Case {
-    steady(
+    with_reset(
         (Fleet::new(), world),
+        |(copy, _)| copy.clone_from(&Fleet::new()),
         |(copy, world)| copy.clone_from(world),
-        |(copy, world)| faithful(copy, world),
+        |(copy, world)| faithful(world, copy),
     )
 }
 
+/// It is the first checksum of a clone, which has no hashes to use again.
 fn checksum(world: Fleet) -> Case {
-    let hash = |world: &Fleet| ecs::checksum(world).unwrap();
-    // A clone must have the same checksum, and one that has lost an entity must have another.
-    deriving(world, hash, |&found, world| {
-        let mut copy = world.clone();
-        let same = ecs::checksum(&copy).unwrap() == found;
-        despawn_at_random(&mut copy, 1, &mut Rng(11));
-        if same && ecs::checksum(&copy).unwrap() != found { world.len() as f64 } else { 0.0 }
-    })
+    let expected = world.checksum().unwrap();
+    consuming(
+        move || (world.clone(), 0),
+        |(copy, found)| *found = copy.checksum().unwrap(),
+        move |(copy, found)| if *found == expected { copy.len() as f64 } else { 0.0 },
+    )
 }
 
 fn save(world: Fleet) -> Case {

@@ -8,6 +8,7 @@ mod gecs;
 mod hecs;
 mod lived;
 mod relations;
+mod replay;
 #[cfg(feature = "all-peers")]
 mod shipyard;
 mod sky;
@@ -67,6 +68,7 @@ pub fn rows() -> Vec<Row> {
     rows.extend(for_loop::rows());
     rows.extend(tracked::rows());
     rows.extend(relations::rows());
+    rows.extend(replay::rows());
     if cfg!(debug_assertions) {
         let pair = [contender::<Ours>("ecs", Frame), contender::<hecs::Hecs>("hecs", Frame)];
         rows.push(Row::new("unoptimised/frame", FRAME, pair).at_most(1.0).warm_up(FRAME_WARM_UP));

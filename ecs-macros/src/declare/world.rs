@@ -3,17 +3,18 @@
 use super::model::{Declaration, Entry, Kind};
 use super::{sets, traits};
 
+use crate::derive::cells;
 use crate::spans::{adopt, adopt_qualifiers, relocate};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 
 pub fn expand(mut declaration: Declaration, ecs: &TokenStream) -> TokenStream {
-    let id_checks = id_checks(&declaration, ecs);
+    let checks = checks(&declaration, ecs);
     let aliases: Vec<_> = declaration.entries.iter_mut().enumerate().map(alias).collect();
     let declaration = &declaration;
     let Declaration { attributes, visibility, name, entries, .. } = declaration;
-    let (fields, schema) = (fields(declaration, ecs), schema(declaration, &id_checks, ecs));
+    let (fields, schema) = (fields(declaration, ecs), schema(declaration, &checks, ecs));
     let declared = entries.iter().enumerate().map(|(n, entry)| declares(name, n, entry, ecs));
     let constructors = constructors(declaration, ecs);
     let transfers = transfers(declaration, ecs);
@@ -49,6 +50,22 @@ fn alias((number, entry): (usize, &mut Entry)) -> TokenStream {
 
 fn alias_name(number: usize, entry: &Entry) -> Ident {
     format_ident!("__Entry{number}", span = entry.span())
+}
+
+/// The tables that go by how the entries' types are written.
+fn checks(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
+    let proof = |(number, entry): (usize, &Entry)| match syn::parse2(entry.ty.clone()) {
+        Ok(ty) if entry.kind != Kind::Component => {
+            cells::proof(&ty, alias_name(number, entry), ecs)
+        }
+        _ => cells::whole(alias_name(number, entry), ecs),
+    };
+    let (id_checks, proofs) =
+        (id_checks(declaration, ecs), declaration.entries.iter().enumerate().map(proof));
+    quote! {
+        const ID_CHECKS: &'static [fn()] = &[#(#id_checks),*];
+        const PROOFS: &'static [#ecs::__private::Proof] = &[#(#proofs),*];
+    }
 }
 
 /// For each component, the check that no id hides in it. Only one whose type is written with parameters is asked about those.
@@ -112,7 +129,7 @@ fn fields(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
     }
 }
 
-fn schema(declaration: &Declaration, id_checks: &[TokenStream], ecs: &TokenStream) -> TokenStream {
+fn schema(declaration: &Declaration, checks: &TokenStream, ecs: &TokenStream) -> TokenStream {
     let Declaration { name, entries, .. } = declaration;
 
     let infos = entries.iter().map(|entry| info(entry, ecs));
@@ -125,7 +142,7 @@ fn schema(declaration: &Declaration, id_checks: &[TokenStream], ecs: &TokenStrea
     let fingerprint = declaration.traits.serde.then(|| quote!(#private::fingerprint!();));
 
     quote! {
-        use #private::Fallback as _;
+        use #private::{Fallback as _, Unproved as _};
 
         #beside_sets
 
@@ -139,7 +156,7 @@ fn schema(declaration: &Declaration, id_checks: &[TokenStream], ecs: &TokenStrea
             #sets
             const PRINTERS: &'static [::core::option::Option<#private::PrintFn<Self>>] =
                 &[#(#private::Probe::<Self, #components>::PRINTER),*];
-            const ID_CHECKS: &'static [fn()] = &[#(#id_checks),*];
+            #checks
             #fingerprint
 
             #[inline]

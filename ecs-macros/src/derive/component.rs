@@ -1,4 +1,4 @@
-use super::{header, map_entities, options};
+use super::{cells, header, map_entities, options};
 use crate::errors::Errors;
 use crate::spans::located_at;
 use proc_macro2::{Ident, TokenStream};
@@ -100,6 +100,7 @@ pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     let behaviour = (!inert).then(|| behaviour(input, &chosen, mutable, bounds, &ecs));
     let map_entities = map_entities::for_component(input, &ecs, errors);
     let parameters = map_entities::parameters(input, &ecs);
+    let cells = cells::implement(input, &ecs, errors);
     quote! {
         #header {
             type ColumnStorage = #ecs::__private::#storage;
@@ -112,6 +113,7 @@ pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
         #key
         #behaviour
         #parameters
+        #cells
     }
 }
 

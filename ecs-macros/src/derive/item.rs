@@ -87,7 +87,7 @@ fn or_marker(ty: &Type, value: &Ident) -> TokenStream {
     if is_marker(ty) { quote!(::core::marker::PhantomData) } else { value.to_token_stream() }
 }
 
-fn is_marker(ty: &Type) -> bool {
+pub fn is_marker(ty: &Type) -> bool {
     applied(ty).is_some_and(|(name, _)| name == "PhantomData")
 }
 

@@ -93,7 +93,7 @@ fn unreachable_fields(input: &DeriveInput) -> Option<&'static str> {
 }
 
 /// The path and the fields of a struct, or of each variant of an enum.
-fn variants(input: &DeriveInput) -> Vec<(TokenStream, Vec<&Field>)> {
+pub fn variants(input: &DeriveInput) -> Vec<(TokenStream, Vec<&Field>)> {
     match &input.data {
         Data::Struct(data) => vec![(quote!(Self), data.fields.iter().collect())],
         Data::Enum(data) => {
@@ -169,8 +169,8 @@ fn choice(field: &Field, errors: &mut Errors) -> Choice {
     choice
 }
 
-/// Whether a type cannot hold an id that could be replaced. Such fields cost no time to compile.
-fn is_plain(ty: &Type) -> bool {
+/// Whether a type cannot hold an id that could be replaced, nor a cell. Such fields cost no time to compile.
+pub fn is_plain(ty: &Type) -> bool {
     match bare(ty) {
         Type::Path(path) => PRIMITIVES.iter().any(|name| path.path.is_ident(name)),
         Type::Array(array) => is_plain(&array.elem),

@@ -1,6 +1,7 @@
 //! The derives, and what they share.
 
 pub mod bundle;
+pub mod cells;
 pub mod component;
 mod item;
 pub mod map_entities;

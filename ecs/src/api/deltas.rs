@@ -2,9 +2,11 @@ use super::World;
 use crate::access::types::Claims;
 use crate::entity::{Entity, Slot};
 use crate::patch::EntityMap;
+use crate::patch::delta::Comparison;
 use crate::patch::{Delta, DeltaError, DeltaList};
 use crate::query::{Query, QueryFilter};
 use crate::raw::{Bind, Schema, WorldState, state, state_mut, uses_any};
+use crate::schema::View;
 use crate::system::{Allows, Cursorless};
 use alloc::vec;
 use alloc::vec::Vec;
@@ -30,8 +32,8 @@ use alloc::vec::Vec;
 pub trait Deltas: World {
     /// What would turn `earlier` into this world, as far as the entities and the entries of `L` go.
     ///
-    /// `L` is a [list](crate::bounds::DeltaList) such as `(Position, Tree<Scene>, Res<Score>)`. No other
-    /// entry is in the delta, but every spawn and despawn is, and whether each entity is disabled.
+    /// `L` is a [list](crate::bounds::DeltaList) such as `(Position, Tree<Scene>, Res<Score>)`, or
+    /// [`AllEntries`](crate::AllEntries). No other entry is in the delta, but every spawn and despawn is, and whether each entity is disabled.
     /// The worlds are compared by id and by value, so either may have been compacted or rolled back,
     /// and `earlier` may just as well be the later of the two.
     ///
@@ -48,10 +50,11 @@ pub trait Deltas: World {
     /// ```
     #[must_use]
     fn delta<L: DeltaList<Self>>(&self, earlier: &Self) -> Delta<Self> {
-        let mut alive = |state: &WorldState<Self>| {
-            (0..state.entities.reach()).map(|block| state.entities.alive(block)).collect()
-        };
-        Delta::between([state(self), state(earlier)], &mut alive, L::compare)
+        Delta::between(
+            View { world: self, shown: None },
+            View { world: earlier, shown: None },
+            L::compare,
+        )
     }
 
     /// The same for only the entities that match the filter `F`, such as those that one client may see.
@@ -94,10 +97,10 @@ pub trait Deltas: World {
                 "a delta's filter cannot name a transient component, as no clone has one"
             );
         }
-        let mut matching = |state: &WorldState<Self>| {
-            masks(state, &mut state.as_world().query_filtered::<(), F>().matches.slots())
+        let matching = |world: &Self| {
+            masks(state(world), &mut world.query_filtered::<(), F>().matches.slots())
         };
-        Delta::between([state(self), state(earlier)], &mut matching, L::compare)
+        between_shown([self, earlier], [self, earlier].map(matching), L::compare)
     }
 
     /// The same for only the entities for which `shows` is true. It is asked about each entity of each of
@@ -121,11 +124,14 @@ pub trait Deltas: World {
         earlier: &Self,
         mut shows: impl FnMut(&Self, Entity) -> bool,
     ) -> Delta<Self> {
-        let mut shown = |state: &WorldState<Self>| {
-            let is_shown = |&slot: &Slot| shows(state.as_world(), state.entities.id(slot));
-            masks(state, &mut state.entities.slots().filter(is_shown))
+        let shown = |world: &Self| {
+            let entities = &state(world).entities;
+            masks(
+                state(world),
+                &mut entities.slots().filter(|&slot| shows(world, entities.id(slot))),
+            )
         };
-        Delta::between([state(self), state(earlier)], &mut shown, L::compare)
+        between_shown([self, earlier], [self, earlier].map(shown), L::compare)
     }
 
     /// Makes the changes of a delta. `ids` says which of this world's entities stands for each of the
@@ -171,4 +177,13 @@ fn masks<W: Schema>(state: &WorldState<W>, slots: &mut dyn Iterator<Item = Slot>
     let mut masks = vec![0; state.entities.reach()];
     slots.for_each(|slot| masks[slot.block()] |= slot.bit());
     masks
+}
+
+fn between_shown<W: Schema>(
+    worlds: [&W; 2],
+    shown: [Vec<u64>; 2],
+    compare: fn(&mut Comparison<'_, W>),
+) -> Delta<W> {
+    let view = |side: usize| View { world: worlds[side], shown: Some(&shown[side]) };
+    Delta::between(view(0), view(1), compare)
 }

@@ -1090,6 +1090,36 @@ pub trait World: Movable + InferenceGuard {
         snapshot::diff(self, other)
     }
 
+    /// A hash of all that a save would hold, which is the same on every platform. Compare those of two worlds to find
+    /// that they have drifted apart, and then ask [`diff`](Self::diff) where. It needs `#[world(serde)]`.
+    ///
+    /// The world keeps the hash of each block, so all but the first call take time only for what has been written.
+    /// Values count as they do in [`ecs::checksum`](crate::checksum).
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component, Clone, serde::Serialize, serde::Deserialize)] struct Health(u32);
+    /// world! { #[derive(Clone)] #[world(serde)] struct Game { components { Health } } }
+    ///
+    /// let mut world = Game::new();
+    /// let orc = world.spawn(Health(10));
+    /// let peer = world.clone();
+    /// assert_eq!(world.checksum()?, peer.checksum()?);
+    /// world.insert(orc, Health(7))?;
+    /// assert_ne!(world.checksum()?, peer.checksum()?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Only if a `Serialize` implementation gives one.
+    #[cfg(feature = "serde")]
+    fn checksum(&self) -> Result<u64, snapshot::ChecksumError>
+    where
+        Self: crate::format::Persistent,
+    {
+        crate::format::checksum(self)
+    }
+
     /// The world's components, resources and events, each in the order declared.
     ///
     /// ```

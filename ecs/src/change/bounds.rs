@@ -115,6 +115,22 @@ impl Bounds {
         Ones(below(1, word)).fold(0, |found, i| found | below(0, word * FAN + i) << (i * FAN))
     }
 
+    /// The bound over a block that the levels cover.
+    pub fn get(&self, block: usize) -> u64 {
+        self.0[0][block].0.load(Relaxed) as u64
+    }
+
+    /// Replaces that bound, also by a lower one.
+    pub fn set(&mut self, block: usize, tick: u64) {
+        *self.0[0][block].0.get_mut() = narrow(tick);
+        for (level, span) in SPANS.into_iter().enumerate().skip(1) {
+            let parent = block / span;
+            let below =
+                self.0[level - 1][parent * FAN..][..FAN].iter().map(|bound| bound.0.load(Relaxed));
+            *self.0[level][parent].0.get_mut() = below.max().unwrap_or(0);
+        }
+    }
+
     /// Forgets the blocks from this one on, in which the column has no value.
     pub fn truncate(&mut self, blocks: usize) {
         for (level, span) in self.0.iter_mut().zip(SPANS) {

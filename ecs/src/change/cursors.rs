@@ -228,7 +228,7 @@ impl Cursors {
         }
     }
 
-    fn copy_from(&mut self, source: &Self) {
+    pub fn copy_from(&mut self, source: &Self) {
         self.by_name.clone_from(&source.by_name);
         self.list.resize_with(source.list.len(), Cursor::default);
         self.list.iter_mut().zip(&source.list).for_each(|(to, from)| to.copy_from(from));

@@ -12,7 +12,7 @@ mod cursors;
 mod fixed;
 mod forecast;
 mod key;
-mod lineage;
+
 mod slowest;
 mod visits;
 
@@ -22,5 +22,5 @@ pub use cursors::{Audience, Cursors};
 pub use fixed::FixedStep;
 pub use forecast::Forecast;
 pub use key::{CursorKey, portable};
-pub use lineage::Lineage;
+
 pub use visits::{Identity, Visits};

@@ -1,6 +1,7 @@
 use super::Entity;
 use super::ids::Ids;
-use crate::bits::BLOCK;
+use crate::bits::{BLOCK, Runs};
+use alloc::vec::Vec;
 use core::num::NonZeroU32;
 
 /// The ids of the 64 slots of one block. Those of the free ones mean nothing.
@@ -21,6 +22,13 @@ impl BlockIds<'_> {
                 Entity::new(first + lane as u32, generations[lane % BLOCK])
             }
             Self::Moved { keys, ids } => ids.of_key(keys[lane % BLOCK]),
+        }
+    }
+
+    /// Adds the ids of some lanes to a list.
+    pub fn add_to(self, list: &mut Vec<Entity>, lanes: u64) {
+        for (first, len) in Runs(lanes) {
+            list.extend((first..first + len).map(|lane| self.get(lane)));
         }
     }
 

@@ -1,19 +1,21 @@
 use crate::bits::{BLOCK, bit, heap_bytes};
+use crate::stamps::{Chunks, Form, Live, Past, Table, differing};
 use alloc::vec::Vec;
 
 /// The slots whose entities queries skip. All of them are alive.
 ///
 /// Its tables reach only as far as such slots have, so a world without any pays one test for a block.
-pub struct Disabled {
+#[derive(Clone, Default)]
+pub struct Disabled<F: Form = Live> {
     /// A mask for each block.
-    masks: Vec<u64>,
+    masks: F::Table<u64, BLOCK>,
     /// For each 64 blocks, a bit for each that has such a slot, and a bit for each that has 64.
     summary: Vec<(u64, u64)>,
     len: usize,
 }
 
 impl Disabled {
-    pub const EMPTY: Self = Self { masks: Vec::new(), summary: Vec::new(), len: 0 };
+    pub const EMPTY: Self = Self { masks: Table::EMPTY, summary: Vec::new(), len: 0 };
 
     /// For a query that skips nothing.
     #[inline(always)]
@@ -82,13 +84,36 @@ impl Disabled {
         self.summary.shrink_to_fit();
     }
 
-    pub fn copy_from(&mut self, source: &Self) {
-        self.masks.clone_from(&source.masks);
-        self.summary.clone_from(&source.summary);
-        self.len = source.len;
+    /// The blocks whose masks differ from those of another world, in ascending order, each with the lanes that do.
+    pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (usize, u64)> {
+        let blocks = differing(self.masks.stamps(), other.masks.stamps())
+            .flat_map(|chunk| chunk * BLOCK..(chunk + 1) * BLOCK);
+        blocks
+            .map(|block| (block, self.mask(block) ^ other.mask(block)))
+            .filter(|&(_, lanes)| lanes != 0)
+    }
+
+    /// The masks, 64 to a chunk.
+    #[cfg(feature = "serde")]
+    pub fn masks(&self) -> &dyn Chunks<u64> {
+        &self.masks
     }
 
     pub fn heap_bytes(&self) -> usize {
-        heap_bytes(&self.masks) + heap_bytes(&self.summary)
+        self.masks.heap_bytes() + heap_bytes(&self.summary)
+    }
+}
+
+impl<F: Form> Disabled<F> {
+    pub fn copy_from<G: Form>(&mut self, source: &Disabled<G>) {
+        self.masks.copy_from(&source.masks);
+        self.summary.clone_from(&source.summary);
+        self.len = source.len;
+    }
+}
+
+impl Disabled<Past> {
+    pub fn bytes_beyond(&self, other: &Self) -> usize {
+        self.masks.bytes_beyond(&other.masks) + heap_bytes(&self.summary)
     }
 }

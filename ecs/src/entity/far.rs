@@ -1,17 +1,18 @@
 //! The indices that are still of interest once the tables of a world that has shrunk have been cut down.
 
 use super::ids::IdRecord;
-use crate::bits::heap_bytes;
+use crate::bits::BLOCK;
+use crate::stamps::{Chunks, Form, Live, Past, Table};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 /// Records by ascending index, in buckets of equally many indices. A bucket has about one record if those
 /// are spread evenly, and is searched by halves if they are not.
-#[derive(Default)]
-pub struct FarIds {
-    records: Vec<(u32, IdRecord)>,
+#[derive(Clone, Default)]
+pub struct FarIds<F: Form = Live> {
+    pub(super) records: F::Table<(u32, IdRecord), BLOCK>,
     /// Where each bucket starts in `records`, and last where they end.
-    starts: Vec<u32>,
+    starts: F::Table<u32, { 4 * BLOCK }>,
     /// The bucket of an index is the index shifted right by this.
     shift: u32,
 }
@@ -21,13 +22,14 @@ impl FarIds {
     pub fn of(records: Vec<(usize, IdRecord)>) -> Option<Box<Self>> {
         let highest = records.last()?.0;
         let shift = (highest / records.len()).checked_ilog2().unwrap_or(0);
-        let mut starts = Vec::with_capacity((highest >> shift) + 2);
+        let mut far = Self { records: Table::EMPTY, starts: Table::EMPTY, shift };
+        far.starts.reserve_exact((highest >> shift) + 2);
         for (place, &(index, _)) in records.iter().enumerate() {
-            starts.resize((index >> shift) + 1, place as u32);
+            far.starts.resize((index >> shift) + 1, place as u32);
         }
-        starts.push(records.len() as u32);
-        let records = records.iter().map(|&(index, record)| (index as u32, record)).collect();
-        Some(Box::new(Self { records, starts, shift }))
+        far.starts.push(records.len() as u32);
+        far.records.extend(records.iter().map(|&(index, record)| (index as u32, record)));
+        Some(Box::new(far))
     }
 
     /// Where the record of an index is, among the others.
@@ -61,13 +63,23 @@ impl FarIds {
         self.records.iter().map(|&(index, record)| (index as usize, record))
     }
 
-    pub fn copy_from(&mut self, source: &Self) {
-        self.records.clone_from(&source.records);
-        self.starts.clone_from(&source.starts);
+    pub fn heap_bytes(&self) -> usize {
+        size_of::<Self>() + self.records.heap_bytes() + self.starts.heap_bytes()
+    }
+}
+
+impl<F: Form> FarIds<F> {
+    pub fn copy_from<G: Form>(&mut self, source: &FarIds<G>) {
+        self.records.copy_from(&source.records);
+        self.starts.copy_from(&source.starts);
         self.shift = source.shift;
     }
+}
 
-    pub fn heap_bytes(&self) -> usize {
-        size_of::<Self>() + heap_bytes(&self.records) + heap_bytes(&self.starts)
+impl FarIds<Past> {
+    pub fn bytes_beyond(&self, other: &Self) -> usize {
+        size_of::<Self>()
+            + self.records.bytes_beyond(&other.records)
+            + self.starts.bytes_beyond(&other.starts)
     }
 }

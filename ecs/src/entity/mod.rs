@@ -20,7 +20,9 @@ pub(crate) use disabled::Disabled;
 pub use id::{Entity, NoSuchEntity};
 #[cfg(feature = "serde")]
 pub(crate) use id_serde::is_buffer;
+#[cfg(feature = "serde")]
+pub(crate) use ids::IdTable;
 pub(crate) use list::IdList;
 pub(crate) use slot::Slot;
-pub(crate) use table::EntityTable;
+pub(crate) use table::{EntityTable, PastEntities};
 pub(crate) use taken::TakenIndices;

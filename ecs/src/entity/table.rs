@@ -1,6 +1,7 @@
 use super::ids::Ids;
 use super::{BlockIds, Disabled, Entity, NoSuchEntity, Slot, TakenIndices};
 use crate::bits::{BLOCK, Ones, RUN, bit, heap_bytes, ones};
+use crate::stamps::{Form, Past};
 use alloc::boxed::Box;
 use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
@@ -100,7 +101,8 @@ impl EntityTable {
 
     #[inline(always)]
     pub fn is_alive(&self, slot: Slot) -> bool {
-        self.alive(slot.block()) & slot.bit() != 0
+        let alive = self.alive.as_slice();
+        slot.block() < alive.len() && alive[slot.block()] & slot.bit() != 0
     }
 
     #[inline(always)]
@@ -159,6 +161,14 @@ impl EntityTable {
     #[inline(always)]
     pub fn ids(&self, block: usize) -> BlockIds<'_> {
         self.ids.of_block(block)
+    }
+
+    /// The lanes of a block in which another world has the same living entity.
+    pub fn same_lanes(&self, other: &Self, block: usize) -> u64 {
+        match self.alive(block) & other.alive(block) {
+            0 => 0,
+            both => both & self.ids(block).same_lanes(other.ids(block)),
+        }
     }
 
     /// The living slots, in ascending order.
@@ -279,6 +289,7 @@ impl EntityTable {
     }
 
     /// See [`Ids::above_floor`].
+    #[cfg(feature = "serde")]
     pub fn above_floor(&self, held: &dyn Fn(usize) -> u64, taken: &TakenIndices) -> Vec<Entity> {
         self.ids.above_floor(held, taken)
     }
@@ -354,6 +365,13 @@ impl EntityTable {
         self.used[block * self.stride..][..self.stride].fill_with(AtomicUsize::default);
     }
 
+    /// Notes that a column has no value in the block any more. No other column may be in use.
+    pub fn mark_unused(&self, block: usize, column: usize) {
+        if let Some(word) = self.used.get(block * self.stride + column / WORD) {
+            word.store(word.load(Relaxed) & !(1 << (column % WORD)), Relaxed);
+        }
+    }
+
     pub fn try_reserve(&mut self, blocks: usize) -> Result<(), TryReserveError> {
         self.ids.try_reserve(blocks.saturating_mul(BLOCK))?;
         self.used.try_reserve(blocks.saturating_mul(self.stride))?;
@@ -369,17 +387,6 @@ impl EntityTable {
         self.alive.shrink_to_fit();
     }
 
-    pub fn copy_from(&mut self, source: &Self) {
-        self.ids.copy_from(&source.ids);
-        self.alive.clone_from(&source.alive);
-        self.summary.clone_from(&source.summary);
-        self.used.clear();
-        self.used.extend(source.used.iter().map(|word| AtomicUsize::new(word.load(Relaxed))));
-        self.disabled.copy_from(&source.disabled);
-        self.len = source.len;
-        self.set_waste(source.waste());
-    }
-
     pub fn heap_bytes(&self) -> usize {
         let masks = heap_bytes(&self.alive) + heap_bytes(&self.summary);
         self.ids.heap_bytes()
@@ -387,6 +394,82 @@ impl EntityTable {
             + heap_bytes(&self.used)
             + self.disabled.heap_bytes()
             + size_of::<AtomicU32>()
+    }
+}
+
+/// What a timeline keeps of an [`EntityTable`]. Which slots are alive follows from the allocator, and which columns a
+/// block uses from those columns.
+#[derive(Clone, Default)]
+pub struct PastEntities {
+    ids: Ids<Past>,
+    disabled: Disabled<Past>,
+    waste: u32,
+}
+
+impl PastEntities {
+    pub fn copy_from(&mut self, source: &EntityTable) {
+        self.ids.copy_from(&source.ids);
+        self.disabled.copy_from(&source.disabled);
+        self.waste = source.waste();
+    }
+
+    pub fn bytes_beyond(&self, other: &Self) -> usize {
+        self.ids.bytes_beyond(&other.ids) + self.disabled.bytes_beyond(&other.disabled)
+    }
+}
+
+/// Sets the mask of a block's living slots.
+pub type SetAlive<'a> = &'a mut dyn FnMut(usize, u64);
+
+/// Copying. The masks have no stamps, as one changes only with its block in the allocator. So each method takes a
+/// function, `masks`, which copies the allocator and sets the mask of each block that differs there.
+impl EntityTable {
+    pub fn copy_from(&mut self, source: &Self, masks: &mut dyn FnMut(SetAlive<'_>)) {
+        self.copy_parts(&source.ids, &source.disabled, source.waste(), masks);
+    }
+
+    pub fn restore(&mut self, past: &PastEntities, masks: &mut dyn FnMut(SetAlive<'_>)) {
+        self.copy_parts(&past.ids, &past.disabled, past.waste, masks);
+    }
+
+    fn copy_parts<F: Form>(
+        &mut self,
+        ids: &Ids<F>,
+        disabled: &Disabled<F>,
+        waste: u32,
+        masks: &mut dyn FnMut(SetAlive<'_>),
+    ) {
+        self.ids.copy_from(ids);
+        self.disabled.copy_from(disabled);
+        self.set_waste(waste);
+        let blocks = self.ids.len() / BLOCK;
+        self.resize(blocks.max(self.blocks()));
+        masks(&mut |block, mask| self.set_alive(block, mask));
+        self.resize(blocks);
+    }
+
+    fn resize(&mut self, blocks: usize) {
+        self.alive.resize(blocks, 0);
+        self.used.resize_with(blocks * self.stride, AtomicUsize::default);
+    }
+
+    fn set_alive(&mut self, block: usize, mask: u64) {
+        let before = self.alive(block);
+        self.len = self.len + mask.count_ones() as usize - before.count_ones() as usize;
+        if before == 0 && mask != 0 {
+            self.begin_block(block, mask);
+        } else if before != mask {
+            self.alive[block] = mask;
+            if mask == 0 {
+                self.end_block(block);
+                self.clear_used(block);
+            }
+        }
+    }
+
+    /// The tables of ids, to compare or to hash them.
+    pub fn id_tables(&self) -> &Ids {
+        &self.ids
     }
 }
 

@@ -1,11 +1,12 @@
 use crate::bits::{BLOCK, bit, heap_bytes, ones};
+use crate::stamps::{Chunks, Form, Live, Past, Table};
 use alloc::vec::Vec;
 
 /// The indices that entities have, or that have been issued for them. It is empty until an entity has moved,
 /// since until then an index is taken exactly if the slot of that number is.
-#[derive(Default)]
-pub struct TakenIndices {
-    words: Vec<u64>,
+#[derive(Clone, Default)]
+pub struct TakenIndices<F: Form = Live> {
+    words: F::Table<u64, BLOCK>,
     /// A bit for each of those that is all ones.
     full: Vec<u64>,
     /// Every word of `full` before this one is all ones.
@@ -13,9 +14,11 @@ pub struct TakenIndices {
 }
 
 impl TakenIndices {
-    pub const EMPTY: Self = Self { words: Vec::new(), full: Vec::new(), first: 0 };
+    pub const EMPTY: Self = Self { words: Table::EMPTY, full: Vec::new(), first: 0 };
 
-    pub(super) fn of(words: Vec<u64>) -> Self {
+    pub(super) fn of(masks: impl Iterator<Item = u64>) -> Self {
+        let mut words = Table::EMPTY;
+        words.extend(masks);
         let full = |words: &[u64]| {
             words.iter().rev().fold(0, |full, &word| full * 2 + u64::from(word == !0))
         };
@@ -31,8 +34,8 @@ impl TakenIndices {
             self.full.resize(word / BLOCK + 1, 0);
         }
         let before = self.words[word];
-        self.words[word] |= bit(index);
-        self.full[word / BLOCK] |= u64::from(self.words[word] == !0) << (word % BLOCK);
+        self.words[word] = before | bit(index);
+        self.full[word / BLOCK] |= u64::from(before | bit(index) == !0) << (word % BLOCK);
         before & bit(index) == 0
     }
 
@@ -55,6 +58,7 @@ impl TakenIndices {
         lowest_clear(&self.words, lowest_clear(&self.full, self.first))
     }
 
+    #[cfg(feature = "serde")]
     pub(super) fn word(&self, word: usize) -> u64 {
         self.words.get(word).copied().unwrap_or(0)
     }
@@ -65,21 +69,28 @@ impl TakenIndices {
 
     /// Forgets the indices beyond so many blocks.
     pub fn truncate(&mut self, blocks: usize) {
-        self.words.truncate(blocks);
-        *self = Self::of(core::mem::take(&mut self.words));
+        *self = Self::of(self.words.iter().copied().take(blocks));
     }
 
     pub fn shrink_to_fit(&mut self) {
         self.words.shrink_to_fit();
     }
 
-    pub fn copy_from(&mut self, source: &Self) {
-        self.words.clone_from(&source.words);
+    pub fn heap_bytes(&self) -> usize {
+        self.words.heap_bytes() + heap_bytes(&self.full)
+    }
+}
+
+impl<F: Form> TakenIndices<F> {
+    pub fn copy_from<G: Form>(&mut self, source: &TakenIndices<G>) {
+        self.words.copy_from(&source.words);
         self.full.clone_from(&source.full);
         self.first = source.first;
     }
+}
 
-    pub fn heap_bytes(&self) -> usize {
-        heap_bytes(&self.words) + heap_bytes(&self.full)
+impl TakenIndices<Past> {
+    pub fn bytes_beyond(&self, other: &Self) -> usize {
+        self.words.bytes_beyond(&other.words) + heap_bytes(&self.full)
     }
 }

@@ -16,4 +16,4 @@ pub use codec::{Persistent, WithType, fingerprint};
 #[cfg(feature = "save")]
 pub use file::{load, save};
 pub use loader::{LoadError, Loader};
-pub use save::{deserialize, save_without, serialize};
+pub use save::{checksum, deserialize, save_without, serialize};

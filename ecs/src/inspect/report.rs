@@ -29,6 +29,9 @@ pub struct EntryReport {
     pub tracked: bool,
     /// Whether snapshots leave it out.
     pub transient: bool,
+    /// Whether every copy, checksum and comparison goes through all its values, written or not. That is so if its type
+    /// is not [known](crate::Data) to be without interior mutability.
+    pub always_copied: bool,
     /// How many entities have the component, or how many events are kept. For a resource, 1.
     pub count: usize,
     /// The memory that it holds, in use or not, without what its values own in turn.
@@ -36,12 +39,14 @@ pub struct EntryReport {
 }
 
 pub fn entry<W: Schema>(state: &WorldState<W>, index: usize) -> EntryReport {
-    let (info, (count, bytes)) = (&W::ENTRIES[index], state.store.usage(index));
+    let (info, count, bytes) =
+        (&W::ENTRIES[index], state.store.len(index), state.store.bytes(index));
     EntryReport {
         name: info.name,
         kind: info.kind(),
         tracked: info.is_tracked(),
         transient: info.transient,
+        always_copied: !info.transient && !W::PROOFS[index].holds(),
         count,
         bytes,
     }
@@ -103,16 +108,22 @@ impl fmt::Display for MemoryReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const OVERHEAD: &str = "(overhead)";
         let width = self.entries.iter().map(|e| e.name.len()).fold(OVERHEAD.len(), usize::max);
-        let mut row = |name: &str, middle: &str, bytes: &dyn fmt::Display| {
-            writeln!(f, "{name:width$}  {middle:20}  {bytes:>12}")
+        let mut row = |name: &str, middle: &str, bytes: &dyn fmt::Display, note: &str| {
+            writeln!(f, "{name:width$}  {middle:20}  {bytes:>12}{note}")
         };
         let middle = |kind: &str, count: &dyn fmt::Display| format!("{kind:8}  {count:>10}");
-        row("entry", &middle("kind", &"count"), &"bytes")?;
+        row("entry", &middle("kind", &"count"), &"bytes", "")?;
         for entry in &self.entries {
-            row(entry.name, &middle(&format!("{:?}", entry.kind), &entry.count), &entry.bytes)?;
+            let note = if entry.always_copied { "  always copied" } else { "" };
+            row(
+                entry.name,
+                &middle(&format!("{:?}", entry.kind), &entry.count),
+                &entry.bytes,
+                note,
+            )?;
         }
         let percent = (self.scattered as u64 * 100).div_ceil(self.entities.max(1) as u64);
-        row(OVERHEAD, &format!("{percent}% scattered"), &self.overhead)?;
-        row("total", "", &self.total())
+        row(OVERHEAD, &format!("{percent}% scattered"), &self.overhead, "")?;
+        row("total", "", &self.total(), "")
     }
 }

@@ -81,11 +81,16 @@ impl Journal {
 
     #[inline(always)]
     pub fn mark(&mut self, slot: Slot) {
-        if slot.block() >= self.recent.len() {
-            self.recent.resize(slot.block() + 1, 0);
+        self.mark_lanes(slot.block(), slot.bit());
+    }
+
+    #[inline(always)]
+    fn mark_lanes(&mut self, block: usize, lanes: u64) {
+        if block >= self.recent.len() {
+            self.recent.resize(block + 1, 0);
         }
-        self.recent[slot.block()] |= slot.bit();
-        self.blocks.insert(slot.block());
+        self.recent[block] |= lanes;
+        self.blocks.insert(block);
     }
 
     #[inline]
@@ -97,9 +102,9 @@ impl Journal {
         &self.blocks
     }
 
-    /// The slots that have changed lately, in ascending order.
-    pub fn slots(&self) -> impl Iterator<Item = Slot> {
-        Slot::each_of(self.blocks.iter().map(|block| (block, self.recent[block])))
+    /// The blocks that have changed lately, in ascending order, each with those lanes.
+    pub(super) fn masks(&self) -> impl Iterator<Item = (usize, u64)> {
+        self.blocks.iter().map(|block| (block, self.recent[block]))
     }
 
     #[inline]
@@ -111,7 +116,6 @@ impl Journal {
     }
 
     /// Whether it says no more than a new one.
-    #[cfg(feature = "serde")]
     pub fn is_blank(&self) -> bool {
         self.blocks.len() == 0 && self.trend == Trend::default()
     }
@@ -128,15 +132,16 @@ impl Journal {
         }
     }
 
-    pub fn copy_from(&mut self, source: &Self) {
-        if source.blocks.len() == 0 {
-            self.recent.clear();
-            self.blocks.clear();
-        } else {
-            self.recent.clone_from(&source.recent);
-            self.blocks.copy_from(&source.blocks);
-        }
-        self.trend = source.trend;
+    /// Takes on another's trend and [`masks`](Self::masks).
+    pub(super) fn replace(
+        &mut self,
+        trend: Trend<64>,
+        masks: &mut dyn Iterator<Item = (usize, u64)>,
+    ) {
+        self.blocks.iter().for_each(|block| self.recent[block] = 0);
+        self.blocks.clear();
+        masks.for_each(|(block, lanes)| self.mark_lanes(block, lanes));
+        self.trend = trend;
     }
 
     pub fn heap_bytes(&self) -> usize {
@@ -146,6 +151,6 @@ impl Journal {
 
 impl PartialEq for Journal {
     fn eq(&self, other: &Self) -> bool {
-        self.trend == other.trend && self.slots().eq(other.slots())
+        self.trend == other.trend && self.masks().eq(other.masks())
     }
 }

@@ -9,7 +9,7 @@ mod compaction;
 mod journal;
 mod shape;
 
-pub use allocator::{Allocator, MAX_BLOCKS};
-pub use compaction::{Columns, Compaction, Tables, scattered};
+pub use allocator::{Allocator, MAX_BLOCKS, PastRoster, copy_roster};
+pub use compaction::{Columns, Compaction, PastCompaction, Tables, scattered};
 pub use journal::Journal;
 pub use shape::Shape;

@@ -2,7 +2,8 @@
 
 use crate::entity::{Entity, Slot};
 use crate::raw::{
-    Cloner, ColumnMut, HasComponent, One, Schema, Typed, WorldState, state, state_mut,
+    Cloner, ColumnMut, ColumnRef, HasComponent, One, Schema, Source, Typed, WorldState, state,
+    state_mut,
 };
 use crate::schema::{Component, ComponentMut, View};
 use crate::world::BundleParts;
@@ -36,15 +37,33 @@ pub fn insert_unlinked<W: HasComponent<T>, T: Component + Default>(
 }
 
 pub fn copy_column<W: HasComponent<T>, T: Component + Clone>(to: &mut W, from: &W) {
-    state_mut(to)
-        .store
-        .copy_entry(&state(from).store, &const { Cloner::new(Typed::<W, T>::COMPONENT) });
+    let (to, cloner) = (state_mut(to), &const { Cloner::new(Typed::<W, T>::COMPONENT) });
+    to.store.copy_entry(Source::Live(&state(from).store), cloner, true, &to.entities);
+}
+
+/// The entities in these blocks that have links, with those.
+pub fn links_in<'a, T: Component>(
+    column: ColumnRef<'a, T>,
+    blocks: &'a [usize],
+) -> impl Iterator<Item = (Entity, &'a T)> {
+    let slots =
+        Slot::each_of(blocks.iter().map(move |&block| (block, column.directory().mask(block))));
+    slots.filter_map(move |slot| Some((column.entities.id(slot), column.at(slot)?)))
 }
 
 impl<'a, W: Schema> View<'a, W> {
     #[inline]
     pub(crate) fn state(self) -> &'a WorldState<W> {
         state(self.world)
+    }
+
+    /// The lanes of a block that are shown.
+    #[inline]
+    pub(crate) fn mask(self, block: usize) -> u64 {
+        self.shown.map_or_else(
+            || self.state().entities.alive(block),
+            |masks| masks.get(block).copied().unwrap_or(0),
+        )
     }
 
     /// The slot of an entity, if it is shown.

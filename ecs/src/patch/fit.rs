@@ -4,8 +4,9 @@
 //! as `_ = const { .. }`: the compiler then also looks into the functions that the constant names.
 
 use crate::access::number::{Number, QueueNumber};
-use crate::raw::{ResourceOf, Schema};
+use crate::raw::Schema;
 use crate::schema::UNSAID_HOOKS;
+use crate::world::{Movable, ResourceTransfer, Transfer};
 
 /// A place for the check of each component that a world can have.
 type IdChecks = [Option<fn()>; QueueNumber::VALUE];
@@ -46,13 +47,26 @@ pub const fn to_send<W: Schema>(column: usize) -> fn() {
     W::ID_CHECKS[column]
 }
 
-pub const fn to_send_resource<W: Schema, T: ResourceOf<W>>(entry: usize) {
-    if T::FUNCTIONS.map.is_none() && !T::FUNCTIONS.has_no_ids {
+/// For one resource.
+pub const fn to_send_resource<W: Schema>(entry: usize, transfer: &Transfer<W>) {
+    if let Transfer::Resource(ResourceTransfer { map: None, has_no_ids: false, .. }) = transfer {
         refuse(
             W::ENTRIES[entry].name,
             "may hold an entity id that a delta would not replace; derive or implement `MapEntities` for it",
         );
     }
+}
+
+/// For a delta of all entries.
+pub const fn to_send_all<W: Movable>() -> IdChecks {
+    let mut entry = W::COMPONENTS;
+    while entry < W::TRANSFERS.len() {
+        if !W::ENTRIES[entry].transient {
+            to_send_resource(entry, &W::TRANSFERS[entry]);
+        }
+        entry += 1;
+    }
+    to_leave::<W>(false)
 }
 
 /// Panics with the name of an entry and a reason. A constant cannot use `format!`.
@@ -141,6 +155,13 @@ const fn refuse(name: &str, reason: &str) -> ! {
 /// #[derive(Clone, Default, PartialEq)] struct Leader(Option<Entity>);
 /// world! { struct Game { resources { Leader } } }
 /// _ = Game::new().delta::<Res<Leader>>(&Game::new());
+/// ```
+///
+/// ```compile_fail,E0080
+/// use ecs::prelude::*;
+/// #[derive(Clone, Default, PartialEq)] struct Leader(Option<Entity>);
+/// world! { #[derive(Clone, PartialEq)] struct Game { resources { Leader } } }
+/// _ = Game::new().delta::<ecs::AllEntries>(&Game::new());
 /// ```
 #[cfg(doctest)]
 struct Refused;

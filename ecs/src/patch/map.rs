@@ -34,6 +34,8 @@ pub struct EntityMap {
     offers: BTreeSet<Entity>,
 }
 
+impl crate::schema::Cells for EntityMap {}
+
 impl EntityMap {
     /// An empty map, for a world that has yet to get its first delta.
     #[must_use]

@@ -7,7 +7,7 @@ mod lists;
 mod map;
 pub(crate) mod prefab;
 
-pub use delta::{Delta, DeltaError, DeltaList};
+pub use delta::{AllEntries, Delta, DeltaError, DeltaList};
 pub use lists::Lists;
 pub use map::EntityMap;
 pub use prefab::Prefab;

@@ -27,6 +27,11 @@ impl Deque {
         }
     }
 
+    /// An empty one for the same type.
+    pub fn new_like(&self) -> Self {
+        Self::new(self.value)
+    }
+
     #[inline(always)]
     pub fn len(&self) -> usize {
         self.len
@@ -163,20 +168,19 @@ impl Deque {
         }
     }
 
-    /// Puts copies of the bytes of `count` values before the first.
+    /// Puts `count` values before the first. If `fill` panics, those that it has written are leaked.
     ///
     /// # Safety
-    /// The type is `Copy`, and `from` points to `count` values of it, outside this deque.
-    pub unsafe fn prepend_copies(&mut self, from: *const u8, count: usize) {
+    /// `fill` writes so many values of this deque's type, from the address that it is given.
+    pub unsafe fn prepend_with(&mut self, count: usize, fill: &mut dyn FnMut(*mut u8)) {
         if count > self.start {
             // Some room is left in front, as a rollback is likely to be followed by another.
             let start = count + self.len / 8;
             self.reserve(start);
             self.slide_to(start);
         }
+        fill(self.value.at(self.memory, self.start - count));
         (self.start, self.len) = (self.start - count, self.len + count);
-        // SAFETY: the first `count` places are within the memory, and held nothing.
-        unsafe { ptr::copy_nonoverlapping(from, self.at(0), count * self.value.size) };
     }
 
     /// Makes this a copy of `source`. The values that it has keep their own allocations.

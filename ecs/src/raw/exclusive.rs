@@ -8,9 +8,9 @@
 //! | `Writer::claim` | calling [`Rivals::evict`] first |
 //! | `fill_block`, `Writer::move_in` | adding neighbours only for what is in no set |
 //! | [`Store::relocate`] | asserting that no rival is where a value goes |
-//! | `Store::copy_entry` | calling [`Store::make_way_for`] first |
+//! | `Store::copy_entry` | calling [`Store::assert_no_rival`] first, and by copying no block that this has not looked at |
 
-use super::column::{AnyColumn, Directory, Writer};
+use super::column::{AnyColumn, Source, Writer};
 use super::field::{AnyField, column_field};
 use super::schema::{HasComponent, Schema};
 use super::store::Store;
@@ -19,6 +19,7 @@ use crate::access::sets::{InSet, MaybeSet, Members, Set, Sets};
 use crate::access::types::Uses;
 use crate::access::{Access, Mode, Need};
 use crate::entity::{EntityTable, Slot};
+use crate::stamps::differing;
 use core::ptr::NonNull;
 
 /// The set of the component `T` in the world `W`, if it is in one.
@@ -209,12 +210,16 @@ impl<W: Schema> Store<W> {
         self.any_column(column).relocate(moves, table);
     }
 
-    /// Empties each other member's column that has a slot in common with `new`, which is about to be
-    /// copied to `column`. A copy of a whole world fills those columns again.
-    pub(super) fn make_way_for(&mut self, column: usize, new: &Directory) {
-        for rival in rivals::<W>(column) {
-            if new.masks().any(|(block, mask)| self.directory(rival).mask(block) & mask != 0) {
-                self.any_column(rival).reset();
+    /// # Panics
+    /// If another member of a column's set has a slot that the column would gain by becoming a copy of `source`.
+    pub(super) fn assert_no_rival(&self, column: usize, source: Source<'_>) {
+        if !set_of::<W>(column).is_empty() {
+            let gained = |block| source.lanes(block, 0).mask;
+            for rival in rivals::<W>(column).map(|rival| self.directory(rival)) {
+                assert!(
+                    differing(self.directory(column).stamps(), source.stamps())
+                        .all(|block| gained(block) & rival.mask(block) == 0)
+                );
             }
         }
     }

@@ -84,6 +84,11 @@ impl<W> EntryInfo<W> {
         self.field.0.column.tracked
     }
 
+    /// Whether [`Store::prepare_copy`](super::Store::prepare_copy) has anything to do for a component.
+    pub(crate) const fn needs_preparing(&self) -> bool {
+        self.field.0.column.is_indexed() || !self.field.0.set.is_empty()
+    }
+
     /// Whether a component is removed by clearing its bit, and nothing more.
     #[inline(always)]
     pub(crate) const fn is_trivial_to_remove(&self) -> bool {
@@ -162,10 +167,12 @@ impl<W: HasEvent<T>, T> Typed<W, T> {
     pub(crate) const EVENT: Self = Self(W::INDEX, PhantomData);
 }
 
-/// A shared reference to a value of any entry of the world `W`.
+/// A shared reference to a value of any entry of the world `W`, or to several that lie side by side.
 pub struct ValueRef<'a, W> {
     entry: usize,
     address: *const u8,
+    /// It is at least 1.
+    len: usize,
     world: PhantomData<(&'a (), fn(W) -> W)>,
 }
 
@@ -182,7 +189,37 @@ impl<'a, W> ValueRef<'a, W> {
     /// `address` is that of a value of this entry's type, which nothing writes for `'a`.
     #[inline(always)]
     pub(super) unsafe fn new(entry: usize, address: *const u8) -> Self {
-        Self { entry, address, world: PhantomData }
+        Self { entry, address, len: 1, world: PhantomData }
+    }
+
+    /// # Safety
+    /// As for [`new`](Self::new), of `len` values, which is at least 1.
+    #[inline(always)]
+    pub(super) unsafe fn many(entry: usize, address: *const u8, len: usize) -> Self {
+        Self { entry, address, len, world: PhantomData }
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(self) -> usize {
+        self.len
+    }
+
+    /// The values from this place on.
+    pub(crate) fn skip(self, count: usize) -> Self
+    where
+        W: Schema,
+    {
+        assert!(count < self.len);
+        let address = self.address.wrapping_add(count * field::<W>(self.entry).value.size);
+        Self { address, len: self.len - count, ..self }
+    }
+
+    /// # Panics
+    /// If the values are those of another entry.
+    #[inline(always)]
+    pub(crate) fn all<T>(self, typed: Typed<W, T>) -> &'a [T] {
+        // SAFETY: there are so many values of the entry whose type is `T`.
+        unsafe { &*core::ptr::slice_from_raw_parts(self.address(typed.0) as *const T, self.len) }
     }
 
     #[cfg(feature = "serde")]
@@ -208,6 +245,10 @@ impl<'a, W> ValueRef<'a, W> {
     }
 }
 
+/// Compares up to 64 values of one entry with as many others. It gives a bit for each pair that is not equal.
+#[doc(hidden)]
+pub type Comparer<W> = fn(ValueRef<'_, W>, ValueRef<'_, W>) -> u64;
+
 /// The way to clone the values of one entry of the world `W`, wherever they are kept.
 #[doc(hidden)]
 pub struct Cloner<W> {
@@ -217,6 +258,9 @@ pub struct Cloner<W> {
 }
 
 impl<W: Schema> Cloner<W> {
+    pub(crate) const fn entry(&self) -> usize {
+        self.entry
+    }
     pub(crate) const fn new<T: Clone>(typed: Typed<W, T>) -> Self {
         // SAFETY: the field is for `T`, and took `is_copy` from an `IsCopy<T>`.
         let fns = unsafe { CloneFns::of::<T>(field::<W>(typed.0).is_copy) };

@@ -84,6 +84,14 @@ impl<W: Schema> List<W> {
         self.values.drop_front(1);
     }
 
+    pub(crate) fn clear(&mut self) {
+        self.values.truncate(0);
+    }
+
+    pub(crate) fn reserve(&mut self, additional: usize) {
+        self.values.reserve(additional);
+    }
+
     /// Exchanges the values at two different places.
     pub(crate) fn swap(&mut self, a: usize, b: usize) {
         self.values.swap(a, b);
@@ -92,7 +100,7 @@ impl<W: Schema> List<W> {
     pub(crate) fn push_clone(&mut self, value: ValueRef<'_, W>, cloner: &Cloner<W>) {
         let from = value.address(cloner.entry);
         // SAFETY: all three are of one entry, and a value that is shared is not in a list that is not.
-        unsafe { self.values_of(cloner.entry).push_clones(from, 1, &cloner.fns) };
+        unsafe { self.values_of(cloner.entry).push_clones(from, value.len(), &cloner.fns) };
     }
 
     /// Makes this a copy of `source`, which may be of another entry. It keeps its memory if it can.

@@ -11,6 +11,7 @@
 //! | [`value`], [`deque`], [`log`], [`resource`] | keeping values whose type only a table knows |
 //! | [`column`] | values in memory that is partly uninitialised |
 //! | [`fields`], [`schema`], [`field`], [`store`], [`state`] | finding an entry by its number |
+//! | [`copy`], [`cache`] | copying entries by their numbers, keeping their past states, and keeping work that a shared world has done |
 //! | [`list`] | keeping an entry's values outside a world |
 //! | [`exclusive`] | taking queries for different members of a set to be disjoint |
 //! | [`batch`] | writing a block's values before their masks |
@@ -25,7 +26,9 @@
 mod batch;
 mod borrow;
 mod buffer;
+mod cache;
 mod column;
+mod copy;
 pub mod cpu;
 mod deque;
 mod exclusive;
@@ -48,13 +51,14 @@ mod value;
 pub use batch::{One, Parts, fill_block};
 pub use borrow::{Bind, Part, any_lasting, borrow, borrow_shared, uses_any};
 pub use buffer::{Applied, BoxError, Buffer};
-#[cfg(feature = "serde")]
+pub use cache::Cache;
 pub use column::Directory;
 pub use column::{Column, ColumnMut, ColumnRef};
+pub use copy::{PastStore, Source};
 #[cfg(feature = "serde")]
 pub use exclusive::rivals;
 pub use exclusive::{NeedFor, rival_has_hooks, rival_needs_drop, set_of};
-pub use field::{Cloner, Field, Typed, ValueRef};
+pub use field::{Cloner, Comparer, Field, Typed, ValueRef};
 pub use fields::{Fields, HasBranch, HasFields, HasMarker, Room};
 pub use job::{Job, Outcome};
 pub use list::{List, SharedList};

@@ -3,6 +3,7 @@
 use super::deque::Deque;
 use super::value::ValueType;
 use crate::schema::TickFn;
+use crate::stamps::{SingleStamp, WRITTEN};
 use core::marker::PhantomData;
 
 pub(super) struct AnyResource {
@@ -10,6 +11,8 @@ pub(super) struct AnyResource {
     pub value: Deque,
     /// For a resource whose changes are tracked, the tick at which it was last borrowed mutably.
     pub lent: u64,
+    /// A mutable borrow counts as a write.
+    pub stamp: SingleStamp,
 }
 
 #[repr(transparent)]
@@ -30,8 +33,10 @@ impl AnyResource {
 }
 
 impl<T> Resource<T> {
-    pub(super) const NEW: Self =
-        Self(AnyResource { value: Deque::new(ValueType::of::<T>()), lent: 1 }, PhantomData);
+    pub(super) const NEW: Self = Self(
+        AnyResource { value: Deque::new(ValueType::of::<T>()), lent: 1, stamp: SingleStamp::NEW },
+        PhantomData,
+    );
 
     #[inline]
     pub(super) fn get(&self) -> &T {
@@ -45,6 +50,7 @@ impl<T> Resource<T> {
     pub(super) fn get_mut(&mut self, now: u64, tick: Option<TickFn<T>>) -> &mut T {
         // SAFETY: as in `get`.
         let value = unsafe { &mut *(self.0.address() as *mut T) };
+        self.0.stamp.touch();
         if let Some(tick) = tick {
             let (tick, lent) = (tick(value), core::mem::replace(&mut self.0.lent, now));
             *tick = Some(tick.map_or(lent, |tick| tick.min(lent)));
@@ -58,6 +64,7 @@ impl<T> Resource<T> {
     }
 
     pub(super) fn set(&mut self, value: T) {
+        self.0.stamp.set(WRITTEN);
         self.0.value.truncate(0);
         // SAFETY: the deque was made for `T`, and has room at that address.
         unsafe {

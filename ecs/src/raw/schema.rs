@@ -9,7 +9,7 @@ use super::resource::Resource;
 use super::state::WorldState;
 use crate::access::errors::After;
 use crate::access::number::Number;
-use crate::schema::{Behaviour, Component, Lifecycle, LinkRules, ResourceFunctions, Role};
+use crate::schema::{Behaviour, Component, Lifecycle, LinkRules, Proof, ResourceFunctions, Role};
 
 /// A type that [`world!`](crate::world) has declared.
 ///
@@ -52,6 +52,9 @@ pub unsafe trait Schema: HasFields + Sized + 'static {
     /// For each component, a function that does not build if an id may hide in it. None is ever called.
     #[doc(hidden)]
     const ID_CHECKS: &'static [fn()];
+    /// For each entry, what shows that its values have no interior mutability.
+    #[doc(hidden)]
+    const PROOFS: &'static [Proof];
     /// With `#[world(serde)]`, gives the checksum of a value.
     #[doc(hidden)]
     const FINGERPRINT: Option<Fingerprint<Self>> = None;

@@ -2,6 +2,7 @@
 //! its fields one by one. Its methods are in the later modules.
 
 use super::buffer::{BoxError, Buffer};
+use super::cache::Cache;
 use super::list::List;
 use super::schema::Schema;
 use super::store::Store;
@@ -9,6 +10,7 @@ use crate::change::{Clocks, Cursors};
 use crate::entity::{EntityTable, Slot};
 use crate::layout::{Allocator, Compaction};
 use crate::schema::DueHook;
+use crate::stamps::Memos;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
@@ -40,6 +42,8 @@ pub struct WorldState<W: Schema> {
     pub(crate) refusal: Option<BoxError>,
     pub(crate) earlier_refusals: Vec<BoxError>,
     pub(crate) scratch: Scratch<W>,
+    /// What checksums and comparisons have found out.
+    pub(crate) memos: Cache<Memos>,
 }
 
 /// All that recording commands writes, but for the allocator.

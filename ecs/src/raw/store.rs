@@ -1,8 +1,8 @@
 //! A world's entries, each reached by its number.
 
-use super::column::{AnyColumn, ColumnMut, ColumnRef, Directory, Writer};
+use super::column::{AnyColumn, ColumnMut, ColumnRef, Directory, Source, Writer};
 use super::exclusive::Rivals;
-use super::field::{Cloner, ValueRef, are_all_trivial_to_remove, column_field, field};
+use super::field::{ValueRef, are_all_trivial_to_remove, column_field, field};
 use super::fields::{Fields, HasFields};
 use super::list::List;
 use super::log::{AnyLog, Log, LogMut};
@@ -12,6 +12,7 @@ use super::state::is_transparent;
 use crate::entity::{EntityTable, Slot};
 use crate::layout::Journal;
 use crate::schema::EntryKind;
+use crate::stamps::SingleStamp;
 use alloc::boxed::Box;
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
@@ -46,7 +47,7 @@ impl<W: Schema> Store<W> {
         for column in 0..W::COMPONENTS {
             let field = field::<W>(column);
             // SAFETY: the column is new, and is what its field describes.
-            unsafe { store.any_column(column).directory.prepare(&field.column, field.value.align) };
+            unsafe { store.any_column(column).directory.prepare(&field.column, &field.value) };
         }
         store
     }
@@ -67,40 +68,24 @@ impl<W: Schema> Store<W> {
         (self as *mut Self as *mut u8).wrapping_add(field.offset)
     }
 
-    /// How many components, resources or events an entry has, and the bytes that it holds.
-    pub(crate) fn usage(&self, entry: usize) -> (usize, usize) {
+    /// How many components, resources or events an entry has.
+    pub(crate) fn len(&self, entry: usize) -> usize {
         match field::<W>(entry).kind {
-            EntryKind::Resource => {
-                let value = &self.any_resource(entry).value;
-                (value.len(), value.heap_bytes())
-            }
-            EntryKind::Event => (self.any_events(entry).len(), self.any_events(entry).heap_bytes()),
-            _ => {
-                let directory = self.directory(entry);
-                (directory.len(), directory.heap_bytes(&field::<W>(entry).column))
-            }
+            EntryKind::Resource => self.any_resource(entry).value.len(),
+            EntryKind::Event => self.any_events(entry).len(),
+            _ => self.directory(entry).len(),
         }
     }
 
-    /// Makes the cloner's entry a copy of that in `source`. If a value panics, a column is left empty.
-    pub(crate) fn copy_entry(&mut self, source: &Self, cloner: &Cloner<W>) {
-        let Cloner { entry, ref fns, .. } = *cloner;
-        // SAFETY: both fields and the functions are of one entry. Nothing writes to a store that is shared.
-        unsafe {
-            match field::<W>(entry).kind {
-                EntryKind::Resource => {
-                    let (to, from) = (self.any_resource_mut(entry), source.any_resource(entry));
-                    to.value.clone_from(&from.value, fns);
-                    to.lent = from.lent;
-                }
-                EntryKind::Event => {
-                    self.any_events_mut(entry).copy_from(source.any_events(entry), fns)
-                }
-                _ => {
-                    self.make_way_for(entry, source.directory(entry));
-                    self.any_column(entry).copy_from(source.directory(entry), fns);
-                }
+    /// The heap bytes that an entry holds.
+    pub(crate) fn bytes(&self, entry: usize) -> usize {
+        match field::<W>(entry).kind {
+            EntryKind::Resource => {
+                let AnyResource { value, stamp, .. } = self.any_resource(entry);
+                value.heap_bytes() + stamp.heap_bytes()
             }
+            EntryKind::Event => self.any_events(entry).heap_bytes(),
+            _ => self.directory(entry).heap_bytes(&field::<W>(entry).column),
         }
     }
 
@@ -108,7 +93,11 @@ impl<W: Schema> Store<W> {
     #[cfg(feature = "serde")]
     pub(crate) fn replace_values(&mut self, mut list: List<W>) {
         let values = match field::<W>(list.entry()).kind {
-            EntryKind::Resource => &mut self.any_resource_mut(list.entry()).value,
+            EntryKind::Resource => {
+                let resource = self.any_resource_mut(list.entry());
+                resource.stamp.set(crate::stamps::WRITTEN);
+                &mut resource.value
+            }
             _ => &mut self.any_events_mut(list.entry()).items,
         };
         // Both deques are for that entry's type.
@@ -185,6 +174,22 @@ impl<W: Schema> Store<W> {
         Some(unsafe { ValueRef::new(column, address) })
     }
 
+    /// Shows `visit` the components of those lanes of `mask` that have one, in runs that lie side by side, each with its first lane.
+    pub(crate) fn each_run<'a>(
+        &'a self,
+        column: usize,
+        block: usize,
+        mask: u64,
+        visit: &mut dyn FnMut(usize, ValueRef<'a, W>),
+    ) {
+        let lanes =
+            Source::Live(self.directory(column)).lanes(block, field::<W>(column).value.size);
+        for (lane, len) in lanes.runs(mask) {
+            // SAFETY: the directory names those places, and the store is shared.
+            visit(lane, unsafe { ValueRef::many(column, lanes.address(lane), len) });
+        }
+    }
+
     /// Moves the list's first values to these living slots, one to each, and drops what they replace.
     pub(crate) fn move_in(
         &mut self,
@@ -232,12 +237,12 @@ impl<W: Schema> Store<W> {
 
 /// Resources.
 impl<W: Schema> Store<W> {
-    fn any_resource(&self, entry: usize) -> &AnyResource {
+    pub(super) fn any_resource(&self, entry: usize) -> &AnyResource {
         // SAFETY: there is a `Resource` at that address, which is an `AnyResource`.
         unsafe { &*self.address(entry, EntryKind::Resource).cast() }
     }
 
-    fn any_resource_mut(&mut self, entry: usize) -> &mut AnyResource {
+    pub(super) fn any_resource_mut(&mut self, entry: usize) -> &mut AnyResource {
         // SAFETY: as in `any_resource`.
         unsafe { &mut *self.address_mut(entry, EntryKind::Resource).cast() }
     }
@@ -286,6 +291,10 @@ impl<W: Schema> Store<W> {
         self.any_resource(entry).lent
     }
 
+    pub(crate) fn resource_stamp(&self, entry: usize) -> &SingleStamp {
+        &self.any_resource(entry).stamp
+    }
+
     #[cfg(feature = "serde")]
     pub(crate) fn set_lent(&mut self, entry: usize, tick: u64) {
         self.any_resource_mut(entry).lent = tick;
@@ -294,12 +303,12 @@ impl<W: Schema> Store<W> {
 
 /// Logs.
 impl<W: Schema> Store<W> {
-    fn any_events(&self, entry: usize) -> &AnyLog {
+    pub(super) fn any_events(&self, entry: usize) -> &AnyLog {
         // SAFETY: there is a `Log` at that address, which is an `AnyLog`.
         unsafe { &*self.address(entry, EntryKind::Event).cast() }
     }
 
-    fn any_events_mut(&mut self, entry: usize) -> &mut AnyLog {
+    pub(super) fn any_events_mut(&mut self, entry: usize) -> &mut AnyLog {
         // SAFETY: as in `any_events`.
         unsafe { &mut *self.address_mut(entry, EntryKind::Event).cast() }
     }
@@ -321,6 +330,14 @@ impl<W: Schema> Store<W> {
         let items = &self.any_events(entry).items;
         // SAFETY: the deque has a value there, and the store is shared.
         (0..items.len()).map(move |place| unsafe { ValueRef::new(entry, items.at(place)) })
+    }
+
+    /// The event that has this number, which the log must have.
+    pub(crate) fn event(&self, entry: usize, number: u64) -> ValueRef<'_, W> {
+        let log = self.any_events(entry);
+        assert!(log.numbers().contains(&number));
+        // SAFETY: the deque has a value there, and the store is shared.
+        unsafe { ValueRef::new(entry, log.items.at((number - log.first()) as usize)) }
     }
 
     /// The log of an entry's events, or of a tracked component's removals.

@@ -9,7 +9,7 @@ use core::ptr;
 
 /// The layout of a type, and how to drop it.
 #[derive(Clone, Copy)]
-pub(super) struct ValueType {
+pub(in crate::raw) struct ValueType {
     pub size: usize,
     pub align: usize,
     /// Drops a slice of values. `None` if that does nothing.
@@ -138,6 +138,16 @@ impl CloneFns {
                 None => ptr::copy_nonoverlapping(from, to, len * self.size),
             }
         }
+    }
+
+    /// The same, which returns the address after the last.
+    ///
+    /// # Safety
+    /// As for [`write`](Self::write).
+    pub unsafe fn write_and_skip(&self, to: *mut u8, from: *const u8, len: usize) -> *mut u8 {
+        // SAFETY: the caller promises it.
+        unsafe { self.write(to, from, len) };
+        to.wrapping_add(len * self.size)
     }
 
     /// Clones `len` values over as many others.

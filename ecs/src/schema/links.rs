@@ -32,8 +32,8 @@ impl LinkRules {
 /// A world, and which of its entities a delta is about.
 pub struct View<'a, W> {
     pub world: &'a W,
-    /// A mask for each block, of living slots.
-    pub shown: &'a [u64],
+    /// A mask for each block, of living slots. `None` stands for all of those.
+    pub shown: Option<&'a [u64]>,
 }
 
 impl<W> Clone for View<'_, W> {
@@ -44,18 +44,12 @@ impl<W> Clone for View<'_, W> {
 
 impl<W> Copy for View<'_, W> {}
 
-impl<W> View<'_, W> {
-    #[inline]
-    pub fn mask(self, block: usize) -> u64 {
-        self.shown.get(block).copied().unwrap_or(0)
-    }
-}
-
 /// What one tree, grouping or relation of the world `W` can do.
 #[doc(hidden)]
 pub struct LinkTable<W> {
-    /// The edits that lead from the links in the second view to those in the first.
-    pub(crate) between: fn(View<'_, W>, View<'_, W>) -> Vec<LinkEdit>,
+    /// The edits that lead from the links in the second view to those in the first. They can differ only for the
+    /// entities in these blocks.
+    pub(crate) between: fn(View<'_, W>, View<'_, W>, &[usize]) -> Vec<LinkEdit>,
     /// The edits that give these entities their links: among them, and to an outside parent, group or target. A child
     /// of an outside parent goes `after` itself, which puts it last. The cost follows those links.
     pub(crate) among: fn(&W, &IdList) -> Vec<LinkEdit>,

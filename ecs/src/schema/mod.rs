@@ -3,6 +3,7 @@
 
 mod behaviour;
 mod cause;
+mod cells;
 mod component;
 mod guard;
 mod index;
@@ -15,6 +16,7 @@ mod storage;
 
 pub use behaviour::{Behaviour, DueHook, Hook, HookTable, Inert, Lifecycle, Requirement};
 pub use cause::{Cause, HookKind, UNSAID_HOOKS};
+pub use cells::{Cells, Container, Judge, Proof, Unproved};
 pub use component::{
     Component, Editable, Hooked, Indexed, LinkOptions, Mutable, Options, Sparse, Tracked,
 };

@@ -4,8 +4,8 @@ use alloc::string::{String, ToString};
 use core::fmt;
 use serde::ser::{self, Serialize, Serializer};
 
-/// A hash of all that `value` serialises, which is the same on every platform. Compare those of two
-/// worlds to find that they have drifted apart, and then ask [`diff`](crate::World::diff) where.
+/// A hash of all that `value` serialises, which is the same on every platform. For a world it is that world's
+/// [`checksum`](crate::World::checksum).
 ///
 /// All NaNs count as one value, while `0.0` and `-0.0` differ. The order of a map's entries does
 /// not count, and neither do the names of types, fields and variants. The order of a sequence does,
@@ -35,6 +35,12 @@ pub fn checksum<T: Serialize + ?Sized>(value: &T) -> Result<u64, ChecksumError> 
 /// ```
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct ChecksumError(String);
+
+impl ChecksumError {
+    pub(crate) fn reason(&self) -> &str {
+        &self.0
+    }
+}
 
 impl fmt::Display for ChecksumError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -68,18 +74,38 @@ const OPEN: u64 = SPREAD.rotate_left(16);
 const CLOSE: u64 = SPREAD.rotate_left(32);
 const ABSENT: u64 = SPREAD.rotate_left(48);
 
-/// Two hashes that take the words in turn, so that the processor works on both at once.
-struct Hasher(u64, u64);
+/// Four hashes that take the words in turn, so that the processor works on all at once.
+#[derive(Clone, Copy)]
+pub struct Hasher(u64, u64, u64, u64);
+
+/// Each step can be undone, so a change to any one word changes the result.
+#[inline(always)]
+fn step(hash: u64, word: u64) -> u64 {
+    let product = (hash ^ word).wrapping_mul(SPREAD);
+    (product ^ product >> 29).wrapping_add(SPREAD)
+}
 
 impl Hasher {
-    const NEW: Self = Self(SPREAD, !SPREAD);
+    pub const NEW: Self = Self(SPREAD, !SPREAD, OPEN, CLOSE);
 
-    /// Each step can be undone, so a change to any one word changes the result.
+    /// The hash of two words. Such hashes, like those from [`finish`](Self::finish), can be added up.
     #[inline]
-    fn add(&mut self, word: u64) -> &mut Self {
-        let product = (self.0 ^ word).wrapping_mul(SPREAD);
-        *self = Self(self.1, (product ^ product >> 29).wrapping_add(SPREAD));
+    pub fn of(a: u64, b: u64) -> u64 {
+        step(step(step(step(SPREAD, a), 0), b), 0)
+    }
+
+    #[inline]
+    pub fn add(&mut self, word: u64) -> &mut Self {
+        *self = Self(self.1, self.2, self.3, step(self.0, word));
         self
+    }
+
+    #[inline]
+    pub fn add_bytes(&mut self, bytes: &[u8]) -> &mut Self {
+        let (words, rest) = bytes.as_chunks();
+        self.add(bytes.len() as u64);
+        words.iter().for_each(|&word| _ = self.add(u64::from_le_bytes(word)));
+        self.add(rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)))
     }
 
     /// [`add`](Self::add), as the last thing that a method of a serialiser does.
@@ -89,11 +115,10 @@ impl Hasher {
         Ok(())
     }
 
-    /// Feeds one hash to the other, with enough steps to carry the last word to every bit.
+    /// Feeds the hashes to each other, with enough steps to carry the last word to every bit.
     #[inline]
-    fn finish(&mut self) -> u64 {
-        let first = self.add(0).add(0).0;
-        self.add(0).add(first).add(0).add(0).1
+    pub fn finish(&self) -> u64 {
+        step(Self::of(Self::of(self.0, self.1), Self::of(self.2, self.3)), 0)
     }
 }
 
@@ -148,11 +173,10 @@ impl<'a> Serializer for &'a mut Hasher {
         self.serialize_bytes(value.as_bytes())
     }
 
+    #[inline]
     fn serialize_bytes(self, value: &[u8]) -> Done {
-        let (words, rest) = value.as_chunks();
-        self.add(value.len() as u64);
-        words.iter().for_each(|&word| _ = self.add(u64::from_le_bytes(word)));
-        self.put(rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)))
+        self.add_bytes(value);
+        Ok(())
     }
 
     #[inline]
@@ -283,7 +307,7 @@ in_order! {
 }
 
 /// Hashes each entry of a map by itself, and adds the hashes up.
-struct Unordered<'a> {
+pub struct Unordered<'a> {
     outer: &'a mut Hasher,
     entry: Hasher,
     sum: u64,

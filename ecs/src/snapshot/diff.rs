@@ -1,9 +1,12 @@
+use super::{Pair, same_fingerprint};
+use crate::bits::BLOCK;
 use crate::change::Cursor;
-use crate::entity::{Entity, Slot};
+use crate::entity::{Entity, EntityTable, Slot};
 use crate::layout::{Allocator, Compaction};
-use crate::raw::{AnyLog, Schema, ValueRef, WorldState, state};
+use crate::raw::{AnyLog, Comparer, Directory, Schema, ValueRef, WorldState, state};
 use crate::schema::EntryKind;
-use crate::world::EntryOf;
+use crate::stamps::differing;
+
 use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -92,28 +95,14 @@ pub trait Comparable: Schema {
     const COMPARERS: &'static [Option<Comparer<Self>>];
 }
 
-/// Says whether two values of one entry are equal.
-#[doc(hidden)]
-pub type Comparer<W> = fn(ValueRef<'_, W>, ValueRef<'_, W>) -> bool;
-
-#[doc(hidden)]
-pub const fn comparer<W, E: EntryOf<W, Value: PartialEq>>() -> Comparer<W> {
-    |a, b| *a.get(E::TYPED) == *b.get(E::TYPED)
-}
-
-/// Whether two values have the same checksum, if the world has checksums.
-pub fn same_fingerprint<W: Schema>(a: ValueRef<'_, W>, b: ValueRef<'_, W>) -> Option<bool> {
-    Some(W::FINGERPRINT?(a)? == W::FINGERPRINT?(b)?)
-}
-
 /// `==` on two values, except that one with a NaN equals its clone.
-fn are_equal<W: Schema>(equal: Comparer<W>, a: ValueRef<'_, W>, b: ValueRef<'_, W>) -> bool {
-    equal(a, b) || (!equal(a, a) && same_fingerprint(a, b) == Some(true))
+fn are_equal<W: Schema>(differ: Comparer<W>, a: ValueRef<'_, W>, b: ValueRef<'_, W>) -> bool {
+    differ(a, b) == 0 || (differ(a, a) != 0 && same_fingerprint(a, b) == Some(true))
 }
 
 /// The same, and also that a checksum cannot tell them apart, as it does `0.0` and `-0.0`.
-fn are_identical<W: Schema>(equal: Comparer<W>, a: ValueRef<'_, W>, b: ValueRef<'_, W>) -> bool {
-    are_equal(equal, a, b) && same_fingerprint(a, b) != Some(false)
+fn are_identical<W: Schema>(differ: Comparer<W>, a: ValueRef<'_, W>, b: ValueRef<'_, W>) -> bool {
+    are_equal(differ, a, b) && same_fingerprint(a, b) != Some(false)
 }
 
 type Same<W> = fn(Comparer<W>, ValueRef<'_, W>, ValueRef<'_, W>) -> bool;
@@ -130,25 +119,24 @@ pub fn diff<W: Comparable>(a: &W, b: &W) -> Vec<Difference> {
 /// Those of entities and values come before those of bookkeeping.
 fn first_differences<W: Comparable>(a: &W, b: &W, same: Same<W>, limit: usize) -> Vec<Difference> {
     let (a, b) = (state(a), state(b));
-    let mut differences = Differences { a, b, same, found: Vec::new(), limit };
-    let only_in = |a: &'_ WorldState<W>, b: &'_ WorldState<W>| -> Vec<_> {
-        a.entities.iter().filter(|&e| !b.entities.contains(e)).take(limit).collect()
-    };
-    differences.report(only_in(a, b).into_iter().chain(only_in(b, a)).map(Difference::Entity));
-    if !a.entities.disabled().is_empty() || !b.entities.disabled().is_empty() {
-        let differs = |&slot: &Slot| {
-            let other = b.entities.slot(a.entities.id(slot));
-            other.is_ok_and(|other| a.entities.is_disabled(slot) != b.entities.is_disabled(other))
-        };
-        let slots = a.entities.slots().filter(differs);
-        differences.report(slots.map(|slot| Difference::Disabled(a.entities.id(slot))));
+    let mut differences = Differences { same, found: Vec::new(), limit };
+    for (ours, theirs) in [(a, b), (b, a)] {
+        let ids = unlike_slots(ours, theirs).map(|slot| ours.entities.id(slot));
+        differences.report(ids.filter(|&id| !theirs.entities.contains(id)).map(Difference::Entity));
     }
-    for (entry, equal) in W::COMPARERS.iter().enumerate() {
-        let Some(equal) = *equal else { continue };
+    differences.report(
+        differently_disabled(a, b)
+            .into_iter()
+            .map(|slot| Difference::Disabled(a.entities.id(slot))),
+    );
+    for (entry, comparer) in W::COMPARERS.iter().enumerate() {
+        let Some(comparer) = *comparer else { continue };
+        let pair = Pair { a, b, entry, comparer };
         match W::ENTRIES[entry].kind() {
-            EntryKind::Resource => differences.resource(entry, equal),
-            EntryKind::Event => differences.events(entry, equal),
-            _ => differences.column(entry, equal),
+            _ if differences.found.len() == limit => return differences.found,
+            EntryKind::Resource => differences.resource(&pair),
+            EntryKind::Event => differences.events(&pair),
+            _ => differences.column(&pair),
         }
     }
     let same_ids =
@@ -160,6 +148,40 @@ fn first_differences<W: Comparable>(a: &W, b: &W, same: Same<W>, limit: usize) -
     differences.found
 }
 
+/// The living slots of `a` in which `b` does not have the same entity, in ascending order.
+fn unlike_slots<'a, W: Schema>(
+    a: &'a WorldState<W>,
+    b: &'a WorldState<W>,
+) -> impl Iterator<Item = Slot> {
+    let (ours, theirs) = (&a.entities, &b.entities);
+    Slot::each_of(
+        a.allocator
+            .differing_blocks(&b.allocator)
+            .map(|block| (block, ours.alive(block) & !ours.same_lanes(theirs, block))),
+    )
+}
+
+/// The slots in `a` of the entities that are alive in both and disabled in one, in ascending order.
+fn differently_disabled<W: Schema>(a: &WorldState<W>, b: &WorldState<W>) -> Vec<Slot> {
+    let (ours, theirs) = (&a.entities, &b.entities);
+    if ours.disabled().is_empty() && theirs.disabled().is_empty() {
+        return Vec::new();
+    }
+    let flipped = ours
+        .disabled()
+        .differences(theirs.disabled())
+        .map(|(block, lanes)| (block, lanes & ours.alive(block)));
+    let mut slots = Vec::from_iter(Slot::each_of(flipped).chain(unlike_slots(a, b)));
+    slots.sort_unstable();
+    slots.dedup();
+    slots.retain(|&slot| {
+        theirs
+            .slot(ours.id(slot))
+            .is_ok_and(|other| ours.is_disabled(slot) != theirs.is_disabled(other))
+    });
+    slots
+}
+
 fn same_layout<W: Schema>(a: &WorldState<W>, b: &WorldState<W>) -> bool {
     let same_compaction = match (&a.compaction, &b.compaction) {
         (Some(ours), Some(theirs)) => {
@@ -167,9 +189,10 @@ fn same_layout<W: Schema>(a: &WorldState<W>, b: &WorldState<W>) -> bool {
         }
         (ours, theirs) => ours.is_none() && theirs.is_none(),
     };
-    let in_place =
-        |slot| b.entities.slot(a.entities.id(slot)).ok().is_none_or(|other| other == slot);
-    same_compaction && a.entities.waste() == b.entities.waste() && a.entities.slots().all(in_place)
+    let has_moved = |slot| b.entities.contains(a.entities.id(slot));
+    same_compaction
+        && a.entities.waste() == b.entities.waste()
+        && !unlike_slots(a, b).any(has_moved)
 }
 
 /// The names of the cursors that differ or are in only one world, in alphabetical order.
@@ -195,49 +218,49 @@ fn differing_cursors<'a, W: Schema>(
     pairs.into_iter().filter_map(move |(name, pair)| differs(pair).then_some(name))
 }
 
-struct Differences<'a, W: Schema> {
-    a: &'a WorldState<W>,
-    b: &'a WorldState<W>,
+struct Differences<W: Schema> {
     same: Same<W>,
     found: Vec<Difference>,
     limit: usize,
 }
 
-impl<W: Schema> Differences<'_, W> {
+impl<W: Schema> Differences<W> {
     fn report(&mut self, differences: impl IntoIterator<Item = Difference>) {
         self.found.extend(differences.into_iter().take(self.limit - self.found.len()));
     }
 
-    fn resource(&mut self, entry: usize, equal: Comparer<W>) {
-        let (a, b) = (&self.a.store, &self.b.store);
-        let same = (self.same)(equal, a.resource_value(entry), b.resource_value(entry))
+    fn resource(&mut self, pair: &Pair<'_, W>) {
+        let (a, b, entry) = (&pair.a.store, &pair.b.store, pair.entry);
+        let same = (pair.is_same_resource()
+            || (self.same)(pair.comparer, a.resource_value(entry), b.resource_value(entry)))
             && a.lent(entry) == b.lent(entry);
         self.report((!same).then_some(Difference::Resource(W::ENTRIES[entry].name)));
     }
 
-    fn events(&mut self, entry: usize, equal: Comparer<W>) {
-        let (a, b) = (&self.a.store, &self.b.store);
-        let range = |log: &AnyLog| (log.first(), log.end(), log.overdue());
-        let same = a.log(entry).map(range) == b.log(entry).map(range)
-            && a.events(entry).zip(b.events(entry)).all(|(a, b)| (self.same)(equal, a, b));
+    fn events(&mut self, pair: &Pair<'_, W>) {
+        let (a, b, entry) = (&pair.a.store, &pair.b.store, pair.entry);
+        let same = a.log(entry).map(extent) == b.log(entry).map(extent)
+            && pair.items().all(|number| {
+                (self.same)(pair.comparer, a.event(entry, number), b.event(entry, number))
+            });
         self.report((!same).then_some(Difference::Events(W::ENTRIES[entry].name)));
     }
 
-    fn column(&mut self, column: usize, equal: Comparer<W>) {
-        let (a_store, b_store) = (&self.a.store, &self.b.store);
-        let name = W::ENTRIES[column].name;
-        let (a_table, b_table) = (&self.a.entities, &self.b.entities);
-        let (a, b) = (self.a.store.directory(column), self.b.store.directory(column));
-        let in_a = a.slots().filter_map(|in_a| {
+    fn column(&mut self, pair: &Pair<'_, W>) {
+        let (a_store, b_store, column) = (&pair.a.store, &pair.b.store, pair.entry);
+        let (name, blocks) = (W::ENTRIES[column].name, pair.blocks());
+        let (a_table, b_table) = (&pair.a.entities, &pair.b.entities);
+        let (a, b) = (a_store.directory(column), b_store.directory(column));
+        let in_a = slots_in(a, &blocks).filter_map(|in_a| {
             let entity = a_table.id(in_a);
             let in_b = b_table.slot(entity).ok()?;
             let values = a_store.value(column, in_a).zip(b_store.value(column, in_b));
-            if !values.is_some_and(|(a, b)| (self.same)(equal, a, b)) {
+            if !values.is_some_and(|(a, b)| (self.same)(pair.comparer, a, b)) {
                 return Some((in_a, Difference::Component { entity, name }));
             }
             (a.times(in_a) != b.times(in_b)).then_some((in_a, Difference::Ticks { entity, name }))
         });
-        let only_in_b = b.slots().filter_map(|in_b| {
+        let only_in_b = slots_in(b, &blocks).filter_map(|in_b| {
             let entity = b_table.id(in_b);
             let in_a = a_table.slot(entity).ok().filter(|&in_a| !a.contains(in_a))?;
             Some((in_a, Difference::Component { entity, name }))
@@ -245,14 +268,41 @@ impl<W: Schema> Differences<'_, W> {
         let mut found: Vec<_> = in_a.chain(only_in_b).take(self.limit - self.found.len()).collect();
         found.sort_by_key(|&(slot, _)| slot);
         // With other entities in it, a column's order differs as a matter of course.
-        if found.is_empty() && a.owners().is_some() && a.len() == b.len() {
-            let a_order = a.in_order().map(|slot| a_table.id(slot).index());
-            let same = a_order.eq(b.in_order().map(|slot| b_table.id(slot).index()));
-            self.report((!same).then_some(Difference::Order(name)));
+        if found.is_empty() && is_reordered((a, a_table), (b, b_table), &blocks) {
+            self.report([Difference::Order(name)]);
         }
         self.report(found.into_iter().map(|(_, difference)| difference));
-        let [ours, theirs] = [a, b]
-            .map(|column| column.removals().map(|log| (log.first(), log.items(), log.overdue())));
-        self.report((ours != theirs).then_some(Difference::Removals(name)));
+        if let (Some(ours), Some(theirs)) = (a.removals(), b.removals()) {
+            let unshared = || (pair.items().start - ours.first()) as usize..;
+            let same = extent(ours) == extent(theirs)
+                && ours.items()[unshared()] == theirs.items()[unshared()];
+            self.report((!same).then_some(Difference::Removals(name)));
+        }
     }
+}
+
+fn extent(log: &AnyLog) -> impl PartialEq + use<> {
+    (log.numbers(), log.overdue())
+}
+
+/// The slots in these blocks that have a value.
+fn slots_in(column: &Directory, blocks: &[usize]) -> impl Iterator<Item = Slot> {
+    Slot::each_of(blocks.iter().map(|&block| (block, column.mask(block))))
+}
+
+/// Whether two sparse columns are as long, and have their entities' indices in different orders. Beyond `blocks`, a slot
+/// has the same entity in both.
+fn is_reordered(
+    a: (&Directory, &EntityTable),
+    b: (&Directory, &EntityTable),
+    blocks: &[usize],
+) -> bool {
+    let (Some(ours), Some(theirs)) = (a.0.order(), b.0.order()) else { return false };
+    let index = |(column, table): (&Directory, &EntityTable), place: usize| {
+        Some(table.id(Slot::nth(*column.owners()?.get(place)? as usize)).index())
+    };
+    let rewritten = differing(ours.sealed(), theirs.sealed())
+        .flat_map(|chunk| chunk * BLOCK..(chunk + 1) * BLOCK);
+    let mut places = rewritten.chain(slots_in(a.0, blocks).filter_map(|slot| a.0.rank(slot)));
+    ours.count() == theirs.count() && places.any(|place| index(a, place) != index(b, place))
 }

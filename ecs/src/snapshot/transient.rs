@@ -1,6 +1,7 @@
 //! Keeping the transient components of the entities that live on both sides of a rollback.
 
 use crate::entity::{Entity, EntityTable, Slot};
+use crate::layout::Allocator;
 use crate::raw::{List, Schema, WorldState};
 use crate::schema::{Cause, Hook};
 use alloc::vec::Vec;
@@ -28,15 +29,19 @@ impl<W: Schema> WorldState<W> {
 
     /// Before the entities become those of `next`, drops the values of those that it lacks, and takes out the
     /// values of those that it has elsewhere.  Only the former count as removed.
-    pub(super) fn keep_transient_of(&mut self, next: &EntityTable) -> Vec<Moved<W>> {
+    pub(super) fn keep_transient_of(
+        &mut self,
+        next: &EntityTable,
+        allocator: &Allocator,
+    ) -> Vec<Moved<W>> {
         let mut all_moved = Vec::new();
         for column in Self::transient_columns() {
-            let displaced = self.store.directory(column).masks().map(|(block, mask)| {
-                let same = match next.alive(block) {
-                    0 => 0,
-                    alive => alive & next.ids(block).same_lanes(self.entities.ids(block)),
-                };
-                (block, mask & !same)
+            let directory = self.store.directory(column);
+            let blocks =
+                self.allocator.differing_blocks(allocator).take_while(|_| !directory.is_empty());
+            let displaced = blocks.map(|block| match directory.mask(block) {
+                0 => (block, 0),
+                mask => (block, mask & !self.entities.same_lanes(next, block)),
             });
             let displaced = Slot::each_of(displaced).map(|slot| (slot, self.entities.id(slot)));
             let (moving, dying): (Vec<(Slot, Entity)>, _) =
@@ -66,11 +71,6 @@ impl<W: Schema> WorldState<W> {
 
     /// Once the entities have been replaced, puts those values back.
     pub(super) fn restore_transient(&mut self, all_moved: Vec<Moved<W>>) {
-        for column in Self::transient_columns() {
-            for (block, _) in self.store.directory(column).masks().filter(|&(_, mask)| mask != 0) {
-                self.entities.mark_used(block, column, true);
-            }
-        }
         for Moved { mut values, slots, times } in all_moved {
             self.store_list(&mut values, &slots, true);
             for (slot, (added, changed)) in slots.into_iter().zip(times.into_iter().flatten()) {

@@ -4,6 +4,7 @@ use super::SystemParam;
 use crate::entity::Entity;
 use crate::raw::{Part, WatchResource};
 use crate::schema::{AssignFn, MapEntities, SameFn, TickFn};
+use crate::schema::{Cells, Container, Proof};
 use crate::world::Probe;
 use core::fmt;
 use core::ops::{Deref, DerefMut};
@@ -163,4 +164,10 @@ impl<T: 'static> SystemParam for Watch<'_, T> {
         let changed = watched.changed.map_or(lent, |changed| changed.min(lent));
         Watch { value: &watched.value, changed: changed > since }
     }
+}
+
+impl<T> Container<T> for Watched<T> {}
+
+impl<T: Cells> Cells for Watched<T> {
+    const PROOF: Proof = T::PROOF;
 }

@@ -38,4 +38,5 @@ pub use probe::{Fallback, Probe};
 pub use resources::{Covers, Resources, new_world};
 pub use rows::Row;
 pub use shape::shape_of;
-pub use transfer::{Movable, Transfer};
+pub use state::copy_entities;
+pub use transfer::{MapList, Movable, ResourceTransfer, Transfer};

@@ -6,13 +6,29 @@ use crate::access::Access;
 use crate::bits::{BLOCK, heap_bytes};
 use crate::change::Cursors;
 use crate::entity::{EntityTable, Slot};
-use crate::layout::{Allocator, Compaction, MAX_BLOCKS, Shape};
+use crate::layout::{Allocator, Compaction, MAX_BLOCKS, Shape, copy_roster};
 use crate::raw::{
-    Buffer, ColumnMut, ColumnRef, HasComponent, HasResource, List, Queue, Schema, Scratch, Store,
-    WorldState,
+    Buffer, Cache, ColumnMut, ColumnRef, HasComponent, HasResource, List, Queue, Schema, Scratch,
+    Store, WorldState,
 };
 use crate::schema::{Component, EntryKind};
+use crate::stamps::Memos;
 use alloc::vec::Vec;
+
+/// Makes a table and an allocator copies of a world's, as a snapshot has them.
+///
+/// A hook may take a snapshot while commands wait to spawn entities, for which the world `has_reserved` slots. The
+/// snapshot has no commands, and those ids have been handed out, so in it they are dead.
+pub fn copy_entities(
+    (entities, allocator): (&mut EntityTable, &mut Allocator),
+    source: (&EntityTable, &Allocator),
+    has_reserved: bool,
+) {
+    copy_roster((entities, allocator), source);
+    if has_reserved {
+        kill_reserved(entities, allocator);
+    }
+}
 
 impl<W: Schema> WorldState<W> {
     pub(crate) const STRIDE: usize = EntityTable::stride(W::COMPONENTS);
@@ -45,6 +61,7 @@ impl<W: Schema> WorldState<W> {
             refusal: None,
             earlier_refusals: Vec::new(),
             scratch: Self::NO_SCRATCH,
+            memos: Cache::default(),
             store: Store::new(),
         }
     }
@@ -52,7 +69,7 @@ impl<W: Schema> WorldState<W> {
     /// Gives each absent resource its default. Fails with the name of one that has none.
     pub(crate) fn default_resources(&mut self) -> Result<(), &'static str> {
         for (entry, info) in W::ENTRIES.iter().enumerate().skip(W::COMPONENTS) {
-            if info.kind() == EntryKind::Resource && self.store.usage(entry).0 == 0 {
+            if info.kind() == EntryKind::Resource && self.store.len(entry) == 0 {
                 info.default.ok_or(info.name)?(self.as_world_mut());
             }
         }
@@ -92,16 +109,14 @@ impl<W: Schema> WorldState<W> {
         if W::ENTRIES[entry].transient { self.transient_clock } else { self.clock }
     }
 
-    /// Makes a table and an allocator copies of this world's, as a snapshot has them.
-    ///
-    /// A hook may take a snapshot while commands wait to spawn entities. It has no commands, and
-    /// those ids have been handed out, so in it they are dead.
-    pub(crate) fn copy_entities(&self, entities: &mut EntityTable, allocator: &mut Allocator) {
-        entities.copy_from(&self.entities);
-        allocator.copy_from(&self.allocator);
-        if self.queue.reserved != 0 {
-            kill_reserved(entities, allocator);
+    /// Lends the entity table and the allocator as a snapshot has them.
+    pub(crate) fn with_roster<R>(&self, work: impl FnOnce(&EntityTable, &Allocator) -> R) -> R {
+        if self.queue.reserved == 0 {
+            return work(&self.entities, &self.allocator);
         }
+        let (mut entities, mut allocator) = (EntityTable::new(0), Allocator::EMPTY);
+        copy_entities((&mut entities, &mut allocator), (&self.entities, &self.allocator), true);
+        work(&entities, &allocator)
     }
 
     /// The numbers of the components that a living slot has, in ascending order.
@@ -135,6 +150,7 @@ impl<W: Schema> WorldState<W> {
         self.entities.shrink_to_fit();
         self.allocator.shrink_to_fit();
         self.compaction.iter_mut().for_each(Compaction::shrink_to_fit);
+        self.memos = Cache::default();
         // The queue is empty whenever a user has the whole world.
         (self.queue.commands, self.queue.spare_rows, self.scratch) =
             (Buffer::EMPTY, Vec::new(), Self::NO_SCRATCH);
@@ -144,6 +160,11 @@ impl<W: Schema> WorldState<W> {
                 log.shrink_to_fit();
             }
         }
+    }
+
+    pub(crate) fn heap_bytes(&self) -> usize {
+        self.overhead_bytes()
+            + (0..W::ENTRIES.len()).map(|entry| self.store.bytes(entry)).sum::<usize>()
     }
 
     /// The heap bytes that belong to no entry.
@@ -162,5 +183,6 @@ impl<W: Schema> WorldState<W> {
             + self.allocator.heap_bytes()
             + self.compaction.as_ref().map_or(0, Compaction::heap_bytes)
             + self.cursors.heap_bytes()
+            + self.memos.heap_bytes(Memos::heap_bytes)
     }
 }

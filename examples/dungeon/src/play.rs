@@ -4,7 +4,7 @@ use crate::game::hero::{Key, Progress};
 use crate::game::modes::Mode;
 use crate::game::{self, Game};
 use anyhow::Result;
-use ecs::{State, prelude::*};
+use ecs::{Moment, State, Timeline, prelude::*};
 use std::collections::VecDeque;
 
 const UNDO_LIMIT: usize = 200;
@@ -12,13 +12,14 @@ const UNDO_LIMIT: usize = 200;
 pub struct Play {
     pub game: Game,
     schedule: Schedule<Game>,
-    /// The world as it was before each of the last turns, oldest first.
-    past: VecDeque<Game>,
+    past: Timeline<Game>,
+    /// The moment before each of the last turns, oldest first.
+    turns: VecDeque<Moment>,
 }
 
 impl Play {
     pub fn new(game: Game) -> Self {
-        Self { game, schedule: game::schedule(), past: VecDeque::new() }
+        Self { game, schedule: game::schedule(), past: Timeline::new(), turns: VecDeque::new() }
     }
 
     pub fn mode(&self) -> Mode {
@@ -31,7 +32,7 @@ impl Play {
     }
 
     pub fn press(&mut self, key: Key) -> Result<()> {
-        let before = self.game.clone();
+        let (before, turn) = (self.past.record(&self.game), self.game.resource::<Progress>().turn);
         self.game.send(key);
         self.schedule.run(&mut self.game)?;
         // A change of mode takes another run, which should not have to wait for another key.
@@ -39,18 +40,22 @@ impl Play {
             self.schedule.run(&mut self.game)?;
         }
 
-        if self.game.resource::<Progress>().turn != before.resource::<Progress>().turn {
-            if self.past.len() == UNDO_LIMIT {
-                self.past.pop_front();
+        if self.game.resource::<Progress>().turn != turn {
+            if self.turns.len() == UNDO_LIMIT {
+                self.turns.pop_front();
             }
-            self.past.push_back(before);
+            self.turns.push_back(before);
         }
+        self.past.forget_before(*self.turns.front().unwrap_or(&before));
+        self.past.forget_after(*self.turns.back().unwrap_or(&before));
         Ok(())
     }
 
     /// Takes back a turn, and says whether there was one. The schedule needs no undoing: even its
     /// systems' places among the events are in the world.
     pub fn undo(&mut self) -> bool {
-        self.past.pop_back().map(|before| self.game = before).is_some()
+        self.turns
+            .pop_back()
+            .is_some_and(|before| self.past.restore(before, &mut self.game).is_ok())
     }
 }

@@ -24,7 +24,7 @@ fn run(play: &mut Play, turns: u32) {
 }
 
 fn checksum(play: &Play) -> u64 {
-    ecs::checksum(&play.game).unwrap()
+    play.game.checksum().unwrap()
 }
 
 fn hero(play: &Play) -> (Entity, Tile) {

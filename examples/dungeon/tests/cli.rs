@@ -171,6 +171,7 @@ fn a_damaged_or_foreign_save_is_neither_loaded_nor_overwritten() {
     for (bytes, message) in [
         (flipped, "truncated or damaged"),
         (good[..good.len() - 1].to_vec(), "truncated or damaged"),
+        ([&good[..], b"!"].concat(), "more follows its end"),
         (b"Dear diary".to_vec(), "not from `ecs::save`"),
         (vec![0; 5 << 20], "over 4 MiB"),
     ] {

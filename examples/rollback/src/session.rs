@@ -5,9 +5,10 @@
 //! same [`Host`].
 
 use crate::game::{Duel, Input, Inputs, PLAYERS, new_duel};
-use ecs::Difference;
 use ecs::prelude::*;
+use ecs::{Difference, Moment, Timeline};
 use ggrs::{Frame, GgrsError, GgrsRequest, SessionBuilder};
+use std::collections::BTreeMap;
 use std::error::Error;
 use std::fmt;
 
@@ -26,7 +27,7 @@ pub struct Config;
 impl ggrs::Config for Config {
     type Input = Input;
     type InputPredictor = ggrs::PredictRepeatLast;
-    /// ggrs would take a new world for each save. [`Host`] keeps them instead, to reuse their memory.
+    /// ggrs would take a new world for each save. [`Host`] has a timeline instead, which copies only what has changed.
     type State = ();
     /// There is at most one other peer, so it needs no address.
     type Address = ();
@@ -49,7 +50,7 @@ pub fn sync_test(rules: Schedule<Duel>, frames: Frame) -> Result<Duel, Box<dyn E
         match session.advance_frame() {
             Ok(requests) => requests.into_iter().try_for_each(|request| host.serve(request))?,
             Err(GgrsError::MismatchedChecksum { mismatched_frames, .. }) => {
-                return Err(host.desync(mismatched_frames[0]).into());
+                return Err(host.desync(mismatched_frames[0])?.into());
             }
             Err(error) => return Err(error.into()),
         }
@@ -66,39 +67,40 @@ pub fn bots(frame: Frame) -> [Input; PLAYERS] {
     })
 }
 
-/// A world and its recent snapshots, which do what a session asks.
+/// A world and its recent past, which do what a session asks.
 pub struct Host {
     pub world: Duel,
     rules: Schedule<Duel>,
-    /// The latest snapshot of each recent frame.
-    saved: Vec<Duel>,
-    /// The first snapshot of each, which serves only to explain a desync.
-    originals: Vec<Duel>,
-    newest: Frame,
+    past: Timeline<Duel>,
+    frames: BTreeMap<Frame, Saves>,
+}
+
+/// When a frame was saved. It is saved again each time that it is played again.
+struct Saves {
+    /// This serves only to explain a desync.
+    first: Moment,
+    latest: Moment,
 }
 
 impl Host {
     pub fn new(rules: Schedule<Duel>) -> Self {
-        let [saved, originals] = [(); 2].map(|()| vec![Duel::new(); HISTORY]);
-        Self { world: new_duel(), rules, saved, originals, newest: ggrs::NULL_FRAME }
+        Self { world: new_duel(), rules, past: Timeline::new(), frames: BTreeMap::new() }
     }
 
     pub fn serve(&mut self, request: GgrsRequest<Config>) -> Result<(), Box<dyn Error>> {
         match request {
             GgrsRequest::SaveGameState { cell, frame } => {
-                self.saved[place(frame)].clone_from(&self.world);
-                if frame > self.newest {
-                    self.newest = frame;
-                    self.originals[place(frame)].clone_from(&self.world);
+                let now = self.past.record(&self.world);
+                self.frames.entry(frame).or_insert(Saves { first: now, latest: now }).latest = now;
+                if self.frames.len() > HISTORY {
+                    self.frames.pop_first();
                 }
-                cell.save(frame, None, Some(ecs::checksum(&self.world)?.into()));
+                self.past
+                    .forget_before(self.frames.values().next().map_or(now, |oldest| oldest.first));
+                cell.save(frame, None, Some(self.world.checksum()?.into()));
             }
             GgrsRequest::LoadGameState { frame, .. } => {
-                // A later frame would have taken its place, and the peers would part in silence.
-                if self.newest - frame >= HISTORY as Frame {
-                    return Err(format!("the snapshot of frame {frame} is no longer kept").into());
-                }
-                self.world.clone_from(&self.saved[place(frame)]);
+                self.past.restore(self.saves(frame)?.latest, &mut self.world)?;
             }
             GgrsRequest::AdvanceFrame { inputs } => {
                 *self.world.resource_mut() = Inputs(std::array::from_fn(|n| inputs[n].0));
@@ -108,13 +110,17 @@ impl Host {
         Ok(())
     }
 
-    fn desync(&self, frame: Frame) -> Desync {
-        Desync { frame, differences: self.originals[place(frame)].diff(&self.saved[place(frame)]) }
+    fn saves(&self, frame: Frame) -> Result<&Saves, String> {
+        self.frames
+            .get(&frame)
+            .ok_or_else(|| format!("the snapshot of frame {frame} is no longer kept"))
     }
-}
 
-fn place(frame: Frame) -> usize {
-    frame as usize % HISTORY
+    fn desync(&mut self, frame: Frame) -> Result<Desync, Box<dyn Error>> {
+        let &Saves { first, latest } = self.saves(frame)?;
+        let original = self.past.view(first)?.clone();
+        Ok(Desync { frame, differences: original.diff(self.past.view(latest)?) })
+    }
 }
 
 /// The first frame that came out differently when it was played again.

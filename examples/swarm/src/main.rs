@@ -87,7 +87,7 @@ impl Simulation {
         writeln!(out, "entities: {}", self.battle.len())?;
         writeln!(out, "ships lost: {blue} blue, {red} red")?;
         writeln!(out, "time per frame: {milliseconds:.3} ms")?;
-        writeln!(out, "checksum: {:016x}", ecs::checksum(&self.battle)?)?;
+        writeln!(out, "checksum: {:016x}", self.battle.checksum()?)?;
         Ok(())
     }
 }

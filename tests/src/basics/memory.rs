@@ -40,11 +40,11 @@ where
 
 #[test]
 fn a_component_pays_only_for_what_it_declares() {
-    // Each block of 64 has a row of 16 bytes.
-    let masks = 0.3;
+    // Each block of 64 has a row of 16 bytes and a stamp of 8. The order of a sparse column has stamps too.
+    let masks = 0.4;
     assert!(bytes_each(|| Tag) < masks);
     assert!(bytes_each(|| Dense(0)) < 4.0 + masks);
-    assert!(bytes_each(|| Sparse(0)) < 4.0 + 8.0 + masks);
+    assert!(bytes_each(|| Sparse(0)) < 4.0 + 8.0 + masks + 0.15);
     assert!(bytes_each(|| Tracked(0)) < 4.0 + 16.0 + 2.0 * masks);
 }
 

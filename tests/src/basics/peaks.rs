@@ -49,9 +49,12 @@ fn a_clone_takes_no_empty_page() {
 #[test]
 fn a_checksum_makes_no_list_of_the_dead() {
     let (mut world, _) = shrunk();
-    assert!(measure(|| ecs::checksum(&world).unwrap()).1.peak < 4_096);
-    world.compact();
-    assert!(measure(|| ecs::checksum(&world).unwrap()).1.peak < 4_096);
+    // The first keeps a few hashes for each block of 64. A list would take 8 bytes for each slot.
+    for _ in 0..2 {
+        assert!((measure(|| world.checksum().unwrap()).1.peak as usize) < 2 * PEAK);
+        assert!(measure(|| world.checksum().unwrap()).1.peak < 4_096);
+        world.compact();
+    }
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! Random operations on a world and on a plain model of one, which must agree.
 //!
 //! The runs are seeded and short. `ECS_MODEL_SCALE=100` makes them a hundred times as many,
-//! `ECS_MODEL_SEED=7` makes them others, and `--nocapture` shows how many operations they did.
+//! `ECS_MODEL_SEED=7` makes them others, `ECS_MODEL_SHRINK=0` reports a failure at once, and `--nocapture`
+//! shows how many operations they did.
 
 mod check;
 mod ledger;
@@ -10,6 +11,7 @@ mod parallel;
 mod reference;
 mod relating;
 mod run;
+mod skipping;
 mod together;
 mod world;
 
@@ -32,7 +34,7 @@ fn for_all<S: Strategy>(cases: u32, units: &str, inputs: S, test: impl Fn(S::Val
         cases: cases * setting("ECS_MODEL_SCALE", 1),
         rng_seed: RngSeed::Fixed(setting("ECS_MODEL_SEED", 0).into()),
         failure_persistence: None,
-        max_shrink_iters: 20_000,
+        max_shrink_iters: setting("ECS_MODEL_SHRINK", 20_000),
         ..Config::default()
     };
     let done = Cell::new(0);

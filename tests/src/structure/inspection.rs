@@ -149,5 +149,6 @@ fn the_memory_report_is_a_table_with_the_largest_entry_first() {
     assert_eq!(rows[0], ["entry", "kind", "count", "bytes"]);
     assert_eq!(rows[1], ["hp", "Dense", "9799", &bytes("hp").to_string()]);
     assert_eq!(rows[rows.len() - 1], ["total", &report.total().to_string()]);
-    assert!(table.lines().all(|line| line.len() == table.find('\n').unwrap()));
+    let mut columns = table.lines().map(|line| line.trim_end_matches("  always copied"));
+    assert!(columns.all(|line| line.len() == table.find('\n').unwrap()));
 }

@@ -10,6 +10,8 @@ mod ordering;
 mod propagation;
 mod rollback;
 mod scale;
+mod skipping;
+mod timeline;
 mod trees;
 
 use ecs::prelude::*;

@@ -16,5 +16,5 @@ pub use entries::{Entries, Label, Reader};
 pub use forms::{each_in, write_forms};
 pub use names::{Kind, find_entry, nearest_name};
 pub use values::{
-    Persistent, ReadRows, ReadStrictly, ReadValue, WithType, WriteValue, fingerprint,
+    Persistent, ReadRows, ReadStrictly, ReadValue, WithType, WriteValue, fingerprint, hash_values,
 };

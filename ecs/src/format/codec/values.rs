@@ -5,7 +5,7 @@ use super::survey::{self, Losses};
 use super::units::Units;
 use crate::entity::{Entity, is_buffer};
 use crate::raw::{List, Schema, ValueRef};
-use crate::snapshot::checksum;
+use crate::snapshot::{ChecksumError, Hasher};
 use crate::world::{EntryOf, Movable};
 use alloc::vec::Vec;
 use core::fmt;
@@ -71,7 +71,36 @@ impl<W: Persistent> Serialize for WriteValue<'_, W> {
 
 #[doc(hidden)]
 pub fn fingerprint<W: Persistent>(value: ValueRef<'_, W>) -> Option<u64> {
-    checksum(&WriteValue(value)).ok()
+    let mut hasher = Hasher::NEW;
+    hash_values(value, &mut hasher).ok().map(|()| hasher.finish())
+}
+
+/// Adds each of the values to a hash.
+pub fn hash_values<W: Persistent>(
+    values: ValueRef<'_, W>,
+    hasher: &mut Hasher,
+) -> Result<(), ChecksumError> {
+    W::with_type(values.entry(), HashTyped(values, hasher))
+}
+
+struct HashTyped<'a, W>(ValueRef<'a, W>, &'a mut Hasher);
+
+impl<W> WithType<W> for HashTyped<'_, W> {
+    type Output = Result<(), ChecksumError>;
+
+    #[allow(clippy::question_mark)] // `?` would be more code for each entry.
+    fn run<E: EntryOf<W, Value: Storable>>(self) -> Self::Output {
+        // The loop has a hasher of its own, which can stay in registers.
+        let (values, mut hasher, mut i) = (self.0.all(E::TYPED), *self.1, 0);
+        while i < values.len() {
+            if let Err(error) = values[i].serialize(&mut hasher) {
+                return Err(error);
+            }
+            i += 1;
+        }
+        *self.1 = hasher;
+        Ok(())
+    }
 }
 
 impl<W, S: Serializer> WithType<W> for WriteTyped<'_, W, S> {

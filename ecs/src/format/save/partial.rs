@@ -5,7 +5,7 @@ use crate::entity::Entity;
 use crate::format::Persistent;
 use crate::raw::{WorldState, state};
 use crate::schema::Cause;
-use crate::world::Movable;
+use crate::world::{Movable, copy_entities};
 use alloc::boxed::Box;
 use serde::{Serialize, Serializer};
 
@@ -62,7 +62,8 @@ fn rest_of<W: Movable>(
     entities: &mut dyn Iterator<Item = Entity>,
 ) -> Box<WorldState<W>> {
     let mut rest = Box::new(WorldState::new());
-    state.copy_entities(&mut rest.entities, &mut rest.allocator);
+    let theirs = (&state.entities, &state.allocator);
+    copy_entities((&mut rest.entities, &mut rest.allocator), theirs, state.queue.reserved != 0);
     rest.clock = state.clock;
     for column in (0..W::COMPONENTS).filter(|&column| !W::ENTRIES[column].transient) {
         if let Some(table) = WorldState::<W>::link_table(column) {

@@ -70,7 +70,7 @@ impl<W: Persistent> Reading<W> {
                             visit(event);
                         }
                     }
-                    _ if store.usage(entry).0 != 0 => visit(store.resource_value(entry)),
+                    _ if store.len(entry) != 0 => visit(store.resource_value(entry)),
                     _ => {}
                 }
             }

@@ -1,5 +1,6 @@
 //! From a world to a serialiser.
 
+use super::checksum::hash_world;
 use super::entities;
 use super::sections::{LogKind, Position, SavedChanges, SavedLog, SavedReader, VERSION, WORLD};
 use crate::change::{Cursor, Cursors};
@@ -9,13 +10,20 @@ use crate::format::codec::{
 };
 use crate::layout::Allocator;
 use crate::raw::{Directory, EntryInfo, Overdue, Schema, ValueRef, WorldState, state};
-use crate::snapshot::Unhashed;
+use crate::snapshot::{ChecksumError, Unhashed};
 use alloc::vec::Vec;
-use serde::ser::SerializeStruct;
+use core::any::type_name;
+use serde::ser::{Error, SerializeStruct};
 use serde::{Serialize, Serializer};
 
 #[doc(hidden)]
 pub fn serialize<W: Persistent, S: Serializer>(world: &W, to: S) -> Result<S::Ok, S::Error> {
+    // So `ecs::checksum` of a world is that world's own checksum, and costs no more.
+    if type_name::<S::Error>() == type_name::<ChecksumError>() {
+        return to.serialize_u64(
+            hash_world(state(world)).map_err(|error| S::Error::custom(error.reason()))?,
+        );
+    }
     Save { state: state(world), structure: state(world) }.serialize(to)
 }
 
@@ -62,13 +70,18 @@ impl<'a, W: Schema> Save<'a, W> {
 
 impl<W: Persistent> Serialize for Save<'_, W> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        self.structure.with_roster(|table, allocator| self.write(table, allocator, to))
+    }
+}
+
+impl<W: Persistent> Save<'_, W> {
+    fn write<S: Serializer>(
+        &self,
+        table: &EntityTable,
+        allocator: &Allocator,
+        to: S,
+    ) -> Result<S::Ok, S::Error> {
         let Self { state, structure } = *self;
-        let (mut table, mut allocator) = (&structure.entities, &structure.allocator);
-        let mut copies = (EntityTable::new(W::COMPONENTS), Allocator::EMPTY);
-        if structure.queue.reserved != 0 {
-            structure.copy_entities(&mut copies.0, &mut copies.1);
-            (table, allocator) = (&copies.0, &copies.1);
-        }
 
         let values = |kind| {
             NamedMap(move || {

@@ -20,11 +20,14 @@
 //! The first two change the order of iteration and the ids to come. So they decide only by state that
 //! is in a snapshot, and never by a transient or sparse column, or by which pages a column has.
 
+mod copy;
 mod holes;
 mod moves;
 #[cfg(feature = "serde")]
 mod saved;
 mod strays;
+
+pub use copy::PastCompaction;
 
 use super::journal::Trend;
 use super::{Allocator, Journal, Shape};
@@ -197,39 +200,6 @@ impl Compaction {
     pub fn note_toggle(&mut self, allocator: &mut Allocator, block: usize) {
         allocator.mark_unsorted(block);
         self.quiet = 0;
-    }
-
-    /// Whether compaction would go on alike in two worlds.
-    pub fn is_same(
-        a: (&Self, &Allocator, &dyn Columns),
-        b: (&Self, &Allocator, &dyn Columns),
-    ) -> bool {
-        (a.0, a.1.disturbed, &a.1.unsorted) == (b.0, b.1.disturbed, &b.1.unsorted)
-            && (0..a.2.count()).all(|column| a.2.journal(column) == b.2.journal(column))
-    }
-
-    /// Makes `target` and the journals of its world copies of another world's.
-    pub fn copy(
-        target: &mut Option<Self>,
-        columns: &mut dyn Columns,
-        source: Option<&Self>,
-        theirs: &dyn Columns,
-    ) {
-        if target.is_none() && source.is_none() {
-            return;
-        }
-        // The list is kept, so that a rollback allocates nothing.
-        let mut watched = target.take().unwrap_or_default().watched;
-        *target = source.map(|source| {
-            watched.clone_from(&source.watched);
-            Self { watched, ..*source }
-        });
-        for column in 0..columns.count() {
-            match (columns.journal_mut(column), theirs.journal(column)) {
-                (journal, Some(theirs)) => journal.get_or_insert_default().copy_from(theirs),
-                (journal, None) => *journal = None,
-            }
-        }
     }
 
     pub fn shrink_to_fit(&mut self) {

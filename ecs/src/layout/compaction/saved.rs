@@ -70,7 +70,7 @@ impl Compaction {
         let mut journals = Vec::from_iter(journals.filter(|(_, journal)| !journal.is_blank()));
         journals.sort_by_key(|&(part, _)| part);
         let journals = journals.into_iter().flat_map(|(part, journal)| {
-            let recent = journal.blocks().iter().map(|block| (block as u32, journal.recent(block)));
+            let recent = journal.masks().map(|(block, lanes)| (block as u32, lanes));
             [part, journal.trend.to_bits()]
                 .into_iter()
                 .chain(mask_words(journal.blocks().len(), recent))

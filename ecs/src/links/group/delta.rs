@@ -2,7 +2,7 @@
 
 use super::{Group, GroupsMut, GroupsRef};
 use crate::entity::NoSuchEntity;
-use crate::query::Query;
+use crate::links::column::links_in;
 use crate::raw::{HasComponent, state_mut};
 use crate::schema::{LinkEdit, View};
 use alloc::collections::BTreeMap;
@@ -13,34 +13,25 @@ use alloc::vec::Vec;
 pub fn between<W: HasComponent<Group<M>>, M: 'static>(
     now: View<'_, W>,
     earlier: View<'_, W>,
+    blocks: &[usize],
 ) -> Vec<LinkEdit> {
     let (new, old) = (GroupsRef::<M>::new(now.state()), GroupsRef::<M>::new(earlier.state()));
-    let members = || {
-        let shown =
-            Query::of_column(new.links).into_iter().filter(|&(entity, _)| now.shows(entity));
-        shown.map(|(entity, group)| {
-            let label = group.ring.map(|ring| ring.label);
-            let before = old.ring(entity).filter(|_| earlier.shows(entity)).map(|ring| ring.label);
-            (entity, label, label == before)
-        })
+    let label = |entity| new.ring(entity).map(|ring| ring.label);
+    let stays = |entity| {
+        label(entity) == old.ring(entity).filter(|_| earlier.shows(entity)).map(|ring| ring.label)
     };
-    let moved = Vec::from_iter(members().filter(|&(.., stays)| !stays));
-    let mut anchors =
-        BTreeMap::from_iter(moved.iter().filter_map(|&(_, label, _)| Some((label?, None))));
-    for (entity, label, _) in
-        members().take_while(|_| !moved.is_empty()).filter(|&(.., stays)| stays)
-    {
-        if let Some(anchor) = label.and_then(|label| anchors.get_mut(&label)) {
-            anchor.get_or_insert(entity);
+    let mut anchors = BTreeMap::new();
+    let edit = |member| {
+        let anchor = || {
+            new.members(member).find(|&other| now.shows(other) && stays(other)).unwrap_or(member)
+        };
+        match label(member).map(|label| *anchors.entry(label).or_insert_with(anchor)) {
+            Some(with) if with != member => LinkEdit::Join { member, with },
+            _ => LinkEdit::Leave { member },
         }
-    }
-    let edit = |(member, label, _): (_, Option<u64>, _)| match label
-        .map(|label| *anchors.entry(label).or_default().get_or_insert(member))
-    {
-        Some(with) if with != member => LinkEdit::Join { member, with },
-        _ => LinkEdit::Leave { member },
     };
-    moved.into_iter().map(edit).collect()
+    let members = links_in(new.links, blocks).map(|(entity, _)| entity);
+    members.filter(|&entity| now.shows(entity) && !stays(entity)).map(edit).collect()
 }
 
 pub fn apply<W: HasComponent<Group<M>>, M: 'static>(world: &mut W, edits: &[LinkEdit]) {

@@ -4,7 +4,7 @@ use super::ends::Ends;
 use super::node::Node;
 use super::{Relation, RelationMut, RelationRef};
 use crate::entity::Entity;
-use crate::query::Query;
+use crate::links::column::links_in;
 use crate::raw::{HasComponent, state_mut};
 use crate::schema::{LinkEdit, View};
 use alloc::vec::Vec;
@@ -14,11 +14,12 @@ use core::mem;
 pub fn between<W: HasComponent<Relation<M>>, M: 'static>(
     now: View<'_, W>,
     earlier: View<'_, W>,
+    blocks: &[usize],
 ) -> Vec<LinkEdit> {
     // The links that one world shows and the other does not.
     let only_in = |view: View<'_, W>, other: View<'_, W>| {
         let (others, mut found) = (RelationRef::<M>::new(other.state()), Vec::new());
-        for (source, relation) in Query::of_column(view.state().column::<Relation<M>>()) {
+        for (source, relation) in links_in(view.state().column::<Relation<M>>(), blocks) {
             for (target, rank) in relation.node.targets.iter().take_while(|_| view.shows(source)) {
                 let in_both = other.shows(source)
                     && other.shows(target)

@@ -3,8 +3,8 @@ use super::{RelationMut, RelationRef};
 use crate::entity::Entity;
 use crate::raw::{HasComponent, state};
 use crate::schema::{
-    Behaviour, Component, Lifecycle, LinkKind, LinkOptions, LinkRules, LinkTable, NoIndex, Paged,
-    Untracked,
+    Behaviour, Cells, Component, Lifecycle, LinkKind, LinkOptions, LinkRules, LinkTable, NoIndex,
+    Paged, Untracked,
 };
 use crate::world::{HookContext, Hooks, Probe};
 use alloc::vec::Vec;
@@ -124,6 +124,8 @@ impl<M> fmt::Debug for Relation<M> {
         f.debug_struct("Relation").field("targets", targets).field("sources", sources).finish()
     }
 }
+
+impl<M> Cells for Relation<M> {}
 
 impl<M: 'static> Component for Relation<M> {
     type ColumnStorage = Paged;

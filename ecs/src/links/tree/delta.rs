@@ -2,7 +2,7 @@
 
 use super::{Tree, TreeMut, TreeRef, find_cycle};
 use crate::entity::Entity;
-use crate::query::Query;
+use crate::links::column::links_in;
 use crate::raw::{HasComponent, state, state_mut};
 use crate::schema::{LinkEdit, View};
 use alloc::collections::{BTreeMap, BTreeSet};
@@ -13,12 +13,13 @@ use core::iter::successors;
 pub fn between<W: HasComponent<Tree<M>>, M: 'static>(
     now: View<'_, W>,
     earlier: View<'_, W>,
+    blocks: &[usize],
 ) -> Vec<LinkEdit> {
     let (new, old) = (TreeRef::<M>::new(now.state()), TreeRef::<M>::new(earlier.state()));
     // An entity that is not shown counts here too, since the others may have moved with it.
     let mut parents = BTreeSet::new();
     for (tree, other) in [(new, old), (old, new)] {
-        for (entity, &Tree { node, .. }) in Query::of_column(tree.links) {
+        for (entity, &Tree { node, .. }) in links_in(tree.links, blocks) {
             let (was, comes_or_goes) =
                 (other.node(entity), now.shows(entity) != earlier.shows(entity));
             if comes_or_goes || (node.parent, node.previous) != (was.parent, was.previous) {

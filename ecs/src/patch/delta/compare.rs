@@ -1,43 +1,16 @@
 //! From two worlds to a delta.
 
 use super::pairing::Pairing;
+use super::referrers::Referrers;
 use super::{ColumnChanges, Delta, Summary};
 use crate::bits::BitSet;
 use crate::entity::{Entity, Slot};
 use crate::patch::Lists;
-use crate::raw::{Schema, WorldState};
-use crate::schema::{LinkTable, View};
-use crate::snapshot::same_fingerprint;
-use alloc::vec;
+use crate::raw::{Cloner, Comparer, List, Schema, ValueRef};
+use crate::schema::View;
+use crate::snapshot::{Pair, same_fingerprint};
+use crate::world::{ResourceTransfer, Transfer};
 use alloc::vec::Vec;
-
-/// One component's values in the two worlds.
-pub trait ValuePairs {
-    fn differ(&self, now: Slot, earlier: Slot) -> bool;
-
-    /// The same for some lanes of a block, which has values there in both worlds.
-    fn differing(&self, block: usize, lanes: u64) -> u64;
-
-    /// Calls `visit` with each id in the slot's value now. Returns whether its type can hold any.
-    fn show_ids(&mut self, slot: Slot, visit: &mut dyn FnMut(Entity) -> Entity) -> bool;
-}
-
-/// The values of a component that links, which are compared in another way.
-struct Unseen;
-
-impl ValuePairs for Unseen {
-    fn differ(&self, _: Slot, _: Slot) -> bool {
-        false
-    }
-
-    fn differing(&self, _: usize, _: u64) -> u64 {
-        0
-    }
-
-    fn show_ids(&mut self, _: Slot, _: &mut dyn FnMut(Entity) -> Entity) -> bool {
-        false
-    }
-}
 
 /// A delta that is being made.
 pub struct Comparison<'a, W: Schema> {
@@ -46,18 +19,13 @@ pub struct Comparison<'a, W: Schema> {
 }
 
 impl<W: Schema> Delta<W> {
-    /// `shown` gives the mask, in each block of a world, of the entities that count. `compare` goes
-    /// through the entries.
+    /// `compare` goes through the entries.
     pub(crate) fn between(
-        [now, earlier]: [&WorldState<W>; 2],
-        shown: &mut dyn FnMut(&WorldState<W>) -> Vec<u64>,
+        now: View<'_, W>,
+        earlier: View<'_, W>,
         compare: fn(&mut Comparison<'_, W>),
     ) -> Self {
-        let (shown_now, shown_earlier) = (shown(now), shown(earlier));
-        let pairing = Pairing::new(
-            View { world: now.as_world(), shown: &shown_now },
-            View { world: earlier.as_world(), shown: &shown_earlier },
-        );
+        let pairing = Pairing::new(now, earlier);
         let delta = Self { summary: entities(&pairing), values: Lists::EMPTY };
         let mut comparison = Comparison { pairing, delta };
         compare(&mut comparison);
@@ -82,10 +50,8 @@ fn entities<W: Schema>(pairing: &Pairing<'_, W>) -> Summary {
     if now.disabled().is_empty() && earlier.disabled().is_empty() {
         return summary;
     }
-    let flipped = (0..pairing.now.shown.len()).flat_map(|block| {
-        let lanes = now.disabled().mask(block) ^ earlier.disabled().mask(block);
-        Slot::each(block, lanes & pairing.same(block))
-    });
+    let flipped = now.disabled().differences(earlier.disabled());
+    let flipped = Slot::each_of(flipped.map(|(block, lanes)| (block, lanes & pairing.same(block))));
     let moved =
         pairing.moved.iter().filter(|&&(a, b)| now.is_disabled(a) != earlier.is_disabled(b));
     let spawned = pairing.spawned.iter().copied().filter(|&slot| now.is_disabled(slot));
@@ -121,96 +87,150 @@ fn required_by<W: Schema>(columns: &[ColumnChanges]) -> BitSet {
     required
 }
 
-impl<W: Schema> Comparison<'_, W> {
-    /// Notes the changes to a column, unless it has been listed before. Returns the slots now of the
-    /// values that the delta needs. `itself` has the later column on both sides.
-    pub(super) fn column(
-        &mut self,
-        column: usize,
-        values: &mut dyn ValuePairs,
-        itself: &dyn ValuePairs,
-    ) -> Vec<Slot> {
-        let columns = &mut self.delta.summary.columns;
-        let Err(place) = columns.binary_search_by_key(&column, |changes| changes.column) else {
-            return Vec::new();
-        };
-        let pairing = &self.pairing;
-        let (now, earlier) = (pairing.now.state(), pairing.earlier.state());
-        let (new, old) = (now.store.directory(column), earlier.store.directory(column));
+/// Whether a value that is not `==` to an earlier one has changed. One with a NaN is not even equal to itself, so only its
+/// fingerprint can tell that it is as it was.
+fn has_changed<W: Schema>(
+    comparer: Comparer<W>,
+    now: ValueRef<'_, W>,
+    earlier: ValueRef<'_, W>,
+) -> bool {
+    comparer(now, now) == 0 || same_fingerprint(now, earlier) != Some(true)
+}
 
-        // A value with a NaN is not even equal to itself, so only its fingerprint can tell that it is as it was.
-        let looks_same = |slot, before| {
-            let values = now.store.value(column, slot).zip(earlier.store.value(column, before));
-            values.and_then(|(a, b)| same_fingerprint(a, b)) == Some(true)
+impl<W: Schema> Comparison<'_, W> {
+    /// Notes the changes to the cloner's entry, unless it has been listed before.
+    pub(super) fn entry(
+        &mut self,
+        cloner: &Cloner<W>,
+        comparer: Comparer<W>,
+        transfer: &Transfer<W>,
+    ) {
+        let (a, b) = (self.pairing.now.state(), self.pairing.earlier.state());
+        let pair = Pair { a, b, entry: cloner.entry(), comparer };
+        if let Transfer::Resource(resource) = transfer {
+            return self.resource(pair, cloner, resource);
+        }
+        let columns = &mut self.delta.summary.columns;
+        let Err(place) = columns.binary_search_by_key(&pair.entry, |changes| changes.column) else {
+            return;
         };
-        let (mut changed, mut removed) = (vec![0; pairing.now.shown.len()], Vec::new());
-        for (block, mask) in new.masks() {
-            let (lanes, had) = (mask & pairing.same(block), old.mask(block));
-            if lanes != 0 {
-                let differing = values.differing(block, lanes & had);
-                changed[block] = lanes & !had | differing;
-                if differing != 0 && W::FINGERPRINT.is_some() {
-                    let unsure = Slot::each(block, itself.differing(block, differing));
-                    unsure
-                        .filter(|&slot| looks_same(slot, slot))
-                        .for_each(|slot| changed[block] &= !slot.bit());
-                }
+        let (pairing, blocks) = (&self.pairing, pair.blocks());
+        let (mut changed, removed) =
+            pairing.changes(&pair, &blocks, matches!(transfer, Transfer::Component(_)));
+        let mut edits = Vec::new();
+        match *transfer {
+            Transfer::Links(table) => {
+                edits = (table.between)(
+                    pairing.now,
+                    pairing.earlier,
+                    &pairing.linked(pair.entry, blocks),
+                )
+            }
+            Transfer::Component(map) => Referrers::new(pairing, cloner, map).add_to(&mut changed),
+            Transfer::Resource(_) => {}
+        }
+        changed.sort_by_key(|&(block, _)| block);
+        changed.dedup_by(|next, kept| {
+            kept.1 |= if next.0 == kept.0 { next.1 } else { 0 };
+            next.0 == kept.0
+        });
+
+        let count = changed.iter().map(|(_, lanes)| lanes.count_ones() as usize).sum();
+        let mut ids = Vec::with_capacity(count);
+        changed.iter().for_each(|&(block, lanes)| a.entities.ids(block).add_to(&mut ids, lanes));
+        if count != 0 && matches!(transfer, Transfer::Component(_)) {
+            let values = &mut self.delta.values.open(pair.entry).values;
+            values.reserve(count);
+            for (block, lanes) in changed {
+                a.store.each_run(pair.entry, block, lanes, &mut |_, run| {
+                    values.push_clone(run, cloner)
+                });
             }
         }
-        for (block, mask) in old.masks() {
-            removed.extend(Slot::each(block, mask & pairing.same(block) & !new.mask(block)));
+        let removed = removed.into_iter().map(|slot| b.entities.id(slot)).collect();
+        columns.insert(place, ColumnChanges { column: pair.entry, changed: ids, removed, edits });
+    }
+
+    fn resource(
+        &mut self,
+        mut pair: Pair<'_, W>,
+        cloner: &Cloner<W>,
+        transfer: &ResourceTransfer<W>,
+    ) {
+        pair.comparer = transfer.comparer.unwrap_or(pair.comparer);
+        let [now, earlier] = [pair.a, pair.b].map(|state| state.store.resource_value(pair.entry));
+        let mut changed = !pair.is_same_resource()
+            && (pair.comparer)(now, earlier) != 0
+            && has_changed(pair.comparer, now, earlier);
+        if let Some(map) = transfer.map.filter(|_| !changed && !self.pairing.spawned.is_empty()) {
+            let mut copy = List::new(pair.entry);
+            copy.push_clone(now, cloner);
+            map(&mut copy, &mut |id| {
+                changed |= self.pairing.is_spawned(id);
+                id
+            });
         }
-        let mut mark = |slot: Slot| changed[slot.block()] |= slot.bit();
-        for &(slot, before) in &pairing.moved {
+        if changed && self.delta.values.get(pair.entry).is_none() {
+            self.delta.values.open(pair.entry).values.push_clone(now, cloner);
+        }
+    }
+}
+
+impl<W: Schema> Pairing<'_, W> {
+    /// The lanes now of the values that are new or have changed, with their blocks and in no order, and the slots earlier of
+    /// those that are gone. Only these `blocks` may differ. Links are compared in another way, and not `by_value`.
+    fn changes(
+        &self,
+        pair: &Pair<'_, W>,
+        blocks: &[usize],
+        by_value: bool,
+    ) -> (Vec<(usize, u64)>, Vec<Slot>) {
+        let (new, old) = (pair.a.store.directory(pair.entry), pair.b.store.directory(pair.entry));
+        let differs = |slot, before| {
+            let values =
+                pair.a.store.value(pair.entry, slot).zip(pair.b.store.value(pair.entry, before));
+            values.is_some_and(|(a, b)| {
+                (pair.comparer)(a, b) != 0 && has_changed(pair.comparer, a, b)
+            })
+        };
+        let (mut changed, mut removed) = (Vec::new(), Vec::new());
+        for &block in blocks {
+            let same = self.same(block);
+            let (has, had) = (new.mask(block) & same, old.mask(block) & same);
+            let mut differing = if by_value { pair.differing_lanes(block, has & had) } else { 0 };
+            if differing != 0 && W::FINGERPRINT.is_some() {
+                let unsure = Slot::each(
+                    block,
+                    Pair { b: pair.a, ..*pair }.differing_lanes(block, differing),
+                );
+                unsure
+                    .filter(|&slot| !differs(slot, slot))
+                    .for_each(|slot| differing &= !slot.bit());
+            }
+            changed.push((block, has & !had | differing));
+            removed.extend(Slot::each(block, had & !has));
+        }
+        let mut mark = |slot: Slot| changed.push((slot.block(), slot.bit()));
+        for &(slot, before) in &self.moved {
             match (new.contains(slot), old.contains(before)) {
-                (true, true) if !values.differ(slot, before) => {}
-                (true, true) if itself.differ(slot, slot) && looks_same(slot, before) => {}
+                (true, true) if !by_value || !differs(slot, before) => {}
                 (true, _) => mark(slot),
                 (false, true) => removed.push(before),
                 _ => {}
             }
         }
-        pairing.spawned.iter().copied().filter(|&slot| new.contains(slot)).for_each(mark);
-        removed.extend(pairing.despawned.iter().filter(|&&slot| old.contains(slot)));
-        if !pairing.spawned.is_empty() {
-            mark_referrers(pairing, column, values, &mut changed);
-        }
-
-        let masks = changed.into_iter().enumerate();
-        let slots = Vec::from_iter(masks.flat_map(|(block, mask)| Slot::each(block, mask)));
-        let changed = slots.iter().map(|&slot| now.entities.id(slot)).collect();
-        let removed = removed.into_iter().map(|slot| earlier.entities.id(slot)).collect();
-        columns.insert(place, ColumnChanges { column, changed, removed, edits: Vec::new() });
-        slots
+        self.spawned.iter().copied().filter(|&slot| new.contains(slot)).for_each(mark);
+        removed.extend(self.despawned.iter().filter(|&&slot| old.contains(slot)));
+        (changed, removed)
     }
 
-    pub(super) fn links(&mut self, column: usize, table: &LinkTable<W>) {
-        self.column(column, &mut Unseen, &Unseen);
-        let edits = (table.between)(self.pairing.now, self.pairing.earlier);
-        let changes = self.delta.summary.columns.iter_mut().find(|c| c.column == column);
-        changes.expect("it has just been added").edits = edits;
-    }
-}
-
-/// Marks the values that refer to a spawned entity. A replica has a dead id there, since it did not
-/// know the entity when it got the value. To send the value again spares it any record of such ids.
-fn mark_referrers<W: Schema>(
-    pairing: &Pairing<'_, W>,
-    column: usize,
-    values: &mut dyn ValuePairs,
-    changed: &mut [u64],
-) {
-    for (block, mask) in pairing.now.state().store.directory(column).masks() {
-        for slot in Slot::each(block, mask & pairing.now.mask(block)) {
-            let mut mark = |id| {
-                if pairing.is_spawned(id) {
-                    changed[block] |= slot.bit();
-                }
-                id
-            };
-            if !values.show_ids(slot, &mut mark) {
-                return;
-            }
+    /// The blocks of a column of links that have to be looked at, of which these `differ`. A link counts only if both its
+    /// ends are in view, so if that is narrowed, one can come or go where nothing has been written.
+    fn linked(&self, column: usize, differ: Vec<usize>) -> Vec<usize> {
+        if self.now.shown.is_none() {
+            return differ;
         }
+        let [new, old] = [self.now, self.earlier].map(|view| view.state().store.directory(column));
+        (0..self.reach()).filter(|&block| new.mask(block) | old.mask(block) != 0).collect()
     }
 }

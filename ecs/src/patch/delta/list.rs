@@ -1,17 +1,17 @@
-//! The entries that a delta covers, and the steps of comparing them that need their types.
+//! The entries that a delta covers.
 
-use super::compare::{Comparison, ValuePairs};
+use super::compare::Comparison;
 use crate::access::errors::Lasting;
-use crate::entity::{Entity, Slot};
 use crate::patch::fit;
-use crate::raw::{ColumnRef, ComponentOf, HasComponent, ResourceOf, Schema, Typed};
-use crate::schema::{Component, Lifecycle, Refuse};
-use crate::snapshot::same_fingerprint;
+use crate::raw::{Cloner, Column, ComponentOf, HasComponent, Resource, ResourceOf, Schema, Typed};
+use crate::schema::Component;
+use crate::snapshot::{Cloneable, Comparable, comparer};
 use crate::system::Res;
+use crate::world::Transfer;
 use core::marker::PhantomData;
 
 /// What a [delta](crate::Deltas::delta) of the world `W` can cover: a component, a resource written as
-/// `Res<T>`, or a tuple of up to 16 such lists. Each entry must be `Clone + PartialEq`, and not
+/// `Res<T>`, [`AllEntries`], or a tuple of up to 16 such lists. Each entry must be `Clone + PartialEq`, and not
 /// transient. It is not for other types to implement.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be listed in a delta of the world `{W}`",
@@ -93,81 +93,51 @@ impl<W: Schema, T: ListedComponent<W, IfTransient: Lasting<T>> + Listed> Compare
 {
     fn compare(comparison: &mut Comparison<'_, W>) {
         _ = const { fit::to_send::<W>(<W as HasComponent<T>>::INDEX) };
-        let column = <W as HasComponent<T>>::INDEX;
-        if let Some(table) = <T::Lifecycle as Lifecycle<W>>::LINKS {
-            return comparison.links(column, table);
-        }
-        let (now, earlier) = (comparison.pairing.now.state(), comparison.pairing.earlier.state());
-        let mut pair = Pair { now: now.column::<T>(), earlier: earlier.column(), scratch: None };
-        let itself = Pair { now: pair.now, earlier: pair.now, scratch: None };
-        let changed = comparison.column(column, &mut pair, &itself);
-        if !changed.is_empty() {
-            let values = &mut comparison.delta.values.open(column).values;
-            for &slot in &changed {
-                values.push(
-                    Typed::<W, T>::COMPONENT,
-                    pair.now.at(slot).expect("a value that has changed").clone(),
-                );
-            }
-        }
-    }
-}
-
-/// One component's columns in the two worlds.
-struct Pair<'a, T> {
-    now: ColumnRef<'a, T>,
-    earlier: ColumnRef<'a, T>,
-    /// Ids can be found only in a value that may be written, so each is cloned into this.
-    scratch: Option<T>,
-}
-
-impl<T: Component + Clone + PartialEq> ValuePairs for Pair<'_, T> {
-    fn differ(&self, now: Slot, earlier: Slot) -> bool {
-        self.now.at(now) != self.earlier.at(earlier)
-    }
-
-    fn differing(&self, block: usize, lanes: u64) -> u64 {
-        let mut found = 0;
-        if let (Some(now), Some(earlier)) = (self.now.page(block), self.earlier.page(block)) {
-            for lane in 0..now.len() {
-                found |= u64::from(now[lane] != earlier[lane]) << lane;
-            }
-        } else {
-            for slot in Slot::each(block, lanes) {
-                found |= u64::from(self.differ(slot, slot)) << slot.lane();
-            }
-        }
-        found & lanes
-    }
-
-    fn show_ids(&mut self, slot: Slot, visit: &mut dyn FnMut(Entity) -> Entity) -> bool {
-        let value = self.now.at(slot).expect("a slot of the column");
-        let scratch = self.scratch.get_or_insert_with(|| value.clone());
-        scratch.clone_from(value);
-        scratch.__map_entities(visit, Refuse::<0>)
+        let (cloner, transfer) =
+            &const { (Cloner::new(Typed::<W, T>::COMPONENT), Transfer::component::<T>()) };
+        comparison.entry(cloner, const { comparer::<W, Column<T>>() }, transfer);
     }
 }
 
 impl<W: Schema, T: ResourceOf<W, Transient: Lasting<T>> + Listed> Compare<W> for ResourcePart<T> {
     fn compare(comparison: &mut Comparison<'_, W>) {
-        const { fit::to_send_resource::<W, T>(Typed::<W, T>::RESOURCE.entry()) };
-        let pairing = &comparison.pairing;
-        let now = pairing.now.state().store.resource::<T>();
-        let same = T::FUNCTIONS.same.unwrap_or(T::eq);
-        let typed = Typed::<W, T>::RESOURCE;
-        let [ours, theirs] = [pairing.now, pairing.earlier]
-            .map(|view| view.state().store.resource_value(typed.entry()));
-        let mut changed = !same(now, theirs.get(typed))
-            && (same(now, now) || same_fingerprint(ours, theirs) != Some(true));
-        if let Some(map) = T::FUNCTIONS.map.filter(|_| !changed && !pairing.spawned.is_empty()) {
-            map(&mut now.clone(), &mut |id| {
-                changed |= pairing.is_spawned(id);
-                id
-            });
-        }
-        // A list may name a resource twice.
-        if changed && comparison.delta.values.get(typed.entry()).is_none() {
-            comparison.delta.values.open(typed.entry()).values.push(typed, now.clone());
+        const { fit::to_send_resource(Typed::<W, T>::RESOURCE.entry(), &Transfer::resource::<T>()) };
+        let (cloner, transfer) =
+            &const { (Cloner::new(Typed::<W, T>::RESOURCE), Transfer::resource::<T>()) };
+        comparison.entry(cloner, const { comparer::<W, Resource<T>>() }, transfer);
+    }
+}
+
+/// In a [delta](crate::Deltas::delta)'s list, it stands for every component and resource that is not transient. The world
+/// must derive `Clone` and `PartialEq`.
+///
+/// ```
+/// use ecs::prelude::*;
+///
+/// #[derive(Component, Clone, PartialEq)] struct Health(u32);
+/// #[derive(Clone, Default, PartialEq)] struct Score(u32);
+/// world! { #[derive(Clone, PartialEq)] struct Game { components { Health } resources { Score } } }
+///
+/// let mut world = Game::with_resources((Score(3),));
+/// world.spawn(Health(10));
+/// let delta = world.delta::<ecs::AllEntries>(&Game::new());
+/// assert!(delta.changed::<Health>().len() == 1 && delta.resource::<Score>().is_some());
+/// ```
+#[derive(Debug)]
+pub enum AllEntries {}
+
+#[diagnostic::do_not_recommend]
+impl Sorted for AllEntries {
+    type Parts = Self;
+}
+
+impl<W: Cloneable + Comparable> Compare<W> for AllEntries {
+    fn compare(comparison: &mut Comparison<'_, W>) {
+        _ = const { fit::to_send_all::<W>() };
+        for (entry, transfer) in W::TRANSFERS.iter().enumerate() {
+            if let (Some(cloner), Some(comparer)) = (&W::CLONERS[entry], W::COMPARERS[entry]) {
+                comparison.entry(cloner, comparer, transfer);
+            }
         }
     }
 }

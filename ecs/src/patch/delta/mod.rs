@@ -5,10 +5,12 @@ mod compare;
 mod error;
 mod list;
 mod pairing;
+mod referrers;
 mod target;
 
+pub use compare::Comparison;
 pub use error::DeltaError;
-pub use list::DeltaList;
+pub use list::{AllEntries, DeltaList};
 
 use super::Lists;
 use crate::entity::Entity;

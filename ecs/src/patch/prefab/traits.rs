@@ -43,9 +43,9 @@ impl<W: Comparable> PartialEq for Prefab<W> {
             &RowValues<W>,
             &RowValues<W>,
         )| {
-            let equal = W::COMPARERS[a.entry()].expect("it is not transient");
+            let differ = W::COMPARERS[a.entry()].expect("it is not transient");
             (a.entry(), rows) == (b.entry(), theirs)
-                && (0..a.len()).all(|place| equal(a.get(place), b.get(place)))
+                && (0..a.len()).all(|place| differ(a.get(place), b.get(place)) == 0)
         };
         self.entities() == other.entities()
             && self.structure.copied == other.structure.copied

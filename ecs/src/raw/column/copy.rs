@@ -1,229 +1,265 @@
-//! Copying one column over another, reusing its allocations.
+//! Making one column a copy of another, by the blocks whose stamps differ.
 //!
-//! While values are being cloned the target's directory names none of them. So if `T` panics, the
-//! column is left empty, and values may leak.
+//! A stamp that was wrong would leave a block as it is. The column would then differ from its source, and be sound.
 
-use super::directory::Directory;
 use super::erased::AnyColumn;
+use super::memory::ColumnType;
 use super::presence::Presence;
-use crate::bits::{BLOCK, Ones, Runs};
-use crate::raw::value::CloneFns;
+use super::source::{Lanes, Source};
+use super::write::Writer;
+use crate::bits::{BLOCK, Ones};
+use crate::entity::{Entity, EntityTable, Slot};
+use crate::raw::log::LogSource;
+use crate::raw::value::{CloneFns, swap_bytes};
+use crate::stamps::{Chunks, Stamped, are_same, next_mismatch};
 use core::mem;
 
-/// The column that is being copied.
-struct Source<'a> {
-    directory: &'a Directory,
-    fns: &'a CloneFns,
-}
+/// While a block is copied, the directory names lanes that have no value yet. If a clone panics then, this makes it
+/// name none, and the values leak.
+struct EmptyOnPanic<'a>(AnyColumn<'a>);
 
-/// Values that lie side by side in both columns.
-#[derive(Clone, Copy, Default)]
-struct Span {
-    to: usize,
-    from: usize,
-    len: usize,
+impl Drop for EmptyOnPanic<'_> {
+    fn drop(&mut self) {
+        self.0.directory.presence = Presence::EMPTY;
+        self.0.directory.sparse.iter_mut().for_each(|sparse| sparse.owners.truncate(0));
+    }
 }
 
 impl AnyColumn<'_> {
-    /// Makes this column a copy of `source`. After a panic its index may be out of date.
+    /// Makes this column a copy of `source`, which has been sealed, but for its index. `entities` is a copy of the source's.
     ///
     /// # Safety
     /// `source` and `fns` are for the same component as this column, and nothing is writing to `source`.
-    pub(in crate::raw) unsafe fn copy_from(&mut self, source: &Directory, fns: &CloneFns) {
-        // SAFETY: the caller promises it.
+    pub(in crate::raw) unsafe fn copy_from(
+        &mut self,
+        source: Source<'_>,
+        fns: &CloneFns,
+        entities: &EntityTable,
+    ) {
+        let is_reused = self.directory.units != 0;
+        // SAFETY: the caller promises it, and a dense column is copied whole only if its values need no dropping.
         unsafe {
-            self.copy_values(&Source { directory: source, fns });
-            if let Some(index) = self.field.column.index {
-                (index.copy)(self.directory, source);
-            }
-        }
-    }
-
-    /// Clones a span, over the values that are there if `assign`.
-    ///
-    /// # Safety
-    /// - As for `copy_from`. This column has room at the span, and values there if `assign`.
-    /// - The source has values at the span, unless they are copied as bytes.
-    unsafe fn clone_span(&mut self, source: &Source<'_>, span: Span, assign: bool) {
-        let value = &self.field.value;
-        let (to, from) =
-            (value.at(self.directory.first, span.to), value.at(source.directory.first, span.from));
-        // SAFETY: both addresses start `span.len` places of two different columns.
-        unsafe {
-            if assign {
-                source.fns.assign(to, from, span.len)
-            } else {
-                source.fns.write(to, from, span.len)
-            }
-        }
-    }
-
-    /// # Safety
-    /// As for `copy_from`.
-    unsafe fn copy_values(&mut self, source: &Source<'_>) {
-        let mut presence = mem::replace(&mut self.directory.presence, Presence::EMPTY);
-        let theirs = &source.directory.presence;
-        if self.directory.sparse.is_none() && self.field.value.needs_drop() {
-            // SAFETY: the column is dense, and `presence` names its values.
-            unsafe { self.clone_over_pages(&mut presence, source) };
-            self.copy_by_position(&Pages { to: &presence, from: theirs, alike: false }, source);
-        } else {
-            presence.copy_from(theirs);
-            // One copy of all the pages is the fastest, unless many of them are empty.
-            let alike = theirs.pages() - theirs.pages_in_use() <= theirs.pages() / 8;
-            if !alike {
-                presence.renumber_pages();
-            }
-            self.cover_exactly(presence.pages());
-            let pages = Pages { to: &presence, from: theirs, alike };
-            // SAFETY: `presence` has been taken out, and now has the source's masks and room for its
-            // pages. A dense column comes here only if its values need no dropping.
-            unsafe {
-                match self.directory.sparse {
-                    Some(_) => self.clone_packed(source),
-                    None => self.clone_pages(&pages, source),
+            match source {
+                Source::Live(theirs) if self.may_copy_whole() && self.mostly_differs(source) => {
+                    self.copy_whole(theirs, fns, entities);
                 }
-            }
-            self.copy_by_position(&pages, source);
-        }
-        self.directory.presence = presence;
-    }
-
-    /// As [`cover`](Self::cover), but a new column gets no more pages than it needs.
-    fn cover_exactly(&mut self, pages: usize) {
-        if self.directory.sparse.is_none() && self.directory.units == 0 {
-            self.resize(pages);
-        }
-        self.cover(pages);
-    }
-
-    /// Copies the places of a sparse column and the ticks of a tracked one.
-    fn copy_by_position(&mut self, pages: &Pages<'_>, source: &Source<'_>) {
-        let (Directory { sparse, changes, .. }, source) = (&mut *self.directory, source.directory);
-        if let (Some(sparse), Some(theirs)) = (sparse, &source.sparse) {
-            sparse.owners.clone_from(&theirs.owners);
-            pages.for_each_span(&mut |Span { to, from, len }| {
-                sparse.places[to..][..len].copy_from_slice(&theirs.places[from..][..len]);
-            });
-        }
-        if let (Some(changes), Some(theirs)) = (changes, &source.changes) {
-            pages.for_each_span(&mut |Span { to, from, len }| {
-                changes.added[to..][..len].clone_from_slice(&theirs.added[from..][..len]);
-                changes.changed[to..][..len].clone_from_slice(&theirs.changed[from..][..len]);
-            });
-            changes.bounds.copy_from(&theirs.bounds);
-            changes.removed.copy_from(&theirs.removed);
-        }
-    }
-
-    /// # Safety
-    /// As for `copy_from`. The column is sparse, and its `presence` has been taken out.
-    unsafe fn clone_packed(&mut self, source: &Source<'_>) {
-        let Some(sparse) = &mut self.directory.sparse else { return };
-        let (old, new) = (sparse.owners.len(), source.directory.sparse_index().owners.len());
-        sparse.owners.clear();
-        if new > self.directory.units {
-            self.resize(new.max(self.directory.units * 2));
-        }
-        let (value, kept) = (&self.field.value, old.min(new));
-        // SAFETY: the first `old` places hold values, which the directory no longer names. The
-        // source has values at the first `new`, and there is room for those here.
-        unsafe {
-            value.drop(value.at(self.directory.first, kept), old - kept);
-            self.clone_span(source, Span { to: 0, from: 0, len: kept }, true);
-            self.clone_span(source, Span { to: kept, from: kept, len: new - kept }, false);
-        }
-    }
-
-    /// Clones the values of a dense column whose type has no destructor.
-    ///
-    /// # Safety
-    /// As for `copy_from`. There is room for the pages of `pages.to`.
-    unsafe fn clone_pages(&mut self, pages: &Pages<'_>, source: &Source<'_>) {
-        // SAFETY: the spans below are of pages that both have, and of values unless they are copied as bytes.
-        let mut clone = |span| unsafe { self.clone_span(source, span, false) };
-        if source.fns.is_bitwise() {
-            return pages.for_each_span(&mut clone);
-        }
-        let spans = pages.from.blocks().flat_map(|(block, header)| {
-            let start = pages.to.header(block).start;
-            Runs(header.mask).map(move |(lane, len)| Span {
-                to: start + lane,
-                from: header.start + lane,
-                len,
-            })
-        });
-        join(spans, &mut clone);
-    }
-
-    /// Clones the values of a dense column whose type has a destructor. A block that has a page in
-    /// `presence` keeps it, so that a slot's new value is cloned over its old one.
-    ///
-    /// # Safety
-    /// As for `copy_from`. `presence` names the column's values, and has been taken out of it.
-    unsafe fn clone_over_pages(&mut self, presence: &mut Presence, source: &Source<'_>) {
-        let theirs = &source.directory.presence;
-        for word in 0..presence.words_in_use() {
-            for block in Ones(presence.summary(word)).map(|i| word * BLOCK + i) {
-                let header = presence.header(block);
-                let lost = header.mask & !theirs.header(block).mask;
-                presence.forget(block, lost);
-                // SAFETY: those lanes held values, which `presence` no longer names.
-                unsafe { self.drop_lanes(header.start, lost) };
+                _ => self.copy_blocks(source, fns, entities),
             }
         }
-        presence.release_kept_pages();
-        self.cover_exactly(presence.pages().max(theirs.pages_in_use()));
-
-        for (block, header) in theirs.blocks() {
-            let (start, kept) = match presence.add(block, header.mask) {
-                Some(ours) => (ours.start, ours.mask),
-                None => (presence.open(block, header.mask), 0),
+        if is_reused {
+            // So that a later copy, from a world that has fewer blocks, allocates nothing.
+            self.directory.presence.reserve_spare();
+        }
+        if let Some(changes) = &mut self.directory.changes {
+            let removals = match source {
+                Source::Live(theirs) => {
+                    LogSource::Live(theirs.removals().expect("a tracked column"))
+                }
+                Source::Past(past) => LogSource::Past(&past.removals),
             };
-            for (assign, lanes) in [(true, kept), (false, header.mask & !kept)] {
-                for (lane, len) in Runs(lanes) {
-                    let span = Span { to: start + lane, from: header.start + lane, len };
-                    // SAFETY: the source has these lanes, and this column has exactly the kept ones.
-                    // `open` takes a spare page while there is one, so the page is within the room
-                    // that was made above.
-                    unsafe { self.clone_span(source, span, assign) };
+            // SAFETY: a log of removals holds ids, which are `Copy`.
+            unsafe {
+                changes.removed.0.copy_from(removals, &const { CloneFns::of::<Entity>(true) }, true)
+            };
+        }
+    }
+
+    /// Whether so many blocks differ that to copy all values and rows is quicker. It judges by the first groups that do.
+    fn mostly_differs(&self, source: Source<'_>) -> bool {
+        const SAMPLE: usize = 2;
+        let (ours, theirs) = (self.directory.presence.writes.stamps(), source.stamps());
+        if are_same(ours.top(), theirs.top()) {
+            return false;
+        }
+        let groups = (0..ours.groups().max(theirs.groups()))
+            .filter(|&group| !are_same(ours.group(group), theirs.group(group)))
+            .count();
+        let (enough, mut from) = ((source.pages() / 2).max(theirs.groups() * BLOCK / 4), 0);
+        let sample = core::iter::from_fn(|| next_mismatch(ours, theirs, &mut from)).take(SAMPLE);
+        groups * BLOCK > enough
+            && sample.map(|mismatch| mismatch.mask.count_ones() as usize).sum::<usize>() * groups
+                > enough * groups.min(SAMPLE)
+    }
+
+    /// A dense value with a destructor is cloned over its slot's old one. And a member of an exclusive set must gain no
+    /// slot in a block whose stamps are the same, as only the others have been checked for rivals.
+    fn may_copy_whole(&self) -> bool {
+        (self.field.column.sparse || !self.field.value.needs_drop()) && self.field.set.is_empty()
+    }
+
+    /// Drops the values whose slots have none in `source`. It logs no removal, and leaves the index alone.
+    pub(in crate::raw) fn drop_surplus(&mut self, source: Source<'_>, entities: &EntityTable) {
+        let mut from = 0;
+        while let Some(mismatch) =
+            next_mismatch(self.directory.stamps(), source.stamps(), &mut from)
+        {
+            mismatch
+                .chunks()
+                .for_each(|block| self.keep_only(block, source.lanes(block, 0).mask, entities));
+        }
+    }
+
+    /// The same for the values of one block that are not in `mask`.
+    #[inline]
+    fn keep_only(&mut self, block: usize, mask: u64, entities: &EntityTable) {
+        let header = self.directory.presence.header(block);
+        let lost = header.mask & !mask;
+        if lost == 0 {
+            return;
+        }
+        if mask == 0 {
+            entities.mark_unused(block, self.field.number);
+        }
+        if !self.field.column.sparse {
+            self.directory.presence.forget(block, lost);
+            // SAFETY: those lanes held values, which the directory no longer names.
+            return unsafe { self.drop_lanes(header.start, lost) };
+        }
+        let (value, (of, mut writer)) = (&self.field.value, self.quiet_writer(entities));
+        for slot in Slot::each(block, lost) {
+            // SAFETY: that is the column's type, and the value has left it.
+            unsafe {
+                writer.release(&of, slot).into_iter().for_each(|address| value.drop(address, 1))
+            };
+        }
+    }
+
+    /// A writer that keeps no record of what it does, and the type to give it.
+    fn quiet_writer<'w>(&'w mut self, entities: &'w EntityTable) -> (ColumnType, Writer<'w>) {
+        let of = ColumnType { tracked: false, ..self.field.column };
+        (
+            of,
+            Writer {
+                column: self.reborrow(),
+                entities,
+                now: 0,
+                journaled: false,
+                alone: true,
+                rivals: None,
+            },
+        )
+    }
+
+    /// # Safety
+    /// As for [`copy_from`](Self::copy_from).
+    unsafe fn copy_blocks(&mut self, source: Source<'_>, fns: &CloneFns, entities: &EntityTable) {
+        if !self.field.column.sparse && self.directory.units == 0 {
+            self.resize(source.pages());
+        }
+        let (mut guard, mut from) = (EmptyOnPanic(self.reborrow()), 0);
+        let column = &mut guard.0;
+        while let Some(mismatch) =
+            next_mismatch(column.directory.stamps(), source.stamps(), &mut from)
+        {
+            for block in mismatch.chunks() {
+                column.directory.presence.prefetch(block);
+                source.prefetch(block);
+            }
+            for block in mismatch.chunks() {
+                let lanes = source.lanes(block, column.field.value.size);
+                column.keep_only(block, lanes.mask, entities);
+                if lanes.mask != 0 {
+                    // SAFETY: the caller promises it, and the guard is there for a panic.
+                    unsafe { column.copy_block(source, block, &lanes, fns, entities) };
+                }
+            }
+            column.directory.presence.adopt(&mismatch, &|block| source.versions(block));
+        }
+        column.directory.presence.writes.adopt_top(source.stamps());
+        mem::forget(guard);
+        source.order().into_iter().for_each(|order| self.copy_order(order));
+    }
+
+    /// Gives a block the values of `lanes`, of which there are some. A value that it has is cloned over, and so keeps its
+    /// own allocations.
+    ///
+    /// # Safety
+    /// As for [`copy_from`](Self::copy_from). If it panics, the caller makes the directory name no value.
+    #[inline]
+    unsafe fn copy_block(
+        &mut self,
+        source: Source<'_>,
+        block: usize,
+        lanes: &Lanes<'_>,
+        fns: &CloneFns,
+        entities: &EntityTable,
+    ) {
+        let clone = |assign, to, lane, len| {
+            // SAFETY: each call below has room for a run of the source's, which holds values if `assign`.
+            unsafe {
+                if assign {
+                    fns.assign(to, lanes.address(lane), len)
+                } else {
+                    fns.write(to, lanes.address(lane), len)
+                }
+            }
+        };
+        let kept = self.directory.mask(block);
+        let stale = kept
+            & self.directory.presence.writes.differing_lanes(block, &|| source.versions(block));
+        if self.field.column.sparse {
+            let (of, mut writer) = self.quiet_writer(entities);
+            for lane in Ones(stale | lanes.mask & !kept) {
+                // SAFETY: that is the column's type, and the place gets its value at once.
+                let (to, replacing) = unsafe { writer.claim(&of, Slot::new(block, lane)) };
+                clone(replacing, to, lane, 1);
+            }
+        } else {
+            if kept == 0 {
+                self.reborrow().add(
+                    Slot::new(block, lanes.mask.trailing_zeros() as usize),
+                    entities,
+                    true,
+                    false,
+                );
+            }
+            let start =
+                self.directory.presence.add(block, lanes.mask).expect("the block has a page").start;
+            let to = |lane| self.field.value.at(self.directory.first, start + lane);
+            if fns.is_bitwise() && lanes.has_page() {
+                clone(false, to(0), 0, BLOCK);
+            } else {
+                for (assign, mask) in [(true, stale), (false, !kept)] {
+                    lanes.runs(mask).for_each(|(lane, len)| clone(assign, to(lane), lane, len));
                 }
             }
         }
-    }
-}
-
-/// The pages of two columns that have the same masks.
-struct Pages<'a> {
-    to: &'a Presence,
-    from: &'a Presence,
-    /// Whether each block has the same page in both.
-    alike: bool,
-}
-
-impl Pages<'_> {
-    /// Calls `visit` with spans that cover the page of each block.
-    fn for_each_span(&self, visit: &mut dyn FnMut(Span)) {
-        if self.alike {
-            return visit(Span { to: 0, from: 0, len: self.to.pages() * BLOCK });
+        if let (Some(changes), Some(ticks)) = (&mut self.directory.changes, &lanes.ticks) {
+            let start = self.directory.presence.header(block).start;
+            changes.added[start..][..BLOCK].clone_from_slice(ticks.added);
+            changes.changed[start..][..BLOCK].clone_from_slice(ticks.changed);
+            changes.bounds.set(block, ticks.bound);
         }
-        let start = |block| self.to.header(block).start;
-        let blocks = self.from.blocks();
-        join(
-            blocks.map(|(block, header)| Span { to: start(block), from: header.start, len: BLOCK }),
-            visit,
-        );
     }
-}
 
-/// Calls `visit` with the spans, each joined to those that directly follow it in both columns.
-fn join(spans: impl Iterator<Item = Span>, visit: &mut dyn FnMut(Span)) {
-    let last = spans.fold(Span::default(), |open, next| {
-        if (open.to + open.len, open.from + open.len) == (next.to, next.from) {
-            return Span { len: open.len + next.len, ..open };
+    /// Puts a sparse column in the order of another, which has the same slots.
+    fn copy_order(&mut self, order: &dyn Chunks<u32>) {
+        let (directory, value) = (&mut *self.directory, &self.field.value);
+        let Some(sparse) = &mut directory.sparse else { return };
+        let (theirs, mut from) = (order.sealed(), 0);
+        // A chunk that is as it is there has none of the slots that are out of place.
+        while let Some(mismatch) = next_mismatch(sparse.owners.stamps(), theirs, &mut from) {
+            for chunk in mismatch.chunks().filter(|chunk| chunk * BLOCK < order.count()) {
+                for (place, &owner) in (chunk * BLOCK..).zip(order.run(chunk..chunk + 1)) {
+                    if sparse.owners[place] != owner {
+                        let position = directory.presence.position(Slot::nth(owner as usize));
+                        let other = sparse.places[position.expect("both have the slot")] as usize;
+                        // SAFETY: both are places of the column, which is ours alone. They have different owners.
+                        unsafe {
+                            swap_bytes(
+                                value.at(directory.first, place),
+                                value.at(directory.first, other),
+                                value.size,
+                            )
+                        };
+                        sparse.swap_owners(place, other);
+                        [place, other]
+                            .into_iter()
+                            .for_each(|place| sparse.point_to(place, &directory.presence));
+                    }
+                }
+            }
         }
-        visit(open);
-        next
-    });
-    visit(last);
+        sparse.owners.adopt_stamps(order);
+    }
 }

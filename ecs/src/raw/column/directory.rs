@@ -1,13 +1,16 @@
 use super::memory::ColumnType;
 use super::presence::Presence;
 use super::read::Page;
+use super::row::{Row, Writes};
 use super::sparse::SparseIndex;
 use super::ticks::{Changes, Ticks};
 use crate::bits::BLOCK;
 use crate::entity::{Entity, Slot};
 use crate::layout::Journal;
 use crate::raw::log::Log;
+use crate::raw::value::ValueType;
 use crate::schema::AnyIndex;
+use crate::stamps::{Chunks, Stamped};
 use alloc::boxed::Box;
 use core::ptr;
 
@@ -22,6 +25,8 @@ pub struct Directory {
     pub(in crate::raw) journal: Option<Box<Journal>>,
     /// `None` unless the component is indexed and the column has had a value.
     pub(super) index: Option<Box<dyn AnyIndex>>,
+    /// Whether a key has panicked, so that the index may not agree with the values.
+    pub(super) index_in_doubt: bool,
     /// The first place in the column's `Vec`, and how many bytes that starts before it.
     pub(super) first: *mut u8,
     pub(super) lead: u8,
@@ -41,17 +46,19 @@ impl Directory {
         changes: None,
         journal: None,
         index: None,
+        index_in_doubt: false,
         first: ptr::null_mut(),
         lead: 0,
         units: 0,
     };
 
-    /// Sets up the directory of a new column, whose values have this alignment.
+    /// Sets up the directory of a new column.
     ///
     /// # Safety
     /// The column is empty, and is of this type.
-    pub(in crate::raw) unsafe fn prepare(&mut self, of: &ColumnType, align: usize) {
-        self.first = ptr::without_provenance_mut(align);
+    pub(in crate::raw) unsafe fn prepare(&mut self, of: &ColumnType, value: &ValueType) {
+        self.first = ptr::without_provenance_mut(value.align);
+        self.presence.writes = Writes::new(value.needs_drop());
         self.sparse = of.sparse.then(|| Box::new(SparseIndex::EMPTY));
         self.changes = of.tracked.then(|| Box::new(Changes::EMPTY));
     }
@@ -84,7 +91,7 @@ impl Directory {
     }
 
     /// The way to write the values of `block`, whose page is at `start`, and to mark them as changed at `now`.
-    /// Every write to the values of a block begins here.
+    /// The block has been stamped, or is before anything else can see it.
     #[inline(always)]
     pub(in crate::raw) fn page_mut(
         &self,
@@ -99,6 +106,41 @@ impl Directory {
             Ticks::NONE
         };
         (self.page(of, start), ticks)
+    }
+
+    /// The same, for some lanes of a block that has this row, and is yet to be stamped.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(in crate::raw) fn touch_page(
+        &self,
+        of: &ColumnType,
+        block: usize,
+        row: &Row,
+        lanes: u64,
+        now: u64,
+    ) -> (Page, Ticks<'_>) {
+        self.presence.touch(row, block, lanes);
+        self.page_mut(of, block, row.header().start, now)
+    }
+
+    /// The stamps of the blocks.
+    pub fn stamps(&self) -> &dyn Stamped {
+        self.presence.writes.stamps()
+    }
+
+    /// The same, once they have been [sealed](crate::stamps::Stamps::seal).
+    pub fn sealed(&self, trusted: bool) -> &dyn Stamped {
+        self.presence.seal(trusted);
+        self.stamps()
+    }
+
+    /// The table behind [`owners`](Self::owners).
+    pub fn order(&self) -> Option<&dyn Chunks<u32>> {
+        Some(&self.sparse.as_ref()?.owners)
+    }
+
+    /// Where a slot is among those.
+    pub fn rank(&self, slot: Slot) -> Option<usize> {
+        self.place(self.sparse.is_some(), slot)
     }
 
     #[inline(always)]
@@ -118,7 +160,8 @@ impl Directory {
     }
 
     pub fn len(&self) -> usize {
-        self.masks().map(|(_, mask)| mask.count_ones() as usize).sum()
+        let count = || self.masks().map(|(_, mask)| mask.count_ones() as usize).sum();
+        self.owners().map_or_else(count, <[u32]>::len)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -126,6 +169,7 @@ impl Directory {
     }
 
     /// The slots that have a value, in ascending order.
+    #[cfg(feature = "serde")]
     pub fn slots(&self) -> impl Iterator<Item = Slot> {
         Slot::each_of(self.masks())
     }

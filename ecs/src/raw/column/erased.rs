@@ -3,6 +3,7 @@
 use super::directory::Directory;
 use super::memory::{Memory, NoMemory};
 use super::presence::Presence;
+use super::row::Header;
 use crate::bits::{BLOCK, Runs, try_reserve_total, with_room_to_sort};
 use crate::entity::{Entity, EntityTable, Slot};
 use crate::raw::field::AnyField;
@@ -45,6 +46,7 @@ impl<'a> AnyColumn<'a> {
     pub fn set_times(&mut self, slot: Slot, added: u64, changed: u64) {
         let Directory { presence, changes, .. } = self.directory;
         if let (Some(position), Some(changes)) = (presence.position(slot), changes) {
+            presence.touch(&presence.rows()[slot.block()], slot.block(), 0);
             changes.set_times(slot.block(), position, added, changed);
         }
     }
@@ -56,6 +58,7 @@ impl<'a> AnyColumn<'a> {
         let mut presence = mem::replace(&mut directory.presence, Presence::EMPTY);
         // Its keys are dropped last, as a destructor may panic.
         let _index = directory.index.take();
+        directory.index_in_doubt = false;
         if let Some(changes) = &mut directory.changes {
             changes.cover(0);
 
@@ -63,7 +66,7 @@ impl<'a> AnyColumn<'a> {
         }
         if let Some(sparse) = &mut directory.sparse {
             let len = sparse.owners.len();
-            sparse.owners.clear();
+            sparse.owners.truncate(0);
             // SAFETY: the first `len` places held values, which the directory no longer names.
             unsafe { self.field.value.drop(directory.first, len) };
         } else if self.field.value.needs_drop() {
@@ -141,19 +144,23 @@ impl<'a> AnyColumn<'a> {
         self.resize(units);
     }
 
-    /// Gives a page to the slot's block, which has none, marks the slot as present, and returns the
-    /// page's start. The caller must give the slot its value before anything else can see it.
+    /// Marks the slot as present, and returns its block's page with the mask as it was. A block that has no page is given
+    /// one. The caller must give the slot its value before anything else can see it.
     ///
     /// If the value is a part of a `spawn`, the next blocks of the run are likely to need the column too.
+    #[cold]
     #[inline(never)]
-    pub(super) fn open(
+    pub(super) fn add(
         mut self,
         slot: Slot,
         entities: &EntityTable,
         alone: bool,
         spawn: bool,
-    ) -> usize {
+    ) -> Header {
         let block = slot.block();
+        if let Some(header) = self.directory.presence.add(block, slot.bit()) {
+            return header;
+        }
         entities.mark_used(block, self.field.number, alone);
         let Directory { presence, sparse, changes, units, .. } = self.directory;
         if let Some(changes) = changes {
@@ -174,7 +181,7 @@ impl<'a> AnyColumn<'a> {
                 self.directory.presence.keep_pages(run);
             }
         }
-        self.directory.presence.open(block, slot.bit())
+        Header { mask: 0, start: self.directory.presence.open(block, slot.bit()) }
     }
 
     /// Makes all that is kept by position reach `pages` pages, which is no fewer than are in use.
@@ -242,7 +249,7 @@ impl<'a> AnyColumn<'a> {
                 let (a, b) = (value.at(first, place), value.at(first, from));
                 // SAFETY: these are two different places of the column, which is ours alone.
                 unsafe { swap_bytes(a, b, value.size) };
-                sparse.owners.swap(place, from);
+                sparse.swap_owners(place, from);
                 place = from;
             }
             order[place] = place;

@@ -5,23 +5,29 @@
 //! Memory safety does not depend on what is in it.
 
 use super::directory::Directory;
+use super::erased::AnyColumn;
 use super::read::ColumnRef;
-use crate::entity::Entity;
+use super::source::Source;
+use crate::entity::{Entity, EntityTable, Slot};
 use crate::schema::{Component, Indexing, Key, KeyIndex};
+use crate::stamps::{Stamps, next_mismatch};
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
+use core::{mem, ptr};
 
 /// Each of these is for the directories of one component's columns, and for no others.
 pub(super) struct IndexFns {
     /// Notes that an entity loses the value at the first address, and gains that at the second. Either
     /// may be null, for none.
     pub update: unsafe fn(&mut Directory, Entity, *const u8, *const u8),
-    pub copy: unsafe fn(&mut Directory, &Directory),
+    /// Whether the values at two addresses have equal keys.
+    same: unsafe fn(*const u8, *const u8) -> bool,
+    copy: unsafe fn(&mut Directory, &Directory),
 }
 
 impl IndexFns {
     pub const fn of<T: Component>() -> Self {
-        Self { update: update::<T>, copy: copy::<T> }
+        Self { update: update::<T>, same: same::<T>, copy: copy::<T> }
     }
 }
 
@@ -60,15 +66,81 @@ unsafe fn update<T: Component>(
 }
 
 /// # Safety
+/// Each address is that of a `T`.
+unsafe fn same<T: Component>(a: *const u8, b: *const u8) -> bool {
+    // SAFETY: the caller promises it.
+    unsafe { T::ColumnIndex::key(&*a.cast::<T>()) == T::ColumnIndex::key(&*b.cast::<T>()) }
+}
+
+/// # Safety
 /// As for [`index`], of both.
 unsafe fn copy<T: Component>(directory: &mut Directory, source: &Directory) {
     // SAFETY: the caller promises it.
-    unsafe {
-        match index::<T>(source) {
-            // A rollback often finds it unchanged, and to compare is far cheaper than to clone.
-            Some(theirs) if index::<T>(directory).is_some_and(|ours| ours.keys == theirs.keys) => {}
-            Some(theirs) => *index_mut::<T>(directory) = theirs.clone(),
-            None => directory.index = None,
+    directory.index = unsafe { index::<T>(source) }.map(|theirs| Box::new(theirs.clone()) as _);
+}
+
+impl AnyColumn<'_> {
+    /// Makes the index that of `source`, of which the column is about to become a copy. `old` has the entities of this
+    /// column, and `new` those of the source.
+    ///
+    /// # Safety
+    /// `source` is for the same component as this column, and nothing is writing to it.
+    pub(in crate::raw) unsafe fn copy_index(
+        &mut self,
+        source: Source<'_>,
+        old: &EntityTable,
+        new: &EntityTable,
+    ) {
+        let (Some(index), size) = (self.field.column.index, self.field.value.size) else { return };
+        let afresh = mem::take(&mut self.directory.index_in_doubt) || self.directory.is_empty();
+        if afresh {
+            self.directory.index = None;
+        }
+        if let Source::Live(theirs) = source
+            && afresh
+        {
+            self.directory.index_in_doubt = theirs.index_in_doubt;
+            // SAFETY: both are columns of that component.
+            return unsafe { (index.copy)(self.directory, theirs) };
+        }
+        let none = Stamps::EMPTY;
+        // An entity may be in another block there, so all that leave do so before any comes.
+        for coming in [false, true] {
+            let mut from = 0;
+            while let Some(mismatch) = next_mismatch(
+                if afresh { &none } else { self.directory.stamps() },
+                source.stamps(),
+                &mut from,
+            ) {
+                for block in mismatch.chunks() {
+                    let (ours, theirs) = (
+                        if afresh { 0 } else { self.directory.mask(block) },
+                        source.lanes(block, size),
+                    );
+                    let both = ours & theirs.mask & old.same_lanes(new, block);
+                    for slot in Slot::each(block, if coming { theirs.mask } else { ours }) {
+                        let before =
+                            self.directory.value(&self.field.column, slot).unwrap_or(ptr::null());
+                        // SAFETY: each address that is used is that of a lane which has a value.
+                        unsafe {
+                            if both & slot.bit() != 0
+                                && (index.same)(before, theirs.address(slot.lane()))
+                            {
+                                continue;
+                            } else if coming {
+                                (index.update)(
+                                    self.directory,
+                                    new.id(slot),
+                                    ptr::null(),
+                                    theirs.address(slot.lane()),
+                                );
+                            } else {
+                                (index.update)(self.directory, old.id(slot), before, ptr::null());
+                            }
+                        }
+                    }
+                }
+            }
         }
     }
 }

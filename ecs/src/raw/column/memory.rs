@@ -156,6 +156,10 @@ impl ColumnType {
         !self.sparse && !self.tracked && self.index.is_none()
     }
 
+    pub const fn is_indexed(&self) -> bool {
+        self.index.is_some()
+    }
+
     /// How many values a column has room for in so many units.
     pub(super) const fn values_in(&self, units: usize) -> usize {
         if self.sparse { units } else { units.saturating_mul(BLOCK) }

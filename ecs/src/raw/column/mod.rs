@@ -12,17 +12,21 @@
 //! Code that knows `T` is compiled for each of a program's components. So [`Column`], [`ColumnRef`] and
 //! [`ColumnMut`] only give bytes their type, and the work is done on bytes.
 //!
-//! Whatever changes one block asks for it in one place: its values in [`Directory::page_mut`], and its
-//! mask in `Presence::header_mut`. Only what replaces or rearranges the whole column does not.
+//! Whatever changes a block [stamps](crate::stamps) it. Each method of `Presence` that changes a mask does so by itself.
+//! Whoever writes a value or a tick without one of those calls `Presence::touch` first.
 
 mod copy;
+mod copy_whole;
 mod directory;
 mod erased;
 mod index;
 mod memory;
+mod past;
 mod presence;
 mod read;
 mod relocate;
+mod row;
+mod source;
 mod sparse;
 mod ticks;
 mod write;
@@ -31,8 +35,10 @@ pub use directory::Directory;
 pub use erased::AnyColumn;
 pub use memory::Column;
 pub(super) use memory::ColumnType;
-pub(super) use presence::Header;
+pub(super) use past::PastColumn;
 pub use read::ColumnRef;
 pub(super) use read::Page;
+pub(super) use row::{Header, Row};
+pub(super) use source::Source;
 pub(super) use ticks::Ticks;
 pub use write::{ColumnMut, Writer};

@@ -1,31 +1,13 @@
+use super::row::{Header, Row, Writes};
 use crate::bits::{BLOCK, BitSet, Ones, bit, heap_bytes, next_one, ones, try_reserve_total};
 use crate::entity::Slot;
+
+use crate::raw::cpu;
+use crate::stamps::{Mismatch, Versions};
 use alloc::borrow::ToOwned;
 use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
 use core::ops::Range;
-
-/// What a column has in one block.
-#[derive(Clone, Copy)]
-pub struct Header {
-    /// The lanes that have a value.
-    pub mask: u64,
-    /// The position of the page's first lane. While `mask` is zero it means nothing, unless it has [`KEPT`] added.
-    pub start: usize,
-}
-
-/// Marks the start of a page that is kept for a block which has no value yet.
-const KEPT: usize = 1;
-
-impl Header {
-    const EMPTY: Self = Self { mask: 0, start: 0 };
-
-    /// A block's header. A table need not reach the blocks that have no value.
-    #[inline(always)]
-    pub fn of(headers: &[Header], block: usize) -> Header {
-        if block < headers.len() { headers[block] } else { Header::EMPTY }
-    }
-}
 
 /// Which slots have a value in a column, and at which position.
 ///
@@ -33,8 +15,9 @@ impl Header {
 /// below [`pages`](Self::pages). And a block is in the summary exactly if it has a value.
 pub struct Presence {
     /// One for each block. There are 64 for each word of `summary`.
-    headers: Vec<Header>,
+    rows: Vec<Row>,
     summary: Vec<u64>,
+    pub writes: Writes,
     /// The pages that no block has. The lowest goes first, which keeps iteration sequential.
     spare: BitSet,
     /// How many pages are [kept](Self::keep_pages) for blocks. Those are not among the spare ones.
@@ -47,7 +30,8 @@ pub struct Presence {
 
 impl Presence {
     pub const EMPTY: Self = Self {
-        headers: Vec::new(),
+        rows: Vec::new(),
+        writes: Writes::new(false),
         summary: Vec::new(),
         spare: BitSet::EMPTY,
         kept: 0,
@@ -56,13 +40,19 @@ impl Presence {
     };
 
     #[inline(always)]
-    pub fn headers(&self) -> &[Header] {
-        self.headers.as_slice()
+    pub fn rows(&self) -> &[Row] {
+        self.rows.as_slice()
     }
 
     #[inline(always)]
     pub fn header(&self, block: usize) -> Header {
-        Header::of(self.headers(), block)
+        Row::header_of(self.rows(), block)
+    }
+
+    /// Starts to bring a block's row into the cache. A snapshot that was last used some frames ago has none there.
+    #[inline]
+    pub fn prefetch(&self, block: usize) {
+        cpu::prefetch(self.rows.as_ptr().wrapping_add(block).cast(), 1);
     }
 
     /// A bit for each of the 64 blocks from `word * 64` that has a value.
@@ -75,10 +65,10 @@ impl Presence {
     /// The position of the slot's value.
     #[inline(always)]
     pub fn position(&self, slot: Slot) -> Option<usize> {
-        let (headers, block) = (self.headers(), slot.block());
-        if block < headers.len() && headers[block].mask >> slot.lane() & 1 != 0 {
+        let (rows, block) = (self.rows(), slot.block());
+        if block < rows.len() && rows[block].mask >> slot.lane() & 1 != 0 {
             // The same as `+`, which the optimiser would split into two multiplications.
-            return Some(headers[block].start | slot.lane());
+            return Some(rows[block].header().start | slot.lane());
         }
         None
     }
@@ -99,7 +89,7 @@ impl Presence {
 
     /// The blocks that have a value, in ascending order.
     pub fn blocks(&self) -> impl Iterator<Item = (usize, Header)> {
-        ones(&self.summary).map(|block| (block, self.headers[block]))
+        ones(&self.summary).map(|block| (block, self.rows[block].header()))
     }
 
     /// The first slot from `slot` on that has a value.
@@ -113,26 +103,40 @@ impl Presence {
 
     fn first_from_block(&self, from: usize) -> Option<Slot> {
         let block = next_one(&self.summary, from)?;
-        Some(Slot::new(block, self.headers[block].mask.trailing_zeros() as usize))
+        Some(Slot::new(block, self.rows[block].mask.trailing_zeros() as usize))
     }
 
-    /// A block's header, if the table reaches it. Every change to the mask of a block begins here.
+    /// Notes that some lanes of a block, which has this row, are about to be written. With none, it is for their ticks.
     #[inline(always)]
-    fn header_mut(&mut self, block: usize) -> Option<&mut Header> {
-        self.headers.as_mut_slice().get_mut(block)
+    pub fn touch(&self, row: &Row, block: usize, lanes: u64) {
+        if row.is_watched() {
+            self.writes.note(row, block, lanes);
+        }
     }
 
-    /// Adds `mask` to a block and returns its header as it was, or does nothing if it has no page.
+    /// Adds `mask` to a block, whose values may then be written, and returns its header as it was. It does nothing if the
+    /// block has no page.
     #[inline(always)]
     pub fn add(&mut self, block: usize, mask: u64) -> Option<Header> {
-        match self.header_mut(block) {
-            Some(header) if header.mask != 0 => {
-                let before = *header;
-                header.mask |= mask;
-                Some(before)
-            }
-            _ => None,
+        let row = self.rows.as_mut_slice().get_mut(block).filter(|row| row.mask != 0)?;
+        if row.is_watched_alone() {
+            self.writes.note(row, block, mask);
         }
+        let before = row.header();
+        row.mask |= mask;
+        Some(before)
+    }
+
+    /// The same for one slot, in the usual case. It does nothing if the row is watched.
+    #[inline(always)]
+    pub fn add_unwatched(&mut self, slot: Slot) -> Option<Header> {
+        let row = self.rows.as_mut_slice().get_mut(slot.block())?;
+        if row.is_watched_alone() {
+            return None;
+        }
+        let before = row.header();
+        row.mask |= slot.bit();
+        Some(before)
     }
 
     /// Adds those of `next` that directly follow `first` in its block and are not present. Returns how many.
@@ -147,8 +151,7 @@ impl Presence {
     /// The page that is kept for a block.
     #[inline]
     fn kept_page(&self, block: usize) -> Option<usize> {
-        let start = self.header(block).start;
-        (start & KEPT != 0).then_some(start / BLOCK)
+        self.rows.get(block)?.kept_page()
     }
 
     /// Whether [`open`](Self::open) would add a page for this block.
@@ -162,8 +165,8 @@ impl Presence {
     pub fn keep_pages(&mut self, blocks: Range<usize>) {
         for block in blocks {
             self.extend_to(block);
-            if self.headers[block].mask == 0 && self.kept_page(block).is_none() {
-                self.headers[block].start = self.pages * BLOCK + KEPT;
+            if self.rows[block].mask == 0 && self.kept_page(block).is_none() {
+                self.rows[block].set_page(self.pages, true);
                 (self.pages, self.kept) = (self.pages + 1, self.kept + 1);
             }
         }
@@ -171,11 +174,12 @@ impl Presence {
 
     /// Makes the pages that are kept spare.
     pub fn release_kept_pages(&mut self) {
-        let mut block = self.headers.len();
+        let mut block = self.rows.len();
         while self.kept != 0 {
             block -= 1;
             if let Some(page) = self.kept_page(block) {
-                (self.headers[block].start, self.kept) = (0, self.kept - 1);
+                self.rows[block].set_page(0, false);
+                self.kept -= 1;
                 self.spare.insert(page);
             }
         }
@@ -185,7 +189,7 @@ impl Presence {
     #[inline]
     pub fn open(&mut self, block: usize, mask: u64) -> usize {
         assert!(mask != 0);
-        if block >= self.headers.len() {
+        if block >= self.rows.len() {
             self.extend_to(block);
         }
         let page = if let Some(page) = self.kept_page(block) {
@@ -194,14 +198,16 @@ impl Presence {
         } else {
             let page = self.spare.pop_first().unwrap_or(self.pages);
             let is_highest =
-                self.summary[block / BLOCK] < bit(block) && block + BLOCK >= self.headers.len();
+                self.summary[block / BLOCK] < bit(block) && block + BLOCK >= self.rows.len();
             self.disorder += usize::from(page < self.pages || !is_highest);
             self.pages = self.pages.max(page + 1);
             page
         };
+        let row = &mut self.rows[block];
+        row.set_page(page, false);
+        row.mask = mask;
+        self.writes.note_opened(row, block);
         self.summary[block / BLOCK] |= bit(block);
-        *self.header_mut(block).expect("the table reaches it") =
-            Header { mask, start: page * BLOCK };
         page * BLOCK
     }
 
@@ -210,46 +216,60 @@ impl Presence {
         // A sparse index keeps the number of a slot in a `u32`.
         assert!(block <= u32::MAX as usize / BLOCK);
         let words = self.summary.len().max(block / BLOCK + 1);
-        self.headers.resize(words * BLOCK, Header::EMPTY);
+        self.writes.resize(words * BLOCK);
+        self.rows.resize_with(words * BLOCK, Row::empty);
         self.summary.resize(words, 0);
     }
 
     /// Takes a slot out, and returns the position that it had.
     #[inline(always)]
     pub fn remove(&mut self, slot: Slot) -> Option<usize> {
-        let header = self.header_mut(slot.block())?;
-        if header.mask & slot.bit() == 0 {
+        let row = self.rows.as_mut_slice().get_mut(slot.block())?;
+        if row.mask & slot.bit() == 0 {
             return None;
         }
-        header.mask &= !slot.bit();
-        let start = header.start;
-        if header.mask == 0 {
-            self.close(slot.block(), start);
+        let Header { mask, start } = row.header();
+        row.mask = mask & !slot.bit();
+        if row.is_watched_alone() || row.mask == 0 {
+            self.finish_forgetting(slot.block(), mask);
         }
         Some(start | slot.lane())
     }
 
-    /// Takes the lanes of `mask` out of a block, without a branch on whether they were there.
+    /// Takes the lanes of `mask` out of a block. In a block that has been written, there is no branch on whether they were there.
     #[inline(always)]
     pub fn forget(&mut self, block: usize, mask: u64) {
-        if let Some(header) = self.header_mut(block) {
-            let before = *header;
-            header.mask &= !mask;
-            if header.mask == 0 && before.mask != 0 {
-                self.close(block, before.start);
+        if let Some(row) = self.rows.as_mut_slice().get_mut(block) {
+            let before = row.mask;
+            row.mask &= !mask;
+            if row.is_watched_alone() | (row.mask == 0) {
+                self.finish_forgetting(block, before);
             }
         }
     }
 
     #[cold]
+    #[inline(never)]
+    fn finish_forgetting(&mut self, block: usize, before: u64) {
+        let Header { mask, start } = self.rows[block].header();
+        if mask != before {
+            self.touch(&self.rows[block], block, mask ^ before);
+            if mask == 0 {
+                self.close(block, start);
+            }
+        }
+    }
+
     fn close(&mut self, block: usize, start: usize) {
+        self.rows[block].watch();
         self.summary[block / BLOCK] &= !bit(block);
         self.spare.insert(start / BLOCK);
         self.disorder += 1;
     }
 
     pub fn clear(&mut self) {
-        self.headers.clear();
+        self.rows.clear();
+        self.writes.resize(0);
         self.summary.clear();
         self.spare.clear();
         (self.pages, self.kept, self.disorder) = (0, 0, 0);
@@ -258,8 +278,14 @@ impl Presence {
     /// Makes room for `blocks` blocks in all.
     pub fn try_reserve(&mut self, blocks: usize) -> Result<(), TryReserveError> {
         let words = blocks.div_ceil(BLOCK);
-        try_reserve_total(&mut self.headers, words * BLOCK)?;
+        try_reserve_total(&mut self.rows, words * BLOCK)?;
+        self.writes.try_reserve(words * BLOCK)?;
         try_reserve_total(&mut self.summary, words)
+    }
+
+    /// Makes room for every page to become spare.
+    pub fn reserve_spare(&mut self) {
+        self.spare.reserve(self.pages);
     }
 
     /// Gives the blocks the first pages, in order, calling `swap` with the starts of each two
@@ -270,7 +296,7 @@ impl Presence {
         self.blocks().for_each(|(block, header)| owners[header.start / BLOCK] = Some(block as u32));
         let mut swaps = 0;
         for (page, block) in ones(&self.summary).enumerate() {
-            let old = self.headers[block].start / BLOCK;
+            let old = self.rows[block].header().start / BLOCK;
             if old == page {
                 continue;
             } else if swaps == limit {
@@ -278,10 +304,10 @@ impl Presence {
             }
             swaps += 1;
             swap(old * BLOCK, page * BLOCK);
-            self.headers[block].start = page * BLOCK;
+            self.rows[block].set_page(page, false);
             owners[old] = owners[page];
             if let Some(displaced) = owners[old] {
-                self.headers[displaced as usize].start = old * BLOCK;
+                self.rows[displaced as usize].set_page(old, false);
             } else {
                 self.spare.remove(page);
                 self.spare.insert(old);
@@ -295,7 +321,7 @@ impl Presence {
     pub fn renumber_pages(&mut self) {
         self.release_kept_pages();
         for (page, block) in ones(&self.summary).enumerate() {
-            self.headers[block].start = page * BLOCK;
+            self.rows[block].set_page(page, false);
         }
         self.drop_spare_pages();
     }
@@ -316,8 +342,10 @@ impl Presence {
         let words = self.words_in_use();
         self.summary.truncate(words);
         self.summary.shrink_to_fit();
-        self.headers.truncate(words * BLOCK);
-        self.headers.shrink_to_fit();
+        self.rows.truncate(words * BLOCK);
+        self.rows.shrink_to_fit();
+        self.writes.resize(words * BLOCK);
+        self.writes.shrink_to_fit();
     }
 
     /// How many words of the summary it takes to reach the last block with a value.
@@ -325,16 +353,33 @@ impl Presence {
         self.summary.iter().rposition(|&word| word != 0).map_or(0, |last| last + 1)
     }
 
-    /// Takes on the source's masks and its pages.
+    /// Takes on the masks, the pages and the stamps of a source that has been sealed.
     pub fn copy_from(&mut self, source: &Self) {
         let words = if source.kept == 0 { source.words_in_use() } else { source.summary.len() };
-        source.headers[..words * BLOCK].clone_into(&mut self.headers);
+
+        self.rows.clear();
+        self.rows.extend(source.rows[..words * BLOCK].iter().map(Row::copy));
+        self.writes.copy_from(&source.writes, words * BLOCK);
         source.summary[..words].clone_into(&mut self.summary);
         self.spare.copy_from(&source.spare);
         (self.pages, self.kept, self.disorder) = (source.pages, source.kept, source.disorder);
     }
 
     pub fn heap_bytes(&self) -> usize {
-        heap_bytes(&self.headers) + heap_bytes(&self.summary) + self.spare.heap_bytes()
+        heap_bytes(&self.rows)
+            + self.writes.heap_bytes()
+            + heap_bytes(&self.summary)
+            + self.spare.heap_bytes()
+    }
+
+    pub fn seal(&self, trusted: bool) {
+        self.writes.seal(&self.rows, trusted);
+    }
+
+    /// See [`Writes::adopt`].
+    pub fn adopt(&mut self, mismatch: &Mismatch<'_>, versions: &dyn Fn(usize) -> Option<Versions>) {
+        if mismatch.group < self.summary.len() {
+            self.writes.adopt(&mut self.rows, mismatch, versions);
+        }
     }
 }

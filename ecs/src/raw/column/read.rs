@@ -2,7 +2,6 @@
 
 use super::directory::Directory;
 use super::memory::{Column, ColumnType};
-use crate::bits::BLOCK;
 use crate::entity::{Entity, EntityTable, Slot};
 use crate::schema::{Component, Storage};
 use core::marker::PhantomData;
@@ -106,17 +105,6 @@ impl<'w, T: Component> ColumnRef<'w, T> {
             core::hint::assert_unchecked(!value.is_null());
             Some(&*value)
         }
-    }
-
-    /// The values of a block, if the column is dense and has all 64.
-    #[inline]
-    pub fn page(self, block: usize) -> Option<&'w [T; BLOCK]> {
-        let header = self.directory.presence.header(block);
-        if T::ColumnStorage::SPARSE || header.mask != !0 {
-            return None;
-        }
-        // SAFETY: the directory names every place of the page, which nothing writes for `'w`.
-        Some(unsafe { &*self.directory.page(&Column::<T>::TYPE, header.start).first.cast() })
     }
 
     #[inline(always)]

@@ -38,7 +38,7 @@ impl AnyColumn<'_> {
                 Some(header) => header.start,
                 None => {
                     self.grow_gently(to.block());
-                    self.reborrow().open(to, entities, true, false)
+                    self.reborrow().add(to, entities, true, false).start
                 }
             };
             let target = start + to.lane();

@@ -1,6 +1,7 @@
 use super::presence::Presence;
-use crate::bits::heap_bytes;
+use crate::bits::{BLOCK, heap_bytes};
 use crate::entity::Slot;
+use crate::stamps::Table;
 use alloc::vec::Vec;
 
 /// The way between the slots of a sparse column and its packed values.
@@ -9,13 +10,13 @@ use alloc::vec::Vec;
 /// `owners[places[position]]` is that slot.
 pub struct SparseIndex {
     /// For each place, the number of its value's slot.
-    pub owners: Vec<u32>,
+    pub owners: Table<u32, BLOCK>,
     /// For each position, the place of its value.
     pub places: Vec<u32>,
 }
 
 impl SparseIndex {
-    pub const EMPTY: Self = Self { owners: Vec::new(), places: Vec::new() };
+    pub const EMPTY: Self = Self { owners: Table::EMPTY, places: Vec::new() };
 
     /// Gives the next place to a slot that has none, and returns it.
     #[inline]
@@ -31,11 +32,19 @@ impl SparseIndex {
     #[inline]
     pub fn swap_remove(&mut self, position: usize, presence: &Presence) -> usize {
         let place = self.places[position] as usize;
-        self.owners.swap_remove(place);
-        if place < self.owners.len() {
+        let last = self.owners.len() - 1;
+        let owner = self.owners[last];
+        self.owners.truncate(last);
+        if place < last {
+            self.owners[place] = owner;
             self.point_to(place, presence);
         }
         place
+    }
+
+    /// Exchanges the owners of two places. The caller moves the values, and then [points to](Self::point_to) both.
+    pub fn swap_owners(&mut self, a: usize, b: usize) {
+        (self.owners[a], self.owners[b]) = (self.owners[b], self.owners[a]);
     }
 
     /// Makes `places` agree with the owner of `place`.
@@ -46,6 +55,6 @@ impl SparseIndex {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        size_of::<Self>() + heap_bytes(&self.owners) + heap_bytes(&self.places)
+        size_of::<Self>() + self.owners.heap_bytes() + heap_bytes(&self.places)
     }
 }

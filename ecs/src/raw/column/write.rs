@@ -3,8 +3,9 @@
 use super::erased::AnyColumn;
 use super::memory::{Column, ColumnType};
 use super::read::ColumnRef;
+use super::row::Header;
 use crate::entity::{Entity, EntityTable, Slot};
-use crate::raw::cpu;
+
 use crate::raw::deque::Deque;
 use crate::raw::exclusive::Rivals;
 use crate::raw::value::{ValueType, swap_bytes};
@@ -37,7 +38,7 @@ impl Writer<'_> {
     /// - `of` is the column's type.
     /// - Before anything else, the caller moves out any old value, and moves in the new one.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    unsafe fn claim(&mut self, of: &ColumnType, slot: Slot) -> (*mut u8, bool) {
+    pub(super) unsafe fn claim(&mut self, of: &ColumnType, slot: Slot) -> (*mut u8, bool) {
         // The slot must not be left present without its value, so whatever can fail comes first. The indexing
         // that follows cannot, as `open` keeps the ticks and their bounds as long as the pages.
         if let Some(rivals) = self.rivals {
@@ -50,17 +51,11 @@ impl Writer<'_> {
             self.column.reborrow().grow_packed();
         }
 
-        let (start, replacing) = match self.column.directory.presence.add(slot.block(), slot.bit())
-        {
-            Some(header) => (header.start, header.mask & slot.bit() != 0),
-            None => {
-                cpu::cold();
-                (
-                    self.column.reborrow().open(slot, self.entities, self.alone, !self.journaled),
-                    false,
-                )
-            }
+        let Header { mask, start } = match self.column.directory.presence.add_unwatched(slot) {
+            Some(header) => header,
+            None => self.column.reborrow().add(slot, self.entities, self.alone, !self.journaled),
         };
+        let replacing = mask & slot.bit() != 0;
         let directory = &mut *self.column.directory;
         if of.sparse
             && !replacing
@@ -100,7 +95,7 @@ impl Writer<'_> {
     /// # Safety
     /// `of` is the column's type.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    unsafe fn release(&mut self, of: &ColumnType, slot: Slot) -> Option<*mut u8> {
+    pub(super) unsafe fn release(&mut self, of: &ColumnType, slot: Slot) -> Option<*mut u8> {
         let directory = &mut *self.column.directory;
         // The log goes first: if it cannot grow, the value is still in place.
         if of.tracked && directory.contains(slot) {
@@ -130,8 +125,10 @@ impl Writer<'_> {
     /// Each address is null, for none, or that of a value of the column's type.
     unsafe fn reindex(&mut self, slot: Slot, old: *const u8, new: *const u8) {
         if let Some(index) = self.column.field.column.index {
+            let in_doubt = core::mem::replace(&mut self.column.directory.index_in_doubt, true);
             // SAFETY: the function is for this column's type, as the values are.
             unsafe { (index.update)(self.column.directory, self.entities.id(slot), old, new) };
+            self.column.directory.index_in_doubt = in_doubt;
         }
     }
 
@@ -242,9 +239,15 @@ impl<'w, T: Component> ColumnMut<'w, T> {
     #[inline(always)]
     pub fn into_at(self, slot: Slot) -> Option<ComponentMut<'w, T>> {
         let directory: &'w _ = self.writer.column.directory;
-        let start = directory.presence.position(slot)? - slot.lane();
-        let (page, ticks) =
-            directory.page_mut(&Column::<T>::TYPE, slot.block(), start, self.writer.now);
+        directory.presence.position(slot)?;
+        let row = &directory.presence.rows()[slot.block()];
+        let (page, ticks) = directory.touch_page(
+            &Column::<T>::TYPE,
+            slot.block(),
+            row,
+            slot.bit(),
+            self.writer.now,
+        );
         // SAFETY: the lane has a value, which is ours alone for `'w`. `guard` asks for a mark only if
         // the column is tracked, and then the page has its ticks.
         Some(unsafe {
@@ -270,7 +273,8 @@ impl<'w, T: Component> ColumnMut<'w, T> {
             let (at, replacing) = self.writer.claim(&Column::<T>::TYPE, slot);
             let old = if replacing { Some(ptr::read(at as *const T)) } else { None };
             ptr::write(at as *mut T, value);
-            if !replacing {
+            // The journal is tested first, as most columns have none.
+            if self.writer.column.directory.journal.is_some() && !replacing {
                 self.writer.note(slot, true);
             }
             if const { T::ColumnIndex::ON } {

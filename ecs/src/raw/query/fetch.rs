@@ -30,9 +30,11 @@ pub trait Fetch: Select {
 
     fn read_only(self) -> Self::ReadOnly;
 
+    /// A term that writes stamps these `lanes`, which are all whose items will be taken.
+    ///
     /// # Safety
     /// The term matches a slot of the block, or has the block in its summary.
-    unsafe fn page(&self, block: usize) -> Self::Page;
+    unsafe fn page(&self, block: usize, lanes: u64) -> Self::Page;
 
     /// # Safety
     /// The caller holds this lane of the page's block for `'w`, and gives that up if the term writes.
@@ -97,7 +99,7 @@ impl Fetch for () {
     fn read_only(self) {}
 
     #[inline(always)]
-    unsafe fn page(&self, _: usize) {}
+    unsafe fn page(&self, _: usize, _: u64) {}
 
     #[inline(always)]
     unsafe fn item<'w>((): (), _: usize) -> Self::Item<'w> {}
@@ -118,9 +120,9 @@ impl<A: Fetch, B: Fetch> Fetch for (A, B) {
     }
 
     #[inline(always)]
-    unsafe fn page(&self, block: usize) -> Self::Page {
+    unsafe fn page(&self, block: usize, lanes: u64) -> Self::Page {
         // SAFETY: a pair matches, or has in its summary, only what both halves do.
-        unsafe { (self.0.page(block), self.1.page(block)) }
+        unsafe { (self.0.page(block, lanes), self.1.page(block, lanes)) }
     }
 
     #[inline(always)]
@@ -193,7 +195,7 @@ impl<T> Select for Read<T> {
     #[inline(always)]
     unsafe fn candidate_mask(&self, block: usize) -> u64 {
         // SAFETY: the block is in the column's summary, so it has a value.
-        unsafe { self.0.headers.occupied(block).mask }
+        unsafe { self.0.headers.occupied(block).header().mask }
     }
 }
 
@@ -210,12 +212,12 @@ impl<T: Component> Fetch for Read<T> {
     }
 
     #[inline(always)]
-    unsafe fn page(&self, block: usize) -> Page {
+    unsafe fn page(&self, block: usize, _: u64) -> Page {
         // SAFETY: this term matches a block, or has it in its summary, only if it has a value.
         self.0
             .directory
             .get()
-            .page(&Column::<T>::TYPE, unsafe { self.0.headers.occupied(block) }.start)
+            .page(&Column::<T>::TYPE, unsafe { self.0.headers.occupied(block) }.header().start)
     }
 
     #[inline(always)]
@@ -279,7 +281,7 @@ impl<T> Select for Write<T> {
     #[inline(always)]
     unsafe fn candidate_mask(&self, block: usize) -> u64 {
         // SAFETY: the block is in the column's summary, so it has a value.
-        unsafe { self.of.headers.occupied(block).mask }
+        unsafe { self.of.headers.occupied(block).header().mask }
     }
 }
 
@@ -297,10 +299,10 @@ impl<T: Component> Fetch for Write<T> {
     }
 
     #[inline(always)]
-    unsafe fn page(&self, block: usize) -> Self::Page {
+    unsafe fn page(&self, block: usize, lanes: u64) -> Self::Page {
         // SAFETY: this term matches a block, or has it in its summary, only if it has a value.
-        let start = unsafe { self.of.headers.occupied(block) }.start;
-        self.of.directory.get().page_mut(&Column::<T>::TYPE, block, start, self.now)
+        let row = unsafe { self.of.headers.occupied(block) };
+        self.of.directory.get().touch_page(&Column::<T>::TYPE, block, row, lanes, self.now)
     }
 
     #[inline(always)]
@@ -318,11 +320,6 @@ impl<T: Component> Fetch for Write<T> {
     #[inline(always)]
     fn raise_bounds(page: Self::Page) -> Self::Page {
         (page.0, page.1.raised())
-    }
-
-    #[inline(always)]
-    fn prefetch(page: Self::Page) {
-        Read::<T>::prefetch(page.0);
     }
 
     #[inline(always)]
@@ -372,7 +369,7 @@ impl Fetch for Id {
     }
 
     #[inline(always)]
-    unsafe fn page(&self, block: usize) -> Self::Page {
+    unsafe fn page(&self, block: usize, _: u64) -> Self::Page {
         self.0.get().ids(block)
     }
 
@@ -408,11 +405,11 @@ impl<X: Fetch> Fetch for Optional<X> {
     }
 
     #[inline(always)]
-    unsafe fn page(&self, block: usize) -> Self::Page {
+    unsafe fn page(&self, block: usize, lanes: u64) -> Self::Page {
         match self.0.mask(block) {
             0 => Self::NO_PAGE,
             // SAFETY: the mask says that `X` matches a slot.
-            mask => (mask, unsafe { self.0.page(block) }),
+            mask => (mask, unsafe { self.0.page(block, lanes) }),
         }
     }
 

@@ -25,7 +25,7 @@ impl<'w, D: Fetch, F: Select, B, G: FnMut(B, D::Item<'w>) -> B> Kernel for Fold<
         loop {
             if walk.lanes != 0 {
                 // SAFETY: the terms match a lane of the block.
-                let page = unsafe { walk.selection.data.page(walk.block) };
+                let page = unsafe { walk.selection.data.page(walk.block, walk.lanes) };
                 let mut whole = walk.lanes == !0;
                 let probing =
                     D::MARKS_CHANGES && whole && !(D::are_bounds_raised(page) || forecast.spend());
@@ -100,8 +100,8 @@ unsafe fn block<'w, D: Fetch, F: Select, B, const AVX2: bool>(
         && lanes.count_ones() >= 16
         && let Some(next) = walk.peek()
     {
-        // SAFETY: the block is in the summary.
-        D::prefetch(unsafe { terms.page(next) });
+        // SAFETY: the block is in the summary. A page that is only for reading does not stamp its block.
+        D::ReadOnly::prefetch(unsafe { terms.read_only().page(next, 0) });
     }
     while lanes != 0 {
         let lane = lanes.trailing_zeros() as usize;

@@ -60,7 +60,7 @@ impl<'w, D: Fetch, F: Select> Items<'w, D, F> {
                 return false;
             }
             // SAFETY: the walk has found a match in the block.
-            self.page = unsafe { walk.selection.data.page(walk.block) };
+            self.page = unsafe { walk.selection.data.page(walk.block, walk.lanes) };
             if is_prefix(walk.lanes) {
                 (self.lane, self.end) = (0, walk.lanes.trailing_ones() as usize);
                 walk.lanes = 0;
@@ -117,7 +117,7 @@ impl<'w, D: Fetch, F: Select> Items<'w, D, F> {
             // SAFETY: the `matching` lanes from `lane` match, and the `len` of them that `run`
             // allows are given up.
             unsafe {
-                let page = walk.selection.data.page(walk.block);
+                let page = walk.selection.data.page(walk.block, walk.lanes);
                 let len = D::run(page, lane, matching);
                 walk.lanes &= !(u64::MAX >> (BLOCK - len) << lane);
                 Some(D::slices(page, lane, len))

@@ -39,7 +39,7 @@ impl<T> Fetch for Whether<T> {
     }
 
     #[inline(always)]
-    unsafe fn page(&self, block: usize) -> u64 {
+    unsafe fn page(&self, block: usize, _: u64) -> u64 {
         self.0.mask(block)
     }
 

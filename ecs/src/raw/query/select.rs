@@ -3,7 +3,7 @@
 use crate::access::types::{First, Found, Maybe, Nothing};
 use crate::bits::{BLOCK, Ones};
 use crate::entity::{Disabled, Slot};
-use crate::raw::column::{Directory, Header};
+use crate::raw::column::{Directory, Header, Row};
 use crate::raw::sealed::Sealed;
 use core::marker::PhantomData;
 use core::ptr::NonNull;
@@ -51,7 +51,7 @@ impl ColumnPtr {
     /// As for [`Ref::new`].
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn new(directory: &Directory) -> Self {
-        let headers = directory.presence().headers();
+        let headers = directory.presence().rows();
         // SAFETY: the caller promises it for the column, and its headers stay while it is borrowed.
         unsafe { Self { directory: Ref::new(directory), headers: RowTable(Ref::new(headers)) } }
     }
@@ -63,12 +63,12 @@ impl ColumnPtr {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct RowTable(Ref<[Header]>);
+pub(super) struct RowTable(Ref<[Row]>);
 
 impl RowTable {
     #[inline(always)]
     pub fn get(self, block: usize) -> Header {
-        Header::of(self.0.get(), block)
+        Row::header_of(self.0.get(), block)
     }
 
     /// [`get`](Self::get) without its test, which a query would pay for in every block.
@@ -76,9 +76,9 @@ impl RowTable {
     /// # Safety
     /// The block has a value.
     #[inline(always)]
-    pub unsafe fn occupied(self, block: usize) -> Header {
+    pub unsafe fn occupied<'a>(self, block: usize) -> &'a Row {
         // SAFETY: the table reaches every block that has a value.
-        unsafe { *self.0.get().as_ptr().add(block) }
+        unsafe { &*self.0.get().as_ptr().add(block) }
     }
 }
 

@@ -64,7 +64,7 @@ impl<D: Fetch, F: Select> Selection<D, F> {
     #[inline(always)]
     pub unsafe fn item<'w>(&self, slot: Slot) -> D::Item<'w> {
         // SAFETY: to hold a slot is to know that it matches, which is what `page` needs.
-        unsafe { D::item(self.data.page(slot.block()), slot.lane()) }
+        unsafe { D::item(self.data.page(slot.block(), slot.bit()), slot.lane()) }
     }
 
     /// A walk that stands before the first block.

@@ -55,6 +55,7 @@ pub struct State<S> {
 #[derive(Eq, Debug)]
 struct Reached(Option<u32>);
 
+// As a clone forgets this, a rollback must copy a `State` even if it has not been written. So it is not `Cells`.
 impl Clone for Reached {
     fn clone(&self) -> Self {
         Self(None)

@@ -73,7 +73,7 @@ impl Peer {
             match request {
                 GgrsRequest::SaveGameState { frame, .. } => {
                     self.checksums.truncate(frame as usize);
-                    self.checksums.push(ecs::checksum(&self.host.world).unwrap());
+                    self.checksums.push(self.host.world.checksum().unwrap());
                 }
                 GgrsRequest::LoadGameState { frame, .. } => {
                     self.longest_rollback = self.longest_rollback.max((now - frame) as usize);
@@ -120,7 +120,7 @@ fn straight(input_delay: usize) -> Vec<u64> {
     let inputs = idle.into_iter().chain((0..Frame::MAX).map(bots)).take(FRAMES);
     inputs
         .map(|inputs| {
-            let checksum = ecs::checksum(&world).unwrap();
+            let checksum = world.checksum().unwrap();
             *world.resource_mut() = Inputs(inputs);
             rules.run(&mut world).unwrap();
             checksum

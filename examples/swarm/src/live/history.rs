@@ -1,56 +1,53 @@
-//! Rewinding, with a bounded number of copies of the world.
+//! Rewinding, within a bound on memory.
 
 use crate::battle::{Battle, Frame};
 use ecs::prelude::*;
+use ecs::{Moment, Timeline};
 use std::collections::VecDeque;
 
 const FRAMES_PER_SNAPSHOT: u64 = 60;
 const MAX_SNAPSHOTS: usize = 30;
 
 pub struct History {
-    /// Oldest first.
-    snapshots: VecDeque<Battle>,
-    budget: usize,
+    past: Timeline<Battle>,
+    /// Each of its moments with its frame, oldest first.
+    snapshots: VecDeque<(Moment, u64)>,
 }
 
 impl History {
     /// It keeps as many snapshots as fit in `budget` bytes, and at least one.
     pub fn new(budget: usize) -> Self {
-        Self { snapshots: VecDeque::new(), budget }
+        Self {
+            past: Timeline::new().max_moments(MAX_SNAPSHOTS).max_bytes(budget),
+            snapshots: VecDeque::new(),
+        }
     }
 
     /// Takes a snapshot if one is due.
     pub fn record(&mut self, battle: &Battle) {
-        if self.snapshots.back().is_some_and(|newest| is_recent(newest, battle)) {
-            return;
+        if !self.is_recent(battle) {
+            self.snapshots.push_back((self.past.record(battle), battle.resource::<Frame>().0));
+            self.snapshots.drain(..self.snapshots.len() - self.past.moments().len());
         }
-        let room = (self.budget / battle.memory().total().max(1)).clamp(1, MAX_SNAPSHOTS);
-        let surplus = (self.snapshots.len() + 1).saturating_sub(room);
-        let snapshot = match self.snapshots.drain(..surplus).next() {
-            // Copying over an old snapshot uses its memory again.
-            Some(mut oldest) => {
-                oldest.clone_from(battle);
-                oldest
-            }
-            None => battle.clone(),
-        };
-        self.snapshots.push_back(snapshot);
     }
 
     /// Takes the battle back by a second or two, or as far as the snapshots reach.
     pub fn rewind(&mut self, battle: &mut Battle) {
-        if self.snapshots.len() > 1 {
-            let newest = self.snapshots.pop_back().filter(|newest| !is_recent(newest, battle));
-            self.snapshots.extend(newest);
+        if self.snapshots.len() > 1 && self.is_recent(battle) {
+            self.snapshots.pop_back();
         }
-        if let Some(snapshot) = self.snapshots.back() {
-            battle.clone_from(snapshot);
+        if let Some(&(moment, _)) = self.snapshots.back() {
+            self.past.forget_after(moment);
+            self.past.restore(moment, battle).expect("the timeline has each of the snapshots");
         }
     }
-}
 
-fn is_recent(snapshot: &Battle, battle: &Battle) -> bool {
-    battle.resource::<Frame>().0 - snapshot.resource::<Frame>().0 < FRAMES_PER_SNAPSHOT
+    /// Whether the newest snapshot is of less than a second ago.
+    fn is_recent(&self, battle: &Battle) -> bool {
+        self.snapshots
+            .back()
+            .is_some_and(|(_, frame)| battle.resource::<Frame>().0 - frame < FRAMES_PER_SNAPSHOT)
+    }
 }
 
 #[cfg(test)]
@@ -87,11 +84,17 @@ mod tests {
     fn rewinding_stops_at_the_oldest_snapshot_that_fits_the_budget() {
         let mut simulation = Simulation::new(battle::start(2, 1));
         simulation.step().unwrap();
-        let mut history = History::new(simulation.battle.memory().total() * 7 / 2);
-        play(&mut simulation, &mut history, 600);
+        let (start, mut unbounded) = (simulation.battle.clone(), History::new(usize::MAX));
+        play(&mut simulation, &mut unbounded, 600);
+        let budget = unbounded.past.heap_bytes() / 2;
 
-        let frames = [(); 4].map(|()| rewind(&mut simulation, &mut history));
-        assert_eq!(frames, [541, 481, 421, 421]);
+        let (mut simulation, mut history) = (Simulation::new(start), History::new(budget));
+        play(&mut simulation, &mut history, 600);
+        let kept = history.snapshots.len() as u64;
+        assert!(history.past.heap_bytes() <= budget && (2..=5).contains(&kept));
+        for rewinds in 0..6 {
+            assert_eq!(rewind(&mut simulation, &mut history), 541 - 60 * rewinds.min(kept - 1));
+        }
     }
 
     #[test]

@@ -1,40 +1,31 @@
-//! Which items two logs are known to share, so that a rollback copies only the others.
+//! Which items two logs are known to share, so that a copy, a comparison or a checksum deals only with the others.
 //!
 //! Between two times that it is overwritten, a log only gains items at its end and loses them at
 //! its start. Such a stretch of its life is a branch. Two logs that descend from one branch have the
 //! same items, as far as both followed it.
 
+use super::{Stamp, WRITTEN, fresh};
 use crate::bits::heap_bytes;
 use alloc::vec::Vec;
-use core::sync::atomic::AtomicUsize;
-use core::sync::atomic::Ordering::Relaxed;
+use core::ops::Range;
 
 /// How many branches a log remembers. A game that rolls back in every frame makes one a frame.
 const DEPTH: usize = 16;
 
 /// The name of a branch that has none, and is the same as no other.
-const UNNAMED: usize = 0;
-
-/// The name that was given last. Names decide how much is copied, and never what a copy holds.
-static LAST_NAME: AtomicUsize = AtomicUsize::new(UNNAMED);
-
-/// If the names run out, logs are copied whole.
-#[cold]
-fn new_name() -> usize {
-    let last = LAST_NAME.fetch_update(Relaxed, Relaxed, |last| last.checked_add(1));
-    last.map_or(UNNAMED, |last| last + 1)
-}
+const UNNAMED: Stamp = WRITTEN;
 
 #[derive(Clone, Copy)]
 struct Branch {
-    name: usize,
+    name: Stamp,
     /// The number of the first item that did not come from it.
     end: u64,
 }
 
+#[derive(Default)]
 pub struct Lineage {
-    /// The name of the log's own branch, which it gets once it is long.
-    own: usize,
+    /// The name of the log's own branch, which it gets with its first item.
+    own: Stamp,
     /// The branches that it descends from, newest first.
     ancestors: Vec<Branch>,
 }
@@ -46,7 +37,7 @@ impl Lineage {
     #[inline]
     pub fn name(&mut self) {
         if self.own == UNNAMED {
-            self.own = new_name();
+            self.own = fresh();
         }
     }
 
@@ -66,13 +57,13 @@ impl Lineage {
         own.into_iter().chain(ancestors.iter().copied()).filter(|branch| branch.name != UNNAMED)
     }
 
-    /// The number below which this log and another have the same items, wherever both have one.
-    pub fn shared(&self, end: u64, other: &Self, other_end: u64) -> u64 {
-        let common = self.branches(end).find_map(|ours| {
-            let theirs = other.branches(other_end).find(|theirs| theirs.name == ours.name)?;
+    /// The numbers of the items that this log and another both have, and that are known to be the same in both.
+    pub fn shared(&self, items: Range<u64>, other: &Self, others: Range<u64>) -> Range<u64> {
+        let common = self.branches(items.end).find_map(|ours| {
+            let theirs = other.branches(others.end).find(|theirs| theirs.name == ours.name)?;
             Some(ours.end.min(theirs.end))
         });
-        common.unwrap_or(0)
+        items.start.max(others.start)..common.unwrap_or(0).min(items.end).min(others.end)
     }
 
     /// Starts a branch that descends from a log which ends at `end`.

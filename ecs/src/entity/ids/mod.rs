@@ -5,9 +5,15 @@
 //! slowly with the number of despawns. The floor soon passes the generation of a dead id, and from then on
 //! nothing need be known of it. So a save has to list only the living and the lately dead.
 
+mod copy;
+
+#[cfg(feature = "serde")]
+pub use copy::IdTable;
+
 use super::far::FarIds;
 use super::{BlockIds, Entity, Slot, TakenIndices};
-use crate::bits::{BLOCK, heap_bytes, with_room_to_sort};
+use crate::bits::{BLOCK, with_room_to_sort};
+use crate::stamps::{Form, Live, Table};
 use alloc::boxed::Box;
 use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
@@ -24,16 +30,17 @@ const HIGHEST_FLOOR: u64 = 1 << 31;
 
 /// Either `generations` is in use, or `records` and `keys` are. As the rest is empty, the bounds check of a
 /// lookup also tells which, and a world in which nothing has moved pays for no more than that.
-pub struct Ids {
+#[derive(Clone, Default)]
+pub struct Ids<F: Form = Live> {
     /// By index, before the first move. A free index has the lowest generation that it may be given.
-    generations: Vec<NonZeroU32>,
+    generations: F::Table<NonZeroU32, BLOCK>,
     /// By index, after it. A lookup finds all that it needs in one cache line.
-    records: Vec<IdRecord>,
+    records: F::Table<IdRecord, BLOCK>,
     /// By slot, after it: the index, or if that is beyond `records`, the complement of its place in `far`. The
     /// key of a free slot means nothing.
-    keys: Vec<u32>,
+    keys: F::Table<u32, BLOCK>,
     /// The indices beyond the tables of which something must be known.
-    far: Option<Box<FarIds>>,
+    far: Option<Box<FarIds<F>>>,
     despawns: u64,
 }
 
@@ -66,9 +73,9 @@ impl IdRecord {
 
 impl Ids {
     pub const EMPTY: Self = Self {
-        generations: Vec::new(),
-        records: Vec::new(),
-        keys: Vec::new(),
+        generations: Table::EMPTY,
+        records: Table::EMPTY,
+        keys: Table::EMPTY,
         far: None,
         despawns: 0,
     };
@@ -78,7 +85,8 @@ impl Ids {
         !self.records.is_empty()
     }
 
-    fn len(&self) -> usize {
+    /// How many indices the tables reach.
+    pub fn len(&self) -> usize {
         self.generations.len() + self.records.len()
     }
 
@@ -89,7 +97,7 @@ impl Ids {
     }
 
     #[inline(always)]
-    fn floor(&self) -> NonZeroU32 {
+    pub fn floor(&self) -> NonZeroU32 {
         FIRST.saturating_add((self.despawns / DESPAWNS_PER_GENERATION).min(HIGHEST_FLOOR) as u32)
     }
 
@@ -200,14 +208,17 @@ impl Ids {
         true
     }
 
-    /// Issues and sets the ids of neighbouring slots, which the tables reach.
+    /// Issues and sets the ids of neighbouring slots. Another of their block has just been [set](Self::set).
     #[inline]
     pub fn issue_many(&mut self, slots: Range<usize>, taken: &mut TakenIndices) {
         let floor = self.floor();
         if self.has_moved() {
             slots.map(Slot::nth).for_each(|slot| _ = self.set(slot, self.issue_any(slot, taken)));
         } else if floor != FIRST {
-            self.generations[slots].iter_mut().for_each(|lowest| *lowest = floor.max(*lowest));
+            self.generations
+                .range_mut(slots)
+                .iter_mut()
+                .for_each(|lowest| *lowest = floor.max(*lowest));
         }
     }
 
@@ -237,11 +248,15 @@ impl Ids {
 
     /// [`end`](Self::end) for the lanes of `mask`. Returns those that have no generation left.
     pub fn end_many(&mut self, block: usize, mask: u64, taken: &mut TakenIndices) -> u64 {
-        if let Some(generations) = self.generations.as_chunks_mut::<BLOCK>().0.get_mut(block)
+        let slots = block * BLOCK..(block + 1) * BLOCK;
+        if let Some(generations) = self.generations.get(slots.clone())
             && mask == !0
             && generations.iter().fold(0, |bits, next| bits | next.get()) != u32::MAX
         {
-            generations.iter_mut().for_each(|next| *next = next.saturating_add(1));
+            self.generations
+                .range_mut(slots)
+                .iter_mut()
+                .for_each(|next| *next = next.saturating_add(1));
             self.despawns += BLOCK as u64;
             return 0;
         }
@@ -252,6 +267,7 @@ impl Ids {
 
     /// The free indices whose next generation is above the floor, in ascending order, each as its next id.
     /// `held` gives the mask of a block's slots that are alive or retired.
+    #[cfg(feature = "serde")]
     pub fn above_floor(&self, held: &dyn Fn(usize) -> u64, taken: &TakenIndices) -> Vec<Entity> {
         let (floor, mut found) = (self.floor(), Vec::new());
         for (block, generations) in self.generations.as_chunks::<BLOCK>().0.iter().enumerate() {
@@ -288,7 +304,7 @@ impl Ids {
     /// Touches the memory that [`begin_moving`](Self::begin_moving) will need for these slots. To get that
     /// memory from the system is most of the work, and can so be spread over many frames.
     pub fn prepare_to_move(&mut self, slots: Range<usize>) {
-        fn touch<T: Copy>(table: &mut Vec<T>, len: usize, slots: Range<usize>, value: T) {
+        fn touch<T: Copy>(table: &mut Table<T, BLOCK>, len: usize, slots: Range<usize>, value: T) {
             if table.capacity() < len {
                 table.reserve_exact(with_room_to_sort(len / BLOCK) * BLOCK);
             }
@@ -312,7 +328,7 @@ impl Ids {
             self.records.extend(ids.map(|id| IdRecord::held(Slot::nth(id.index() as usize), id)));
             Slot::each(block, !held(block)).for_each(|s| self.records[s.number()].slot = NO_SLOT);
         }
-        TakenIndices::of((0..generations.len() / BLOCK).map(held).collect())
+        TakenIndices::of((0..generations.len() / BLOCK).map(held))
     }
 
     /// Gives a living slot's id to another. [`begin_moving`](Self::begin_moving) has been called.
@@ -333,7 +349,7 @@ impl Ids {
         if self.has_moved() || self.far.is_some() {
             return self.add_known_block();
         }
-        self.generations.extend_from_slice(&[FIRST; BLOCK]);
+        self.generations.extend([FIRST; BLOCK]);
     }
 
     fn add_known_block(&mut self) {
@@ -391,20 +407,9 @@ impl Ids {
         self.keys.shrink_to_fit();
     }
 
-    pub fn copy_from(&mut self, source: &Self) {
-        self.generations.clone_from(&source.generations);
-        self.records.clone_from(&source.records);
-        self.keys.clone_from(&source.keys);
-        match &source.far {
-            Some(far) => self.far.get_or_insert_default().copy_from(far),
-            None => self.far = None,
-        }
-        self.despawns = source.despawns;
-    }
-
     pub fn heap_bytes(&self) -> usize {
         let far = self.far.as_deref().map_or(0, FarIds::heap_bytes);
-        heap_bytes(&self.generations) + heap_bytes(&self.records) + heap_bytes(&self.keys) + far
+        self.generations.heap_bytes() + self.records.heap_bytes() + self.keys.heap_bytes() + far
     }
 }
 

@@ -1,6 +1,13 @@
 use super::Shape;
-use crate::bits::{BLOCK, BitSet, RUN, heap_bytes};
-use crate::entity::{Entity, EntityTable, Slot, TakenIndices};
+mod copy;
+
+pub use copy::{PastRoster, copy_roster};
+
+use crate::bits::{BLOCK, BitSet, RUN};
+#[cfg(feature = "serde")]
+use crate::entity::{Entity, EntityTable};
+use crate::entity::{Slot, TakenIndices};
+use crate::stamps::{Form, Live, Table};
 use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
 use core::mem;
@@ -16,9 +23,12 @@ const CHOSEN_SHAPES: usize = 1 << 12;
 const SLACK: usize = 16;
 
 /// A shape that has this many blocks gets its new ones in runs.
-const COMMON: u32 = 2 * RUN as u32;
+const COMMON: u32 = RUN as u32;
 /// The rest of a run is kept for its shape only while it is among so many of the last blocks.
 const RECENT: usize = 64 * RUN;
+
+/// So many blocks share a stamp.
+const CHUNK: usize = 8;
 
 /// The end of a list of blocks.
 const END: u32 = u32::MAX;
@@ -60,10 +70,11 @@ impl ShapeList {
 }
 
 /// Hands out slots, keeping entities of one [`Shape`] together.
-pub struct Allocator {
-    blocks: Vec<Block>,
+#[derive(Clone, Default)]
+pub struct Allocator<F: Form = Live> {
+    blocks: F::Table<Block, CHUNK>,
     /// A hash table with open addressing. Its length is zero or a power of two.
-    lists: Vec<ShapeList>,
+    lists: F::Table<ShapeList, 16>,
     /// How many of the lists are for a shape.
     shapes: usize,
     /// How many of those have a block.
@@ -75,13 +86,13 @@ pub struct Allocator {
     /// Whether a block may have a hole that compaction has yet to deal with.
     pub(super) disturbed: bool,
     /// It is here and not in the entity table so that `Commands` can issue ids while queries read that.
-    pub taken: TakenIndices,
+    pub taken: TakenIndices<F>,
 }
 
 impl Allocator {
     pub const EMPTY: Self = Self {
-        blocks: Vec::new(),
-        lists: Vec::new(),
+        blocks: Table::EMPTY,
+        lists: Table::EMPTY,
         shapes: 0,
         shapes_in_use: 0,
         pool: BitSet::EMPTY,
@@ -101,11 +112,11 @@ impl Allocator {
             Some(list) if list.shape == shape && list.first != END => (home, list.first as usize),
             _ => self.find_open_block(shape),
         };
-        let (list, open) = (&mut self.lists[list], &mut self.blocks[block]);
+        let open = &mut self.blocks[block];
         let slot = Slot::new(block, open.free.trailing_zeros() as usize);
         open.free &= open.free - 1;
         if open.free == 0 {
-            list.first = open.next;
+            self.lists[list].first = open.next;
         }
         slot
     }
@@ -157,14 +168,15 @@ impl Allocator {
 
     /// The mask of a block's slots that are alive, retired or reserved.
     pub fn held(&self, block: usize) -> u64 {
-        !self.free(block)
+        self.blocks.get(block).map_or(0, |block| !block.free)
     }
 
     /// Reserves some of the free slots of a block that is in use.
     #[inline]
     pub fn reserve_lanes(&mut self, block: usize, mask: u64) {
-        self.blocks[block].free &= !mask;
-        if mask != 0 && self.blocks[block].free == 0 {
+        let state = &mut self.blocks[block];
+        state.free &= !mask;
+        if mask != 0 && state.free == 0 {
             self.unlink(block);
         }
     }
@@ -331,11 +343,11 @@ impl Allocator {
 
     /// Drops the lists of shapes that have no block, and leaves room for a quarter more than the rest.
     fn rebuild_lists(&mut self) {
-        let mut kept = mem::take(&mut self.lists);
-        kept.retain(|l| l.blocks != 0);
+        let kept = Vec::from_iter(self.lists.iter().copied().filter(|l| l.blocks != 0));
         self.shapes = kept.len();
         let size = ((self.shapes + self.shapes / 4 + 1) * SLACK).next_power_of_two().max(64);
-        self.lists = alloc::vec![ShapeList::UNUSED; size];
+        self.lists = Table::EMPTY;
+        self.lists.resize(size, ShapeList::UNUSED);
         for list in kept {
             let place = self.probe(list.shape);
             self.lists[place] = list;
@@ -366,20 +378,9 @@ impl Allocator {
     }
 
     /// The next id of each free index that has been used too lately to go without a record.
+    #[cfg(feature = "serde")]
     pub fn next_ids(&self, entities: &EntityTable) -> Vec<Entity> {
         entities.above_floor(&|block| self.held(block), &self.taken)
-    }
-
-    /// Whether two worlds would give the same slots and ids to the same spawns, if the same indices were alive.
-    pub fn issues_alike(a: (&Self, &EntityTable), b: (&Self, &EntityTable)) -> bool {
-        let retired = |(allocator, entities): (&Self, &EntityTable)| -> Vec<Entity> {
-            let masks = allocator.blocks.iter().map(|block| block.retired).enumerate();
-            Slot::each_of(masks).map(|slot| entities.id(slot)).collect()
-        };
-
-        (a.0, a.1.despawns()) == (b.0, b.1.despawns())
-            && retired(a) == retired(b)
-            && a.0.next_ids(a.1) == b.0.next_ids(b.1)
     }
 
     pub fn try_reserve(&mut self, blocks: usize) -> Result<(), TryReserveError> {
@@ -394,19 +395,9 @@ impl Allocator {
         self.drop_unused_lists();
     }
 
-    pub fn copy_from(&mut self, source: &Self) {
-        self.blocks.clone_from(&source.blocks);
-        self.lists.clone_from(&source.lists);
-        (self.shapes, self.shapes_in_use) = (source.shapes, source.shapes_in_use);
-        self.unsorted.copy_from(&source.unsorted);
-        self.disturbed = source.disturbed;
-        self.taken.copy_from(&source.taken);
-        self.pool.copy_from(&source.pool);
-    }
-
     pub fn heap_bytes(&self) -> usize {
-        heap_bytes(&self.blocks)
-            + heap_bytes(&self.lists)
+        self.blocks.heap_bytes()
+            + self.lists.heap_bytes()
             + self.pool.heap_bytes()
             + self.unsorted.heap_bytes()
             + self.taken.heap_bytes()
@@ -494,14 +485,5 @@ impl Allocator {
         if self.blocks[block].is_open() {
             self.link(block);
         }
-    }
-}
-
-/// Two allocators are equal if they would hand out the same slots. The pool and the heads of the
-/// lists follow from the blocks.
-impl PartialEq for Allocator {
-    fn eq(&self, other: &Self) -> bool {
-        let essence = |b: &Block| (b.free, b.retired, b.shape, b.is_open().then_some(b.next));
-        self.blocks.iter().map(essence).eq(other.blocks.iter().map(essence))
     }
 }

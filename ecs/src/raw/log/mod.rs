@@ -1,10 +1,17 @@
 //! Logs of events and of removals.
 
+mod copy;
+
+pub(super) use copy::{LogSource, PastLog};
+
 use super::deque::Deque;
-use super::value::{CloneFns, ValueType};
-use crate::change::{Audience, Lineage};
+#[cfg(feature = "serde")]
+use super::value::CloneFns;
+use super::value::ValueType;
+use crate::change::Audience;
+use crate::stamps::Lineage;
 use core::marker::PhantomData;
-use core::ops::Deref;
+use core::ops::{Deref, Range};
 use core::slice;
 
 /// The most items that any log holds.
@@ -20,8 +27,6 @@ const GRACE: u32 = 16;
 /// How many of the newest items stay after every known reader has seen them, for a reader that has
 /// yet to run for the first time.
 pub const LINGER: usize = 1 << 10;
-/// The most items that are quicker to copy than to find in the target.
-const SHORT: usize = 1 << 6;
 
 /// Items of any type, numbered in the order sent. Readers keep their own positions.
 pub struct AnyLog {
@@ -65,6 +70,15 @@ impl AnyLog {
         self.overdue
     }
 
+    /// The numbers of the items that it has.
+    pub fn numbers(&self) -> Range<u64> {
+        self.first..self.end()
+    }
+
+    pub fn lineage(&self) -> &Lineage {
+        &self.lineage
+    }
+
     pub fn heap_bytes(&self) -> usize {
         self.items.heap_bytes() + self.lineage.heap_bytes()
     }
@@ -72,11 +86,9 @@ impl AnyLog {
     /// Makes room for one more item, and returns its address.
     #[inline]
     fn spare(&mut self) -> *mut u8 {
-        if self.len() >= SHORT {
-            self.lineage.name();
-            if self.len() >= self.limit {
-                self.drop_oldest(1);
-            }
+        self.lineage.name();
+        if self.len() >= self.limit {
+            self.drop_oldest(1);
         }
         self.items.spare()
     }
@@ -84,37 +96,6 @@ impl AnyLog {
     fn drop_oldest(&mut self, count: usize) {
         self.first += count as u64;
         self.items.drop_front(count);
-    }
-
-    /// Makes this a copy of `source`.
-    ///
-    /// # Safety
-    /// Both logs and `fns` are for one type.
-    pub(super) unsafe fn copy_from(&mut self, source: &Self, fns: &CloneFns) {
-        // Items that the log has already can stay only if they cannot change behind a shared
-        // reference, as those that are `Copy` cannot.
-        let keeps_items = fns.is_bitwise() && source.len() > SHORT;
-        let shared = self.lineage.shared(self.end(), &source.lineage, source.end());
-        let kept = self.first.max(source.first)..shared.min(self.end()).min(source.end());
-        // If an item panics while it is cloned, this is of neither lineage.
-        self.lineage.forget();
-        let first = core::mem::replace(&mut self.first, source.first);
-        (self.limit, self.staying, self.overdue) = (source.limit, source.staying, source.overdue);
-        if keeps_items && !kept.is_empty() {
-            self.items.truncate((kept.end - first) as usize);
-            self.items.drop_front((kept.start - first) as usize);
-            // SAFETY: the type is `Copy`, and `kept` is within the source's items.
-            unsafe {
-                self.items.prepend_copies(source.items.at(0), (kept.start - source.first) as usize);
-                self.items.push_clones(source.items.at(self.len()), source.len() - self.len(), fns);
-            }
-        } else {
-            // SAFETY: the caller promises it.
-            unsafe { self.items.clone_from(&source.items, fns) };
-        }
-        if keeps_items {
-            self.lineage.descend_from(&source.lineage, source.end());
-        }
     }
 }
 
@@ -166,9 +147,12 @@ impl<T> Log<T> {
 }
 
 impl<T: Copy> Log<T> {
+    #[cfg(feature = "serde")]
     pub(crate) fn copy_from(&mut self, source: &Self) {
         // SAFETY: all three are for `T`, which is `Copy`.
-        unsafe { self.0.copy_from(&source.0, &const { CloneFns::of::<T>(true) }) }
+        unsafe {
+            self.0.copy_from(LogSource::Live(source), &const { CloneFns::of::<T>(true) }, true)
+        }
     }
 
     /// Replaces the items, and numbers them from `first`.
