@@ -128,11 +128,6 @@ impl BitSet {
         ones(&self.words)
     }
 
-    /// Makes room for the numbers below `end`.
-    pub fn reserve(&mut self, end: usize) {
-        self.words.reserve(end.div_ceil(BLOCK).saturating_sub(self.words.len()));
-    }
-
     /// Returns whether `n` is new to the set.
     #[inline]
     pub fn insert(&mut self, n: usize) -> bool {

@@ -85,6 +85,9 @@ pub fn proof(ty: &Type, name: impl ToTokens, ecs: &TokenStream) -> TokenStream {
         Type::Tuple(tuple) => tuple.elems.iter().collect(),
         Type::Array(array) => vec![&*array.elem],
         Type::Slice(slice) => vec![&*slice.elem],
+        // These are `Copy` whatever they point to.
+        Type::Reference(reference) => vec![&*reference.elem],
+        Type::Ptr(_) => return quote!(#private::Proof::Fails),
         _ => {
             let whole = whole(&name, ecs);
             let Some(parts) = contents(ty) else { return whole };

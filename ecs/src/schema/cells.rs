@@ -27,37 +27,45 @@ pub enum Proof {
     Of(fn() -> Proof),
 }
 
-/// The types whose proofs are being gone through, innermost first.
-struct Open<'a>(fn() -> Proof, Option<&'a Open<'a>>);
+/// How many types a proof can go through. One that needs more fails.
+const MOST_TYPES: usize = 256;
 
 impl Proof {
-    /// That of a type which may be `Copy`, and has a proof of its `own` if not.
-    pub const fn of(is_copy: bool, own: Self) -> Self {
-        if is_copy { Self::Holds } else { own }
+    /// That of a type which may be `Copy`, and may have a proof of its `own`. The latter comes first, as it also follows
+    /// references.
+    pub const fn of(is_copy: bool, own: Option<Self>) -> Self {
+        match own {
+            Some(own) => own,
+            None if is_copy => Self::Holds,
+            None => Self::Fails,
+        }
     }
 
     /// That of a type which is spelled as a container of these `parts`, and has another proof if it is not one.
     pub const fn of_container(is_container: bool, parts: &'static [Self], other: Self) -> Self {
-        if is_container && !matches!(other, Self::Holds) { Self::All(parts) } else { other }
+        if is_container { Self::All(parts) } else { other }
     }
 
-    #[inline]
     pub(crate) fn holds(self) -> bool {
-        matches!(self, Self::Holds) || self.holds_within(None)
+        match if let Self::Of(proof) = self { proof() } else { self } {
+            Self::Holds => true,
+            proof => proof.holds_within(&mut [0; MOST_TYPES]),
+        }
     }
 
-    fn holds_within(self, open: Option<&Open<'_>>) -> bool {
+    /// `met` has the addresses of the functions that have been called, and then zeros. Those need no second call: had
+    /// one failed, that would have ended the search.
+    fn holds_within(self, met: &mut [usize; MOST_TYPES]) -> bool {
         match self {
             Self::Fails => false,
             Self::Holds => true,
-            Self::All(parts) => parts.iter().all(|part| part.holds_within(open)),
-            // A type that holds itself has a cell only if another of its parts does. A function may have a few
-            // addresses, which only makes this go round a few times more.
-            Self::Of(proof) => {
-                core::iter::successors(open, |open| open.1)
-                    .any(|open| core::ptr::fn_addr_eq(open.0, proof))
-                    || proof().holds_within(Some(&Open(proof, open)))
-            }
+            Self::All(parts) => parts.iter().all(|part| part.holds_within(met)),
+            Self::Of(proof) => match met.iter_mut().find(|met| [0, proof as usize].contains(met)) {
+                Some(place) => {
+                    core::mem::replace(place, proof as usize) != 0 || proof().holds_within(met)
+                }
+                None => false,
+            },
         }
     }
 }
@@ -83,7 +91,7 @@ impl<T: Copy> Judge<T> {
 }
 
 impl<T: Cells + ?Sized> Judge<T> {
-    pub const __ECS_PROOF: Proof = Proof::Of(|| T::PROOF);
+    pub const __ECS_PROOF: Option<Proof> = Some(Proof::Of(|| T::PROOF));
 }
 
 impl<T: Container<A, B> + ?Sized, A: ?Sized, B: ?Sized> Judge<T, A, B> {
@@ -93,7 +101,7 @@ impl<T: Container<A, B> + ?Sized, A: ?Sized, B: ?Sized> Judge<T, A, B> {
 #[doc(hidden)]
 pub trait Unproved {
     const __ECS_COPY: bool = false;
-    const __ECS_PROOF: Proof = Proof::Fails;
+    const __ECS_PROOF: Option<Proof> = None;
     const __ECS_CONTAINER: bool = false;
 }
 

@@ -61,7 +61,9 @@ pub fn sync_test(rules: Schedule<Duel>, frames: Frame) -> Result<Duel, Box<dyn E
 /// The inputs of two players who press buttons at random.
 pub fn bots(frame: Frame) -> [Input; PLAYERS] {
     std::array::from_fn(|player| {
-        let noise = ecs::checksum(&(frame, player)).expect("numbers serialise").to_le_bytes();
+        let noise = fastrand::Rng::with_seed(frame as u64 * PLAYERS as u64 + player as u64)
+            .u32(..)
+            .to_le_bytes();
         let steer = [noise[0], noise[1]].map(|byte| (byte % 3) as i8 - 1);
         Input { steer, fire: noise[2] < 40, lay_mine: noise[3] < 25 }
     })

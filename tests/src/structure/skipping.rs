@@ -204,11 +204,15 @@ fn the_report_says_which_entries_are_always_copied() {
     }
     #[derive(Component)]
     struct CopiedShared(Arc<AtomicU32>);
+    #[derive(Component, Clone, Copy)]
+    struct CopiedReference(Option<&'static AtomicU32>);
+    #[derive(Component, Clone, Copy)]
+    struct Literal(&'static str, &'static [Point]);
     world! {
         struct Types {
             components {
                 OfCopies, Aliased, Recursive, Generic<String>, Handle<Foreign>, Vouched, Relation<Point>,
-                CopiedForeign, CopiedConstant, CopiedAlias, CopiedShadow, CopiedCycle, CopiedShared,
+                CopiedForeign, CopiedConstant, CopiedAlias, CopiedShadow, CopiedCycle, CopiedShared, CopiedReference, Literal,
                 CopiedGeneric: Generic<Cell<u8>>, #[transient] Generic<Foreign>,
             }
             resources { Vec<Point>, CopiedCounter: Counter }
@@ -219,7 +223,7 @@ fn the_report_says_which_entries_are_always_copied() {
     for entry in world.entries() {
         assert_eq!(entry.always_copied, entry.name.starts_with("Copied"), "{}", entry.name);
     }
-    assert_eq!(world.memory().to_string().matches("always copied").count(), 8);
+    assert_eq!(world.memory().to_string().matches("always copied").count(), 9);
 }
 
 type Shadowed<T> = Option<(T, Cell<u8>)>;

@@ -36,7 +36,6 @@ impl AnyColumn<'_> {
         fns: &CloneFns,
         entities: &EntityTable,
     ) {
-        let is_reused = self.directory.units != 0;
         // SAFETY: the caller promises it, and a dense column is copied whole only if its values need no dropping.
         unsafe {
             match source {
@@ -46,10 +45,7 @@ impl AnyColumn<'_> {
                 _ => self.copy_blocks(source, fns, entities),
             }
         }
-        if is_reused {
-            // So that a later copy, from a world that has fewer blocks, allocates nothing.
-            self.directory.presence.reserve_spare();
-        }
+
         if let Some(changes) = &mut self.directory.changes {
             let removals = match source {
                 Source::Live(theirs) => {
@@ -147,7 +143,7 @@ impl AnyColumn<'_> {
             self.resize(source.pages());
         }
         let (mut guard, mut from) = (EmptyOnPanic(self.reborrow()), 0);
-        let column = &mut guard.0;
+        let (column, mut may_have_surplus) = (&mut guard.0, true);
         while let Some(mismatch) =
             next_mismatch(column.directory.stamps(), source.stamps(), &mut from)
         {
@@ -159,6 +155,13 @@ impl AnyColumn<'_> {
                 let lanes = source.lanes(block, column.field.value.size);
                 column.keep_only(block, lanes.mask, entities);
                 if lanes.mask != 0 {
+                    // A later block may have a page to give up, which saves an allocation.
+                    if column.directory.mask(block) == 0
+                        && column.directory.presence.needs_new_page(block)
+                        && mem::take(&mut may_have_surplus)
+                    {
+                        column.drop_surplus(source, entities);
+                    }
                     // SAFETY: the caller promises it, and the guard is there for a panic.
                     unsafe { column.copy_block(source, block, &lanes, fns, entities) };
                 }

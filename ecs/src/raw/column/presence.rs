@@ -283,11 +283,6 @@ impl Presence {
         try_reserve_total(&mut self.summary, words)
     }
 
-    /// Makes room for every page to become spare.
-    pub fn reserve_spare(&mut self) {
-        self.spare.reserve(self.pages);
-    }
-
     /// Gives the blocks the first pages, in order, calling `swap` with the starts of each two
     /// different pages that change places. Stops after `limit` of those, and returns how many.
     pub fn sort_pages(&mut self, limit: usize, swap: &mut dyn FnMut(usize, usize)) -> usize {

@@ -34,8 +34,9 @@ impl Row {
         Self { mask: 0, start: 0, watched: AtomicBool::new(true) }
     }
 
+    /// The copy is watched whatever this row says, as another thread may be in the middle of sealing it.
     pub(super) fn copy(&self) -> Self {
-        Self { watched: AtomicBool::new(self.is_watched()), ..*self }
+        Self { watched: AtomicBool::new(true), ..*self }
     }
 
     #[inline(always)]

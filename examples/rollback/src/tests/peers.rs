@@ -106,6 +106,10 @@ fn play(early: usize, head_start: usize, latency: usize, input_delay: usize) -> 
             }
         }
         ticks_played += usize::from(connected);
+        // ggrs sends inputs again by the clock, which a match that is stuck has to wait for.
+        if tick > 1_000 {
+            std::thread::sleep(Duration::from_millis(2));
+        }
         if peers.iter().all(Peer::has_finished) {
             return peers;
         }
