@@ -8,17 +8,20 @@ use scenarios::{Frames, LARGE};
 pub fn rows() -> Vec<Row> {
     let mut rows = Vec::new();
     for (size, count, population) in [("30k", "30,000", 30_000), ("1m", "1,000,000", LARGE)] {
-        for (state, history, age) in
-            [("fresh", "as spawned", 0), ("churned", "after 200 frames", 200)]
-        {
+        for (state, history, age, is_related) in [
+            ("fresh", "as spawned, every value written", 0, true),
+            ("churned", "after 200 frames, every value written", 200, true),
+            ("unrelated", "after 200 frames, from a world that was made apart", 200, false),
+        ] {
             let world = move || Frames::<Ours>::aged(population, age).world;
             let cloning = Contender::new("clone_from", move || {
-                // The two sources were made apart, so no block of one is known to be as in the other.
                 let run = |(copy, sources): &mut (Ours, [Box<Ours>; 2])| {
                     sources.swap(0, 1);
                     copy.clone_from(&sources[0]);
                 };
-                let state = (Ours::new(), [world(), world()].map(Box::new));
+                let first = world();
+                let second = if is_related { written(first.clone()) } else { world() };
+                let state = (Ours::new(), [first, second].map(Box::new));
                 steady(state, run, |(copy, sources)| f64::from(*copy == *sources[1]))
             });
             let contenders = [
@@ -31,6 +34,15 @@ pub fn rows() -> Vec<Row> {
         }
     }
     rows
+}
+
+/// To borrow a value mutably counts as writing it.
+fn written(mut world: Ours) -> Ours {
+    macro_rules! borrow {
+        ($($c:ident)*) => { $(world.query_mut::<&mut $c>().for_each(|value| _ = std::hint::black_box(value));)* };
+    }
+    borrow!(Position Velocity Health Transform Burning);
+    world
 }
 
 fn copying(name: &str, bytes: impl Fn() -> usize + 'static) -> Contender {

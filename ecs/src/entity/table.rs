@@ -455,6 +455,9 @@ impl EntityTable {
 
     fn set_alive(&mut self, block: usize, mask: u64) {
         let before = self.alive(block);
+        if before == mask {
+            return;
+        }
         self.len = self.len + mask.count_ones() as usize - before.count_ones() as usize;
         if before == 0 && mask != 0 {
             self.begin_block(block, mask);

@@ -105,7 +105,9 @@ impl Hasher {
         let (words, rest) = bytes.as_chunks();
         self.add(bytes.len() as u64);
         words.iter().for_each(|&word| _ = self.add(u64::from_le_bytes(word)));
-        self.add(rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)))
+        // The last word may overlap the one before it, which is quicker than to put the rest together.
+        let short = || rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        self.add(bytes.last_chunk().map_or_else(short, |&word| u64::from_le_bytes(word)))
     }
 
     /// [`add`](Self::add), as the last thing that a method of a serialiser does.

@@ -81,6 +81,9 @@ fn hash_roster(entities: &EntityTable, allocator: &Allocator, memos: &mut Memos)
         let mut add = |memo: &mut Memo, context, is_free: bool| {
             let hash = memo.refresh(ids.sealed(table), context, &mut |chunk| {
                 let mut sum = 0_u64;
+                if is_free && matches!(table, IdTable::InPlace) && held(chunk) == !0 {
+                    return Some(0);
+                }
                 ids.each_in(table, chunk, &held, |slot, id| {
                     if slot.is_none() == is_free && (!is_free || id.generation() > floor) {
                         sum = sum.wrapping_add(Hasher::of(
