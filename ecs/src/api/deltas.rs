@@ -134,6 +134,39 @@ pub trait Deltas: World {
         between_shown([self, earlier], [self, earlier].map(shown), L::compare)
     }
 
+    /// A delta for each of several views, such as those of a server's clients. The values are compared once for all.
+    ///
+    /// A view is the entities that it showed of `earlier`, and those that it shows now. One that is new has `None` for the
+    /// former, and gets every listed resource. Ids that are not alive are passed over.
+    ///
+    /// ```
+    /// use ecs::prelude::*;
+    ///
+    /// #[derive(Component, Clone, PartialEq)] struct X(f32);
+    /// world! { #[derive(Clone)] struct Game { components { X } } }
+    ///
+    /// let mut world = Game::new();
+    /// let [west, east] = [1.0, 90.0].map(|x| world.spawn(X(x)));
+    /// let deltas = world.deltas_for::<X>(&world.clone(), &[(Some(&[west]), &[east]), (None, &[west])]);
+    /// assert!(deltas[0].spawned().eq([east]) && deltas[0].left_view().eq([west]));
+    /// assert!(deltas[1].spawned().eq([west]));
+    /// ```
+    #[must_use]
+    fn deltas_for<L: DeltaList<Self>>(
+        &self,
+        earlier: &Self,
+        views: &[(Option<&[Entity]>, &[Entity])],
+    ) -> Vec<Delta<Self>> {
+        let shown = |world: &Self, ids: &[Entity]| {
+            let entities = &state(world).entities;
+            masks(state(world), &mut ids.iter().filter_map(|&id| entities.slot(id).ok()))
+        };
+        let views = views
+            .iter()
+            .map(|&(before, now)| (shown(self, now), before.map(|ids| shown(earlier, ids))));
+        Delta::for_each_view([self, earlier], &Vec::from_iter(views), L::compare)
+    }
+
     /// Makes the changes of a delta. `ids` says which of this world's entities stands for each of the
     /// delta's, and is brought up to date. This world must be as the earlier one was, through that map.
     ///

@@ -33,6 +33,13 @@ impl<W: Schema> Lists<W> {
         &mut self.0[index]
     }
 
+    /// Keeps the lists of some entries, and returns whether there were others.
+    pub fn retain(&mut self, keep: impl Fn(usize) -> bool) -> bool {
+        let before = self.0.len();
+        self.0.retain(|listed| keep(listed.values.entry()));
+        self.0.len() != before
+    }
+
     /// By ascending entry.
     pub fn iter(&self) -> core::slice::Iter<'_, RowValues<W>> {
         self.0.iter()

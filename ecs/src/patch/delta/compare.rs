@@ -1,20 +1,24 @@
 //! From two worlds to a delta.
 
+use super::findings::{Findings, differs, has_changed};
 use super::pairing::Pairing;
 use super::referrers::Referrers;
 use super::{ColumnChanges, Delta, Summary};
 use crate::bits::BitSet;
 use crate::entity::{Entity, Slot};
 use crate::patch::Lists;
-use crate::raw::{Cloner, Comparer, List, Schema, ValueRef};
+use crate::raw::{Cloner, Comparer, List, Schema, state};
 use crate::schema::View;
-use crate::snapshot::{Pair, same_fingerprint};
+use crate::snapshot::Pair;
 use crate::world::{ResourceTransfer, Transfer};
 use alloc::vec::Vec;
 
 /// A delta that is being made.
 pub struct Comparison<'a, W: Schema> {
     pub(super) pairing: Pairing<'a, W>,
+    findings: &'a mut Findings,
+    /// Whether every listed resource counts as changed.
+    all_resources: bool,
     pub(super) delta: Delta<W>,
 }
 
@@ -25,9 +29,43 @@ impl<W: Schema> Delta<W> {
         earlier: View<'_, W>,
         compare: fn(&mut Comparison<'_, W>),
     ) -> Self {
+        Self::from_findings([now, earlier], &mut Findings::default(), false, compare)
+    }
+
+    /// A delta for each of several views of two worlds. Each is the masks of what it shows now, and of what it showed
+    /// earlier, unless it is new.
+    pub(crate) fn for_each_view(
+        [now, earlier]: [&W; 2],
+        views: &[(Vec<u64>, Option<Vec<u64>>)],
+        compare: fn(&mut Comparison<'_, W>),
+    ) -> Vec<Self> {
+        let mut findings = Findings::default();
+        let all = findings.shown.insert(alloc::vec![0; state(now).entities.reach()]);
+        views
+            .iter()
+            .for_each(|(shown, _)| all.iter_mut().zip(shown).for_each(|(all, mask)| *all |= mask));
+        let delta = |(shown, before): &(Vec<u64>, Option<Vec<u64>>)| {
+            let earlier =
+                View { world: earlier, shown: Some(before.as_deref().unwrap_or_default()) };
+            Self::from_findings(
+                [View { world: now, shown: Some(shown) }, earlier],
+                &mut findings,
+                before.is_none(),
+                compare,
+            )
+        };
+        views.iter().map(delta).collect()
+    }
+
+    fn from_findings<'a>(
+        [now, earlier]: [View<'a, W>; 2],
+        findings: &'a mut Findings,
+        all_resources: bool,
+        compare: fn(&mut Comparison<'_, W>),
+    ) -> Self {
         let pairing = Pairing::new(now, earlier);
         let delta = Self { summary: entities(&pairing), values: Lists::EMPTY };
-        let mut comparison = Comparison { pairing, delta };
+        let mut comparison = Comparison { pairing, findings, all_resources, delta };
         compare(&mut comparison);
 
         let mut delta = comparison.delta;
@@ -87,16 +125,6 @@ fn required_by<W: Schema>(columns: &[ColumnChanges]) -> BitSet {
     required
 }
 
-/// Whether a value that is not `==` to an earlier one has changed. One with a NaN is not even equal to itself, so only its
-/// fingerprint can tell that it is as it was.
-fn has_changed<W: Schema>(
-    comparer: Comparer<W>,
-    now: ValueRef<'_, W>,
-    earlier: ValueRef<'_, W>,
-) -> bool {
-    comparer(now, now) == 0 || same_fingerprint(now, earlier) != Some(true)
-}
-
 impl<W: Schema> Comparison<'_, W> {
     /// Notes the changes to the cloner's entry, unless it has been listed before.
     pub(super) fn entry(
@@ -114,9 +142,9 @@ impl<W: Schema> Comparison<'_, W> {
         let Err(place) = columns.binary_search_by_key(&pair.entry, |changes| changes.column) else {
             return;
         };
-        let (pairing, blocks) = (&self.pairing, pair.blocks());
-        let (mut changed, removed) =
-            pairing.changes(&pair, &blocks, matches!(transfer, Transfer::Component(_)));
+        let (pairing, by_value) = (&self.pairing, matches!(transfer, Transfer::Component(_)));
+        let blocks = self.findings.of(&pair, by_value, &|block| pairing.same(block));
+        let (mut changed, gained, removed) = pairing.changes(&pair, blocks, by_value);
         let mut edits = Vec::new();
         match *transfer {
             Transfer::Links(table) => {
@@ -148,7 +176,16 @@ impl<W: Schema> Comparison<'_, W> {
             }
         }
         let removed = removed.into_iter().map(|slot| b.entities.id(slot)).collect();
-        columns.insert(place, ColumnChanges { column: pair.entry, changed: ids, removed, edits });
+        columns.insert(
+            place,
+            ColumnChanges {
+                column: pair.entry,
+                changed: ids,
+                gained: Some(gained),
+                removed,
+                edits,
+            },
+        );
     }
 
     fn resource(
@@ -159,9 +196,8 @@ impl<W: Schema> Comparison<'_, W> {
     ) {
         pair.comparer = transfer.comparer.unwrap_or(pair.comparer);
         let [now, earlier] = [pair.a, pair.b].map(|state| state.store.resource_value(pair.entry));
-        let mut changed = !pair.is_same_resource()
-            && (pair.comparer)(now, earlier) != 0
-            && has_changed(pair.comparer, now, earlier);
+        let mut changed = self.all_resources
+            || !pair.is_same_resource() && has_changed(pair.comparer, now, earlier);
         if let Some(map) = transfer.map.filter(|_| !changed && !self.pairing.spawned.is_empty()) {
             let mut copy = List::new(pair.entry);
             copy.push_clone(now, cloner);
@@ -177,58 +213,51 @@ impl<W: Schema> Comparison<'_, W> {
 }
 
 impl<W: Schema> Pairing<'_, W> {
-    /// The lanes now of the values that are new or have changed, with their blocks and in no order, and the slots earlier of
-    /// those that are gone. Only these `blocks` may differ. Links are compared in another way, and not `by_value`.
+    /// The lanes now of the values that are new or have changed, with their blocks and in no order; the entities that have
+    /// gained one, in ascending order; and the slots earlier of those that are gone.
+    /// Only these `blocks` may differ. Links are compared in another way, and not `by_value`.
     fn changes(
         &self,
         pair: &Pair<'_, W>,
-        blocks: &[usize],
+        blocks: &[(usize, u64)],
         by_value: bool,
-    ) -> (Vec<(usize, u64)>, Vec<Slot>) {
+    ) -> (Vec<(usize, u64)>, Vec<Entity>, Vec<Slot>) {
         let (new, old) = (pair.a.store.directory(pair.entry), pair.b.store.directory(pair.entry));
-        let differs = |slot, before| {
-            let values =
-                pair.a.store.value(pair.entry, slot).zip(pair.b.store.value(pair.entry, before));
-            values.is_some_and(|(a, b)| {
-                (pair.comparer)(a, b) != 0 && has_changed(pair.comparer, a, b)
-            })
-        };
-        let (mut changed, mut removed) = (Vec::new(), Vec::new());
-        for &block in blocks {
-            let same = self.same(block);
-            let (has, had) = (new.mask(block) & same, old.mask(block) & same);
-            let mut differing = if by_value { pair.differing_lanes(block, has & had) } else { 0 };
-            if differing != 0 && W::FINGERPRINT.is_some() {
-                let unsure = Slot::each(
-                    block,
-                    Pair { b: pair.a, ..*pair }.differing_lanes(block, differing),
-                );
-                unsure
-                    .filter(|&slot| !differs(slot, slot))
-                    .for_each(|slot| differing &= !slot.bit());
+        let (mut changed, mut gained, mut removed) = (Vec::new(), Vec::new(), Vec::new());
+        for &(block, differing) in blocks {
+            let (has, had) = (new.mask(block), old.mask(block));
+            if (differing | has ^ had) & self.now.mask(block) == 0 {
+                continue;
             }
-            changed.push((block, has & !had | differing));
-            removed.extend(Slot::each(block, had & !has));
+            let same = self.same(block);
+            changed.push((block, same & (has & !had | differing)));
+            gained
+                .extend(Slot::each(block, same & has & !had).map(|slot| pair.a.entities.id(slot)));
+            removed.extend(Slot::each(block, same & had & !has));
         }
         let mut mark = |slot: Slot| changed.push((slot.block(), slot.bit()));
         for &(slot, before) in &self.moved {
             match (new.contains(slot), old.contains(before)) {
-                (true, true) if !by_value || !differs(slot, before) => {}
-                (true, _) => mark(slot),
+                (true, true) if !by_value || !differs(pair, slot, before) => {}
+                (true, had) => {
+                    mark(slot);
+                    gained.extend((!had).then(|| pair.a.entities.id(slot)));
+                }
                 (false, true) => removed.push(before),
                 _ => {}
             }
         }
         self.spawned.iter().copied().filter(|&slot| new.contains(slot)).for_each(mark);
         removed.extend(self.despawned.iter().filter(|&&slot| old.contains(slot)));
-        (changed, removed)
+        gained.sort_unstable();
+        (changed, gained, removed)
     }
 
     /// The blocks of a column of links that have to be looked at, of which these `differ`. A link counts only if both its
     /// ends are in view, so if that is narrowed, one can come or go where nothing has been written.
-    fn linked(&self, column: usize, differ: Vec<usize>) -> Vec<usize> {
+    fn linked(&self, column: usize, differ: &[(usize, u64)]) -> Vec<usize> {
         if self.now.shown.is_none() {
-            return differ;
+            return differ.iter().map(|&(block, _)| block).collect();
         }
         let [new, old] = [self.now, self.earlier].map(|view| view.state().store.directory(column));
         (0..self.reach()).filter(|&block| new.mask(block) | old.mask(block) != 0).collect()

@@ -3,7 +3,9 @@
 mod apply;
 mod compare;
 mod error;
+mod findings;
 mod list;
+mod overwritten;
 mod pairing;
 mod referrers;
 mod target;
@@ -71,6 +73,8 @@ pub(crate) struct ColumnChanges {
     pub column: usize,
     /// For a component that links, the entities that have gained it.
     pub changed: Vec<Entity>,
+    /// Those of `changed` that were in view and did not have the component. A file does not say.
+    pub gained: Option<Vec<Entity>>,
     pub removed: Vec<Entity>,
     pub edits: Vec<LinkEdit>,
 }
@@ -97,6 +101,11 @@ impl<W: Schema> Delta<W> {
     /// The entities that have been despawned, or have gone out of view, in ascending order.
     pub fn despawned(&self) -> impl ExactSizeIterator<Item = Entity> + Clone {
         self.summary.despawned.iter().copied()
+    }
+
+    /// Those of the [`despawned`](Self::despawned) that have only gone out of view, in ascending order.
+    pub fn left_view(&self) -> impl ExactSizeIterator<Item = Entity> + Clone {
+        self.summary.left.iter().copied()
     }
 
     /// The entities that have been disabled, with those of the [`spawned`](Self::spawned) that are.
@@ -194,7 +203,7 @@ impl<W: Schema> fmt::Debug for Delta<W> {
         let mut fields = f.debug_struct("Delta");
         fields.field("spawned", spawned).field("despawned", despawned);
         fields.field("disabled", disabled).field("enabled", enabled);
-        for ColumnChanges { column, changed, removed, edits } in columns {
+        for ColumnChanges { column, changed, removed, edits, .. } in columns {
             fields.field(
                 W::ENTRIES[*column].name,
                 &format_args!("changed {changed:?}, removed {removed:?}, links {edits:?}"),

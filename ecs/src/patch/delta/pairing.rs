@@ -30,13 +30,17 @@ impl<'a, W: Schema> Pairing<'a, W> {
     pub fn new(now: View<'a, W>, earlier: View<'a, W>) -> Self {
         let (unlike, moved, spawned, despawned, spawned_indices) = Default::default();
         let mut pairing = Self { now, earlier, unlike, moved, spawned, despawned, spawned_indices };
+        let mut differing =
+            now.state().allocator.differing_blocks(&earlier.state().allocator).peekable();
         if now.shown.is_some() {
-            (0..pairing.reach()).for_each(|block| pairing.pair(block));
+            for block in 0..pairing.reach() {
+                if differing.next_if_eq(&block).is_some() || now.mask(block) != earlier.mask(block)
+                {
+                    pairing.pair(block);
+                }
+            }
         } else {
-            now.state()
-                .allocator
-                .differing_blocks(&earlier.state().allocator)
-                .for_each(|block| pairing.pair(block));
+            differing.for_each(|block| pairing.pair(block));
         }
         pairing.spawned_indices.sort_unstable();
         pairing
