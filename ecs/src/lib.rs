@@ -177,6 +177,7 @@ pub use query::{
 };
 pub use raw::{EntityRun, HasComponent, HasEvent, HasResource};
 pub use schedule::{AddedSystem, Phase, Schedule, ScheduleError, Section, State, conditions};
+pub use schedule::{AddedViewerSystem, Viewer, ViewerSection};
 pub use schema::MapEntities;
 pub use schema::{Cause, Component, ComponentMut, EntryKind, Mut};
 #[cfg(feature = "serde")]
@@ -222,8 +223,8 @@ pub mod bounds {
     pub use crate::inspect::{VisitColumns, VisitResources};
     pub use crate::patch::DeltaList;
     pub use crate::query::{Ordered, ReadOnly, Sliced};
-    pub use crate::raw::Schema;
-    pub use crate::schedule::{ConditionOutput, SystemOutput};
+    pub use crate::raw::{Parallel, Schema};
+    pub use crate::schedule::{ConditionOutput, Shows, SystemOutput};
     pub use crate::schema::{
         Editable, Hooked, Indexed, Indexing, Key, Mutable, Sparse, Tracked, Tracking,
     };
@@ -248,8 +249,8 @@ pub mod __private {
     pub use crate::query::{Choose, Unguarded};
     pub use crate::raw::{
         Cloner, Column, Comparer, ComponentOf, EntryInfo, EventOf, Fetch, Fields, Fingerprint,
-        HasBranch, HasFields, HasMarker, Log, Part, PrintFn, Resource, ResourceOf, Room, Schema,
-        WorldState,
+        HasBranch, HasFields, HasMarker, Log, Part, Pinning, PrintFn, Resource, ResourceOf, Room,
+        Schema, WorldState,
     };
     pub use crate::schema::{
         Behaviour, ByKey, Cells, HasKey, HasParameters, HookKind, IdCheck, Inert, Insist, Judge,

@@ -14,3 +14,4 @@ mod saving;
 mod scheduling;
 mod soundness;
 mod structure;
+mod viewing;

@@ -17,7 +17,7 @@ pub fn expand(mut declaration: Declaration, ecs: &TokenStream) -> TokenStream {
     let (fields, schema) = (fields(declaration, ecs), schema(declaration, &checks, ecs));
     let declared = entries.iter().enumerate().map(|(n, entry)| declares(name, n, entry, ecs));
     let constructors = constructors(declaration, ecs);
-    let transfers = transfers(declaration, ecs);
+    let (transfers, parallel) = (transfers(declaration, ecs), parallel(declaration, ecs));
     let traits = traits::expand(declaration, ecs);
     quote! {
         #(#attributes)*
@@ -33,6 +33,7 @@ pub fn expand(mut declaration: Declaration, ecs: &TokenStream) -> TokenStream {
             #(#declared)*
             #constructors
             #transfers
+            #parallel
             #traits
             // This makes the world count as used, and with it the types that it lists.
             let _: #name;
@@ -172,7 +173,9 @@ fn info(entry: &Entry, ecs: &TokenStream) -> TokenStream {
     let probe = quote!(#ecs::__private::Probe::<Self, #ty>);
     let make = match entry.kind {
         Kind::Component => quote!(component::<#ty>(#name, #probe::COPY, #probe::RULES)),
-        Kind::Resource if entry.transient => quote!(transient_resource::<#ty>(#name, #probe::ROLE)),
+        Kind::Resource if entry.transient => {
+            quote!(transient_resource::<#ty>(#name, #probe::ROLE, #probe::THREAD_SAFE))
+        }
         Kind::Resource => quote!(resource::<#ty>(#name, #probe::DEFAULT, #probe::ROLE)),
         Kind::Event => quote!(event::<#ty>(#name, #probe::COPY)),
     };
@@ -277,4 +280,25 @@ fn transfers(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
             const TRANSFERS: &'static [#ecs::__private::Transfer<Self>] = &[#(#transfers),*];
         }
     }
+}
+
+/// Lets a world run in parallel although a transient resource keeps it from being `Send` or `Sync`.
+fn parallel(declaration: &Declaration, ecs: &TokenStream) -> Option<TokenStream> {
+    let (pinnable, others): (Vec<_>, Vec<_>) = declaration
+        .entries
+        .iter()
+        .partition(|entry| entry.kind == Kind::Resource && entry.transient);
+    let (name, private) = (&declaration.name, quote!(#ecs::__private));
+    let [resources, others] =
+        [&pinnable, &others].map(|entries| entries.iter().map(|entry| &entry.ty));
+    // `for<'__a>` lets a bound be false.
+    (!pinnable.is_empty()).then(|| quote! {
+        // SAFETY: the second bound has every entry but the transient resources.
+        #[doc(hidden)]
+        unsafe impl #ecs::bounds::Parallel<#private::Pinning<false>> for #name
+        where
+            for<'__a> #private::Pinning<{ #private::Probe::<#name, (#(#resources,)*)>::THREAD_SAFE.is_proved() }>: ::core::marker::Copy,
+            for<'__a> (#(#others,)*): ::core::marker::Send + ::core::marker::Sync,
+        {}
+    })
 }

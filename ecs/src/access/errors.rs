@@ -162,6 +162,26 @@ check! {
     }
 }
 
+check! {
+    /// What the parameters `P` of a viewer's system could do to the game in the world `W`.
+    Harmless(W, P) {
+        message = "`{P}` is not known to write only transient entries of `{W}`",
+        label = "the world or a parameter is generic",
+        note = "add the bound `{W}: ecs::bounds::Shows<{P}>`, with `'static` for each lifetime"
+    }
+    Fine;
+    Edited => NotWrittenByViewer {
+        message = "a viewer cannot write `{T}`, which is not transient",
+        label = "would change the game",
+        note = "take it only to read it, or mark it `#[transient]` in `world!` if the game does not depend on it"
+    }
+    Taken => NotTakenByViewer {
+        message = "a viewer cannot take `{T}`",
+        label = "could change the game",
+        note = "take an `Edit` to insert or remove a transient component, or `&{W}` to read everything"
+    }
+}
+
 /// What a queue of commands would need to be `Send` or `Sync`. It is asked only of a bad result, so
 /// it never holds, and is there for its message.
 #[diagnostic::on_unimplemented(

@@ -1,5 +1,6 @@
-use super::CursorKey;
+use super::{Aside, CursorKey};
 use crate::bits::heap_bytes;
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 /// A number for each of a world's clocks, such as a reading of both.
@@ -37,24 +38,35 @@ pub struct Cursor {
 }
 
 /// How far a cursor has read in the log of the entry numbered `entry`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Bookmark {
     pub entry: usize,
     /// The number of the first item that has not been read.
     pub next: u64,
     /// How many items the reader's present run has found dropped. It means nothing between runs.
     pub missed: u64,
+    /// Only a viewer's has one.
+    pub aside: Option<Box<Aside>>,
 }
 
 impl Bookmark {
     pub const fn new(entry: usize, next: u64) -> Self {
-        Self { entry, next, missed: 0 }
+        Self { entry, next, missed: 0, aside: None }
     }
 }
 
 impl Cursor {
     /// After so many runs, a program is past its start, in which its schedules may come in any order.
     pub const ESTABLISHED: u8 = 16;
+
+    /// One that is in no world.
+    pub fn of_viewer(bookmarks: Vec<Bookmark>) -> Self {
+        Self { bookmarks, ..Self::default() }
+    }
+
+    pub fn bookmarks_mut(&mut self) -> &mut [Bookmark] {
+        &mut self.bookmarks
+    }
 
     pub fn is_established(&self) -> bool {
         self.runs >= Self::ESTABLISHED
@@ -88,7 +100,7 @@ impl Cursor {
     /// Puts the cursor back to where it was before a run.
     pub fn go_back(&mut self, last_run: Clocks, bookmarks: &[Bookmark]) {
         self.last_run = last_run;
-        self.bookmarks.iter_mut().zip(bookmarks).for_each(|(now, before)| *now = *before);
+        self.bookmarks.iter_mut().zip(bookmarks).for_each(|(now, before)| now.clone_from(before));
     }
 
     /// Moves the bookmark at this place in its list forward to `next`, unless it is further on.

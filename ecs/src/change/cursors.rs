@@ -206,7 +206,7 @@ impl Cursors {
                 key,
                 cursor.last_run.transient,
                 cursor.watches.transient,
-                Vec::from_iter(bookmarks.copied()),
+                Vec::from_iter(bookmarks.cloned()),
             )
         });
         let own = Vec::from_iter(own);

@@ -14,6 +14,7 @@ mod forecast;
 mod key;
 
 mod slowest;
+mod view;
 mod visits;
 
 pub use bounds::{BlockBounds, Bounds, ChangeMark};
@@ -24,3 +25,5 @@ pub use forecast::Forecast;
 pub use key::{CursorKey, portable};
 
 pub use visits::{Identity, Visits};
+
+pub use view::{Aside, Heard, LogState, Losses, Present, VIEWED, ViewTicks, as_viewer};

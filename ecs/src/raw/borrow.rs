@@ -110,7 +110,7 @@ impl<'w, W: Schema> Source<'w, W> {
 pub(super) struct Loan<'w, W: Schema> {
     pub state: *mut WorldState<W>,
     pub now: Clocks,
-    /// A cursor of that world, which no other loan has. It is no reference yet, because the parts
+    /// A cursor, which no other loan has, and which may be in that world. It is no reference yet, because the parts
     /// may turn out to be the whole world.
     pub cursor: Option<*mut Cursor>,
     pub world: PhantomData<&'w ()>,

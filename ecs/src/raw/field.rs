@@ -3,7 +3,7 @@
 use super::column::{Column, ColumnType};
 use super::exclusive::{are_sets_sound, find_set};
 use super::schema::{EntryInfo, HasComponent, HasEvent, HasResource, Schema};
-use super::value::{CloneFns, IsCopy, ValueType};
+use super::value::{CloneFns, IsCopy, IsThreadSafe, ValueType};
 use crate::schema::{Component, EntryKind};
 use core::marker::PhantomData;
 
@@ -20,6 +20,8 @@ pub(super) struct AnyField {
     pub set: &'static [usize],
     /// Whether a component is removed by clearing its bit, and nothing more.
     pub is_trivial_to_remove: bool,
+    /// Whether it is a transient resource that is not known to be `Send` and `Sync`.
+    pub is_pinned: bool,
 }
 
 /// An [`AnyField`] that is true of the world `W`. Only the constructors below can make one.
@@ -39,6 +41,7 @@ impl<W: Schema> Field<W> {
                 column,
                 set: &[],
                 is_trivial_to_remove,
+                is_pinned: false,
             },
             PhantomData,
         )
@@ -65,6 +68,13 @@ impl<W: Schema> Field<W> {
         W: HasResource<T>,
     {
         Self::new::<T>(W::INDEX, W::OFFSET, EntryKind::Resource, false)
+    }
+
+    pub(crate) const fn transient_resource<T>(is_thread_safe: IsThreadSafe<T>) -> Self
+    where
+        W: HasResource<T>,
+    {
+        Self(AnyField { is_pinned: !is_thread_safe.0, ..Self::resource::<T>().0 }, PhantomData)
     }
 
     pub(crate) const fn event<T>(is_copy: IsCopy<T>) -> Self

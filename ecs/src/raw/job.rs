@@ -1,11 +1,13 @@
 use super::borrow::{Bind, Loan};
 use super::buffer::BoxError;
+use super::field::field;
 use super::schema::Schema;
 use super::state::WorldState;
 use crate::access::Access;
 use crate::access::types::Claims;
-use crate::change::Clocks;
+use crate::change::{Clocks, Cursor};
 use alloc::boxed::Box;
+use core::marker::PhantomData;
 
 /// Whether the jobs that depend on this one are to run.
 pub type Outcome = Result<bool, BoxError>;
@@ -49,4 +51,47 @@ impl<W: Schema> Job<W> {
     pub(super) unsafe fn call(&mut self, loan: Loan<'_, W>) -> Outcome {
         (self.function)(loan)
     }
+}
+
+/// A [`Job`] that stays on its thread, and reads with a cursor that is in no world.
+pub struct LocalJob<W: Schema> {
+    /// It is called only by [`run`](Self::run).
+    function: Box<dyn FnMut(Loan<'_, W>) -> Outcome>,
+    access: &'static Access,
+}
+
+impl<W: Schema> LocalJob<W> {
+    pub fn new<P: Bind<W>>(mut f: impl FnMut(P::Borrowed<'_>) -> Outcome + 'static) -> Self {
+        // SAFETY: `run` has borrowed the world and the cursor mutably, which rules out any other borrow.
+        let function =
+            Box::new(move |loan: Loan<'_, W>| f(unsafe { loan.context::<P>().bind::<P>() }));
+        Self { function, access: P::Claims::ACCESS }
+    }
+
+    pub fn access(&self) -> &'static Access {
+        self.access
+    }
+
+    pub fn run(&mut self, state: &mut WorldState<W>, now: Clocks, cursor: &mut Cursor) -> Outcome {
+        (self.function)(Loan { state, now, cursor: Some(cursor), world: PhantomData })
+    }
+}
+
+/// Whether a job with this access has to stay on the thread that has the world.
+pub fn is_pinned<W: Schema>(access: &Access) -> bool {
+    let mut found = false;
+    if const { any_pinned::<W>() } {
+        access.for_each_entry(&mut |entry| {
+            found |= entry < W::ENTRIES.len() && field::<W>(entry).is_pinned
+        });
+    }
+    found
+}
+
+const fn any_pinned<W: Schema>() -> bool {
+    let mut entry = W::COMPONENTS;
+    while entry < W::ENTRIES.len() && !W::ENTRIES[entry].field.0.is_pinned {
+        entry += 1;
+    }
+    entry < W::ENTRIES.len()
 }

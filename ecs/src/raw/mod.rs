@@ -60,7 +60,7 @@ pub use exclusive::rivals;
 pub use exclusive::{NeedFor, rival_has_hooks, rival_needs_drop, set_of};
 pub use field::{Cloner, Comparer, Field, Typed, ValueRef};
 pub use fields::{Fields, HasBranch, HasFields, HasMarker, Room};
-pub use job::{Job, Outcome};
+pub use job::{Job, LocalJob, Outcome, is_pinned};
 pub use list::{List, SharedList};
 pub use log::{AnyLog, LINGER, Log, UNFOLLOWED_LIMIT};
 #[cfg(feature = "serde")]
@@ -75,24 +75,24 @@ pub use query::{
 };
 pub use resource::Resource;
 pub use schema::{
-    ComponentOf, EntryInfo, EventOf, Fingerprint, HasComponent, HasEvent, HasResource, PrintFn,
-    ResourceOf, Schema,
+    ComponentOf, EntryInfo, EventOf, Fingerprint, HasComponent, HasEvent, HasResource, Parallel,
+    Pinning, PrintFn, ResourceOf, Schema,
 };
 pub use state::{Queue, Scratch, WorldState, state, state_mut};
 pub use store::Store;
 #[cfg(feature = "parallel")]
 pub use threads::{Call, Overlap};
 pub use turns::{OneOf, Turns};
-pub use value::IsCopy;
+pub use value::{IsCopy, IsThreadSafe};
 
 // Columns and queries implement `Send` and `Sync` by hand, and so vouch for these types too.
 const _: () = {
-    use crate::change::Bounds;
+    use crate::change::{Bounds, ViewTicks};
     use crate::entity::{Entity, EntityTable};
     use crate::layout::Journal;
 
     const fn is_thread_safe<T: Send + Sync>() {}
-    is_thread_safe::<(EntityTable, Bounds, Journal, Log<Entity>)>();
+    is_thread_safe::<(EntityTable, Bounds, ViewTicks, Journal, Log<Entity>)>();
 };
 
 mod sealed {

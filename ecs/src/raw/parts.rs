@@ -109,10 +109,10 @@ impl<W: HasResource<T>, T: 'static> Bind<W> for WriteResource<T> {
     }
 }
 
-/// A resource, with the tick of its last mutable borrow and that of the system's last run.
+/// A resource, with the ticks of its last mutable borrow, of the system's last run, and of this run.
 pub struct WatchResource<T, Name>(PhantomData<(T, Name)>);
 
-part!([T: 'static, N] WatchResource<T, N> => (&'w T, u64, u64), Found<N>, Nothing);
+part!([T: 'static, N] WatchResource<T, N> => (&'w T, [u64; 3]), Found<N>, Nothing);
 
 impl<W: HasResource<T>, T: 'static, N> Bind<W> for WatchResource<T, N> {
     type Claims = Only<W::Number, Sees, T>;
@@ -122,7 +122,10 @@ impl<W: HasResource<T>, T: 'static, N> Bind<W> for WatchResource<T, N> {
     unsafe fn bind<'w>(context: &mut Context<'w, W>) -> Self::Borrowed<'w> {
         // SAFETY: `HasResource` promises the field, and `Sees` clashes with its one writer, `Owns`.
         let resource = unsafe { &*(context.source.field(W::OFFSET) as *const Resource<T>) };
-        (resource.get(), resource.lent(), context.source.since(W::INDEX))
+        (
+            resource.get(),
+            [resource.lent(), context.source.since(W::INDEX), context.source.now(W::INDEX)],
+        )
     }
 }
 

@@ -63,6 +63,28 @@ pub unsafe trait Schema: HasFields + Sized + 'static {
     fn from_state(state: WorldState<Self>) -> Self;
 }
 
+/// A world whose systems can run on several threads: one that is `Send` and `Sync`, or would be but for its transient
+/// resources. `Marker` is inferred. Generic code can ask for `W: Send + Sync` in its place.
+///
+/// # Safety
+/// Only `world!` may implement it. Each entry but the transient resources is `Send` and `Sync`.
+#[diagnostic::on_unimplemented(
+    message = "the world `{Self}` cannot be run in parallel",
+    note = "use `run`, or make each entry `Send` and `Sync` unless it is a transient resource; look for a `Cell`, a `RefCell` or an `Rc`"
+)]
+pub unsafe trait Parallel<Marker>: Schema {}
+
+// SAFETY: then all its entries are.
+unsafe impl<W: Schema + Send + Sync> Parallel<()> for W {}
+
+/// The marker for a world whose transient resources are not `THREAD_SAFE`. It is `Copy` only then, which keeps the other
+/// worlds from having two implementations to choose from.
+#[doc(hidden)]
+#[derive(Clone)]
+pub struct Pinning<const THREAD_SAFE: bool>;
+
+impl Copy for Pinning<false> {}
+
 #[doc(hidden)]
 pub type Fingerprint<W> = fn(ValueRef<'_, W>) -> Option<u64>;
 

@@ -10,7 +10,7 @@ use crate::change::{Clocks, Cursors};
 use crate::entity::{EntityTable, Slot};
 use crate::layout::{Allocator, Compaction};
 use crate::schema::DueHook;
-use crate::stamps::Memos;
+use crate::stamps::{Memos, Stamp};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
@@ -44,6 +44,8 @@ pub struct WorldState<W: Schema> {
     pub(crate) scratch: Scratch<W>,
     /// What checksums and comparisons have found out.
     pub(crate) memos: Cache<Memos>,
+    /// Tells viewers this world from any other, once one has run on it. It is never copied.
+    pub(crate) identity: Stamp,
 }
 
 /// All that recording commands writes, but for the allocator.

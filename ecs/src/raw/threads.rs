@@ -2,8 +2,8 @@
 
 use super::borrow::Loan;
 use super::buffer::BoxError;
-use super::job::Job;
-use super::schema::Schema;
+use super::job::{Job, is_pinned};
+use super::schema::{Parallel, Schema};
 use super::state::WorldState;
 use crate::access::Access;
 use crate::change::{Clocks, Cursor};
@@ -34,8 +34,9 @@ struct Sequence<'a, W: Schema> {
     state: *mut WorldState<W>,
 }
 
-// SAFETY: a job is `Send`, and all that it can borrow is part of a world that is `Send` and `Sync`.
-unsafe impl<W: Schema + Send + Sync> Send for Sequence<'_, W> {}
+// SAFETY: a job is `Send`. Only `Overlap::run` makes a sequence, and then all that its jobs can borrow is `Send` and `Sync`:
+// the world is `Parallel`, and none of them is pinned.
+unsafe impl<W: Schema> Send for Sequence<'_, W> {}
 
 impl Overlap {
     /// # Panics
@@ -65,7 +66,7 @@ impl Overlap {
     ///
     /// # Panics
     /// If the jobs are not those of the proof, or two calls have the same cursor.
-    pub fn run<W: Schema + Send + Sync>(
+    pub fn run<W: Parallel<M>, M>(
         &self,
         state: &mut WorldState<W>,
         sequences: Vec<Vec<Call<'_, W>>>,
@@ -75,6 +76,10 @@ impl Overlap {
         for (calls, proved) in sequences.iter().zip(&self.0) {
             let same = calls.iter().zip(proved).all(|(call, &a)| ptr::eq(call.job.access(), a));
             assert!(same && calls.len() == proved.len(), "these are other systems");
+            assert!(
+                !proved.iter().any(|access| is_pinned::<W>(access)),
+                "a system cannot leave its thread"
+            );
         }
         let mut taken: Vec<usize> = sequences.iter().flatten().filter_map(|c| c.cursor).collect();
         taken.sort_unstable();

@@ -66,6 +66,21 @@ impl<T: Copy> IsCopy<T> {
     pub(crate) const YES: Self = Self(true, PhantomData);
 }
 
+/// Either proof that `T` is `Send` and `Sync`, or no claim at all.
+pub struct IsThreadSafe<T>(pub(super) bool, PhantomData<fn(T) -> T>);
+
+impl<T> IsThreadSafe<T> {
+    pub(crate) const UNKNOWN: Self = Self(false, PhantomData);
+
+    pub const fn is_proved(&self) -> bool {
+        self.0
+    }
+}
+
+impl<T: Send + Sync> IsThreadSafe<T> {
+    pub(crate) const YES: Self = Self(true, PhantomData);
+}
+
 /// Clones the second slice into the first, which is as long.
 type CloneFn = unsafe fn(*mut [u8], *const [u8]);
 

@@ -26,6 +26,7 @@ mod step;
 mod task;
 #[cfg(all(feature = "parallel", feature = "tracing"))]
 mod trace;
+mod viewer;
 
 pub use added::AddedSystem;
 
@@ -33,3 +34,5 @@ pub use output::{ConditionOutput, ScheduleError, SystemOutput};
 pub use schedule::Schedule;
 pub use section::{Phase, Section};
 pub use state::State;
+
+pub use viewer::{AddedViewerSystem, Shows, Viewer, ViewerSection};

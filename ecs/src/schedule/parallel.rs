@@ -10,7 +10,7 @@ use super::trace::Trace;
 use super::{Schedule, ScheduleError, plan};
 
 use crate::raw::BoxError;
-use crate::raw::{Outcome, Overlap, Schema, WorldState, state_mut};
+use crate::raw::{Outcome, Overlap, Parallel, Schema, WorldState, state_mut};
 use alloc::vec::Vec;
 use core::time::Duration;
 use std::sync::OnceLock;
@@ -81,23 +81,24 @@ impl<W: Schema> Schedule<W> {
     ///
     /// # Errors
     /// As for [`run`](Self::run).
-    pub fn run_parallel(&mut self, world: &mut W) -> Result<(), ScheduleError>
+    pub fn run_parallel<M>(&mut self, world: &mut W) -> Result<(), ScheduleError>
     where
-        W: Send + Sync,
+        W: Parallel<M>,
     {
-        Run::start(self, state_mut(world), Self::parallel_stretch)
+        Run::start(self, state_mut(world), Self::parallel_stretch::<M>)
     }
 
     /// A [`Stretch`](super::run::Stretch) that overlaps systems if that has lately been worth it.
-    fn parallel_stretch(
+    fn parallel_stretch<M>(
         &mut self,
         state: &mut WorldState<W>,
         progress: &mut Progress,
     ) -> Result<Option<usize>, ScheduleError>
     where
-        W: Send + Sync,
+        W: Parallel<M>,
     {
-        let stretch = if self.busy.get() { Self::staged_stretch } else { Self::serial_stretch };
+        let stretch =
+            if self.busy.get() { Self::staged_stretch::<M> } else { Self::serial_stretch };
         let (result, time) = timed(|| stretch(self, state, progress));
         progress.staged.time += time;
         if !matches!(result, Ok(Some(_))) {
@@ -106,13 +107,13 @@ impl<W: Schema> Schedule<W> {
         result
     }
 
-    fn staged_stretch(
+    fn staged_stretch<M>(
         &mut self,
         state: &mut WorldState<W>,
         progress: &mut Progress,
     ) -> Result<Option<usize>, ScheduleError>
     where
-        W: Send + Sync,
+        W: Parallel<M>,
     {
         let Prepared { order: Order { phases: order, .. }, stages, .. } =
             self.prepared.as_mut().expect("the schedule is prepared");
@@ -200,7 +201,7 @@ fn run_in_turn<W: Schema>(
     result
 }
 
-fn run_stage<W: Schema + Send + Sync>(
+fn run_stage<W: Parallel<M>, M>(
     state: &mut WorldState<W>,
     overlap: &Overlap,
     tasks: &mut [Task<W>],

@@ -5,7 +5,7 @@
 
 use super::task::Task;
 use crate::access::{Access, Clash};
-use crate::raw::Schema;
+use crate::raw::{Schema, is_pinned};
 use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
@@ -40,6 +40,7 @@ impl<W: Schema> Task<W> {
     pub fn takes_world(&self) -> bool {
         self.steps.iter().any(|step| step.job.access().takes_world())
             || self.sends_itself_expiring()
+            || self.steps.iter().any(|step| is_pinned::<W>(step.job.access()))
     }
 
     fn clash(&self, other: &Self) -> Option<Clash> {

@@ -175,15 +175,7 @@ impl<W: Schema> Step<W> {
 
     /// Whether it reads a state, and nothing but states.
     pub fn reads_only_states(&self) -> bool {
-        let (mut states, mut others) = (false, false);
-        self.job.access().for_each(&mut |leaf| match *leaf {
-            Access::Use(entry, Mode::Sees, _) if matches!(W::ENTRIES[entry].role, Role::State) => {
-                states = true
-            }
-            Access::None => {}
-            _ => others = true,
-        });
-        states && !others
+        reads_only_states::<W>(self.job.access())
     }
 
     /// Takes the ticks for a run from the world's clocks.
@@ -238,4 +230,17 @@ impl<W: Schema> Step<W> {
         let refused = state.take_refusal_since(mark);
         outcome.and_then(|go_on| refused.map_or(Ok(go_on), Err))
     }
+}
+
+/// Whether these parameters read a state, and use nothing else.
+pub fn reads_only_states<W: Schema>(access: &Access) -> bool {
+    let (mut states, mut others) = (false, false);
+    access.for_each(&mut |leaf| match *leaf {
+        Access::Use(entry, Mode::Sees, _) if matches!(W::ENTRIES[entry].role, Role::State) => {
+            states = true
+        }
+        Access::None => {}
+        _ => others = true,
+    });
+    states && !others
 }

@@ -36,6 +36,11 @@ impl<W: Schema> WorldState<W> {
     ) -> Vec<Moved<W>> {
         let mut all_moved = Vec::new();
         for column in Self::transient_columns() {
+            if self.store.directory(column).view_ticks().is_some() {
+                for (block, _) in self.entities.disabled().differences(next.disabled()) {
+                    self.store.any_column(column).outdate_view(block);
+                }
+            }
             let directory = self.store.directory(column);
             let blocks =
                 self.allocator.differing_blocks(allocator).take_while(|_| !directory.is_empty());

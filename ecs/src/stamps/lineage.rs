@@ -28,10 +28,12 @@ pub struct Lineage {
     own: Stamp,
     /// The branches that it descends from, newest first.
     ancestors: Vec<Branch>,
+    /// If the log has been copied or loaded, the number of the first item that did not come from a file.
+    loaded: Option<u64>,
 }
 
 impl Lineage {
-    pub const NONE: Self = Self { own: UNNAMED, ancestors: Vec::new() };
+    pub const NONE: Self = Self { own: UNNAMED, ancestors: Vec::new(), loaded: None };
 
     /// Gives the log's own branch a name, if it has none, so that its copies can know it.
     #[inline]
@@ -46,6 +48,25 @@ impl Lineage {
     pub fn forget(&mut self) {
         self.own = UNNAMED;
         self.ancestors.clear();
+        self.loaded = None;
+    }
+
+    /// Starts a branch for a log that has been loaded, and ends at `end`.
+    #[cfg(feature = "serde")]
+    pub fn load(&mut self, end: u64) {
+        self.forget();
+        self.name();
+        self.loaded = Some(end);
+    }
+
+    /// The number of the first item that did not come from a file.
+    pub fn loaded(&self) -> u64 {
+        self.loaded.unwrap_or(0)
+    }
+
+    /// Whether the log has been copied or loaded.
+    pub fn is_copy(&self) -> bool {
+        self.loaded.is_some()
     }
 
     /// The named branches of a log that ends at `end`, newest first. Its own counts once it has
@@ -69,6 +90,7 @@ impl Lineage {
     /// Starts a branch that descends from a log which ends at `end`.
     pub fn descend_from(&mut self, source: &Self, end: u64) {
         self.forget();
+        self.loaded = Some(source.loaded());
         for branch in source.branches(end).take(DEPTH) {
             // All the room is taken at once, so that later rollbacks allocate nothing.
             self.ancestors.reserve_exact(DEPTH - self.ancestors.len());

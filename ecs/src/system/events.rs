@@ -1,4 +1,4 @@
-use crate::change::Bookmark;
+use crate::change::{Aside, Bookmark};
 use crate::entity::Entity;
 use crate::raw::Log;
 use core::fmt;
@@ -143,7 +143,7 @@ macro_rules! reader {
 
             /// Marks all as read.
             pub fn clear(&mut self) {
-                *self.0.next = self.0.log.end();
+                *self.0.next = self.0.end;
             }
 
             /// How many were dropped unread since the system last ran.
@@ -164,36 +164,80 @@ macro_rules! reader {
 
 reader!(EventReader Removed);
 
-/// A log, and a bookmark in it.
+/// The items of a log, and a bookmark in it.
 pub(super) struct LogReader<'w, T> {
-    log: &'w Log<T>,
+    items: &'w [T],
+    /// The number that the next item will get.
+    end: u64,
+    /// The numbers of the items to pass over, in ascending order.
+    repeats: &'w [u64],
     next: &'w mut u64,
     missed: u64,
 }
 
+impl<'w> LogReader<'w, Entity> {
+    #[inline]
+    pub fn of_removals(log: &'w Log<Entity>, bookmark: &'w mut Bookmark) -> Self {
+        Self::new(bookmark, |aside| {
+            aside.map_or((log.items(), log.first()), |aside| (&aside.removals, aside.first))
+        })
+    }
+}
+
 impl<'w, T> LogReader<'w, T> {
     #[inline]
-    pub fn new(log: &'w Log<T>, Bookmark { next, missed, .. }: &'w mut Bookmark) -> Self {
+    pub fn of_events(log: &'w Log<T>, bookmark: &'w mut Bookmark) -> Self {
+        Self::new(bookmark, |_| (log.items(), log.first()))
+    }
+
+    /// `choose` gives the items, and the number of the first.
+    #[inline]
+    fn new(
+        Bookmark { next, missed, aside, .. }: &'w mut Bookmark,
+        choose: impl FnOnce(Option<&'w Aside>) -> (&'w [T], u64),
+    ) -> Self {
+        let aside = (*aside).as_deref();
+        let (items, first) = choose(aside);
+        let end = first + items.len() as u64;
         // A `ParamSet` makes a reader anew for each borrow, so the count is kept in the bookmark.
-        *missed += log.first().saturating_sub(*next);
-        *next = (*next).clamp(log.first(), log.end());
-        Self { log, next, missed: *missed }
+        *missed += first.saturating_sub(*next);
+        *next = (*next).clamp(first, end);
+        Self {
+            items,
+            end,
+            repeats: aside.map_or(&[], |aside| &aside.repeats),
+            next,
+            missed: *missed,
+        }
     }
 
     #[inline]
     fn reborrow(&mut self) -> LogReader<'_, T> {
-        LogReader { log: self.log, next: self.next, missed: self.missed }
+        LogReader { next: self.next, ..*self }
+    }
+
+    /// Those that are yet to come.
+    #[inline]
+    fn repeats(&self) -> &'w [u64] {
+        &self.repeats[self.repeats.partition_point(|repeat| repeat < self.next)..]
     }
 
     #[inline]
     fn len(&self) -> usize {
-        (self.log.end() - *self.next) as usize
+        (self.end - *self.next) as usize - self.repeats().len()
     }
 
     /// The unread items, each of which counts as read once the iterator has given it.
     #[inline]
     fn read(&mut self) -> impl ExactSizeIterator<Item = &'w T> + FusedIterator {
-        let items = self.log.items();
-        items[items.len() - self.len()..].iter().inspect(|_| *self.next += 1)
+        let (items, first, mut repeats) =
+            (self.items, self.end - self.items.len() as u64, self.repeats());
+        (0..self.len()).map(move |_| {
+            while repeats.first() == Some(self.next) {
+                (repeats, *self.next) = (&repeats[1..], *self.next + 1);
+            }
+            *self.next += 1;
+            &items[(*self.next - 1 - first) as usize]
+        })
     }
 }

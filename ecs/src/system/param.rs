@@ -115,9 +115,9 @@ params! {
         |recorder| Commands { recorder };
     EventWriter<T: 'static>: WriteEvents<T> = |log| EventWriter(log);
     EventReader<T: 'static>: ReadEvents<T, EventReader<'static, T>> =
-        |(log, next)| EventReader(LogReader::new(log, next));
+        |(log, next)| EventReader(LogReader::of_events(log, next));
     Removed<T: 'static>: ReadRemovals<T, Removed<'static, T>> =
-        |(log, next)| Removed(LogReader::new(log, next), PhantomData);
+        |(log, next)| Removed(LogReader::of_removals(log, next), PhantomData);
 }
 
 // `After` keeps a reference to what is no world from giving a second error.

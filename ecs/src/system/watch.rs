@@ -1,6 +1,7 @@
 //! Resources whose changes are tracked.
 
 use super::SystemParam;
+use crate::change::as_viewer;
 use crate::entity::Entity;
 use crate::raw::{Part, WatchResource};
 use crate::schema::{AssignFn, MapEntities, SameFn, TickFn};
@@ -8,6 +9,7 @@ use crate::schema::{Cells, Container, Proof};
 use crate::world::Probe;
 use core::fmt;
 use core::ops::{Deref, DerefMut};
+use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// A resource whose changes are tracked. Declare `Watched<T>` in place of `T`, and ask through
 /// [`Watch<T>`] or [`resource_changed`](crate::conditions::resource_changed).
@@ -30,18 +32,61 @@ use core::ops::{Deref, DerefMut};
 /// world.resource_mut::<Watched<Volume>>().0 = 7;
 /// assert_eq!(world.run_as("news", news), Some(7));
 /// ```
-#[derive(Clone, Default, PartialEq, Eq, Debug)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub struct Watched<T> {
     value: T,
     /// The tick of the last write. `None` stands for the tick at which the world last lent the resource
     /// mutably, which the world keeps. So a write needs no clock, and a reader writes nothing.
     changed: Option<u64>,
+    viewed: ViewTick,
+}
+
+/// The tick at which a viewer first found the value, or 0 if none has. It is no part of a clone or a comparison.
+#[derive(Default)]
+struct ViewTick(AtomicUsize);
+
+impl ViewTick {
+    const fn none() -> Self {
+        Self(AtomicUsize::new(0))
+    }
+
+    /// The tick, which becomes `now` if there is none. One that a `usize` cannot hold is newer than any.
+    fn get_or_set(&self, now: u64) -> u64 {
+        let Ok(now) = usize::try_from(now) else { return u64::MAX };
+        if !(1..=now).contains(&self.0.load(Relaxed)) {
+            self.0.store(now, Relaxed);
+        }
+        self.0.load(Relaxed) as u64
+    }
+}
+
+impl Clone for ViewTick {
+    fn clone(&self) -> Self {
+        Self::none()
+    }
+}
+
+impl PartialEq for ViewTick {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for ViewTick {}
+
+impl<T: fmt::Debug> fmt::Debug for Watched<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Watched")
+            .field("value", &self.value)
+            .field("changed", &self.changed)
+            .finish()
+    }
 }
 
 impl<T> Watched<T> {
     /// A value that every reader sees as changed.
     pub const fn new(value: T) -> Self {
-        Self { value, changed: None }
+        Self { value, changed: None, viewed: ViewTick::none() }
     }
 
     /// Writes `value` only if it differs, so that an equal value is no change. Returns whether it
@@ -70,7 +115,7 @@ impl<T> Deref for Watched<T> {
 impl<T> DerefMut for Watched<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut T {
-        self.changed = None;
+        (self.changed, self.viewed) = (None, ViewTick::none());
         &mut self.value
     }
 }
@@ -103,7 +148,7 @@ impl<T: serde::Serialize> serde::Serialize for Watched<T> {
 impl<'de, T: serde::Deserialize<'de>> serde::Deserialize<'de> for Watched<T> {
     fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         let (value, changed) = serde::Deserialize::deserialize(from)?;
-        Ok(Self { value, changed })
+        Ok(Self { changed, ..Self::new(value) })
     }
 }
 
@@ -159,7 +204,15 @@ impl<T: 'static> SystemParam for Watch<'_, T> {
         Watch { ..*self }
     }
 
-    fn assemble<'w>((watched, lent, since): <Self::Parts as Part>::Borrowed<'w>) -> Watch<'w, T> {
+    fn assemble<'w>(
+        (watched, [lent, since, now]): <Self::Parts as Part>::Borrowed<'w>,
+    ) -> Watch<'w, T> {
+        if let Some(since) = as_viewer(since) {
+            return Watch {
+                value: &watched.value,
+                changed: watched.viewed.get_or_set(now) > since,
+            };
+        }
         // A value from another world, or from before a rollback, may have a tick that is ahead of this clock.
         let changed = watched.changed.map_or(lent, |changed| changed.min(lent));
         Watch { value: &watched.value, changed: changed > since }

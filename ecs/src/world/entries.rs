@@ -4,8 +4,8 @@ use super::Probe;
 use super::probe::check_ids;
 use crate::layout::Shape;
 use crate::raw::{
-    Column, ComponentOf, EntryInfo, EventOf, Field, HasEvent, HasResource, IsCopy, Log, Resource,
-    ResourceOf, Schema, Typed, set_of,
+    Column, ComponentOf, EntryInfo, EventOf, Field, HasEvent, HasResource, IsCopy, IsThreadSafe,
+    Log, Resource, ResourceOf, Schema, Typed, set_of,
 };
 use crate::schema::{Behaviour, Lifecycle, LinkRules, Refuse, Role, Storage};
 
@@ -56,11 +56,16 @@ impl<W: Schema> EntryInfo<W> {
     }
 
     /// A clone or a loaded world makes its own transient resources, so these must have a default.
-    pub const fn transient_resource<T: Default>(name: &'static str, role: Role<W>) -> Self
+    pub const fn transient_resource<T: Default>(
+        name: &'static str,
+        role: Role<W>,
+        is_thread_safe: IsThreadSafe<T>,
+    ) -> Self
     where
         W: HasResource<T>,
     {
-        Self::resource::<T>(name, Probe::<W, T>::DEFAULT, role).transient()
+        let field = Field::transient_resource(is_thread_safe);
+        Self { field, ..Self::resource::<T>(name, Probe::<W, T>::DEFAULT, role).transient() }
     }
 
     pub const fn event<T>(name: &'static str, is_copy: IsCopy<T>) -> Self

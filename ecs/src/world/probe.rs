@@ -4,7 +4,7 @@
 //! way that matters to unsafe code: each is a function that had to compile, or a proof from `raw`.
 
 use crate::change::FixedStep;
-use crate::raw::{HasComponent, HasResource, IsCopy, PrintFn, Typed, state_mut};
+use crate::raw::{HasComponent, HasResource, IsCopy, IsThreadSafe, PrintFn, Typed, state_mut};
 use crate::schema::{
     AssignFn, Component, HasParameters, IdCheck, LinkRules, MapEntities, MapFn, Refuse, Role,
     SameFn, TickFn,
@@ -20,6 +20,10 @@ pub struct Probe<W, T>(PhantomData<(W, T)>);
 
 impl<W, T: Copy> Probe<W, T> {
     pub const COPY: IsCopy<T> = IsCopy::YES;
+}
+
+impl<W, T: Send + Sync> Probe<W, T> {
+    pub const THREAD_SAFE: IsThreadSafe<T> = IsThreadSafe::YES;
 }
 
 impl<W: HasResource<T>, T: Default> Probe<W, T> {
@@ -65,6 +69,7 @@ impl<W: HasComponent<T>, T: fmt::Debug> Probe<W, T> {
 #[doc(hidden)]
 pub trait Fallback<W, T> {
     const COPY: IsCopy<T> = IsCopy::UNKNOWN;
+    const THREAD_SAFE: IsThreadSafe<T> = IsThreadSafe::UNKNOWN;
     const RULES: LinkRules = LinkRules::NONE;
     const DEFAULT: Option<fn(&mut W)> = None;
     const ROLE: Role<W> = Role::None;

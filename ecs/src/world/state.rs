@@ -62,6 +62,7 @@ impl<W: Schema> WorldState<W> {
             earlier_refusals: Vec::new(),
             scratch: Self::NO_SCRATCH,
             memos: Cache::default(),
+            identity: crate::stamps::WRITTEN,
             store: Store::new(),
         }
     }

@@ -116,7 +116,7 @@ impl<'de, W: Persistent> ReadStruct<'de> for ReadColumn<'_, W> {
     const STRUCT: Struct = CHANGES;
 
     fn field<D: Deserializer<'de>>(&mut self, name: &'static str, from: D) -> Result<(), D::Error> {
-        let ColumnChanges { column, changed, removed, edits } = &mut self.changes;
+        let ColumnChanges { column, changed, removed, edits, .. } = &mut self.changes;
         match name {
             "changed" if W::ENTRIES[*column].behaviour.is_link() => Each(changed).deserialize(from),
             "changed" => {

@@ -229,8 +229,8 @@ impl AnyColumn<'_> {
         }
         if let (Some(changes), Some(ticks)) = (&mut self.directory.changes, &lanes.ticks) {
             let start = self.directory.presence.header(block).start;
-            changes.added[start..][..BLOCK].clone_from_slice(ticks.added);
-            changes.changed[start..][..BLOCK].clone_from_slice(ticks.changed);
+            changes.copy_times(start, ticks.added, ticks.changed);
+            changes.viewed.iter_mut().for_each(|viewed| viewed.outdate(block));
             changes.bounds.set(block, ticks.bound);
         }
     }

@@ -101,9 +101,15 @@ impl AnyColumn<'_> {
         }
         if let (Some(changes), Some(theirs)) = (changes, &source.changes) {
             pages.for_each_span(&mut |Span { to, from, len }| {
-                changes.added[to..][..len].clone_from_slice(&theirs.added[from..][..len]);
-                changes.changed[to..][..len].clone_from_slice(&theirs.changed[from..][..len]);
+                changes.copy_times(
+                    to,
+                    &theirs.added[from..][..len],
+                    &theirs.changed[from..][..len],
+                );
             });
+            if let Some(viewed) = &mut changes.viewed {
+                pages.to.blocks().for_each(|(block, _)| viewed.outdate(block));
+            }
             changes.bounds.copy_from(&theirs.bounds);
         }
     }

@@ -5,6 +5,7 @@ use super::row::{Row, Writes};
 use super::sparse::SparseIndex;
 use super::ticks::{Changes, Ticks};
 use crate::bits::BLOCK;
+use crate::change::VIEWED;
 use crate::entity::{Entity, Slot};
 use crate::layout::Journal;
 use crate::raw::log::Log;
@@ -203,7 +204,7 @@ impl Directory {
     /// When a tracked column's value was added, and when it was last written.
     pub fn times(&self, slot: Slot) -> Option<(u64, u64)> {
         let (changes, position) = (self.changes()?, self.presence.position(slot)?);
-        Some((changes.added[position].get(), changes.changed[position].get()))
+        Some((changes.added[position].get() & !VIEWED, changes.changed[position].get() & !VIEWED))
     }
 
     /// The entities that have lost a tracked component.

@@ -5,6 +5,7 @@ use super::memory::{Memory, NoMemory};
 use super::presence::Presence;
 use super::row::Header;
 use crate::bits::{BLOCK, Runs, try_reserve_total, with_room_to_sort};
+use crate::change::VIEWED;
 use crate::entity::{Entity, EntityTable, Slot};
 use crate::raw::field::AnyField;
 use crate::raw::log::Log;
@@ -42,12 +43,14 @@ impl<'a> AnyColumn<'a> {
         Some(&mut self.directory.changes.as_mut()?.removed)
     }
 
-    /// Sets when the slot's value was added and last written, if it has one and is tracked.
+    /// Sets when the slot's value was added and last written, if it has one and is tracked. That is no news to a viewer.
     pub fn set_times(&mut self, slot: Slot, added: u64, changed: u64) {
         let Directory { presence, changes, .. } = self.directory;
         if let (Some(position), Some(changes)) = (presence.position(slot), changes) {
             presence.touch(&presence.rows()[slot.block()], slot.block(), 0);
-            changes.set_times(slot.block(), position, added, changed);
+            let [was_added, was_changed] =
+                [&changes.added, &changes.changed].map(|ticks| ticks[position].get() & VIEWED);
+            changes.set_times(slot.block(), position, added | was_added, changed | was_changed);
         }
     }
 

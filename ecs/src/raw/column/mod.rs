@@ -29,6 +29,7 @@ mod row;
 mod source;
 mod sparse;
 mod ticks;
+mod viewed;
 mod write;
 
 pub use directory::Directory;

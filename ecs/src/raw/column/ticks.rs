@@ -1,10 +1,12 @@
 //! When each value of a tracked column was added and last written.
 
+use super::row::Header;
 use crate::bits::{BLOCK, Ones, heap_bytes, try_reserve_total};
-use crate::change::{BlockBounds, Bounds, ChangeMark};
+use crate::change::{BlockBounds, Bounds, ChangeMark, VIEWED, ViewTicks};
 use crate::entity::Entity;
 use crate::raw::cpu;
 use crate::raw::log::Log;
+use alloc::boxed::Box;
 use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
 use core::cell::Cell;
@@ -13,16 +15,18 @@ use core::ptr;
 /// The ticks of a column, by position, and the entities that have lost its component.
 ///
 /// A tick belongs to its value: whoever may read the value may read the tick, and whoever may write
-/// the value may write the tick.
+/// the value may write the tick. Its top bit is no part of it, and says whether it has been [`VIEWED`].
 pub struct Changes {
     pub(super) added: Vec<Cell<u64>>,
     pub(super) changed: Vec<Cell<u64>>,
     pub(super) bounds: Bounds,
     pub(super) removed: Log<Entity>,
+    /// `None` until a viewer reads the column's changes. It is never copied.
+    pub(super) viewed: Option<Box<ViewTicks>>,
 }
 
 // SAFETY: through a shared reference, a cell is written only by `Ticks::change_mark`, whose caller has the
-// sole access to that value. It is read only by `newer`, `Directory::times` and the copying of a
+// sole access to that value, and by `take_news`, whose caller has that to the column. It is read only by `newer`, `Directory::times` and the copying of a
 // column, for values that their callers may read.
 unsafe impl Sync for Changes {}
 
@@ -32,6 +36,7 @@ impl Changes {
         changed: Vec::new(),
         bounds: Bounds::EMPTY,
         removed: Log::OF_REMOVALS,
+        viewed: None,
     };
 
     pub(super) fn both(&mut self) -> [&mut Vec<Cell<u64>>; 2] {
@@ -59,7 +64,30 @@ impl Changes {
     pub(super) fn set_times(&mut self, block: usize, position: usize, added: u64, changed: u64) {
         self.added[position].set(added);
         self.changed[position].set(changed);
-        self.bounds.over(block).raise(added.max(changed));
+        self.bounds.over(block).raise((added & !VIEWED).max(changed & !VIEWED));
+    }
+
+    /// Gives the values from the position `start` on the ticks of a copy. To a viewer each counts as written, and as
+    /// added only if its entity did not have one.
+    pub(super) fn copy_times(&mut self, start: usize, added: &[Cell<u64>], changed: &[Cell<u64>]) {
+        self.added[start..]
+            .iter_mut()
+            .zip(added)
+            .for_each(|(to, from)| *to.get_mut() = from.get() | VIEWED);
+        self.changed[start..]
+            .iter_mut()
+            .zip(changed)
+            .for_each(|(to, from)| *to.get_mut() = from.get() & !VIEWED);
+    }
+
+    /// The lanes of a block whose values have been added since the last call, and those that have been written.
+    pub(super) fn take_news(&self, Header { mask, start }: Header) -> [u64; 2] {
+        [&self.added, &self.changed].map(|ticks| {
+            let is_news = |lane: usize| {
+                ticks[start + lane].replace(ticks[start + lane].get() | VIEWED) & VIEWED == 0
+            };
+            Ones(mask).fold(0, |found, lane| found | u64::from(is_news(lane)) << lane)
+        })
     }
 
     /// A bit for each of the 64 blocks from `word * 64` that may have changed after `since`.
@@ -85,7 +113,7 @@ impl Changes {
         let ticks = if ADDED { &self.added } else { &self.changed };
         let ticks: &[Cell<u64>; BLOCK] = &ticks.as_chunks().0[start / BLOCK];
         // Ticks stay below 2^63, so the sign of the difference compares them, which vectorises.
-        let newer = |lane: usize| since.wrapping_sub(ticks[lane].get()) >> 63 << lane;
+        let newer = |lane: usize| since.wrapping_sub(ticks[lane].get() & !VIEWED) >> 63 << lane;
         if mask == !0 {
             (0..BLOCK).fold(0, |found, lane| found | newer(lane))
         } else {
@@ -106,6 +134,7 @@ impl Changes {
             + heap_bytes(&self.changed)
             + self.bounds.heap_bytes()
             + self.removed.heap_bytes()
+            + self.viewed.as_deref().map_or(0, ViewTicks::heap_bytes)
     }
 }
 

@@ -226,7 +226,6 @@ impl LogMut<'_> {
 
     /// Drops the newest items, which no reader has seen and no copy has.
     pub fn take_back(&mut self, count: usize) {
-        self.0.lineage.forget();
         self.0.items.truncate(self.0.len().saturating_sub(count));
     }
 
@@ -256,8 +255,8 @@ impl LogMut<'_> {
     #[cfg(feature = "serde")]
     pub fn renumber(&mut self, first: u64) {
         self.0.first = first;
-        self.0.lineage.forget();
-        self.0.lineage.name();
+        let end = self.0.end();
+        self.0.lineage.load(end);
     }
 
     pub fn shrink_to_fit(&mut self) {

@@ -2,6 +2,7 @@
 
 use crate::access::types::{First, Found, Maybe, Nothing};
 use crate::bits::{BLOCK, Ones};
+use crate::change::as_viewer;
 use crate::entity::{Disabled, Slot};
 use crate::raw::column::{Directory, Header, Row};
 use crate::raw::sealed::Sealed;
@@ -294,6 +295,14 @@ impl<T, Name, const ADDED: bool> Select for Newer<T, Name, ADDED> {
     #[inline(always)]
     fn summary(&self, word: usize) -> u64 {
         let Some(changes) = self.of.directory.get().changes() else { return 0 };
+        if let Some(since) = as_viewer(self.since) {
+            return self
+                .of
+                .directory
+                .get()
+                .view_ticks()
+                .map_or(0, |ticks| ticks.summary(word, since));
+        }
         // Scattered changes would each wait for memory in turn, so their ticks are fetched early.
         let ahead = changes.summary(word + LOOK_AHEAD, self.since);
         if ahead.count_ones() <= 8 {
@@ -311,6 +320,14 @@ impl<T, Name, const ADDED: bool> Select for Newer<T, Name, ADDED> {
 
     #[inline(always)]
     unsafe fn refine(&self, block: usize, mask: u64) -> u64 {
+        if let Some(since) = as_viewer(self.since) {
+            return self
+                .of
+                .directory
+                .get()
+                .view_ticks()
+                .map_or(0, |ticks| ticks.newer(ADDED, block, mask, since));
+        }
         match self.of.directory.get().changes() {
             // SAFETY: the query matches these lanes and claims to read `T`, so nothing writes them.
             Some(changes) if mask != 0 => unsafe {
