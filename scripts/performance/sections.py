@@ -125,6 +125,7 @@ SECTIONS: dict[str, Benchmarks | BuildTimes] = {
     "relations": Benchmarks(PEERS, "relations"),
     "relating": Benchmarks(LIBRARY, "relating", tables.by_role),
     "deltas": Benchmarks(LIBRARY, "deltas", tables.by_role),
+    "replication": Benchmarks(LIBRARY, "replication", tables.by_role),
     "rollback": Benchmarks(LIBRARY, "rollback"),
     "snapshots": Benchmarks(LIBRARY, "snapshots", tables.by_role),
     "replay": Benchmarks(PEERS, "replay"),

@@ -31,10 +31,12 @@ pages! {
     prefabs: "docs/prefabs.md",
     recipes: "docs/recipes.md",
     relations: "docs/relations.md",
+    replication: "docs/replication.md",
     safety: "docs/safety.md",
     schedules: "docs/schedules.md",
     snapshots: "docs/snapshots.md",
     storage: "docs/storage.md",
     structure: "docs/structure.md",
     svg_scene: "docs/svg-scene.md",
+    viewers: "docs/viewers.md",
 }

@@ -6,6 +6,7 @@ mod data;
 mod deltas;
 mod loops;
 mod relating;
+mod replication;
 mod rollback;
 mod scaling;
 mod schedules;
@@ -31,6 +32,7 @@ pub fn rows() -> Vec<harness::Row> {
         data::rows,
         relating::rows,
         deltas::rows,
+        replication::rows,
         rollback::rows,
         snapshots::rows,
         scaling::rows,

@@ -1,23 +1,26 @@
-//! A server and two clients in one process, over a bad network. [`sync`] has all the replication.
+//! A server and two clients in one process, over a bad network. [`sync`] has all the networking, and [`screen`] the drawing.
 
+mod audit;
 mod game;
 mod network;
+mod screen;
 mod sync;
 
 use anyhow::{Context, Result};
+use audit::Audit;
 use clap::{Parser, value_parser};
+use ecs::Viewer;
 use ecs::prelude::*;
+use ecs_replication::Sender;
 use fastrand::Rng;
-use game::{Server, Shared, Team};
+use game::{Avatar, Client, FIELD, Position, Server};
 use network::Channel;
-use std::collections::BTreeMap;
+use screen::Screen;
 use std::io::{self, Write};
-use sync::{Receiver, Sender};
+use sync::{Message, Player};
 
-const TEAMS: [Team; 2] = [Team(0), Team(1)];
-
-/// Replicates a battle to two clients that see different parts of it, while a third of the packets
-/// are dropped, delayed or repeated. Each state that a client reaches is checked against the server's.
+/// Replicates a battle to two clients that walk through it and predict their own moves, while packets lag and a third are
+/// dropped, delayed or repeated. Each state that a client reaches is checked against the server's.
 #[derive(Parser)]
 struct Options {
     /// Chooses the battle and the network's faults
@@ -31,75 +34,93 @@ struct Options {
     /// How many ticks to play
     #[arg(long, value_name = "N", default_value_t = 600, value_parser = value_parser!(u64).range(1..))]
     ticks: u64,
+
+    /// How many ticks a packet takes, at the least
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u64).range(1..=20))]
+    lag: u64,
 }
 
 /// One client, and the two directions of its connection.
-struct Connection {
-    receiver: Receiver,
+struct Seat {
+    player: Player,
+    viewer: Viewer<Client>,
     down: Channel<Vec<u8>>,
-    up: Channel<u64>,
-    /// While the battle lasted: the bytes that were sent, and those that all its view would have taken.
-    sent: usize,
-    whole: usize,
+    up: Channel<Message>,
+    audit: Audit,
+    bytes: u64,
 }
 
-/// Plays the battle, and then goes on sending until both clients have its end. Returns that tick too.
-fn run(options: &Options) -> Result<([Connection; 2], u64)> {
-    let mut dice = Rng::with_seed(options.seed);
-    let mut connections = TEAMS.map(|_| {
-        let (down, up) = (Channel::new(dice.fork()), Channel::new(dice.fork()));
-        Connection { receiver: Receiver::new(), down, up, sent: 0, whole: 0 }
-    });
-    let (mut world, mut sender) = (Server::new(), Sender::new());
-    (0..options.units).for_each(|_| game::recruit(&mut world, &mut dice));
-    // The truth, to check the clients against.
-    let mut past = BTreeMap::from([(0, Server::new())]);
+impl Seat {
+    /// The player walks to and fro, and drops a flare now and then.
+    fn play(&mut self, tick: u64) -> Result<()> {
+        let Self { player, viewer, down, up, audit, .. } = self;
+        let stride = if (tick / 150 + player.number).is_multiple_of(2) { 4 } else { -4 };
+        up.send(tick, player.tick(&down.receive(tick), stride, tick.is_multiple_of(20))?);
+        viewer.run(&mut player.world)?;
+        audit
+            .check(player)
+            .with_context(|| format!("client {} is wrong at tick {tick}", player.number))
+    }
+}
 
-    let mut tick = 0;
-    while let Some(behind) =
-        connections.iter().map(|c| c.receiver.latest().0).min().filter(|&t| t < options.ticks)
-    {
-        tick += 1;
-        if tick <= options.ticks {
-            game::play(&mut world, &mut dice)?;
+fn run(options: &Options) -> Result<[Seat; 2]> {
+    let (mut dice, mut world, mut sender) =
+        (Rng::with_seed(options.seed), Server::new(), Sender::new("clients"));
+    (0..options.units).for_each(|_| game::recruit(&mut world, &mut dice));
+    let mut seats = [(); 2].map(|()| {
+        let number = sender.connect();
+        world.spawn((
+            Avatar { player: number, last_input: 0 },
+            Position(FIELD / 5 * (1 + 3 * number as i32)),
+        ));
+        let (down, up) =
+            (Channel::new(dice.fork(), options.lag), Channel::new(dice.fork(), options.lag));
+        Seat {
+            player: Player::new(number),
+            viewer: screen::viewer(),
+            down,
+            up,
+            audit: Audit::default(),
+            bytes: 0,
         }
-        past.retain(|&tick, _| tick >= behind);
-        past.insert(tick, world.clone());
-        for ((team, packet), c) in
-            TEAMS.into_iter().zip(sender.send(&world, tick)?).zip(&mut connections)
-        {
-            if tick <= options.ticks {
-                let all = world.delta_where::<Shared>(&Server::new(), game::sees(team));
-                c.whole += postcard::to_stdvec(&all)?.len();
-                c.sent += packet.len();
-            }
-            c.down.send(tick, packet);
-            c.down.receive(tick).iter().try_for_each(|packet| c.receiver.receive(packet))?;
-            let (reached, client, ids) = c.receiver.latest();
-            game::verify(&past[&reached], team, client, ids)
-                .with_context(|| format!("client {} is wrong at tick {reached}", team.0))?;
-            c.up.send(tick, reached);
-            c.up.receive(tick).into_iter().for_each(|reached| sender.acknowledge(team, reached));
+    });
+    for tick in 1..=options.ticks {
+        for Seat { player, up, .. } in &mut seats {
+            up.receive(tick).into_iter().try_for_each(|message| {
+                sync::serve(&mut world, &mut sender, player.number, message)
+            })?;
+        }
+        game::play(&mut world, &mut dice)?;
+        sender.update(&mut world, game::view)?;
+        for seat in &mut seats {
+            let packet = sender.packet(seat.player.number)?;
+            seat.bytes += packet.len() as u64;
+            seat.down.send(tick, packet);
+            seat.audit.record(tick, &world, seat.player.number);
+            seat.play(tick)?;
         }
     }
-    Ok((connections, tick))
+    Ok(seats)
 }
 
 fn main() -> Result<()> {
-    let options = Options::parse();
-    let ((connections, end), mut out) = (run(&options)?, io::stdout());
-    for (number, Connection { receiver, sent, whole, .. }) in connections.iter().enumerate() {
-        let [sent, whole] = [sent, whole].map(|&bytes| bytes as u64 / options.ticks);
-        let entities = receiver.latest().1.len();
+    let (options, mut out) = (Options::parse(), io::stdout());
+    for Seat { player, audit, bytes, .. } in run(&options)? {
+        let Screen { hits, footsteps, .. } = player.world.resource();
         writeln!(
             out,
-            "client {number}: {entities} entities, {sent} bytes a tick, against {whole} to send all"
+            "client {}: {} entities in view, {} bytes a tick, {} flares adopted, {} hits and {} footsteps heard",
+            player.number,
+            player.world.len(),
+            bytes / options.ticks,
+            audit.adopted,
+            hits.len(),
+            footsteps.len(),
         )?;
     }
     writeln!(
         out,
-        "both agree with the server, {} ticks after its last change",
-        end - options.ticks
+        "both agreed with the server in every tick; no local id changed, and no event was repeated"
     )?;
     Ok(())
 }
@@ -109,11 +130,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn both_clients_converge_on_different_views_for_a_fraction_of_the_bytes() {
-        for seed in 0..4 {
-            let ([a, b], _) = run(&Options { seed, units: 200, ticks: 150 }).unwrap();
-            assert_ne!(a.receiver.latest().2, b.receiver.latest().2);
-            assert!(a.sent < a.whole / 3 && b.sent < b.whole / 3, "{} of {}", a.sent, a.whole);
+    fn both_clients_pass_their_audits_and_hear_each_of_their_steps() {
+        for (seed, lag) in [(0, 1), (1, 3), (2, 3), (3, 9)] {
+            for Seat { player, audit, .. } in
+                run(&Options { seed, units: 200, ticks: 160, lag }).unwrap()
+            {
+                let Screen { hits, footsteps, .. } = player.world.resource();
+                assert!(
+                    footsteps.len() > 140
+                        && footsteps.iter().copied().eq(1..=footsteps.len() as u64)
+                );
+                assert!(audit.adopted >= 5 && hits.len() > 20 && player.replica.tick() > 140);
+            }
         }
     }
 }
