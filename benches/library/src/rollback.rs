@@ -22,7 +22,7 @@ pub fn rows() -> Vec<Row> {
                 let first = world();
                 let second = if is_related { written(first.clone()) } else { world() };
                 let state = (Ours::new(), [first, second].map(Box::new));
-                steady(state, run, |(copy, sources)| f64::from(*copy == *sources[1]))
+                steady(state, run, |(copy, sources)| f64::from(*copy == *sources[0]))
             });
             let contenders = [
                 cloning.expecting(1),
