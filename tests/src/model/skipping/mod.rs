@@ -198,3 +198,14 @@ fn each_write_alone_is_seen_by_every_operation() {
         }
     }
 }
+
+/// While no entity has moved, `clear` ends the ids of a full block all at once.
+#[test]
+fn the_same_holds_when_full_blocks_are_cleared() {
+    let mut worlds = Worlds::new(0);
+    worlds.worlds[0] = Game::new();
+    worlds.worlds[0].spawn_batch([(); 128]);
+    [0, 6].into_iter().for_each(|op| worlds.skip(op, 0));
+    worlds.worlds[0].clear();
+    [6, 15, 3, 10, 0].into_iter().for_each(|op| worlds.skip(op, 0));
+}
