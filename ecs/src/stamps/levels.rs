@@ -11,9 +11,8 @@ use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 /// What has stamps in those levels.
 pub trait Stamped {
     fn top(&self) -> Stamp;
-    /// The groups from this one on are blank.
-    fn groups(&self) -> usize;
-    fn group(&self, group: usize) -> Stamp;
+    /// One for each group. Those beyond are blank.
+    fn groups(&self) -> &[Atomic];
     fn chunks(&self, group: usize) -> &GroupStamps;
 }
 
@@ -48,19 +47,34 @@ impl Mismatch<'_> {
     }
 }
 
+#[inline]
+fn stamp_at(groups: &[Atomic], group: usize) -> Stamp {
+    groups.get(group).map_or(BLANK, |stamp| stamp.load(Acquire))
+}
+
+/// The groups from this one on whose stamps are not the same in two tables.
+#[inline]
+pub fn differing_groups<'a>(
+    a: &'a dyn Stamped,
+    b: &'a dyn Stamped,
+    from: usize,
+) -> impl Iterator<Item = usize> + 'a {
+    let (a, b) =
+        if are_same(a.top(), b.top()) { (&[][..], &[][..]) } else { (a.groups(), b.groups()) };
+    (from..a.len().max(b.len()))
+        .filter(move |&group| !are_same(stamp_at(a, group), stamp_at(b, group)))
+}
+
 /// The first such group from `*from` on, which is moved past it.
 pub fn next_mismatch<'a>(
     ours: &dyn Stamped,
     theirs: &'a dyn Stamped,
     from: &mut usize,
 ) -> Option<Mismatch<'a>> {
-    if are_same(ours.top(), theirs.top()) {
-        return None;
-    }
-    let end = ours.groups().max(theirs.groups());
-    let group = (*from..end).find(|&group| !are_same(ours.group(group), theirs.group(group)))?;
+    let group = differing_groups(ours, theirs, *from).next()?;
     *from = group + 1;
-    let (stamp, stamps, own) = (theirs.group(group), theirs.chunks(group), ours.chunks(group));
+    let (stamp, stamps, own) =
+        (stamp_at(theirs.groups(), group), theirs.chunks(group), ours.chunks(group));
     let pair = |i: usize| (own[i].load(Relaxed), stamps[i].load(Relaxed));
     // Most cache lines of stamps are equal, which is quicker to tell. That is enough where none is `WRITTEN`.
     let is_equal = |line: usize| {
@@ -118,7 +132,7 @@ impl Stamps {
 
     /// Forgets the groups beyond so many chunks, which hold nothing.
     pub fn truncate(&mut self, chunks: usize) {
-        self.resize(chunks.div_ceil(BLOCK).min(self.groups()));
+        self.resize(chunks.div_ceil(BLOCK).min(self.groups().len()));
     }
 
     /// Notes a write to a chunk that the levels reach.
@@ -160,7 +174,9 @@ impl Stamps {
             return;
         }
         let new = if trusted { fresh() } else { WRITTEN };
-        for group in (0..self.groups()).filter(|&group| self.group(group) == WRITTEN) {
+        for group in
+            (0..self.groups().len()).filter(|&group| stamp_at(self.groups(), group) == WRITTEN)
+        {
             let mut is_blank = true;
             for (i, chunk) in self.chunks[group * BLOCK..][..BLOCK].iter().enumerate() {
                 let mut stamp = chunk.load(Relaxed);
@@ -242,13 +258,8 @@ impl Stamped for Stamps {
     }
 
     #[inline]
-    fn groups(&self) -> usize {
-        self.chunks.len() / BLOCK
-    }
-
-    #[inline]
-    fn group(&self, group: usize) -> Stamp {
-        self.upper.get(1 + group).map_or(BLANK, |stamp| stamp.load(Acquire))
+    fn groups(&self) -> &[Atomic] {
+        self.upper.get(1..).unwrap_or_default()
     }
 
     fn chunks(&self, group: usize) -> &GroupStamps {

@@ -26,7 +26,7 @@ mod stamp;
 mod table;
 
 pub use lanes::{LaneLog, Versions};
-pub use levels::{Mismatch, Stamped, Stamps, differing, next_mismatch};
+pub use levels::{Mismatch, Stamped, Stamps, differing, differing_groups, next_mismatch};
 pub use lineage::Lineage;
 pub use memo::Memos;
 #[cfg(feature = "serde")]

@@ -6,6 +6,7 @@ use super::{BLANK, Stamp, Stamped, next_mismatch};
 use crate::bits::{BLOCK, bit, heap_bytes};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::sync::atomic::Ordering::Relaxed;
 
 /// The heap bytes of an `Arc`, with its two counts.
 pub fn arc_bytes<T: ?Sized>(arc: &Arc<T>) -> usize {
@@ -18,7 +19,23 @@ struct Group<P: ?Sized> {
 }
 
 /// For each group its stamp, and unless it is blank its chunks.
-type Groups<P> = Vec<(Stamp, Option<Arc<Group<P>>>)>;
+struct Groups<P: ?Sized> {
+    stamps: Vec<Atomic>,
+    nodes: Vec<Option<Arc<Group<P>>>>,
+}
+
+impl<P: ?Sized> Default for Groups<P> {
+    fn default() -> Self {
+        Self { stamps: Vec::new(), nodes: Vec::new() }
+    }
+}
+
+impl<P: ?Sized> Clone for Groups<P> {
+    fn clone(&self) -> Self {
+        let stamps = self.stamps.iter().map(|stamp| Atomic::new(stamp.load(Relaxed)));
+        Self { stamps: stamps.collect(), nodes: self.nodes.clone() }
+    }
+}
 
 /// A part of type `P` for each chunk that holds anything. A clone shares them all.
 pub struct Shared<P: ?Sized> {
@@ -40,7 +57,7 @@ impl<P: ?Sized> Clone for Shared<P> {
 
 impl<P: ?Sized> Shared<P> {
     fn node(&self, group: usize) -> Option<&Arc<Group<P>>> {
-        self.groups.as_ref()?.get(group)?.1.as_ref()
+        self.groups.as_ref()?.nodes.get(group)?.as_ref()
     }
 
     fn part(&self, chunk: usize) -> Option<&Arc<P>> {
@@ -65,9 +82,10 @@ impl<P: ?Sized> Shared<P> {
                     parts: core::array::from_fn(each),
                 })
             });
-            let groups = Arc::make_mut(self.groups.get_or_insert_default());
-            groups.resize(groups.len().max(from), (BLANK, None));
-            groups[mismatch.group] = (mismatch.stamp, new);
+            let Groups { stamps, nodes } = Arc::make_mut(self.groups.get_or_insert_default());
+            nodes.resize(nodes.len().max(from), None);
+            stamps.resize_with(nodes.len(), || Atomic::new(BLANK));
+            (stamps[mismatch.group], nodes[mismatch.group]) = (Atomic::new(mismatch.stamp), new);
         }
         self.top = source.top();
     }
@@ -83,8 +101,8 @@ impl<P: ?Sized> Shared<P> {
         }
 
         let Some(groups) = own(self.groups.as_ref(), other.groups.as_ref()) else { return 0 };
-        let mut bytes = arc_bytes(groups) + heap_bytes(groups);
-        for group in 0..groups.len() {
+        let mut bytes = arc_bytes(groups) + heap_bytes(&groups.stamps) + heap_bytes(&groups.nodes);
+        for group in 0..groups.nodes.len() {
             let theirs = other.node(group);
             let Some(node) = own(self.node(group), theirs) else { continue };
             let parts = (0..BLOCK).filter_map(|i| {
@@ -102,12 +120,8 @@ impl<P: ?Sized> Stamped for Shared<P> {
         self.top
     }
 
-    fn groups(&self) -> usize {
-        self.groups.as_ref().map_or(0, |groups| groups.len())
-    }
-
-    fn group(&self, group: usize) -> Stamp {
-        self.groups.as_ref().and_then(|groups| groups.get(group)).map_or(BLANK, |&(stamp, _)| stamp)
+    fn groups(&self) -> &[Atomic] {
+        self.groups.as_ref().map_or(&[], |groups| &groups.stamps)
     }
 
     fn chunks(&self, group: usize) -> &GroupStamps {

@@ -9,9 +9,10 @@ use super::source::{Lanes, Source};
 use super::write::Writer;
 use crate::bits::{BLOCK, Ones};
 use crate::entity::{Entity, EntityTable, Slot};
+use crate::raw::cpu;
 use crate::raw::log::LogSource;
 use crate::raw::value::{CloneFns, swap_bytes};
-use crate::stamps::{Chunks, Stamped, are_same, next_mismatch};
+use crate::stamps::{Chunks, Stamped, differing_groups, next_mismatch};
 use core::mem;
 
 /// While a block is copied, the directory names lanes that have no value yet. If a clone panics then, this makes it
@@ -64,13 +65,8 @@ impl AnyColumn<'_> {
     fn mostly_differs(&self, source: Source<'_>) -> bool {
         const SAMPLE: usize = 2;
         let (ours, theirs) = (self.directory.presence.writes.stamps(), source.stamps());
-        if are_same(ours.top(), theirs.top()) {
-            return false;
-        }
-        let groups = (0..ours.groups().max(theirs.groups()))
-            .filter(|&group| !are_same(ours.group(group), theirs.group(group)))
-            .count();
-        let (enough, mut from) = ((source.pages() / 2).max(theirs.groups() * BLOCK / 4), 0);
+        let groups = differing_groups(ours, theirs, 0).count();
+        let (enough, mut from) = ((source.pages() / 2).max(theirs.groups().len() * BLOCK / 4), 0);
         let sample = core::iter::from_fn(|| next_mismatch(ours, theirs, &mut from)).take(SAMPLE);
         groups * BLOCK > enough
             && sample.map(|mismatch| mismatch.mask.count_ones() as usize).sum::<usize>() * groups
@@ -142,6 +138,7 @@ impl AnyColumn<'_> {
         if !self.field.column.sparse && self.directory.units == 0 {
             self.resize(source.pages());
         }
+        prefetch_differing(self.directory.stamps(), source.stamps());
         let (mut guard, mut from) = (EmptyOnPanic(self.reborrow()), 0);
         let (column, mut may_have_surplus) = (&mut guard.0, true);
         while let Some(mismatch) =
@@ -264,5 +261,15 @@ impl AnyColumn<'_> {
             }
         }
         sparse.owners.adopt_stamps(order);
+    }
+}
+
+/// Starts to bring into the cache the stamps of the first groups that differ. They are far apart, and each would wait in turn.
+fn prefetch_differing(ours: &dyn Stamped, theirs: &dyn Stamped) {
+    const GROUPS: usize = 32;
+    for group in differing_groups(ours, theirs, 0).take(GROUPS) {
+        for stamps in [ours.chunks(group), theirs.chunks(group)] {
+            cpu::prefetch(stamps.as_ptr().cast(), size_of_val(stamps) / 64);
+        }
     }
 }
