@@ -459,9 +459,9 @@ impl EntityTable {
             return;
         }
         self.len = self.len + mask.count_ones() as usize - before.count_ones() as usize;
-        if before == 0 && mask != 0 {
+        if before == 0 {
             self.begin_block(block, mask);
-        } else if before != mask {
+        } else {
             self.alive[block] = mask;
             if mask == 0 {
                 self.end_block(block);

@@ -1,7 +1,7 @@
 //! Looking into a world without knowing its types, for editors and debuggers.
 
 use crate::layout::scattered;
-use crate::raw::{Schema, WorldState};
+use crate::raw::{Schema, WorldState, is_trusted};
 use crate::schema::EntryKind;
 use alloc::format;
 use alloc::vec::Vec;
@@ -46,7 +46,7 @@ pub fn entry<W: Schema>(state: &WorldState<W>, index: usize) -> EntryReport {
         kind: info.kind(),
         tracked: info.is_tracked(),
         transient: info.transient,
-        always_copied: !info.transient && !W::PROOFS[index].holds(),
+        always_copied: !info.transient && !is_trusted::<W>(index),
         count,
         bytes,
     }

@@ -76,7 +76,7 @@ pub use query::{
 pub use resource::Resource;
 pub use schema::{
     ComponentOf, EntryInfo, EventOf, Fingerprint, HasComponent, HasEvent, HasResource, Parallel,
-    Pinning, PrintFn, ResourceOf, Schema,
+    Pinning, PrintFn, ResourceOf, Schema, is_trusted,
 };
 pub use state::{Queue, Scratch, WorldState, state, state_mut};
 pub use store::Store;

@@ -63,6 +63,11 @@ pub unsafe trait Schema: HasFields + Sized + 'static {
     fn from_state(state: WorldState<Self>) -> Self;
 }
 
+/// Whether an entry's values are known to change only through a mutable borrow, and so to be as their stamps say.
+pub fn is_trusted<W: Schema>(entry: usize) -> bool {
+    W::PROOFS[entry].holds()
+}
+
 /// A world whose systems can run on several threads: one that is `Send` and `Sync`, or would be but for its transient
 /// resources. `Marker` is inferred. Generic code can ask for `W: Send + Sync` in its place.
 ///

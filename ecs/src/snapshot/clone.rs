@@ -1,8 +1,7 @@
-use super::is_trusted;
 use crate::change::{Clocks, Cursors};
 use crate::entity::EntityTable;
 use crate::layout::{Allocator, Columns, Compaction, PastCompaction};
-use crate::raw::{Cloner, Schema, Source, WorldState, state, state_mut};
+use crate::raw::{Cloner, Schema, Source, WorldState, is_trusted, state, state_mut};
 use crate::world::{EntryOf, Movable, copy_entities};
 use alloc::vec::Vec;
 use core::mem;

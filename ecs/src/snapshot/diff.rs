@@ -1,4 +1,4 @@
-use super::{Pair, same_fingerprint};
+use super::pair::{Pair, are_equal, same_fingerprint};
 use crate::bits::BLOCK;
 use crate::change::Cursor;
 use crate::entity::{Entity, EntityTable, Slot};
@@ -95,12 +95,7 @@ pub trait Comparable: Schema {
     const COMPARERS: &'static [Option<Comparer<Self>>];
 }
 
-/// `==` on two values, except that one with a NaN equals its clone.
-fn are_equal<W: Schema>(differ: Comparer<W>, a: ValueRef<'_, W>, b: ValueRef<'_, W>) -> bool {
-    differ(a, b) == 0 || (differ(a, a) != 0 && same_fingerprint(a, b) == Some(true))
-}
-
-/// The same, and also that a checksum cannot tell them apart, as it does `0.0` and `-0.0`.
+/// Whether two values [are equal](are_equal), and a checksum cannot tell them apart, as it does `0.0` and `-0.0`.
 fn are_identical<W: Schema>(differ: Comparer<W>, a: ValueRef<'_, W>, b: ValueRef<'_, W>) -> bool {
     are_equal(differ, a, b) && same_fingerprint(a, b) != Some(false)
 }

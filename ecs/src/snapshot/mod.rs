@@ -16,10 +16,5 @@ mod transient;
 pub use checksum::{ChecksumError, Hasher, Unhashed, checksum};
 pub use clone::{Cloneable, clone, clone_from, cloner, cloner_at};
 pub use diff::{Comparable, Difference, diff, equal};
-pub use pair::{Pair, comparer, same_fingerprint};
+pub use pair::{Pair, are_equal, comparer};
 pub use timeline::{Moment, NoSuchMoment, Timeline};
-
-/// Whether an entry's values are known to change only through a mutable borrow, and so to be as their stamps say.
-pub fn is_trusted<W: crate::raw::Schema>(entry: usize) -> bool {
-    W::PROOFS[entry].holds()
-}

@@ -4,9 +4,8 @@
 //! those settle the matter, so the two count as equal. In any other they do not, so it keeps a count of the values that
 //! differ from themselves, and compares those every time.
 
-use super::is_trusted;
 use crate::bits::BLOCK;
-use crate::raw::{Comparer, Schema, ValueRef, WorldState};
+use crate::raw::{Comparer, Schema, ValueRef, WorldState, is_trusted};
 use crate::stamps::{are_same, differing};
 use crate::world::EntryOf;
 use alloc::vec::Vec;
@@ -30,6 +29,11 @@ pub const fn comparer<W, E: EntryOf<W, Value: PartialEq>>() -> Comparer<W> {
 /// Whether two values have the same checksum, if the world has checksums.
 pub fn same_fingerprint<W: Schema>(a: ValueRef<'_, W>, b: ValueRef<'_, W>) -> Option<bool> {
     Some(W::FINGERPRINT?(a)? == W::FINGERPRINT?(b)?)
+}
+
+/// `==` on two values, except that one with a NaN equals its clone.
+pub fn are_equal<W: Schema>(differ: Comparer<W>, a: ValueRef<'_, W>, b: ValueRef<'_, W>) -> bool {
+    differ(a, b) == 0 || (differ(a, a) != 0 && same_fingerprint(a, b) == Some(true))
 }
 
 /// One entry in two worlds.

@@ -1,11 +1,11 @@
 //! The past states of a world.
 
+use super::Cloneable;
 use super::clone::{Origin, Records, copy_state};
-use super::{Cloneable, is_trusted};
 use crate::change::{Clocks, Cursors};
 use crate::entity::EntityTable;
 use crate::layout::{Allocator, PastCompaction, PastRoster};
-use crate::raw::{Cache, PastStore, Schema, Source, WorldState, state, state_mut};
+use crate::raw::{Cache, PastStore, Schema, Source, WorldState, is_trusted, state, state_mut};
 use crate::stamps::{Stamp, WRITTEN, fresh};
 use alloc::boxed::Box;
 use alloc::collections::VecDeque;

@@ -7,9 +7,9 @@ use crate::change::Cursor;
 use crate::entity::{EntityTable, IdTable, Slot};
 use crate::format::codec::{Persistent, hash_values};
 use crate::layout::{Allocator, Compaction};
-use crate::raw::{AnyLog, Directory, ValueRef, WorldState, state};
+use crate::raw::{AnyLog, Directory, ValueRef, WorldState, is_trusted, state};
 use crate::schema::EntryKind;
-use crate::snapshot::{self, ChecksumError, Hasher, is_trusted};
+use crate::snapshot::{self, ChecksumError, Hasher};
 use crate::stamps::{Chunks, EntryMemo, Memo, Memos};
 
 pub fn checksum<W: Persistent>(world: &W) -> Result<u64, ChecksumError> {

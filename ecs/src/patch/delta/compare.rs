@@ -1,6 +1,6 @@
 //! From two worlds to a delta.
 
-use super::findings::{Findings, differs, has_changed};
+use super::findings::{Findings, differs};
 use super::pairing::Pairing;
 use super::referrers::Referrers;
 use super::{ColumnChanges, Delta, Summary};
@@ -9,7 +9,7 @@ use crate::entity::{Entity, Slot};
 use crate::patch::Lists;
 use crate::raw::{Cloner, Comparer, List, Schema, state};
 use crate::schema::View;
-use crate::snapshot::Pair;
+use crate::snapshot::{Pair, are_equal};
 use crate::world::{ResourceTransfer, Transfer};
 use alloc::vec::Vec;
 
@@ -197,7 +197,7 @@ impl<W: Schema> Comparison<'_, W> {
         pair.comparer = transfer.comparer.unwrap_or(pair.comparer);
         let [now, earlier] = [pair.a, pair.b].map(|state| state.store.resource_value(pair.entry));
         let mut changed = self.all_resources
-            || !pair.is_same_resource() && has_changed(pair.comparer, now, earlier);
+            || !pair.is_same_resource() && !are_equal(pair.comparer, now, earlier);
         if let Some(map) = transfer.map.filter(|_| !changed && !self.pairing.spawned.is_empty()) {
             let mut copy = List::new(pair.entry);
             copy.push_clone(now, cloner);

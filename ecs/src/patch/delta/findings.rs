@@ -1,8 +1,8 @@
 //! Which values differ between two worlds. It is found once, however many deltas are made of it.
 
 use crate::entity::Slot;
-use crate::raw::{Comparer, Schema, ValueRef};
-use crate::snapshot::{Pair, same_fingerprint};
+use crate::raw::Schema;
+use crate::snapshot::{Pair, are_equal};
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
@@ -48,15 +48,5 @@ fn differing_lanes<W: Schema>(pair: &Pair<'_, W>, block: usize, lanes: u64) -> u
 /// Whether the value of a slot in the first world has changed from that of a slot in the second.
 pub fn differs<W: Schema>(pair: &Pair<'_, W>, slot: Slot, before: Slot) -> bool {
     let values = pair.a.store.value(pair.entry, slot).zip(pair.b.store.value(pair.entry, before));
-    values.is_some_and(|(now, earlier)| has_changed(pair.comparer, now, earlier))
-}
-
-/// A value with a NaN is not even equal to itself, so only its fingerprint can tell that it is as it was.
-pub fn has_changed<W: Schema>(
-    comparer: Comparer<W>,
-    now: ValueRef<'_, W>,
-    earlier: ValueRef<'_, W>,
-) -> bool {
-    comparer(now, earlier) != 0
-        && (comparer(now, now) == 0 || same_fingerprint(now, earlier) != Some(true))
+    values.is_some_and(|(now, earlier)| !are_equal(pair.comparer, now, earlier))
 }

@@ -6,8 +6,7 @@
 
 use super::pairing::Pairing;
 use crate::entity::{Entity, Slot};
-use crate::raw::{Cloner, List, Schema};
-use crate::snapshot::is_trusted;
+use crate::raw::{Cloner, List, Schema, is_trusted};
 use crate::world::MapList;
 use alloc::vec::Vec;
 

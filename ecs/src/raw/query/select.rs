@@ -2,7 +2,7 @@
 
 use crate::access::types::{First, Found, Maybe, Nothing};
 use crate::bits::{BLOCK, Ones};
-use crate::change::as_viewer;
+use crate::change::{ViewTicks, as_viewer};
 use crate::entity::{Disabled, Slot};
 use crate::raw::column::{Directory, Header, Row};
 use crate::raw::sealed::Sealed;
@@ -277,6 +277,15 @@ pub struct Newer<T, Name, const ADDED: bool> {
     pub(super) name: Invariant<(T, Name)>,
 }
 
+impl<T, Name, const ADDED: bool> Newer<T, Name, ADDED> {
+    /// For a viewer's reader, the ticks that it goes by and that of its last run. It has them made before it runs.
+    #[inline(always)]
+    fn viewed(&self) -> Option<(&ViewTicks, u64)> {
+        let since = as_viewer(self.since)?;
+        Some((self.of.directory.get().view_ticks().expect("a viewed column"), since))
+    }
+}
+
 impl<T, Name, const ADDED: bool> Sealed for Newer<T, Name, ADDED> {}
 
 impl<T, Name, const ADDED: bool> Clone for Newer<T, Name, ADDED> {
@@ -295,13 +304,8 @@ impl<T, Name, const ADDED: bool> Select for Newer<T, Name, ADDED> {
     #[inline(always)]
     fn summary(&self, word: usize) -> u64 {
         let Some(changes) = self.of.directory.get().changes() else { return 0 };
-        if let Some(since) = as_viewer(self.since) {
-            return self
-                .of
-                .directory
-                .get()
-                .view_ticks()
-                .map_or(0, |ticks| ticks.summary(word, since));
+        if let Some((ticks, since)) = self.viewed() {
+            return ticks.summary(word, since);
         }
         // Scattered changes would each wait for memory in turn, so their ticks are fetched early.
         let ahead = changes.summary(word + LOOK_AHEAD, self.since);
@@ -320,13 +324,8 @@ impl<T, Name, const ADDED: bool> Select for Newer<T, Name, ADDED> {
 
     #[inline(always)]
     unsafe fn refine(&self, block: usize, mask: u64) -> u64 {
-        if let Some(since) = as_viewer(self.since) {
-            return self
-                .of
-                .directory
-                .get()
-                .view_ticks()
-                .map_or(0, |ticks| ticks.newer(ADDED, block, mask, since));
+        if let Some((ticks, since)) = self.viewed() {
+            return ticks.newer(ADDED, block, mask, since);
         }
         match self.of.directory.get().changes() {
             // SAFETY: the query matches these lanes and claims to read `T`, so nothing writes them.

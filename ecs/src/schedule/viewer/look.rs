@@ -4,7 +4,7 @@ use crate::access::{Access, Mode};
 use crate::change::{
     Bookmark, Clocks, Cursor, Heard, LogState, Losses, Present, VIEWED, ViewTicks,
 };
-use crate::raw::{Bind, LocalJob, Outcome, Schema, WorldState};
+use crate::raw::{Bind, LocalJob, Outcome, Schema, WorldState, is_trusted};
 use crate::system::{Allows, System};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -113,7 +113,7 @@ impl<W: Schema> Look<W> {
         for &column in self.columns.iter().filter(|&&column| chosen(column)) {
             state.store.any_column(column).update_view_ticks(
                 &state.entities,
-                W::PROOFS[column].holds(),
+                is_trusted::<W>(column),
                 self.now,
             );
         }
