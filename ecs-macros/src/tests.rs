@@ -40,22 +40,22 @@ fn no_slip_in_a_declaration_panics() {
     };
     let world = quote! {
         #[cfg_attr(a, derive(Clone, Other))] #[world(serde)]
-        pub struct Game { include { a::B } components { #[cfg(b)] hp: C<D> } }
+        pub struct Game { include { a::B } components { #[cfg(b)] hp: C<D> } observers { a::f::<T> } }
     };
     survives(
         world,
         expand(
-            quote!([ecs] world [true true] [{ [[1 "B::I" 2 "B::J"]] events 0 "B::E" false true [] }]),
+            quote!([ecs] world [true true] [{ [7 [1 "B::I" 2 "B::J"]] [7 0 "f"] events 7 0 "B::E" false true [] [3] }]),
         ),
     );
-    let library = quote!(pub struct B { resources { #[transient] #[alias = "Old"] F, [G; 1] } });
+    let library = quote!(pub struct B { resources { #[transient] #[alias = "Old"] F, [G; 1] } events { #[climbs(T)] E } locals { L } exclusive { (F, G) } observers { f } } pub trait HasB;);
     survives(library, expand(quote!([ecs] library [] [])));
 }
 
 #[test]
 fn no_slip_in_a_derive_panics() {
     let component = quote! {
-        #[component(hooks, require(A<T>), crate = ecs)]
+        #[component(hooks, require(A<T>, B = B(1)), crate = ecs)]
         enum C<T: Copy = u8> where T: Eq { V(T) }
     };
     survives(component, |input| derive::run(input, derive::component::expand));

@@ -26,11 +26,12 @@
 //! | declare | [`Component`], [`Bundle`], [`world!`], [`library!`] |
 //! | query | [`Query`], [`QueryData`], [`QueryFilter`] |
 //! | write systems | [`SystemParam`], [`Schedule`], [`conditions`], [`State`], [`Hooks`] |
+//! | react at once | [`On`], [`OnAdd`], [`OnRemove`] |
 //! | relate entities | [`Tree`], [`Group`], [`Relation`], [`IndexRef`] |
 //! | copy and move entities | [`EntityBuilder`], [`Prefabs`], [`MapEntities`] |
 //! | roll back, undo and replay | [`Timeline`] |
 //! | replicate and mirror | [`Deltas`] |
-//! | be generic over the world | [`HasComponent`], [`HasResource`], [`HasEvent`], [`Accepts`], [`Allows`], [`bounds`] |
+//! | be generic over the world | [`library!`], [`HasComponent`], [`HasResource`], [`HasEvent`], [`Accepts`], [`Allows`], [`bounds`] |
 //!
 //! New users start with the [guide](docs::guide), which is one of the [pages on topics](docs).
 //!
@@ -89,6 +90,8 @@ mod schedule;
 
 mod links;
 
+mod observer;
+
 mod snapshot;
 
 mod inspect;
@@ -104,6 +107,9 @@ mod api;
 pub use api::{ByName, ByNameError, NamedValue};
 pub use api::{Deltas, EntityMut, EntityRef, Prefabs, World};
 pub use change::FixedStep;
+// A library is a type and a macro of one name.
+#[doc(hidden)]
+pub use __fixed_step as FixedStep;
 pub use command::{Commands, EntityBuilder};
 /// Lets snapshots skip the values of a type that have not been written.
 ///
@@ -166,9 +172,10 @@ pub use format::{LoadError, Loader, save_without};
 pub use format::{load, save};
 pub use inspect::{ColumnVisitor, EntryReport, MemoryReport, ResourceVisitor};
 pub use links::{
-    Group, GroupsMut, GroupsRef, Relation, RelationMut, RelationRef, RelationRules, Tree,
-    TreeError, TreeMut, TreeRef,
+    Children, Group, GroupsMut, GroupsRef, Link, Relation, RelationMut, RelationRef, RelationRules,
+    Tree, TreeError, TreeMut, TreeRef,
 };
+pub use observer::{On, OnAdd, OnRemove};
 pub use patch::{AllEntries, Delta, DeltaError};
 pub use patch::{EntityMap, Prefab};
 pub use query::{
@@ -176,7 +183,10 @@ pub use query::{
     QueryFilter, QueryIter, ReadOnlyQuery, SingleError, With, Without,
 };
 pub use raw::{EntityRun, HasComponent, HasEvent, HasResource};
-pub use schedule::{AddedSystem, Phase, Schedule, ScheduleError, Section, State, conditions};
+pub use schedule::{
+    AddedSystem, DespawnOnExit, Phase, Schedule, ScheduleError, Section, State, SystemSet,
+    conditions,
+};
 pub use schedule::{AddedViewerSystem, Viewer, ViewerSection};
 pub use schema::MapEntities;
 pub use schema::{Cause, Component, ComponentMut, EntryKind, Mut};
@@ -185,10 +195,10 @@ pub use snapshot::{ChecksumError, checksum};
 pub use snapshot::{Difference, Moment, NoSuchMoment, Timeline};
 pub use system::IndexRef;
 pub use system::{
-    Allows, Edit, EventReader, EventWriter, ParamSet, Removed, Res, ResMut, System, SystemOnce,
-    SystemParam, Watch, Watched,
+    Allows, Edit, EventReader, EventWriter, Local, ParamSet, Removed, Res, ResMut, Single, System,
+    SystemOnce, SystemParam, Watch, Watched,
 };
-pub use world::{Accepts, Bundle, HookContext, Hooks, SpawnedBatch};
+pub use world::{Accepts, BoxedBundle, Bundle, BundleFor, HookContext, Hooks, SpawnedBatch};
 
 /// Pages on topics, from a first world to the formats of files. Start with the [guide](docs::guide).
 ///
@@ -202,8 +212,8 @@ pub mod docs {
 /// The names that most programs use: `use ecs::prelude::*`.
 pub mod prelude {
     pub use crate::{
-        Accepts, Added, Allows, Bundle, Changed, Commands, Component, Delta, Edit, Entity,
-        EntityMap, EntityMut, EntityRef, EventReader, EventWriter, Group, GroupsRef, Has,
+        Accepts, Added, Allows, Bundle, BundleFor, Changed, Commands, Component, Delta, Edit,
+        Entity, EntityMap, EntityMut, EntityRef, EventReader, EventWriter, Group, GroupsRef, Has,
         HasComponent, HasEvent, HasResource, HookContext, Hooks, MapEntities, Mut, NoSuchEntity,
         Or, ParamSet, Phase, Prefab, Query, QueryData, Relation, RelationRef, Removed, Res, ResMut,
         Schedule, SystemParam, Tree, TreeRef, With, Without, World, library, world,
@@ -211,6 +221,7 @@ pub mod prelude {
     // These keep the methods in scope for a user who has a `World` of their own.
     #[cfg(feature = "serde")]
     pub use crate::ByName as _;
+    pub use crate::conditions::Condition as _;
     pub use crate::{Deltas as _, Prefabs as _, ReadOnlyQuery as _, World as _};
 }
 
@@ -224,7 +235,7 @@ pub mod bounds {
     pub use crate::patch::DeltaList;
     pub use crate::query::{Ordered, ReadOnly, Sliced};
     pub use crate::raw::{Parallel, Schema};
-    pub use crate::schedule::{ConditionOutput, Shows, SystemOutput};
+    pub use crate::schedule::{ConditionIn, ConditionOutput, Shows, SystemOutput, Systems};
     pub use crate::schema::{
         Editable, Hooked, Indexed, Indexing, Key, Mutable, Sparse, Tracked, Tracking,
     };
@@ -237,30 +248,33 @@ pub mod bounds {
 /// What the macros' output uses. It is not part of the API, and may change in any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::access::entry::{MaybeKey, Placed};
     pub use crate::access::number::{
-        D0, D1, D2, D3, D4, D5, D6, D7, D8, D9, DA, DB, DC, DD, DE, DF, Hex,
+        D0, D1, D2, D3, D4, D5, D6, D7, D8, D9, DA, DB, DC, DD, DE, DF, DigitOf, Hex, Value, Wide,
     };
     pub use crate::access::sets::{DeclaresSets, InSet, Set, Sets};
     pub use crate::access::types::{Found, Nothing};
-    pub use crate::api::LibraryEntry;
+    pub use crate::api::{LibraryEntry, LibraryKey, LibraryObserver};
     #[cfg(feature = "serde")]
     pub use crate::format::{WithType, deserialize, fingerprint, serialize};
     pub use crate::inspect::{debug, printer};
+    pub use crate::observer::Observing;
     pub use crate::query::{Choose, Unguarded};
     pub use crate::raw::{
         Cloner, Column, Comparer, ComponentOf, EntryInfo, EventOf, Fetch, Fields, Fingerprint,
-        HasBranch, HasFields, HasMarker, Log, Part, Pinning, PrintFn, Resource, ResourceOf, Room,
-        Schema, WorldState,
+        HasBranch, HasFields, HasMarker, Log, Observer, Part, Pinning, PrintFn, Resource,
+        ResourceOf, Room, Schema, WorldState,
     };
     pub use crate::schema::{
         Behaviour, ByKey, Cells, HasKey, HasParameters, HookKind, IdCheck, Inert, Insist, Judge,
-        Lifecycle, NoIndex, Options, Packed, Paged, Plan, Proof, Refuse, Requirement,
+        Lifecycle, Locals, NoIndex, Options, Packed, Paged, Plan, Proof, Refuse, Requirement,
         ResourceFunctions, Search, Track, Unproved, Unreachable, Untracked,
     };
     pub use crate::snapshot::{clone, clone_from, cloner, comparer, equal};
     pub use crate::system::LowerParam;
     pub use crate::world::{
-        Covers, Fallback, Is, LowerBundle, Probe, Resources, SetRules, Transfer, new_world,
+        Covers, Fallback, Is, ListedIn, LowerBundle, Probe, Resources, SetRules, Transfer,
+        new_world,
     };
     pub use crate::{__fingerprint as fingerprint, __with_serde as with_serde};
     pub use ecs_macros::declare;

@@ -9,6 +9,7 @@ mod deltas;
 mod docs;
 mod layers;
 mod model;
+mod plugins;
 mod relating;
 mod saving;
 mod scheduling;

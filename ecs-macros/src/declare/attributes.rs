@@ -8,7 +8,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
-use syn::{Attribute, LitStr, Meta, Path, Token};
+use syn::{Attribute, LitStr, Meta, Path, Token, Type};
 
 /// Sorts out `cfg` and `cfg_attr`, whose conditions must be known before the rest can be read.
 pub fn gather(attributes: Vec<Attribute>, errors: &mut Errors) -> Conditional {
@@ -63,6 +63,14 @@ pub fn read(declaration: &mut Declaration, kind: Macro, errors: &mut Errors) {
             errors.add(attribute, "`exclusive` has an unknown attribute; use only `cfg(..)`");
         }
     }
+    for observer in &mut declaration.observers {
+        for attribute in observer.conditional.take().filter(|a| !a.path().is_ident("doc")) {
+            errors.add(
+                attribute,
+                format!("`{}` has an unknown attribute; use only `cfg(..)`", observer.name),
+            );
+        }
+    }
     for entry in &mut declaration.entries {
         for attribute in entry.conditional.take() {
             entry_attribute(&attribute.meta, entry, errors);
@@ -80,6 +88,25 @@ fn entry_attribute(meta: &Meta, entry: &mut Entry, errors: &mut Errors) {
             errors
                 .add(meta, format!("`{}` is not an event, so it cannot expire; {fix}", entry.name));
         }
+        ("climbs", _) => match meta.require_list().and_then(|list| list.parse_args::<Type>()) {
+            Ok(marker) if entry.kind == Kind::Event => {
+                entry.climbs = Some(marker.into_token_stream())
+            }
+            Ok(_) => {
+                let fix = "remove `#[climbs(..)]`, or list it under `events`";
+                errors.add(
+                    meta,
+                    format!("`{}` is not an event, so it cannot climb; {fix}", entry.name),
+                );
+            }
+            Err(_) => {
+                let fix = "write `#[climbs(Scene)]` for a `Tree<Scene>`";
+                errors.add(
+                    meta,
+                    format!("`{}` does not say which tree it climbs; {fix}", entry.name),
+                );
+            }
+        },
         ("alias", _) => match alias(meta) {
             Some(alias) => entry.aliases.push(alias),
             None => {
@@ -89,7 +116,7 @@ fn entry_attribute(meta: &Meta, entry: &mut Entry, errors: &mut Errors) {
         },
         _ => {
             let (name, key) = (&entry.name, spelling(meta.to_token_stream()));
-            let fix = "use `cfg(..)`, `transient`, `expires` or `alias = \"Old\"`";
+            let fix = "use `cfg(..)`, `transient`, `expires`, `climbs(..)` or `alias = \"Old\"`";
             errors.add(meta, format!("`{name}` has the unknown attribute `{key}`; {fix}"));
         }
     }

@@ -8,8 +8,12 @@
 //! ```
 
 mod attributes;
+mod bound;
+mod description;
+mod keys;
 mod library;
 mod model;
+mod observers;
 mod parse;
 mod sets;
 mod spelling;
@@ -64,7 +68,7 @@ pub fn run(input: TokenStream) -> syn::Result<TokenStream> {
     let ecs = &progress.ecs;
     let kind = if progress.name == "library" { Macro::Library } else { Macro::World };
     let mut errors = Errors::default();
-    let parser = |input: ParseStream| parse::declaration(input, kind, &mut errors);
+    let parser = |input: ParseStream| parse::declaration(input, kind, ecs, &mut errors);
     let mut declaration: Declaration = parser.parse2(progress.declaration.clone())?;
 
     let conditions = declaration.conditions();
@@ -85,17 +89,12 @@ pub fn run(input: TokenStream) -> syn::Result<TokenStream> {
         let (library, next) = (&include.path, progress.next(None));
         return Ok(quote!(#library! { #next }));
     }
-    for (include, entries) in declaration.includes.iter().zip(&progress.libraries) {
-        let (entries, sets) =
-            library::read(&declaration.name, &include.path, entries.stream(), ecs)?;
-        declaration.entries.extend(entries);
-        declaration.sets.extend(sets);
-    }
+    let merged = description::include_all(&mut declaration, &progress.libraries, ecs, &mut errors)?;
 
     validate::entries(&mut declaration, &mut errors);
     let items = match kind {
         Macro::World => world::expand(declaration, ecs),
         Macro::Library => library::expand(&declaration, ecs),
     };
-    Ok(quote!(#errors #items))
+    Ok(quote!(#errors #items #merged))
 }

@@ -1,5 +1,5 @@
 use crate::spans::located_at;
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Literal, Span, TokenStream};
 use std::collections::HashSet;
 use syn::{Attribute, Ident, Path, Visibility};
 
@@ -79,12 +79,43 @@ pub struct Declaration {
     pub includes: Vec<Include>,
     pub entries: Vec<Entry>,
     pub sets: Vec<Set>,
+    pub observers: Vec<Observer>,
+    /// The trait that a library asks for.
+    pub bound: Option<Bound>,
+}
+
+/// `pub trait HasPhysics;`
+pub struct Bound {
+    pub attributes: Vec<Attribute>,
+    pub visibility: Visibility,
+    pub name: Ident,
+}
+
+/// Where something comes from that an `include` has brought.
+#[derive(Clone)]
+pub struct Origin {
+    /// Tells the library that has declared it from any other.
+    pub library: u32,
+    /// The library that was included, which may have it from another, and its number there.
+    pub path: Path,
+    pub number: Literal,
+}
+
+pub struct Observer {
+    pub conditional: Conditional,
+    /// What errors call it.
+    pub name: String,
+    /// The path of the function, or of the library that has it.
+    pub written: TokenStream,
+    pub origin: Option<Origin>,
 }
 
 /// An exclusive set.
 pub struct Set {
     pub conditional: Conditional,
     pub members: Vec<Member>,
+    /// The library that has declared it, if an `include` has brought it.
+    pub library: Option<u32>,
 }
 
 pub struct Member {
@@ -108,6 +139,9 @@ pub struct Entry {
     pub aliases: Vec<String>,
     pub transient: bool,
     pub expires: bool,
+    /// The marker of the tree that an event climbs.
+    pub climbs: Option<TokenStream>,
+    pub origin: Option<Origin>,
     pub ty: TokenStream,
     /// What the user wrote for it, which errors point to.
     pub written: TokenStream,
@@ -129,6 +163,7 @@ impl Declaration {
             set.members.iter().map(|member| &member.conditional).chain([&set.conditional])
         });
         let all = [&self.conditional].into_iter().chain(includes).chain(entries).chain(sets);
+        let all = all.chain(self.observers.iter().map(|observer| &observer.conditional));
         let (all, mut seen) = (all.flat_map(Conditional::conditions), HashSet::new());
         all.filter(|gate| seen.insert(gate.to_string())).cloned().collect()
     }
@@ -140,6 +175,7 @@ impl Declaration {
         let off: Vec<_> = conditions.filter(|(_, on)| !**on).map(|(c, _)| c.to_string()).collect();
         self.includes.retain_mut(|include| include.conditional.apply(&off));
         self.entries.retain_mut(|entry| entry.conditional.apply(&off));
+        self.observers.retain_mut(|observer| observer.conditional.apply(&off));
         self.sets.retain_mut(|set| {
             set.members.retain_mut(|member| member.conditional.apply(&off));
             set.conditional.apply(&off)

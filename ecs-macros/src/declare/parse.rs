@@ -2,13 +2,14 @@
 //! still exists while an entry is half typed.
 
 use super::attributes::gather;
-use super::model::{Declaration, Entry, Include, Kind, Macro, Traits};
+use super::model::{Bound, Declaration, Entry, Include, Kind, Macro, Observer, Traits};
 use super::sets;
 use super::spelling::{default_name, spelling};
 use crate::errors::Errors;
 use crate::list::until_comma;
+use crate::spans::relocate;
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
-use quote::ToTokens;
+use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::parse::discouraged::Speculative;
 use syn::parse::{ParseStream, Parser};
@@ -17,6 +18,7 @@ use syn::{Attribute, Ident, Path, Token, Type, token};
 pub fn declaration(
     input: ParseStream,
     kind: Macro,
+    ecs: &TokenStream,
     errors: &mut Errors,
 ) -> syn::Result<Declaration> {
     let attributes = input.call(Attribute::parse_outer)?;
@@ -27,11 +29,17 @@ pub fn declaration(
         errors.add(generics, format!("`{name}` cannot be generic; list concrete types in it"));
     }
     let body = input.peek(token::Brace).then(|| input.parse::<Group>()).transpose()?;
+    let bound = (kind == Macro::Library).then(|| bound(input, errors)).flatten();
     let rest: TokenStream = input.parse()?;
     if body.is_none() {
         errors.add(&name, format!("`{name}` has no body; write `{{ components {{ A, B }} }}`"));
     } else if !rest.is_empty() {
-        errors.add(rest, format!("something follows `{name}`; move it out of the macro"));
+        let or = if kind == Macro::Library && bound.is_none() {
+            format!(", or write `pub trait Has{name};`")
+        } else {
+            String::new()
+        };
+        errors.add(rest, format!("something follows `{name}`; move it out of the macro{or}"));
     }
 
     let mut declaration = Declaration {
@@ -43,12 +51,28 @@ pub fn declaration(
         includes: Vec::new(),
         entries: Vec::new(),
         sets: Vec::new(),
+        observers: Vec::new(),
+        bound,
     };
     if let Some(body) = body {
-        let parser = |input: ParseStream| sections(input, kind, &mut declaration, errors);
+        let parser = |input: ParseStream| sections(input, ecs, &mut declaration, errors);
         parser.parse2(body.stream())?;
     }
     Ok(declaration)
+}
+
+/// Reads `pub trait Name;`, if that comes next.
+fn bound(input: ParseStream, errors: &mut Errors) -> Option<Bound> {
+    let ahead = input.fork();
+    let (attributes, visibility) = (ahead.call(Attribute::parse_outer).ok()?, ahead.parse().ok()?);
+    ahead.parse::<Token![trait]>().ok()?;
+    let name: Ident = ahead.parse().ok()?;
+    if ahead.parse::<Token![;]>().is_err() {
+        errors.add(&name, format!("`library!` writes all of `{name}`; write just `trait {name};`"));
+        _ = ahead.parse::<TokenStream>();
+    }
+    input.advance_to(&ahead);
+    Some(Bound { attributes, visibility, name })
 }
 
 /// Reads `struct Name`.
@@ -68,7 +92,7 @@ fn name(input: ParseStream, kind: Macro, errors: &mut Errors) -> syn::Result<Ide
 
 fn sections(
     body: ParseStream,
-    kind: Macro,
+    ecs: &TokenStream,
     into: &mut Declaration,
     errors: &mut Errors,
 ) -> syn::Result<()> {
@@ -82,15 +106,17 @@ fn sections(
         match Kind::of_section(&section) {
             Some(kind) => into.entries.extend(items(list, name, errors, |i, e| entry(i, kind, e))?),
             None if section == "exclusive" => into.sets.extend(sets::parse(list, errors)?),
-            None if section == "include" && kind == Macro::World => {
-                into.includes.extend(items(list, name, errors, include)?);
-            }
             None if section == "include" => {
-                let fix = "list both in the `world!`";
-                errors.add(&section, format!("the library `{name}` cannot include another; {fix}"));
+                into.includes.extend(items(list, name, errors, include)?)
+            }
+            None if section == "observers" => {
+                into.observers.extend(items(list, name, errors, observer)?)
+            }
+            None if section == "locals" => {
+                into.entries.extend(items(list, name, errors, |i, e| local(i, ecs, e))?)
             }
             None => {
-                let fix = "use `components`, `resources`, `events`, `exclusive` or `include`";
+                let fix = "use `components`, `resources`, `events`, `locals`, `exclusive`, `observers` or `include`";
                 errors.add(&section, format!("`{name}` has no section `{section}`; {fix}"));
             }
         }
@@ -164,6 +190,21 @@ fn include(input: ParseStream, errors: &mut Errors) -> syn::Result<Include> {
     Ok(Include { conditional: gather(attributes, errors), path })
 }
 
+fn observer(input: ParseStream, errors: &mut Errors) -> syn::Result<Observer> {
+    let conditional = gather(input.call(Attribute::parse_outer)?, errors);
+    let written = input.parse::<Path>()?.into_token_stream();
+    Ok(Observer { conditional, name: spelling(written.clone()), written, origin: None })
+}
+
+/// The values of a `Local<T>` are a resource.
+fn local(input: ParseStream, ecs: &TokenStream, errors: &mut Errors) -> syn::Result<Entry> {
+    let entry = entry(input, Kind::Resource, errors)?;
+    let (holder, ty) = (relocate(quote!(#ecs::__private::Locals), entry.span()), &entry.ty);
+    let is_named = entry.name != default_name(ty.clone());
+    let name = if is_named { entry.name.clone() } else { format!("Local<{}>", entry.name) };
+    Ok(Entry { name, ty: quote_spanned!(entry.span()=> #holder<#ty>), ..entry })
+}
+
 fn entry(input: ParseStream, kind: Kind, errors: &mut Errors) -> syn::Result<Entry> {
     let attributes = input.call(Attribute::parse_outer)?;
     let mut name = None;
@@ -179,6 +220,8 @@ fn entry(input: ParseStream, kind: Kind, errors: &mut Errors) -> syn::Result<Ent
         aliases: Vec::new(),
         transient: false,
         expires: false,
+        climbs: None,
+        origin: None,
         written: ty.clone(),
         ty,
     })

@@ -57,7 +57,7 @@ fn set(input: ParseStream, errors: &mut Errors) -> syn::Result<Set> {
         }
         Ok(members)
     };
-    Ok(Set { conditional, members: members.parse2(list.stream())? })
+    Ok(Set { conditional, members: members.parse2(list.stream())?, library: None })
 }
 
 /// The items of `Schema` that describe the sets, and the items that go beside that impl.

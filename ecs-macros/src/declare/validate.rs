@@ -26,6 +26,7 @@ pub fn includes(declaration: &mut Declaration, errors: &mut Errors) {
 pub fn entries(declaration: &mut Declaration, errors: &mut Errors) {
     each_type_once(declaration, errors);
     each_name_once(declaration, errors);
+    each_observer_once(declaration, errors);
     if let Some(extra) = declaration.entries.get(MAX_ENTRIES) {
         let message = format!("`{}` has more than {MAX_ENTRIES} entries", declaration.name);
         errors.add(&extra.written, message);
@@ -58,4 +59,18 @@ fn each_name_once(declaration: &Declaration, errors: &mut Errors) {
             }
         }
     }
+}
+
+fn each_observer_once(declaration: &mut Declaration, errors: &mut Errors) {
+    let mut seen = HashSet::new();
+    declaration.observers.retain(|observer| {
+        let first = observer.origin.is_some() || seen.insert(observer.name.clone());
+        if !first {
+            errors.add(
+                &observer.written,
+                format!("`{}` is listed twice in `observers`; remove one", observer.name),
+            );
+        }
+        first
+    });
 }

@@ -1,10 +1,10 @@
 //! What every world expands to: the struct, its fields, and the numbers and descriptions of its entries.
 
 use super::model::{Declaration, Entry, Kind};
-use super::{sets, traits};
+use super::{keys, observers, sets, traits};
 
 use crate::derive::cells;
-use crate::spans::{adopt, adopt_qualifiers, relocate};
+use crate::spans::{adopt, adopt_qualifiers, located_at, relocate};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
@@ -16,7 +16,7 @@ pub fn expand(mut declaration: Declaration, ecs: &TokenStream) -> TokenStream {
     let Declaration { attributes, visibility, name, entries, .. } = declaration;
     let (fields, schema) = (fields(declaration, ecs), schema(declaration, &checks, ecs));
     let declared = entries.iter().enumerate().map(|(n, entry)| declares(name, n, entry, ecs));
-    let constructors = constructors(declaration, ecs);
+    let (keys, constructors) = (keys::of_world(declaration, ecs), constructors(declaration, ecs));
     let (transfers, parallel) = (transfers(declaration, ecs), parallel(declaration, ecs));
     let traits = traits::expand(declaration, ecs);
     quote! {
@@ -30,6 +30,7 @@ pub fn expand(mut declaration: Declaration, ecs: &TokenStream) -> TokenStream {
             #(#aliases)*
             #fields
             #schema
+            #keys
             #(#declared)*
             #constructors
             #transfers
@@ -139,6 +140,7 @@ fn schema(declaration: &Declaration, checks: &TokenStream, ecs: &TokenStream) ->
     let [resources, events] =
         [Kind::Resource, Kind::Event].map(|kind| declaration.entries_of(kind).count());
     let (sets, beside_sets) = sets::expand(declaration, ecs);
+    let (observers, beside_observers) = observers::of_world(declaration, ecs);
     let private = quote!(#ecs::__private);
     let fingerprint = declaration.traits.serde.then(|| quote!(#private::fingerprint!();));
 
@@ -146,6 +148,7 @@ fn schema(declaration: &Declaration, checks: &TokenStream, ecs: &TokenStream) ->
         use #private::{Fallback as _, Unproved as _};
 
         #beside_sets
+        #beside_observers
 
         // SAFETY: `from_state` shows that the state is the struct's only field.
         #[doc(hidden)]
@@ -158,6 +161,7 @@ fn schema(declaration: &Declaration, checks: &TokenStream, ecs: &TokenStream) ->
             const PRINTERS: &'static [::core::option::Option<#private::PrintFn<Self>>] =
                 &[#(#private::Probe::<Self, #components>::PRINTER),*];
             #checks
+            #observers
             #fingerprint
 
             #[inline]
@@ -181,8 +185,13 @@ fn info(entry: &Entry, ecs: &TokenStream) -> TokenStream {
     };
     let transient = entry.transient.then(|| quote!(.transient()));
     let expires = entry.expires.then(|| quote!(.expires()));
+    let on_exit = (entry.kind == Kind::Resource).then(|| quote!(.on_exit(#probe::ON_EXIT)));
+    let climbs = entry
+        .climbs
+        .as_ref()
+        .map(|marker| quote_spanned!(located_at(marker)=> .climbs::<#marker>()));
     let aliases = (!aliases.is_empty()).then(|| quote!(.aliases(&[#(#aliases),*])));
-    quote_spanned!(entry.span()=> #ecs::__private::EntryInfo::<Self>::#make #transient #expires #aliases)
+    quote_spanned!(entry.span()=> #ecs::__private::EntryInfo::<Self>::#make #transient #expires #on_exit #climbs #aliases)
 }
 
 /// A number as a type.
@@ -192,7 +201,7 @@ pub fn number(number: usize, ecs: &TokenStream) -> TokenStream {
 }
 
 /// The lowest digit of a number, in base 16, as a type.
-fn digit(number: usize, ecs: &TokenStream) -> TokenStream {
+pub fn digit(number: usize, ecs: &TokenStream) -> TokenStream {
     let name = format_ident!("D{:X}", number & 0xF);
     quote!(#ecs::__private::#name)
 }
@@ -204,7 +213,9 @@ fn declares(world: &Ident, number: usize, entry: &Entry, ecs: &TokenStream) -> T
         Kind::Resource => quote!(ResourceOf),
         Kind::Event => quote!(EventOf),
     };
+    let key = keys::in_world(number, entry, ecs);
     let (ty, number) = (&entry.ty, self::number(number, ecs));
+
     let functions = (entry.kind == Kind::Resource).then(|| {
         let probe = quote!(#ecs::__private::Probe::<#world, Self>);
         quote! {
@@ -222,6 +233,7 @@ fn declares(world: &Ident, number: usize, entry: &Entry, ecs: &TokenStream) -> T
     quote_spanned! {entry.span()=>
         impl #ecs::__private::#bound<#world> for #ty {
             type Number = #number;
+            type Key = #key;
             type Transient = #ecs::__private::#transient;
             #functions
         }

@@ -1,9 +1,10 @@
 use super::{cells, header, map_entities, options};
 use crate::errors::Errors;
+use crate::list::until_comma;
 use crate::spans::located_at;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::parse::{Parse, ParseStream, Parser};
+use syn::parse::{ParseStream, Parser};
 use syn::{Data, DeriveInput, Member, Token, Type, parenthesized};
 
 #[derive(Default)]
@@ -13,7 +14,8 @@ struct Options {
     /// The variant of `HookKind`, if it has hooks.
     hooks: Option<TokenStream>,
     immutable: bool,
-    require: Vec<Type>,
+    /// Each type, with its value if that is not the default.
+    require: Vec<(Type, Option<TokenStream>)>,
     /// The field that is the key, if that is not the whole value.
     index: Option<Option<Member>>,
 }
@@ -46,7 +48,7 @@ impl Options {
             }
             "require" => {
                 let more = required.parse2(rest).map_err(|_| {
-                    format!("`{name}` does not say what it requires; write `require(A, B)`")
+                    format!("`{name}` does not say what it requires; write `require(A, B)`, or `require(A = A(1))` to give a value")
                 })?;
                 self.require.extend(more);
                 return Ok(());
@@ -66,10 +68,17 @@ impl Options {
     }
 }
 
-fn required(input: ParseStream) -> syn::Result<Vec<Type>> {
+fn required(input: ParseStream) -> syn::Result<Vec<(Type, Option<TokenStream>)>> {
     let list;
     parenthesized!(list in input);
-    Ok(list.parse_terminated(Type::parse, Token![,])?.into_iter().collect())
+    let one = |input: ParseStream| {
+        let (ty, has_value) = (input.parse()?, input.parse::<Option<Token![=]>>()?.is_some());
+        match has_value.then(|| until_comma(input)).transpose()? {
+            Some(value) if value.is_empty() => Err(input.error("no value")),
+            value => Ok((ty, value)),
+        }
+    };
+    Ok(list.parse_terminated(one, Token![,])?.into_iter().collect())
 }
 
 fn key_field(input: ParseStream) -> syn::Result<Member> {
@@ -170,7 +179,7 @@ fn behaviour(
     mut bounds: Vec<TokenStream>,
     ecs: &TokenStream,
 ) -> TokenStream {
-    let required = &chosen.require;
+    let required = chosen.require.iter().map(|(ty, _)| ty);
     bounds.push(quote!(__W: #ecs::__private::Schema #(+ #ecs::HasComponent<#required>)*));
     bounds.extend(chosen.hooks.as_ref().map(|_| quote!(Self: #ecs::Hooks<__W>)));
     let lifecycle = quote!(#ecs::__private::Lifecycle<__W>);
@@ -179,8 +188,11 @@ fn behaviour(
         chosen.hooks.as_ref().map(|kind| quote!(.hooks::<Self>(#ecs::__private::HookKind::#kind)));
     let immutable = (!mutable).then(|| quote!(.immutable()));
     let requirement = quote!(#ecs::__private::Requirement);
-    let require = (!required.is_empty())
-        .then(|| quote!(.require(const { &[#(#requirement::of::<#required>()),*] })));
+    let rows = chosen.require.iter().map(|(ty, value)| match value {
+        None => quote!(#requirement::of::<#ty>()),
+        Some(value) => quote!(#requirement::with::<#ty>(|__vacancy| __vacancy.fill::<#ty>(#value))),
+    });
+    let require = (!chosen.require.is_empty()).then(|| quote!(.require(const { &[#(#rows),*] })));
     quote! {
         #header {
             const BEHAVIOUR: #ecs::__private::Behaviour<__W> =

@@ -13,7 +13,8 @@ use syn::{
 };
 
 /// The types that keep their type parameters, whatever they are borrowed for.
-const KEEP_PARAMETERS: [&str; 10] = [
+const KEEP_PARAMETERS: [&str; 11] = [
+    "Local",
     "PhantomData",
     "ParamSet",
     "Mut",

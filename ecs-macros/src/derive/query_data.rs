@@ -1,4 +1,4 @@
-use super::item::{Item, applied, bare, mentions};
+use super::item::{Item, applied, bare, is_marker, mentions};
 use super::{Composite, header};
 use crate::errors::Errors;
 use crate::nest::nest;
@@ -32,8 +32,8 @@ pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
         }
     };
 
-    let own_shape = shape(&composite, &types, quote!(#name #built));
-    let twin_shape = shape(&composite, &params, quote!(#twin { #(#members: #values),* }));
+    let own_shape = shape(&composite, &types, quote!(#name #built), true);
+    let twin_shape = shape(&composite, &params, quote!(#twin { #(#members: #values),* }), false);
     let header = header(input, &[], quote!(#ecs::QueryData), &bounds);
     let mut read_only = quote!(#twin<#(<#types as #ecs::QueryData>::ReadOnly),*>);
     // Whether a generic term writes is not known here, so such a struct always has the twin.
@@ -88,10 +88,21 @@ fn term(field: &Type, input: &DeriveInput, ecs: &TokenStream) -> TokenStream {
 }
 
 /// The terms of a struct whose fields have these types, and the way to the item, which is `built`
-/// of the fields' variables.
-fn shape(composite: &Composite, types: &[impl ToTokens], built: TokenStream) -> TokenStream {
-    let Composite { ecs, values, .. } = composite;
+/// of the fields' variables. A marker in the user's `own` struct is made anew.
+fn shape(
+    composite: &Composite,
+    types: &[impl ToTokens],
+    built: TokenStream,
+    is_own: bool,
+) -> TokenStream {
+    let Composite { ecs, members, values, .. } = composite;
     let (fields, nested) = (nest(types), nest(values));
+    let lent = types.iter().zip(members).zip(&composite.types).map(|((term, member), written)| {
+        if is_own && is_marker(written) {
+            return quote!(::core::marker::PhantomData::<()>);
+        }
+        quote!(<#term as #ecs::QueryData>::lend(&mut __item.#member))
+    });
     quote! {
         type Terms = <#fields as #ecs::QueryData>::Terms;
 
@@ -100,6 +111,12 @@ fn shape(composite: &Composite, types: &[impl ToTokens], built: TokenStream) -> 
             __item: <Self::Terms as #ecs::__private::Fetch>::Item<'__w>,
         ) -> Self::Item<'__w> {
             let #nested = <#fields as #ecs::QueryData>::shape(__item);
+            #built
+        }
+
+        #[inline]
+        fn lend<'__b>(__item: &'__b mut Self::Item<'_>) -> Self::Item<'__b> {
+            #(let #values = #lent;)*
             #built
         }
     }

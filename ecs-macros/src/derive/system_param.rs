@@ -19,7 +19,7 @@ pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     let (name, fields, nested) = (&input.ident, nest(types), nest(values));
     let mut built = quote!(#name #built);
     for (holder, term) in types.iter().flat_map(|ty| borrowing_terms(ty, input)) {
-        let (place, example) = if holder == "Query" {
+        let (place, example) = if holder != "ParamSet" {
             ("a query's terms", "Query<'w, &'static T>")
         } else {
             (
@@ -65,7 +65,7 @@ fn borrowing_terms<'a>(field: &'a Type, input: &DeriveInput) -> Vec<(&'a Ident, 
         is_lifetime && input.generics.lifetimes().any(|own| own.lifetime.ident == *name)
     };
     let inner = match (bare(field), applied(field)) {
-        (_, Some((name, terms))) if name == "Query" || name == "ParamSet" => {
+        (_, Some((name, terms))) if name == "Query" || name == "Single" || name == "ParamSet" => {
             return terms
                 .into_iter()
                 .filter(|term| mentions(term, &is_own))

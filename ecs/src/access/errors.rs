@@ -10,7 +10,7 @@
 //! Good results are `Copy` and bad ones are not, and every trait here needs `Copy`. So no code can
 //! make a bad result pass by implementing one of them.
 
-use super::types::{Aliased, Apart, Edited, Fine, Found, Nothing, Taken};
+use super::types::{Aliased, Apart, Claims, Doubt, Edited, Fine, Found, Maybe, Nothing, Taken};
 
 /// `T`, once `Earlier` is known. If working that out fails, a bound on this is never tried, and so
 /// adds no second error.
@@ -56,14 +56,10 @@ check! {
     Coexist(W, P) {
         message = "the world `{W}` is not known to allow `{P}`",
         label = "the world or a parameter is generic, so conflicts cannot be checked here",
-        note = "add the bound `{W}: Allows<{P}>`, with `'static` for each lifetime"
+        note = "add the bound `{W}: Allows<{P}>`, with `'static` for each lifetime",
+        note = "in a library, use the trait that `library!` writes, and list or include all that the parameters use"
     }
     Fine;
-    Aliased => NotAliased {
-        message = "`{T}` is borrowed mutably and borrowed again",
-        label = "conflicting access to `{T}`",
-        note = "borrow it once, or keep two queries apart with `With<U>` in one and `Without<U>` in the other, or take them in a `ParamSet`"
-    }
     Edited => NotEdited {
         message = "`{T}` is changed through `Edit` while another parameter uses it",
         label = "conflicting access to `{T}`",
@@ -77,12 +73,29 @@ check! {
     }
 }
 
+#[diagnostic::on_unimplemented(
+    message = "`{T}` is borrowed mutably and borrowed again",
+    label = "conflicting access to `{T}`",
+    note = "borrow it once, or keep two queries apart with `With<U>` in one and `Without<U>` in the other, or take them in a `ParamSet`"
+)]
+pub trait NotAliased<T, W, P>: Copy {}
+
+#[diagnostic::do_not_recommend]
+impl<T, W, P> NotAliased<T, W, P> for Fine {}
+
+// In generic code the second verdict is not known, and so the doubt stands.
+impl<W, P, T, C: Claims> Coexist<W, P> for Doubt<T, C> where
+    <C::Unkeyed as Claims>::Within: NotAliased<T, W, P>
+{
+}
+
 check! {
     /// The verdict on the members of the bundle `B` in the world `W`.
     Distinct(W, B) {
         message = "the world `{W}` is not known to accept `{B}`",
         label = "the world or a component is generic, so repeats cannot be checked here",
-        note = "add the bound `{W}: Accepts<{B}>`"
+        note = "add the bound `{W}: Accepts<{B}>`",
+        note = "to put an `impl BundleFor` in a tuple, call `.boxed()` on it"
     }
     Fine;
     Aliased => NotRepeated {
@@ -180,6 +193,122 @@ check! {
         label = "could change the game",
         note = "take an `Edit` to insert or remove a transient component, or `&{W}` to read everything"
     }
+}
+
+/// What the parameters `P` of an observer do to the structure of the world. They may be an `Edit`.
+pub trait LeavesWorld<P> {}
+
+impl<P> LeavesWorld<P> for Fine {}
+impl<P, T> LeavesWorld<P> for Edited<T> {}
+impl<P, T> LeavesWorld<P> for Taken<T> where Self: NotTakenByObserver<T, P> {}
+
+check! {
+    /// The same for an observer of a removal, which runs in the middle of it.
+    LeavesIntact(P) {
+        message = "`{P}` is generic, so it may be an `Edit`",
+        label = "an observer of a removal cannot take that",
+        note = "name the parameters' types"
+    }
+    Fine;
+    Edited => NotEditedInRemoval {
+        message = "an observer of a removal cannot take `Edit<{T}>`",
+        label = "would change an entity in the middle of the removal",
+        note = "insert and remove `{T}` through `Commands`"
+    }
+    Taken => NotTakenByObserver {
+        message = "an observer cannot take the whole world `{T}`",
+        label = "takes `{T}`",
+        note = "take `Commands<{T}>`, and `queue` a closure that has the world"
+    }
+}
+
+check! {
+    /// The first part of an observer's filter `F` that needs a cursor.
+    Timeless(F) {
+        message = "`{F}` is generic, so it may need a cursor",
+        label = "an observer's filter has none",
+        note = "name the filter's type"
+    }
+    Nothing;
+    Found => NotTimed {
+        message = "`{T}` cannot be an observer's filter",
+        label = "asks what has happened since an earlier run",
+        note = "use `With`, `Without` and `Or` there, and take a `Query` that has this filter"
+    }
+}
+
+check! {
+    /// The first `Single` among the parameters `P`, where nothing could be skipped.
+    NoSingle(P) {
+        message = "`{P}` is generic, so it may be a `Single`",
+        label = "there is no system to skip here",
+        note = "add the bound `{P}: ecs::bounds::Immediate`"
+    }
+    Nothing;
+    Found => NotSingle {
+        message = "`{T}` cannot be used here, as there is no system for it to skip",
+        label = "takes a `Single`",
+        note = "take an `Option` of it, or a `Query`"
+    }
+}
+
+/// The first `Single` among a system's parameters, if it has one.
+pub trait Gate: Skips<()> + Skips<bool> {
+    type Or<G: Gate>: Gate;
+    const EXISTS: bool;
+}
+
+impl Gate for Nothing {
+    type Or<G: Gate> = G;
+    const EXISTS: bool = Self::FOUND;
+}
+
+impl<T> Gate for Found<T> {
+    type Or<G: Gate> = Self;
+    const EXISTS: bool = Self::FOUND;
+}
+
+/// A [`Gate`] of a system that returns `Out`.
+pub trait Skips<Out> {
+    /// What the system counts as having returned when it is skipped.
+    fn skipped() -> Out;
+}
+
+impl<Out> Skips<Out> for Nothing {
+    fn skipped() -> Out {
+        unreachable!("only a `Single` skips a system")
+    }
+}
+
+impl<T, Out: Skipped<T>> Skips<Out> for Found<T> {
+    fn skipped() -> Out {
+        Out::SKIPPED
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "a system that `{T}` may skip cannot return `{Self}`",
+    label = "has no `{Self}` to give when it is skipped",
+    note = "return `()`, `bool`, an `Option` or a `Result<(), E>`, or take an `Option` of the `Single`"
+)]
+pub trait Skipped<T> {
+    const SKIPPED: Self;
+}
+
+macro_rules! skipped {
+    ($($output:ty $(, $X:ident)? = $value:expr;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<T $(, $X)?> Skipped<T> for $output {
+            const SKIPPED: Self = $value;
+        }
+    )*};
+}
+
+skipped! {
+    () = ();
+    bool = false;
+    Option<X>, X = None;
+    Result<(), X>, X = Ok(());
 }
 
 /// What a queue of commands would need to be `Send` or `Sync`. It is asked only of a bad result, so

@@ -4,6 +4,7 @@
 //! a conflict and names the type. [`Access`] answers it with values: in a `const` assertion behind
 //! the traits, and for the parallel schedule.
 
+pub(crate) mod entry;
 pub(crate) mod errors;
 pub(crate) mod number;
 pub(crate) mod sets;

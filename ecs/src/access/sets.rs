@@ -1,8 +1,9 @@
 //! A world's exclusive sets, as types. An entity has at most one component of a set, so two queries
 //! that need different members of one cannot match the same entity.
 
+use super::entry::{Kinship, Unrelated};
 use super::number::{Bool, Number, Same};
-use super::types::{Any, Edits, Member, NeedType, Present, Use, Uses};
+use super::{Access, Mode, Need};
 use core::marker::PhantomData;
 
 /// The sets of a world: none, one [`Set`], or a pair of lists.
@@ -41,38 +42,45 @@ impl<A: Sets, B: Sets> Sets for (A, B) {
 pub trait Members {
     type Has<N: Number>: Bool;
     /// The claim to insert and remove each.
-    type Edits: Uses;
+    const EDITS: &'static Access;
 }
 
 /// An `Edit` of one member drops the others, and may have been sent to another thread.
 impl<T: Send, K: Number> Members for InSet<T, K> {
     type Has<N: Number> = Same<K, N>;
-    type Edits = Use<K, Edits, Any, T>;
+    const EDITS: &'static Access = &Access::Use(K::VALUE, Mode::Edits, Need::Any);
 }
 
 impl<A: Members, B: Members> Members for (A, B) {
     type Has<N: Number> = <A::Has<N> as Bool>::Or<B::Has<N>>;
-    type Edits = (A::Edits, B::Edits);
+    const EDITS: &'static Access = &Access::Both(A::EDITS, B::EDITS);
 }
 
 /// A [`Set`], or [`NoSet`].
 pub trait MaybeSet {
     type Or<S: MaybeSet>: MaybeSet;
     /// The need of a term that matches only entities which have a component that is in this set.
-    type Present: NeedType;
-    type Edits: Uses;
+    const PRESENT: Need;
+    const EDITS: &'static Access;
+    /// What a component in this set, and another one in `S`, are to each other.
+    type Beside<S: MaybeSet>: Kinship;
+    type BesideSet<Id: Number>: Kinship;
 }
 
 pub enum NoSet {}
 
 impl MaybeSet for NoSet {
     type Or<S: MaybeSet> = S;
-    type Present = Present;
-    type Edits = ();
+    const PRESENT: Need = Need::Present;
+    const EDITS: &'static Access = &Access::None;
+    type Beside<S: MaybeSet> = Unrelated;
+    type BesideSet<Id: Number> = Unrelated;
 }
 
 impl<Id: Number, M: Members> MaybeSet for Set<Id, M> {
     type Or<S: MaybeSet> = Self;
-    type Present = Member<Id>;
-    type Edits = M::Edits;
+    const PRESENT: Need = Need::Member(Id::VALUE);
+    const EDITS: &'static Access = M::EDITS;
+    type Beside<S: MaybeSet> = S::BesideSet<Id>;
+    type BesideSet<Other: Number> = <Same<Id, Other> as Bool>::ThenRival;
 }

@@ -1,3 +1,5 @@
+use super::number::{Number, QueueNumber};
+
 /// How an entry is used.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Mode {
@@ -67,6 +69,8 @@ impl Verdict {
 }
 
 impl Access {
+    /// The number by which a use names the queue of commands.
+    pub const QUEUE: usize = QueueNumber::VALUE;
     /// Whether the parameters in this list can all exist at once.
     pub const fn is_sound(&self) -> bool {
         match *self {
@@ -79,18 +83,39 @@ impl Access {
 
     /// What keeps this list of parameters from running beside another.
     pub const fn clash(&self, other: &Self) -> Option<Clash> {
+        self.clash_ignoring(other, None)
+    }
+
+    /// The same, if each list has an `ignored` entry of its own.
+    pub const fn clash_ignoring(&self, other: &Self, ignored: Option<usize>) -> Option<Clash> {
         match (self, other) {
             (Self::None, _) | (_, Self::None) => None,
             (Self::Both(a, b) | Self::Either(a, b), other)
-            | (other, Self::Both(a, b) | Self::Either(a, b)) => match a.clash(other) {
-                None => b.clash(other),
-                found => found,
-            },
+            | (other, Self::Both(a, b) | Self::Either(a, b)) => {
+                match a.clash_ignoring(other, ignored) {
+                    None => b.clash_ignoring(other, ignored),
+                    found => found,
+                }
+            }
             (Self::Whole, _) | (_, Self::Whole) => Some(Clash::Whole),
+            (&Self::Claim(&Self::Use(entry, ..), Self::None), _) if matches!(ignored, Some(own) if own == entry) => {
+                None
+            }
             _ => match self.meet(other) {
                 Verdict::Fine | Verdict::Apart => None,
                 Verdict::Aliased(entry) | Verdict::Exclusive(entry) => Some(Clash::Entry(entry)),
             },
+        }
+    }
+
+    /// Whether one of the parameters records commands.
+    pub const fn has_commands(&self) -> bool {
+        match *self {
+            Self::Both(a, b) | Self::Either(a, b) | Self::Claim(a, b) => {
+                a.has_commands() || b.has_commands()
+            }
+            Self::Use(entry, ..) => entry == Self::QUEUE,
+            Self::None | Self::Whole => false,
         }
     }
 

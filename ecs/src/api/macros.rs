@@ -1,6 +1,11 @@
 //! The two declaring macros. Each only hands `$crate` to a procedural macro, so that they work
 //! under any name for this crate.
 
+use crate::access::entry::MaybeKey;
+use crate::access::number::ClockKey;
+use crate::change::FixedStep;
+use crate::raw::Observer;
+
 /// Declares a world: a struct with a column for each component, which has the methods of
 /// [`World`](crate::World).
 ///
@@ -119,6 +124,38 @@ macro_rules! library {
 #[doc(hidden)]
 pub trait LibraryEntry<W, const N: usize> {
     type Type;
+}
+
+/// The [key](crate::access::entry) of a library's entry number `N`.
+#[doc(hidden)]
+pub trait LibraryKey<const N: usize> {
+    type Key: MaybeKey;
+}
+
+/// A library's observer number `N`, in the world `W`.
+#[doc(hidden)]
+pub trait LibraryObserver<W: 'static, const N: usize> {
+    const OBSERVER: Observer<W>;
+}
+
+// `FixedStep` is a library of one entry, itself, so that any number of libraries can include it.
+impl<W> LibraryEntry<W, 0> for FixedStep {
+    type Type = Self;
+}
+
+impl LibraryKey<0> for FixedStep {
+    type Key = ClockKey;
+}
+
+/// What `library!` would write for `FixedStep`, but that the entry's name has no prefix.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __fixed_step {
+    ([$($ecs:tt)*] $name:tt $answers:tt [$($libraries:tt)*] $($declaration:tt)*) => {
+        $($ecs)*::__private::declare! {
+            [$($ecs)*] $name $answers [$($libraries)* { [] [] resources 0 0 "FixedStep" false false [] [] }] $($declaration)*
+        }
+    };
 }
 
 /// Expands to its input with the feature `serde`, and to an error without it.

@@ -12,6 +12,6 @@ mod world;
 pub use by_name::{ByName, ByNameError, NamedValue};
 pub use deltas::Deltas;
 pub use handle::{EntityMut, EntityRef};
-pub use macros::LibraryEntry;
+pub use macros::{LibraryEntry, LibraryKey, LibraryObserver};
 pub use prefabs::Prefabs;
 pub use world::World;

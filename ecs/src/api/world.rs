@@ -668,6 +668,32 @@ pub trait World: Movable + InferenceGuard {
         state_mut(self).store.events_mut().push(event);
     }
 
+    /// Runs the [observers](crate::On) of an event on an entity, and applies their commands. Nothing happens if the entity
+    /// is dead. No [`EventReader`](crate::EventReader) sees the event.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// #[derive(Component)] struct Health(u32);
+    /// struct Hit { damage: u32 }
+    /// world! { struct Game { components { Health } events { Hit } observers { hurt } } }
+    ///
+    /// fn hurt(hit: ecs::On<Hit>, mut healths: Query<&mut Health>) {
+    ///     if let Some(health) = healths.get_mut(hit.entity()) { health.0 -= hit.damage }
+    /// }
+    ///
+    /// let mut world = Game::new();
+    /// let orc = world.spawn(Health(10));
+    /// world.trigger(orc, Hit { damage: 3 });
+    /// assert_eq!(world.get::<Health>(orc).unwrap().0, 7);
+    /// ```
+    #[inline]
+    fn trigger<T>(&mut self, entity: Entity, event: T)
+    where
+        Self: HasEvent<T>,
+    {
+        state_mut(self).run_then_flush(|state| state.trigger_now(entity, &event));
+    }
+
     /// A query with read-only terms.
     ///
     /// ```

@@ -2,6 +2,7 @@
 
 use super::{Bookmark, Cursor, CursorKey, Cursors, Identity, Reader};
 use alloc::collections::BTreeMap;
+use alloc::string::String;
 use alloc::vec::Vec;
 
 /// Says whether an entry is not transient.
@@ -31,12 +32,14 @@ fn reads_alike(cursor: &Cursor, key: &CursorKey, reader: &Reader, is_lasting: Is
 impl Cursors {
     /// To be called before a schedule's first run on these cursors. `readers` are its own, in the order in which they run.
     /// Returns whether anything has changed, for which the caller must tell the logs of their audiences.
+    /// `renamed` gets each name that is gone, with the one that its cursor has now, if any.
     #[cold]
-    pub fn adopt(
+    pub fn adopt<'k>(
         &mut self,
         who: &Identity,
-        readers: &[(&CursorKey, &Reader)],
+        readers: &[(&'k CursorKey, &Reader)],
         is_lasting: IsLasting,
+        renamed: &mut Vec<(String, Option<&'k str>)>,
     ) -> bool {
         // A schedule that reads only transient entries must leave alone all that a save holds.
         let lasting = readers.iter().any(|(_, reader)| reader.lasting);
@@ -72,10 +75,12 @@ impl Cursors {
                     reads_alike(cursor, key, reader, is_lasting)
                         && (!moved || cursor.key().system() == key.system())
                 };
-                left.iter()
-                    .position(fits)
-                    .map(|place| self.rename(left.remove(place), key))
-                    .is_none()
+                let Some(index) = left.iter().position(fits).map(|place| left.remove(place)) else {
+                    return true;
+                };
+                renamed.push((self.as_slice()[index].name().into(), Some(key.name())));
+                self.rename(index, key);
+                false
             });
         }
         let unclaimed = self.unclaimed();
@@ -95,6 +100,7 @@ impl Cursors {
             cursors[index].last_run.lasting =
                 former.map(|other| other.last_run.lasting).max().unwrap_or(0);
         }
+        renamed.extend(left.iter().map(|&index| (self.as_slice()[index].name().into(), None)));
         left.sort_unstable();
         self.remove_each(&left);
         true

@@ -64,6 +64,11 @@ impl Cursor {
         Self { bookmarks, ..Self::default() }
     }
 
+    /// Names one that is in no world.
+    pub fn set_key(&mut self, key: CursorKey) {
+        self.key = key;
+    }
+
     pub fn bookmarks_mut(&mut self) -> &mut [Bookmark] {
         &mut self.bookmarks
     }
@@ -85,16 +90,16 @@ impl Cursor {
     }
 
     /// Moves on to `now`, on the lasting clock only if `lasting`. Returns the ticks of the run
-    /// before, and the bookmarks, which the reader may move forward.
+    /// before, the bookmarks, which the reader may move forward, and the name.
     #[inline(always)]
-    pub fn begin(&mut self, now: Clocks, lasting: bool) -> (Clocks, &mut [Bookmark]) {
+    pub fn begin(&mut self, now: Clocks, lasting: bool) -> (Clocks, &mut [Bookmark], &str) {
         let since = self.last_run;
         self.last_run.transient = now.transient;
         if lasting {
             self.last_run.lasting = now.lasting;
         }
         self.bookmarks.iter_mut().for_each(|bookmark| bookmark.missed = 0);
-        (since, &mut self.bookmarks)
+        (since, &mut self.bookmarks, self.key.name())
     }
 
     /// Puts the cursor back to where it was before a run.

@@ -1,4 +1,5 @@
-use crate::entity::{Entity, Slot};
+use crate::entity::Entity;
+use crate::layout::{Shape, Spawner, Ticket};
 use crate::raw::{Applied, HasComponent, Recorder, Schema, WorldState};
 use crate::schema::Component;
 use crate::world::{Accepts, BundleParts, HookContext, Row};
@@ -35,7 +36,7 @@ impl<W: Schema> HookContext<'_, W> {
     /// the call that began it returns.
     pub fn commands(&mut self) -> Commands<'_, W> {
         let WorldState { entities, allocator, queue, .. } = &mut *self.state;
-        Commands { recorder: Recorder { entities, allocator, queue } }
+        Commands { recorder: Recorder { entities, spawner: Spawner::Direct(allocator), queue } }
     }
 }
 
@@ -69,33 +70,31 @@ impl<W: Schema> Commands<'_, W> {
             let row = Row::of(parts, self.recorder.queue);
             return self.spawn_row(row);
         }
-        let slot = parts.reserve_slot(self.recorder.allocator);
-        let entity = self.issue(slot);
+        let ticket = self.issue(parts.shape(), P::NEEDS.optional);
         self.recorder.queue.commands.push(0, parts, move |state, (), parts| {
-            state.queue.reserved -= 1;
-            state.spawn_now(slot, entity, parts);
+            let slot = state.redeem(ticket);
+            state.spawn_now(slot, ticket.entity, parts);
             Applied::Done
         });
-        entity
+        ticket.entity
     }
 
     #[inline]
     pub(super) fn spawn_row(&mut self, row: Row<W>) -> Entity {
-        let slot = row.reserve_slot(self.recorder.allocator);
-        let entity = self.issue(slot);
+        let ticket = self.issue(row.shape(), true);
         row.enqueue(self.recorder.queue, move |state, row| {
-            state.queue.reserved -= 1;
-            state.spawn_row_now(slot, entity, row);
+            let slot = state.redeem(ticket);
+            state.spawn_row_now(slot, ticket.entity, row);
         });
-        entity
+        ticket.entity
     }
 
-    /// Notes that a slot has been reserved for a spawn, and chooses its id.
+    /// Hands out the id for a spawn, whose command must [redeem](WorldState::redeem) it.
     #[inline]
-    fn issue(&mut self, slot: Slot) -> Entity {
+    pub(crate) fn issue(&mut self, shape: Shape, chosen: bool) -> Ticket {
         self.recorder.queue.reserved += 1;
         self.recorder.queue.reorders = true;
-        self.recorder.entities.issue(slot, &mut self.recorder.allocator.taken)
+        self.recorder.spawner.issue(shape, chosen, self.recorder.entities)
     }
 
     /// Queues [`World::insert`](crate::World::insert).
@@ -254,8 +253,8 @@ impl<W: Schema> Commands<'_, W> {
     /// ```
     #[inline]
     pub fn reborrow(&mut self) -> Commands<'_, W> {
-        let Recorder { entities, allocator, queue, .. } = &mut self.recorder;
-        Commands { recorder: Recorder { entities, allocator, queue } }
+        let Recorder { entities, spawner, queue } = &mut self.recorder;
+        Commands { recorder: Recorder { entities, spawner: spawner.reborrow(), queue } }
     }
 
     /// Queues a command that cannot fail.

@@ -118,4 +118,26 @@ impl<W: Schema> Commands<'_, W> {
     {
         self.record(|state| state.store.events_mut().push(event));
     }
+
+    /// Queues [`World::trigger`](crate::World::trigger).
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// struct Hit;
+    /// world! { struct Game { events { Hit } observers { die } } }
+    ///
+    /// fn die(hit: ecs::On<Hit>, mut commands: Commands<Game>) { commands.despawn(hit.entity()) }
+    ///
+    /// let mut world = Game::new();
+    /// let orc = world.spawn(());
+    /// world.run(|mut commands: Commands<Game>| commands.trigger(orc, Hit));
+    /// assert!(!world.contains(orc));
+    /// ```
+    #[inline]
+    pub fn trigger<T: Send + 'static>(&mut self, entity: Entity, event: T)
+    where
+        W: HasEvent<T>,
+    {
+        self.record(move |state| state.trigger_now(entity, &event));
+    }
 }

@@ -39,6 +39,25 @@ impl TakenIndices {
         before & bit(index) == 0
     }
 
+    /// Takes an index for an entity that is yet to be spawned.
+    pub fn reserve(&mut self, index: usize) {
+        self.insert(index);
+    }
+
+    /// The lowest index from `from` on that is not taken.
+    pub(super) fn absent_from(&self, from: usize) -> usize {
+        let word = |word: usize| self.words.get(word).copied().unwrap_or(0);
+        let (mut at, mut taken) = (from / BLOCK, word(from / BLOCK) | (bit(from) - 1));
+        while taken == !0 {
+            at += 1;
+            while at.is_multiple_of(BLOCK) && self.full.get(at / BLOCK) == Some(&!0) {
+                at += BLOCK;
+            }
+            taken = word(at);
+        }
+        at * BLOCK + taken.trailing_ones() as usize
+    }
+
     #[inline]
     pub(super) fn remove(&mut self, index: usize) {
         let word = index / BLOCK;

@@ -54,6 +54,10 @@ impl<W: Schema> Lists<W> {
         self.iter().filter(|listed| !W::ENTRIES[listed.values.entry()].transient)
     }
 
+    pub fn into_vec(self) -> Vec<RowValues<W>> {
+        self.0
+    }
+
     /// Puts each list in the order of its rows.
     pub fn sort(&mut self) {
         for RowValues { values, rows } in self.iter_mut().filter(|listed| !listed.rows.is_sorted())

@@ -76,6 +76,9 @@ pub trait QueryData {
     /// Gives the items of the terms the shape of `Self`.
     #[doc(hidden)]
     fn shape<'w>(item: <Self::Terms as Fetch>::Item<'w>) -> Self::Item<'w>;
+    /// Borrows an item again.
+    #[doc(hidden)]
+    fn lend<'b>(item: &'b mut Self::Item<'_>) -> Self::Item<'b>;
 }
 
 /// [`QueryData`] that borrows nothing mutably.
@@ -108,6 +111,11 @@ impl<T: Component> QueryData for &T {
     fn shape<'w>(item: <Self::Terms as Fetch>::Item<'w>) -> Self::Item<'w> {
         item
     }
+
+    #[inline(always)]
+    fn lend<'b>(item: &'b mut Self::Item<'_>) -> Self::Item<'b> {
+        item
+    }
 }
 
 // That `T` is `Mutable` is checked with the world, where it is one error and not one at each use.
@@ -120,6 +128,11 @@ impl<'a, T: Component> QueryData for &'a mut T {
     fn shape<'w>(item: <Self::Terms as Fetch>::Item<'w>) -> Self::Item<'w> {
         item
     }
+
+    #[inline(always)]
+    fn lend<'b>(item: &'b mut Self::Item<'_>) -> Self::Item<'b> {
+        T::Tracking::reborrow(item)
+    }
 }
 
 impl<'a, T: Tracked> QueryData for Mut<'a, T> {
@@ -130,6 +143,11 @@ impl<'a, T: Tracked> QueryData for Mut<'a, T> {
     #[inline(always)]
     fn shape<'w>(item: <Self::Terms as Fetch>::Item<'w>) -> Self::Item<'w> {
         T::Tracking::as_guard(item).expect("a tracked component has a guard")
+    }
+
+    #[inline(always)]
+    fn lend<'b>(item: &'b mut Self::Item<'_>) -> Self::Item<'b> {
+        item.reborrow()
     }
 }
 
@@ -148,6 +166,11 @@ impl<T: Component> QueryData for Unguarded<T> {
     fn shape<'w>(item: <Self::Terms as Fetch>::Item<'w>) -> Self::Item<'w> {
         T::Tracking::unguard(item)
     }
+
+    #[inline(always)]
+    fn lend<'b>(item: &'b mut Self::Item<'_>) -> Self::Item<'b> {
+        item
+    }
 }
 
 #[diagnostic::do_not_recommend]
@@ -160,6 +183,11 @@ impl<T: ?Sized> QueryData for PhantomData<T> {
     fn shape<'w>((): <Self::Terms as Fetch>::Item<'w>) -> Self::Item<'w> {
         PhantomData
     }
+
+    #[inline(always)]
+    fn lend<'b>(item: &'b mut Self::Item<'_>) -> Self::Item<'b> {
+        *item
+    }
 }
 
 impl QueryData for Entity {
@@ -171,6 +199,11 @@ impl QueryData for Entity {
     fn shape<'w>(item: <Self::Terms as Fetch>::Item<'w>) -> Self::Item<'w> {
         item
     }
+
+    #[inline(always)]
+    fn lend<'b>(item: &'b mut Self::Item<'_>) -> Self::Item<'b> {
+        *item
+    }
 }
 
 impl<D: QueryData> QueryData for Option<D> {
@@ -181,6 +214,11 @@ impl<D: QueryData> QueryData for Option<D> {
     #[inline(always)]
     fn shape<'w>(item: <Self::Terms as Fetch>::Item<'w>) -> Self::Item<'w> {
         item.map(D::shape)
+    }
+
+    #[inline(always)]
+    fn lend<'b>(item: &'b mut Self::Item<'_>) -> Self::Item<'b> {
+        item.as_mut().map(D::lend)
     }
 }
 
@@ -195,6 +233,11 @@ macro_rules! tuple {
             fn shape<'w>(item: <Self::Terms as Fetch>::Item<'w>) -> Self::Item<'w> {
                 let pairs!($($t)*) = item;
                 ($($T::shape($t),)*)
+            }
+
+            #[inline(always)]
+            fn lend<'b>(($($t,)*): &'b mut Self::Item<'_>) -> Self::Item<'b> {
+                ($($T::lend($t),)*)
             }
         }
     };

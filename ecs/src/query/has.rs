@@ -38,4 +38,9 @@ impl<T: Component> QueryData for Has<T> {
     fn shape<'w>(item: <Self::Terms as Fetch>::Item<'w>) -> Self::Item<'w> {
         item
     }
+
+    #[inline(always)]
+    fn lend<'b>(item: &'b mut Self::Item<'_>) -> Self::Item<'b> {
+        *item
+    }
 }

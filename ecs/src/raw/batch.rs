@@ -1,9 +1,9 @@
 //! Writing the components of many new entities in one loop, and setting their masks afterwards.
 
+use super::cargo::{Cargo, Extra};
 use super::column::{Column, Page};
 use super::exclusive::set_of;
 use super::schema::{HasComponent, Schema};
-use super::sealed::Sealed;
 use super::store::Store;
 use crate::bits::BLOCK;
 use crate::entity::Slot;
@@ -13,10 +13,8 @@ use core::marker::PhantomData;
 /// One component of a bundle.
 pub struct One<T>(pub(crate) T);
 
-impl<T> Sealed for One<T> {}
-
-/// Components of the world `W`: none, [`One`], an option of such a set, or a pair of them.
-pub trait Parts<W: Schema>: Sealed + Sized + 'static {
+/// Components of the world `W`: none, [`One`], an option of such a set, or a pair of them. There may be [`Extra`]s among them.
+pub trait Parts<W: Schema>: Cargo<W> {
     /// Whether [`fill_block`] can write them.
     const DENSE_UNTRACKED: bool;
     /// Points to the page of each component in one block.
@@ -71,7 +69,14 @@ impl<W: HasComponent<T>, T: Component> Parts<W> for One<T> {
     }
 }
 
-impl<P: Sealed> Sealed for Option<P> {}
+impl<W: Schema, K: Send + 'static, C: Cargo<W>> Parts<W> for Extra<K, C> {
+    const DENSE_UNTRACKED: bool = false;
+    type Pages = ();
+
+    fn pages(_: &mut Store<W>, _: usize) {}
+    unsafe fn write(self, (): (), _: usize) {}
+    unsafe fn adopt(_: &mut Store<W>, _: usize, _: u64) {}
+}
 
 /// Entities with and without the components go to different blocks, so these are never batched.
 impl<W: Schema, P: Parts<W>> Parts<W> for Option<P> {

@@ -9,8 +9,9 @@ use super::column::Directory;
 use super::field::column_field;
 use super::schema::Schema;
 use super::sealed::Sealed;
-use super::state::WorldState;
+use super::state::{Lane, WorldState};
 use crate::access::Access;
+use crate::access::errors::Gate;
 use crate::access::types::{Claims, First, Maybe, Nothing};
 use crate::change::{Bookmark, Clocks, Cursor};
 use crate::entity::EntityTable;
@@ -18,15 +19,15 @@ use core::marker::PhantomData;
 use core::{mem, slice};
 
 /// Borrows the parts `P` of a world, at the ticks `now`. `cursor` is the index of the cursor that
-/// they read with, which is moved on to `now`.
+/// they read with, which is moved on to `now`. It gives `None` only if a `Single` among them has no one match.
 #[inline(always)]
 pub fn borrow<W: Schema, P: Bind<W>>(
     state: &mut WorldState<W>,
     now: Clocks,
     cursor: Option<usize>,
-) -> P::Borrowed<'_> {
+) -> Option<P::Borrowed<'_>> {
     // SAFETY: the world is borrowed mutably, which rules out any other borrow.
-    unsafe { Loan::exclusive(state, now, cursor).context::<P>().bind::<P>() }
+    unsafe { Loan::exclusive(state, now, cursor, None).lend::<P>() }
 }
 
 /// Borrows parts that only read.
@@ -113,37 +114,65 @@ pub(super) struct Loan<'w, W: Schema> {
     /// A cursor, which no other loan has, and which may be in that world. It is no reference yet, because the parts
     /// may turn out to be the whole world.
     pub cursor: Option<*mut Cursor>,
+    /// Where its commands go, if not to the world's own queue. It is this loan's alone too.
+    pub lane: Option<*mut Lane<W>>,
     pub world: PhantomData<&'w ()>,
 }
 
 impl<'w, W: Schema> Loan<'w, W> {
     #[inline(always)]
-    pub fn exclusive(state: &'w mut WorldState<W>, now: Clocks, cursor: Option<usize>) -> Self {
+    pub fn exclusive(
+        state: &'w mut WorldState<W>,
+        now: Clocks,
+        cursor: Option<usize>,
+        lane: Option<usize>,
+    ) -> Self {
         let cursor = cursor.map(|index| &raw mut state.cursors.as_mut_slice()[index]);
-        Self { state, now, cursor, world: PhantomData }
+        let lane = lane.map(|index| &raw mut state.lanes[index]);
+        Self { state, now, cursor, lane, world: PhantomData }
     }
 
-    /// Moves the cursor, if the parts `P` read with one, on to `now`.
+    /// Borrows the parts `P`, and moves the cursor, if they read with one, on to `now`. If they are not
+    /// [ready](Part::is_ready) it leaves the cursor where it was.
+    ///
+    /// # Safety
+    /// As for [`Context::bind`].
     #[inline(always)]
-    pub fn context<P: Bind<W>>(self) -> Context<'w, W> {
+    pub unsafe fn lend<P: Bind<W>>(self) -> Option<P::Borrowed<'w>> {
         let mut context = Context::new(self.state, self.now);
-        if const { P::Reader::FOUND }
-            && let Some(cursor) = self.cursor
-        {
+        context.lane = self.lane;
+        let cursor = if const { P::Reader::FOUND } { self.cursor } else { None };
+        if let Some(cursor) = cursor {
             // SAFETY: the cursor is this loan's alone. The only part that could reach it otherwise
             // is the whole world, which clashes with each part that reads with a cursor.
             let cursor = unsafe { &mut *cursor };
-            let (since, bookmarks) = cursor.begin(self.now, const { any_lasting::<W>(P::WATCHED) });
-            (context.source.since, context.bookmarks) = (since, bookmarks.iter_mut());
+            let (since, bookmarks, name) =
+                cursor.begin(self.now, const { any_lasting::<W>(P::WATCHED) });
+            (context.source.since, context.bookmarks, context.reader) =
+                (since, bookmarks.iter_mut(), name);
         }
-        context
+        let since = context.source.since;
+        // SAFETY: the caller promises it.
+        let parts = unsafe { context.bind::<P>() };
+        if const { !P::Gate::EXISTS } || P::is_ready(&parts) {
+            return Some(parts);
+        }
+        drop(parts);
+        if let Some(cursor) = cursor {
+            // SAFETY: as above, and the parts that borrowed from the cursor are gone.
+            unsafe { (*cursor).last_run = since };
+        }
+        None
     }
 }
 
-/// A [`Source`], and the bookmarks of the system that is about to borrow from it.
+/// A [`Source`], and what belongs to the system that is about to borrow from it.
 pub struct Context<'w, W: Schema> {
     pub(super) source: Source<'w, W>,
     pub(super) bookmarks: slice::IterMut<'w, Bookmark>,
+    /// The name of its cursor.
+    pub(super) reader: &'w str,
+    pub(super) lane: Option<*mut Lane<W>>,
 }
 
 impl<'w, W: Schema> Context<'w, W> {
@@ -151,14 +180,14 @@ impl<'w, W: Schema> Context<'w, W> {
     #[inline(always)]
     fn new(state: *mut WorldState<W>, now: Clocks) -> Self {
         let source = Source { state, now, since: Clocks::default(), world: PhantomData };
-        Self { source, bookmarks: slice::IterMut::default() }
+        Self { source, bookmarks: slice::IterMut::default(), reader: "", lane: None }
     }
 
     /// # Safety
     /// - The pointer is to a world that is borrowed for `'w`, mutably unless `P::ONLY_READS`.
     /// - For `'w`, nothing that clashes with the claims of `P` borrows from it.
     #[inline(always)]
-    pub(super) unsafe fn bind<P: Bind<W>>(mut self) -> P::Borrowed<'w> {
+    unsafe fn bind<P: Bind<W>>(mut self) -> P::Borrowed<'w> {
         const { assert!(P::Claims::ACCESS.is_sound(), "these parameters conflict") };
         // SAFETY: the parts clash neither with each other, as asserted, nor with any other borrow.
         unsafe { P::bind(&mut self) }
@@ -178,6 +207,14 @@ pub trait Part: Sealed {
     type Reader: Maybe;
     /// The first `Commands`.
     type Deferred: Maybe;
+    /// The first `Single`.
+    type Gate: Gate;
+
+    /// Whether each `Single` has exactly one match.
+    #[inline(always)]
+    fn is_ready(_: &Self::Borrowed<'_>) -> bool {
+        true
+    }
 }
 
 /// Parts whose entries the world `W` declares.
@@ -204,6 +241,7 @@ impl Part for () {
     type Borrowed<'w> = ();
     type Reader = Nothing;
     type Deferred = Nothing;
+    type Gate = Nothing;
 }
 
 impl<W: Schema> Bind<W> for () {
@@ -217,6 +255,12 @@ impl<A: Part, B: Part> Part for (A, B) {
     type Borrowed<'w> = (A::Borrowed<'w>, B::Borrowed<'w>);
     type Reader = First<A::Reader, B::Reader>;
     type Deferred = First<A::Deferred, B::Deferred>;
+    type Gate = <A::Gate as Gate>::Or<B::Gate>;
+
+    #[inline(always)]
+    fn is_ready((a, b): &Self::Borrowed<'_>) -> bool {
+        A::is_ready(a) && B::is_ready(b)
+    }
 }
 
 impl<W: Schema, A: Bind<W>, B: Bind<W>> Bind<W> for (A, B) {

@@ -1,6 +1,6 @@
 //! Commands of any types, one after another in a list of bytes.
 
-use super::batch::Parts;
+use super::cargo::Cargo;
 use super::fields::HasFields;
 use super::schema::Schema;
 use super::state::WorldState;
@@ -75,29 +75,25 @@ impl<W: Schema, A> Buffer<W, A> {
 
     /// Adds a command that calls `apply` with `parts`. The `tag` is the caller's own, to know it by.
     #[inline]
-    pub fn push<P: Parts<W>, F>(&mut self, tag: u32, parts: P, apply: F)
+    pub fn push<P: Cargo<W>, F>(&mut self, tag: u32, parts: P, apply: F)
     where
         F: FnOnce(&mut WorldState<W>, A, P) -> Applied + Send + 'static,
     {
-        // SAFETY: parts are only components of `W`. The room is for the pair that `consume` reads.
+        // SAFETY: cargo is `Send` if this buffer is. The room is for the pair that `consume` reads.
         unsafe {
             (self.extend(consume::<W, A, P, F>, size_of::<(P, F)>(), tag) as *mut (P, F))
                 .write_unaligned((parts, apply))
         }
     }
 
-    /// Adds a command that calls `apply` with another buffer.
-    pub fn push_buffer<B: 'static, F>(&mut self, buffer: Box<Buffer<W, B>>, apply: F)
-    where
-        F: FnOnce(&mut WorldState<W>, A, Box<Buffer<W, B>>) -> Applied + Send + 'static,
-    {
-        let size = size_of::<(Box<Buffer<W, B>>, F)>();
-        // SAFETY: that buffer is `Send` if this one is. The room is for the pair that `consume` reads.
-        unsafe {
-            (self.extend(consume::<W, A, Box<Buffer<W, B>>, F>, size, 0)
-                as *mut (Box<Buffer<W, B>>, F))
-                .write_unaligned((buffer, apply))
+    /// Moves all the commands of another buffer to the end of this one.
+    pub fn append(&mut self, other: &mut Self) {
+        if self.is_empty() {
+            return core::mem::swap(self, other);
         }
+        // A command may lie at any address, and the other buffer gives up those whose bytes are copied.
+        self.bytes.extend_from_slice(&other.bytes[other.next..]);
+        other.next = other.bytes.len();
     }
 
     /// Adds a header and room for a command of `size` bytes, and returns the address of that room.

@@ -14,9 +14,9 @@ use super::column::{AnyColumn, Source, Writer};
 use super::field::{AnyField, column_field};
 use super::schema::{HasComponent, Schema};
 use super::store::Store;
+use crate::access::entry::Placed;
 use crate::access::number::{Number, QueueNumber};
-use crate::access::sets::{InSet, MaybeSet, Members, Set, Sets};
-use crate::access::types::Uses;
+use crate::access::sets::{InSet, Members, Set, Sets};
 use crate::access::{Access, Mode, Need};
 use crate::entity::{EntityTable, Slot};
 use crate::stamps::differing;
@@ -25,8 +25,9 @@ use core::ptr::NonNull;
 /// The set of the component `T` in the world `W`, if it is in one.
 pub type SetOf<W, T> = <<W as Schema>::ExclusiveSets as Sets>::Of<<W as HasComponent<T>>::Number>;
 
-/// The need of a term that matches only entities with a `T`.
-pub type NeedFor<W, T> = <SetOf<W, T> as MaybeSet>::Present;
+/// The component `T` as an entry of the world `W`.
+pub type Declared<W, T> =
+    Placed<<W as HasComponent<T>>::Number, SetOf<W, T>, <W as HasComponent<T>>::Key>;
 
 /// The members of a component's set, itself among them. There are none if it is in no set.
 #[inline(always)]
@@ -66,7 +67,7 @@ impl<W, A: SetsOf<W>, B: SetsOf<W>> SetsOf<W> for (A, B) {
 
 impl<W, Id: Number, M: MembersOf<W>> SetsOf<W> for Set<Id, M> {
     const LIST: &'static Access =
-        &Access::Claim(<M::Edits as Uses>::ACCESS, &Access::Use(Id::VALUE, Mode::Sees, Need::Any));
+        &Access::Claim(M::EDITS, &Access::Use(Id::VALUE, Mode::Sees, Need::Any));
 }
 
 pub trait MembersOf<W>: Members {}
@@ -225,11 +226,11 @@ impl<W: Schema> Store<W> {
     }
 }
 
-/// Whether another member of a component's set has hooks.
-pub const fn rival_has_hooks<W: Schema>(column: usize) -> bool {
+/// Whether another member of a component's set has hooks or, if those count, `observers` of its removal.
+pub const fn rival_has_hooks<W: Schema>(column: usize, observers: bool) -> bool {
     let (mut set, mut found) = (set_of::<W>(column), false);
     while let [first, rest @ ..] = set {
-        found |= *first != column && W::ENTRIES[*first].behaviour.hooks.is_some();
+        found |= *first != column && W::ENTRIES[*first].behaviour.acts_on_removal(observers);
         set = rest;
     }
     found

@@ -209,6 +209,13 @@ impl<'a, W> ValueRef<'a, W> {
         Self { entry, address, len, world: PhantomData }
     }
 
+    /// A value of an entry's type that is in no world.
+    #[inline(always)]
+    pub(crate) fn of<T>(typed: Typed<W, T>, value: &'a T) -> Self {
+        // SAFETY: `T` is the entry's type, and the value is borrowed for `'a`.
+        unsafe { Self::new(typed.0, core::ptr::from_ref(value).cast()) }
+    }
+
     #[inline(always)]
     pub(crate) fn len(self) -> usize {
         self.len

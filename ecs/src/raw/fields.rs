@@ -8,6 +8,7 @@ use super::column::Column;
 use super::log::Log;
 use super::resource::Resource;
 use super::sealed::Sealed;
+
 use crate::access::number::{D0, D1, D2, D3, D4, D5, D6, D7, D8, D9, DA, DB, DC, DD, DE, DF};
 use crate::access::number::{Digit, Hex, Number};
 use core::mem::offset_of;

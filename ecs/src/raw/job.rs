@@ -7,7 +7,10 @@ use crate::access::Access;
 use crate::access::types::Claims;
 use crate::change::{Clocks, Cursor};
 use alloc::boxed::Box;
+use alloc::sync::Arc;
+use core::cell::UnsafeCell;
 use core::marker::PhantomData;
+use core::sync::atomic::{AtomicBool, Ordering};
 
 /// Whether the jobs that depend on this one are to run.
 pub type Outcome = Result<bool, BoxError>;
@@ -22,8 +25,11 @@ pub struct Job<W: Schema> {
 impl<W: Schema> Job<W> {
     pub fn new<P: Bind<W>>(mut f: impl FnMut(P::Borrowed<'_>) -> Outcome + Send + 'static) -> Self {
         Self {
-            // SAFETY: only `call` calls this, and it asks of its caller what `bind` does.
-            function: Box::new(move |loan| f(unsafe { loan.context::<P>().bind::<P>() })),
+            // SAFETY: only `call` calls this, and it asks of its caller what `lend` does.
+            function: Box::new(move |loan| match unsafe { loan.lend::<P>() } {
+                Some(parts) => f(parts),
+                None => Ok(false),
+            }),
             access: P::Claims::ACCESS,
         }
     }
@@ -32,16 +38,18 @@ impl<W: Schema> Job<W> {
         self.access
     }
 
-    /// Runs the function at the ticks `now`, with the cursor that has this index.
+    /// Runs the function at the ticks `now`, with the cursor and the lane that have these indices. One that a `Single`
+    /// skips says no.
     #[inline]
     pub fn run(
         &mut self,
         state: &mut WorldState<W>,
         now: Clocks,
         cursor: Option<usize>,
+        lane: Option<usize>,
     ) -> Outcome {
         // SAFETY: the world is borrowed mutably, which rules out any other borrow.
-        unsafe { self.call(Loan::exclusive(state, now, cursor)) }
+        unsafe { self.call(Loan::exclusive(state, now, cursor, lane)) }
     }
 
     /// # Safety
@@ -50,6 +58,45 @@ impl<W: Schema> Job<W> {
     #[inline]
     pub(super) unsafe fn call(&mut self, loan: Loan<'_, W>) -> Outcome {
         (self.function)(loan)
+    }
+}
+
+/// A job from which others can be made, that all call its one function.
+pub struct SharedJob<W: Schema>(Arc<Turnstile<W>>);
+
+struct Turnstile<W: Schema> {
+    job: UnsafeCell<Job<W>>,
+    access: &'static Access,
+    /// Whether a call has the job.
+    is_taken: AtomicBool,
+}
+
+// SAFETY: a job is `Send`, and only the thread that has set `is_taken` reaches it.
+unsafe impl<W: Schema> Sync for Turnstile<W> {}
+
+impl<W: Schema> SharedJob<W> {
+    pub fn new(job: Job<W>) -> Self {
+        Self(Arc::new(Turnstile { access: job.access, job: job.into(), is_taken: false.into() }))
+    }
+
+    /// The job that this gives panics if it is run while another of them is running.
+    pub fn job(&self) -> Job<W> {
+        struct Leave<'a>(&'a AtomicBool);
+
+        impl Drop for Leave<'_> {
+            fn drop(&mut self) {
+                self.0.store(false, Ordering::Release);
+            }
+        }
+
+        let shared = Arc::clone(&self.0);
+        let function = Box::new(move |loan: Loan<'_, W>| {
+            assert!(!shared.is_taken.swap(true, Ordering::Acquire), "a job is run twice at once");
+            let _leave = Leave(&shared.is_taken);
+            // SAFETY: this call has set the flag. Its caller promises the rest, as the two jobs have one access.
+            unsafe { (*shared.job.get()).call(loan) }
+        });
+        Job { function, access: self.0.access }
     }
 }
 
@@ -63,8 +110,10 @@ pub struct LocalJob<W: Schema> {
 impl<W: Schema> LocalJob<W> {
     pub fn new<P: Bind<W>>(mut f: impl FnMut(P::Borrowed<'_>) -> Outcome + 'static) -> Self {
         // SAFETY: `run` has borrowed the world and the cursor mutably, which rules out any other borrow.
-        let function =
-            Box::new(move |loan: Loan<'_, W>| f(unsafe { loan.context::<P>().bind::<P>() }));
+        let function = Box::new(move |loan: Loan<'_, W>| match unsafe { loan.lend::<P>() } {
+            Some(parts) => f(parts),
+            None => Ok(false),
+        });
         Self { function, access: P::Claims::ACCESS }
     }
 
@@ -73,7 +122,7 @@ impl<W: Schema> LocalJob<W> {
     }
 
     pub fn run(&mut self, state: &mut WorldState<W>, now: Clocks, cursor: &mut Cursor) -> Outcome {
-        (self.function)(Loan { state, now, cursor: Some(cursor), world: PhantomData })
+        (self.function)(Loan { state, now, cursor: Some(cursor), lane: None, world: PhantomData })
     }
 }
 

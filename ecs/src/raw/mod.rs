@@ -15,11 +15,12 @@
 //! | [`list`] | keeping an entry's values outside a world |
 //! | [`exclusive`] | taking queries for different members of a set to be disjoint |
 //! | [`batch`] | writing a block's values before their masks |
-//! | [`buffer`] | keeping commands of any types in one list |
+//! | [`cargo`], [`buffer`] | keeping commands of any types in one list |
 //! | [`query`], [`cpu`] | handing out many references into columns at once, in the fastest loop |
 //! | [`borrow`], [`parts`] | splitting one borrow of a world among a system's parameters |
 //! | [`turns`] | lending parameters that conflict, one at a time |
 //! | [`job`], `threads` | the same for a boxed system, and for several on different threads |
+//! | [`label`] | taking a name, a function or a set as one argument |
 
 #![allow(unsafe_code)]
 
@@ -27,6 +28,7 @@ mod batch;
 mod borrow;
 mod buffer;
 mod cache;
+mod cargo;
 mod column;
 mod copy;
 pub mod cpu;
@@ -35,8 +37,10 @@ mod exclusive;
 mod field;
 mod fields;
 mod job;
+mod label;
 mod list;
 mod log;
+mod observer;
 mod parts;
 mod query;
 mod resource;
@@ -52,22 +56,25 @@ pub use batch::{One, Parts, fill_block};
 pub use borrow::{Bind, Part, any_lasting, borrow, borrow_shared, uses_any};
 pub use buffer::{Applied, BoxError, Buffer};
 pub use cache::Cache;
+pub use cargo::{Cargo, ComponentLists, Extra};
 pub use column::Directory;
 pub use column::{Column, ColumnMut, ColumnRef};
 pub use copy::{PastStore, Source};
 #[cfg(feature = "serde")]
 pub use exclusive::rivals;
-pub use exclusive::{NeedFor, rival_has_hooks, rival_needs_drop, set_of};
+pub use exclusive::{Declared, rival_has_hooks, rival_needs_drop, set_of};
 pub use field::{Cloner, Comparer, Field, Typed, ValueRef};
 pub use fields::{Fields, HasBranch, HasFields, HasMarker, Room};
-pub use job::{Job, LocalJob, Outcome, is_pinned};
+pub use job::{Job, LocalJob, Outcome, SharedJob, is_pinned};
+pub use label::{as_text, erased_type_id};
 pub use list::{List, SharedList};
 pub use log::{AnyLog, LINGER, Log, UNFOLLOWED_LIMIT};
 #[cfg(feature = "serde")]
 pub use log::{MOST_ITEMS, Overdue};
+pub use observer::{Cue, Observe, Observer, Occasion};
 pub use parts::{
-    ReadEvents, ReadRemovals, ReadResource, RecordCommands, Recorder, WatchResource, WriteEvents,
-    WriteResource,
+    ReadEvents, ReadRemovals, ReadResource, RecordCommands, Recorder, Sole, WatchResource,
+    WriteEvents, WriteLocal, WriteResource,
 };
 pub use query::{
     Either, EntityRun, Except, Fetch, FetchSlices, Having, Id, Items, Matches, Never, Newer,
@@ -78,7 +85,7 @@ pub use schema::{
     ComponentOf, EntryInfo, EventOf, Fingerprint, HasComponent, HasEvent, HasResource, Parallel,
     Pinning, PrintFn, ResourceOf, Schema, is_trusted,
 };
-pub use state::{Queue, Scratch, WorldState, state, state_mut};
+pub use state::{Lane, Pending, Queue, Scratch, WorldState, state, state_mut};
 pub use store::Store;
 #[cfg(feature = "parallel")]
 pub use threads::{Call, Overlap};

@@ -2,29 +2,30 @@
 
 use super::borrow::{Bind, Context, Part};
 use super::column::{AnyColumn, ColumnMut, Writer};
-use super::exclusive::{Rivals, SetOf, rival_has_hooks};
+use super::exclusive::{Declared, Rivals, SetOf, rival_has_hooks};
 use super::field::column_field;
 use super::log::Log;
 use super::query::{Fetch, Matches, Select, Terms};
 use super::resource::Resource;
 use super::schema::{HasComponent, HasEvent, HasResource, Schema};
 use super::sealed::Sealed;
-use super::state::Queue;
+use super::state::{Lane, Queue};
+use crate::access::entry::Placed;
 use crate::access::errors::LeavesItsThread;
-use crate::access::number::QueueNumber;
-use crate::access::sets::MaybeSet;
+use crate::access::number::{QueueKey, QueueNumber};
+use crate::access::sets::NoSet;
 use crate::access::types::{
-    Any, Claim, Claims, Edits, Follows, Found, Maybe, Nothing, Owns, Sees, Taken, Use, Whole,
+    self, Any, Claim, Claims, Edits, Follows, Found, Maybe, Nothing, Owns, Sees, Taken, Use, Whole,
 };
 use crate::access::{Access, Mode, Need};
 use crate::change::Bookmark;
 use crate::entity::{Entity, EntityTable};
-use crate::layout::Allocator;
-use crate::schema::{Component, Editable, Tracked};
+use crate::layout::Spawner;
+use crate::schema::{Component, Editable, Locals, Tracked};
 use core::marker::PhantomData;
 
 /// The claim to one entry.
-type Only<Number, Mode, T> = Claim<Use<Number, Mode, Any, T>>;
+type Only<Number, Key, Mode, T> = Claim<Use<Placed<Number, NoSet, Key>, Mode, Any, T>>;
 
 /// Implements `Part`, which holds no unsafe code.
 macro_rules! part {
@@ -35,6 +36,7 @@ macro_rules! part {
             type Borrowed<'w> = $borrowed;
             type Reader = $reader;
             type Deferred = $deferred;
+            type Gate = Nothing;
         }
     };
 }
@@ -53,17 +55,45 @@ impl<W: Schema, D: Fetch + Terms<W>, F: Terms<W>> Bind<W> for Matches<'static, D
     }
 }
 
+/// The query `Q`, whose system runs only if that has exactly one match.
+pub struct Sole<Q, Name>(PhantomData<(Q, Name)>);
+
+impl<Q, N> Sealed for Sole<Q, N> {}
+
+impl<D: Fetch, F: Select, N> Part for Sole<Matches<'static, D, F>, N> {
+    type Borrowed<'w> = Matches<'w, D, F>;
+    type Reader = F::Reader;
+    type Deferred = Nothing;
+    type Gate = Found<N>;
+
+    #[inline]
+    fn is_ready(matches: &Matches<'_, D, F>) -> bool {
+        matches.slots().take(2).count() == 1
+    }
+}
+
+impl<W: Schema, D: Fetch + Terms<W>, F: Terms<W>, N> Bind<W> for Sole<Matches<'static, D, F>, N> {
+    type Claims = Claim<D::Uses, F::Uses>;
+    const WATCHED: &'static Access = F::WATCHED;
+
+    #[inline(always)]
+    unsafe fn bind<'w>(context: &mut Context<'w, W>) -> Self::Borrowed<'w> {
+        // SAFETY: the claim is the query's.
+        unsafe { <Matches<'static, D, F> as Bind<W>>::bind(context) }
+    }
+}
+
 part!([T: Component] ColumnMut<'static, T> => ColumnMut<'w, T>, Nothing, Nothing);
 
 impl<W: HasComponent<T>, T: Editable> Bind<W> for ColumnMut<'static, T> {
     /// An insert removes the other members of an exclusive set.
-    type Claims = Claim<Use<W::Number, Edits, Any, T>, <SetOf<W, T> as MaybeSet>::Edits>;
+    type Claims = Claim<Use<Declared<W, T>, Edits, Any, T>, types::Rivals<SetOf<W, T>>>;
 
     #[inline(always)]
     unsafe fn bind<'w>(context: &mut Context<'w, W>) -> Self::Borrowed<'w> {
         const {
             assert!(
-                !rival_has_hooks::<W>(W::INDEX),
+                !rival_has_hooks::<W>(W::INDEX, false),
                 "`Edit` cannot run the hooks of the other members of an exclusive set; use `Commands`"
             );
         }
@@ -85,7 +115,7 @@ pub struct ReadResource<T>(PhantomData<T>);
 part!([T: 'static] ReadResource<T> => &'w T, Nothing, Nothing);
 
 impl<W: HasResource<T>, T: 'static> Bind<W> for ReadResource<T> {
-    type Claims = Only<W::Number, Sees, T>;
+    type Claims = Only<W::Number, W::Key, Sees, T>;
 
     #[inline(always)]
     unsafe fn bind<'w>(context: &mut Context<'w, W>) -> Self::Borrowed<'w> {
@@ -99,7 +129,7 @@ pub struct WriteResource<T>(PhantomData<T>);
 part!([T: 'static] WriteResource<T> => &'w mut T, Nothing, Nothing);
 
 impl<W: HasResource<T>, T: 'static> Bind<W> for WriteResource<T> {
-    type Claims = Only<W::Number, Owns, T>;
+    type Claims = Only<W::Number, W::Key, Owns, T>;
 
     #[inline(always)]
     unsafe fn bind<'w>(context: &mut Context<'w, W>) -> Self::Borrowed<'w> {
@@ -115,7 +145,7 @@ pub struct WatchResource<T, Name>(PhantomData<(T, Name)>);
 part!([T: 'static, N] WatchResource<T, N> => (&'w T, [u64; 3]), Found<N>, Nothing);
 
 impl<W: HasResource<T>, T: 'static, N> Bind<W> for WatchResource<T, N> {
-    type Claims = Only<W::Number, Sees, T>;
+    type Claims = Only<W::Number, W::Key, Sees, T>;
     const WATCHED: &'static Access = &Access::Use(W::INDEX, Mode::Reads, Need::Any);
 
     #[inline(always)]
@@ -129,12 +159,29 @@ impl<W: HasResource<T>, T: 'static, N> Bind<W> for WatchResource<T, N> {
     }
 }
 
+/// The resource that has each system's own `T`, and the name of this system's cursor, which says which that is.
+pub struct WriteLocal<T, Name>(PhantomData<(T, Name)>);
+
+part!([T: 'static, N] WriteLocal<T, N> => (&'w mut Locals<T>, &'w str), Found<N>, Nothing);
+
+impl<W: HasResource<Locals<T>>, T: 'static, N> Bind<W> for WriteLocal<T, N> {
+    type Claims = Only<W::Number, W::Key, Owns, N>;
+    // With this the cursor is saved, and is followed when its system is renamed.
+    const WATCHED: &'static Access = &Access::Use(W::INDEX, Mode::Reads, Need::Any);
+
+    #[inline(always)]
+    unsafe fn bind<'w>(context: &mut Context<'w, W>) -> Self::Borrowed<'w> {
+        // SAFETY: the claim is to the same entry, in the same mode.
+        (unsafe { <WriteResource<Locals<T>> as Bind<W>>::bind(context) }, context.reader)
+    }
+}
+
 pub struct WriteEvents<T>(PhantomData<T>);
 
 part!([T: 'static] WriteEvents<T> => &'w mut Log<T>, Nothing, Nothing);
 
 impl<W: HasEvent<T>, T: 'static> Bind<W> for WriteEvents<T> {
-    type Claims = Only<W::Number, Owns, T>;
+    type Claims = Only<W::Number, W::Key, Owns, T>;
 
     #[inline(always)]
     unsafe fn bind<'w>(context: &mut Context<'w, W>) -> Self::Borrowed<'w> {
@@ -148,7 +195,7 @@ pub struct ReadEvents<T, Name>(PhantomData<(T, Name)>);
 part!([T: 'static, N] ReadEvents<T, N> => (&'w Log<T>, &'w mut Bookmark), Found<N>, Nothing);
 
 impl<W: HasEvent<T>, T: 'static, N> Bind<W> for ReadEvents<T, N> {
-    type Claims = Only<W::Number, Follows, T>;
+    type Claims = Only<W::Number, W::Key, Follows, T>;
     const WATCHED: &'static Access = Self::Claims::ACCESS;
 
     #[inline(always)]
@@ -163,7 +210,7 @@ pub struct ReadRemovals<T, Name>(PhantomData<(T, Name)>);
 part!([T, N] ReadRemovals<T, N> => (&'w Log<Entity>, &'w mut Bookmark), Found<N>, Nothing);
 
 impl<W: HasComponent<T>, T: Tracked, N> Bind<W> for ReadRemovals<T, N> {
-    type Claims = Only<W::Number, Follows, T>;
+    type Claims = Claim<Use<Declared<W, T>, Follows, Any, T>>;
     const WATCHED: &'static Access = Self::Claims::ACCESS;
 
     #[inline(always)]
@@ -175,10 +222,11 @@ impl<W: HasComponent<T>, T: Tracked, N> Bind<W> for ReadRemovals<T, N> {
     }
 }
 
-/// All that recording commands takes. Only one part of a world can have it, and no other reads it.
+/// All that recording commands takes. Either one part has the world's allocator and queue, or several read the allocator
+/// and each has a [`Lane`].
 pub struct Recorder<'w, W: Schema> {
     pub entities: &'w EntityTable,
-    pub allocator: &'w mut Allocator,
+    pub spawner: Spawner<'w>,
     pub queue: &'w mut Queue<W>,
 }
 
@@ -197,19 +245,22 @@ impl<W: Schema, O: Schema, N> Bind<W> for RecordCommands<O, N>
 where
     PhantomData<O>: SameWorld<W, N, World = O>,
 {
-    type Claims = Only<QueueNumber, Owns, N>;
+    type Claims = Only<QueueNumber, QueueKey, Owns, N>;
 
     #[inline(always)]
     unsafe fn bind<'w>(context: &mut Context<'w, W>) -> Self::Borrowed<'w> {
         let state = context.source.state;
-        // SAFETY: `Owns` clashes with a second recorder and with the whole world. No other part
-        // uses the allocator or the queue, and none writes the table.
+        // SAFETY: `Owns` clashes with a second recorder and with the whole world. `Overlap` lets recorders run at once only
+        // if each has a lane, which is its loan's alone. No other part uses the allocator or the queue, and none writes the table.
         PhantomData::<O>::same(unsafe {
-            Recorder {
-                entities: &(*state).entities,
-                allocator: &mut (*state).allocator,
-                queue: &mut (*state).queue,
-            }
+            let (spawner, queue) = match context.lane {
+                None => (Spawner::Direct(&mut (*state).allocator), &mut (*state).queue),
+                Some(lane) => {
+                    let Lane { ids, queue } = &mut *lane;
+                    (Spawner::Lane(&(*state).allocator, ids), queue)
+                }
+            };
+            Recorder { entities: &(*state).entities, spawner, queue }
         })
     }
 }

@@ -5,10 +5,13 @@ use super::exclusive::SetsOf;
 use super::field::{Field, ValueRef};
 use super::fields::{HasFields, LeadsTo, Words};
 use super::log::Log;
+use super::observer::Observer;
 use super::resource::Resource;
 use super::state::WorldState;
+use crate::access::entry::MaybeKey;
 use crate::access::errors::After;
 use crate::access::number::Number;
+use crate::entity::Entity;
 use crate::schema::{Behaviour, Component, Lifecycle, LinkRules, Proof, ResourceFunctions, Role};
 
 /// A type that [`world!`](crate::world) has declared.
@@ -58,6 +61,10 @@ pub unsafe trait Schema: HasFields + Sized + 'static {
     /// With `#[world(serde)]`, gives the checksum of a value.
     #[doc(hidden)]
     const FINGERPRINT: Option<Fingerprint<Self>> = None;
+
+    /// In the order in which they run.
+    #[doc(hidden)]
+    const OBSERVERS: &'static [Observer<Self>] = &[];
 
     #[doc(hidden)]
     fn from_state(state: WorldState<Self>) -> Self;
@@ -116,6 +123,12 @@ pub struct EntryInfo<W: 'static> {
     pub(crate) rules: LinkRules,
     /// Gives a resource its default, if it has one.
     pub(crate) default: Option<fn(&mut W)>,
+    /// For a `State`, despawns the entities that end with the value that is being left.
+    pub(crate) on_exit: Option<fn(&mut W)>,
+    /// For an event that climbs a tree, gives an entity's parent there.
+    pub(crate) parent: Option<fn(&W, Entity) -> Option<Entity>>,
+    /// The part of `Schema::OBSERVERS` that has all of this entry's.
+    pub(crate) observers: (u16, u16),
 }
 
 /// Declares two traits for one kind of entry, whose field is a `$field`. `world!` implements `$listed`
@@ -133,6 +146,10 @@ macro_rules! declares {
             #[doc(hidden)]
             type Number: Number;
             #[doc(hidden)]
+            type Key: MaybeKey;
+            #[doc(hidden)]
+            type Transient;
+            #[doc(hidden)]
             const OFFSET: usize;
             #[doc(hidden)]
             const FUNCTIONS: ResourceFunctions<T>;
@@ -144,6 +161,8 @@ macro_rules! declares {
         #[doc(hidden)]
         pub trait $listed<W: Schema>: $($needs)* {
             type Number: LeadsTo<W, $field<Self>>;
+            /// `Nothing`, unless the entry is a library's.
+            type Key: MaybeKey;
             /// `Found<Self>` if the entry is transient, and otherwise `Nothing`.
             type Transient;
             /// Only a resource has any.
@@ -157,6 +176,8 @@ macro_rules! declares {
             $then: $listed<W>,
         {
             type Number = <$then as $listed<W>>::Number;
+            type Key = <$then as $listed<W>>::Key;
+            type Transient = <$then as $listed<W>>::Transient;
             const OFFSET: usize = <<$then as $listed<W>>::Number as LeadsTo<W, $field<T>>>::OFFSET;
             const FUNCTIONS: ResourceFunctions<T> = <$then as $listed<W>>::FUNCTIONS;
         }
@@ -182,7 +203,8 @@ declares! {
     HasComponent, ComponentOf, Column: [Component<Lifecycle: Lifecycle<W>>], [Component] After<T::Tracking, T>,
     message = "`{Self}` is not a component of the world `{W}`",
     note = "list `{Self}` under `components` in `world!`",
-    note = "if the world is generic, a system needs one bound for all its parameters together: `{W}: Allows<(P1, P2)>`",
+    note = "in a library, list `{Self}` in `library!`, or include the library that has it, and use the trait that `library!` writes as the bound",
+    note = "in other generic code, a system needs one bound for all its parameters together: `{W}: Allows<(P1, P2)>`",
     note = "outside a system, a generic world needs the bound `{W}: HasComponent<{Self}>`, or `{W}: Accepts<(A, B)>` for a bundle"
 }
 
@@ -203,8 +225,9 @@ declares! {
     /// ```
     HasResource, ResourceOf, Resource: [Sized + 'static], [] T,
     message = "`{Self}` is not a resource of the world `{W}`",
-    note = "list `{Self}` under `resources` in `world!`",
-    note = "if the world is generic, a system needs one bound for all its parameters together: `{W}: Allows<(P1, P2)>`",
+    note = "list `{Self}` under `resources` in `world!`, or for a `Local<T>` list `T` under `locals`",
+    note = "in a library, list `{Self}` in `library!`, or include the library that has it, and use the trait that `library!` writes as the bound",
+    note = "in other generic code, a system needs one bound for all its parameters together: `{W}: Allows<(P1, P2)>`",
     note = "outside a system, a generic world needs the bound `{W}: HasResource<{Self}>`"
 }
 
@@ -226,6 +249,7 @@ declares! {
     HasEvent, EventOf, Log: [Sized + 'static], [] T,
     message = "`{Self}` is not an event of the world `{W}`",
     note = "list `{Self}` under `events` in `world!`",
-    note = "if the world is generic, a system needs one bound for all its parameters together: `{W}: Allows<(P1, P2)>`",
+    note = "in a library, list `{Self}` in `library!`, or include the library that has it, and use the trait that `library!` writes as the bound",
+    note = "in other generic code, a system needs one bound for all its parameters together: `{W}: Allows<(P1, P2)>`",
     note = "outside a system, a generic world needs the bound `{W}: HasEvent<{Self}>`"
 }

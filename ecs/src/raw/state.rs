@@ -4,14 +4,16 @@
 use super::buffer::{BoxError, Buffer};
 use super::cache::Cache;
 use super::list::List;
+use super::observer::Cue;
 use super::schema::Schema;
 use super::store::Store;
 use crate::change::{Clocks, Cursors};
-use crate::entity::{EntityTable, Slot};
-use crate::layout::{Allocator, Compaction};
+use crate::entity::{Entity, EntityTable, Slot};
+use crate::layout::{Allocator, Compaction, LaneIds};
 use crate::schema::DueHook;
 use crate::stamps::{Memos, Stamp};
 use alloc::boxed::Box;
+use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
 /// A world is a struct with this as its one field, and since it has no public method, code beside
@@ -33,6 +35,9 @@ pub struct WorldState<W: Schema> {
     pub(crate) cursors: Cursors,
     /// Empty between calls.
     pub(crate) queue: Queue<W>,
+    /// Those of the systems that are deferring their commands together, and then empty ones from earlier times.
+    pub(crate) lanes: Vec<Lane<W>>,
+    pub(crate) pending: Pending<W>,
     /// Tells the queued closure that is running from any other, or is 0.
     pub(crate) running_closure: usize,
     /// How many queued closures are running, each called by the one before.
@@ -61,10 +66,30 @@ pub struct Queue<W: Schema> {
     pub spare_rows: Vec<Box<Buffer<W, (Slot, bool)>>>,
 }
 
+/// The commands of one of several systems that may run at once, and the ids that it has handed out.
+pub struct Lane<W: Schema> {
+    pub ids: LaneIds,
+    pub queue: Queue<W>,
+}
+
+/// Links an entity, the first, to another.
+pub type LinkFn<W> = fn(&mut W, Entity, Entity);
+
+/// What is left to do, other than commands. Like the queue it is empty between calls.
+pub struct Pending<W> {
+    /// The links of the bundle that is being stored, each with its other end.
+    pub links: Vec<(LinkFn<W>, Entity)>,
+    /// For the observers: that an entity has gained or lost the component with this number.
+    pub notices: VecDeque<(Cue, Entity, usize)>,
+    /// The slots for the ids that lanes have handed out, from the last to be spawned to the first.
+    pub slots: Vec<(Entity, Slot)>,
+}
+
 /// Memory that calls borrow, so that they need not allocate. Nothing is kept in it between them.
 pub struct Scratch<W: Schema> {
     pub buffers: Vec<Buffer<W>>,
     pub columns: Vec<usize>,
+    pub required: Vec<usize>,
     pub hooks: Vec<DueHook>,
     pub slots: Vec<Slot>,
     pub lists: Vec<List<W>>,

@@ -6,7 +6,7 @@ use super::job::{Job, is_pinned};
 use super::schema::{Parallel, Schema};
 use super::state::WorldState;
 use crate::access::Access;
-use crate::change::{Clocks, Cursor};
+use crate::change::Clocks;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
@@ -19,19 +19,20 @@ pub struct Call<'a, W: Schema> {
     pub now: Clocks,
     /// The index of its cursor in the world.
     pub cursor: Option<usize>,
-    /// It is set if the job is run and says to go on.
+    /// That of its lane, which it needs if it has commands and another sequence has too.
+    pub lane: Option<usize>,
+    /// It is set if the job is run and does not say to stop.
     pub said_yes: &'a mut bool,
 }
 
-/// Proof that some sequences of jobs may overlap: no job clashes with one of another sequence.
+/// Proof that some sequences of jobs may overlap: no job clashes with one of another sequence, but for its commands.
 ///
 /// To check that takes long, so it is done once. Each run only checks that it has the same jobs.
 pub struct Overlap(Vec<Vec<&'static Access>>);
 
-/// The calls of one sequence, each with its tick and its cursor, on their way to another thread.
+/// The calls of one sequence, each with its loan, on their way to another thread.
 struct Sequence<'a, W: Schema> {
-    calls: Vec<(&'a mut Job<W>, Clocks, Option<*mut Cursor>, &'a mut bool)>,
-    state: *mut WorldState<W>,
+    calls: Vec<(&'a mut Job<W>, Loan<'a, W>, &'a mut bool)>,
 }
 
 // SAFETY: a job is `Send`. Only `Overlap::run` makes a sequence, and then all that its jobs can borrow is `Send` and `Sync`:
@@ -54,7 +55,8 @@ impl Overlap {
         let distinct: Vec<_> = distinct.into_values().collect();
         for (i, &(access, only)) in distinct.iter().enumerate() {
             let apart = distinct[..=i].iter().all(|&(other, others)| {
-                (only.is_some() && only == others) || access.clash(other).is_none()
+                (only.is_some() && only == others)
+                    || access.clash_ignoring(other, Some(Access::QUEUE)).is_none()
             });
             assert!(apart && !access.takes_world(), "these systems cannot overlap");
         }
@@ -65,7 +67,7 @@ impl Overlap {
     /// `around` gets the index of each sequence on its thread, with the function that runs it.
     ///
     /// # Panics
-    /// If the jobs are not those of the proof, or two calls have the same cursor.
+    /// If the jobs are not those of the proof, two calls have the same cursor or lane, or one of several with commands has no lane.
     pub fn run<W: Parallel<M>, M>(
         &self,
         state: &mut WorldState<W>,
@@ -81,20 +83,26 @@ impl Overlap {
                 "a system cannot leave its thread"
             );
         }
-        let mut taken: Vec<usize> = sequences.iter().flatten().filter_map(|c| c.cursor).collect();
-        taken.sort_unstable();
+        let calls = || sequences.iter().flatten();
         let cursors = state.cursors.as_mut_slice();
-        let exist = taken.last().is_none_or(|&last| last < cursors.len());
-        assert!(exist && taken.is_sorted_by(|a, b| a < b), "cursors have different names");
+        assert!(
+            are_distinct(calls().filter_map(|call| call.cursor), cursors.len()),
+            "cursors have different names"
+        );
+        assert!(are_distinct(calls().filter_map(|call| call.lane), state.lanes.len()));
+        let recording = || calls().filter(|call| call.job.access().has_commands());
+        assert!(recording().count() < 2 || recording().all(|call| call.lane.is_some()));
 
-        let cursors = cursors.as_mut_ptr();
+        let (cursors, lanes) = (cursors.as_mut_ptr(), state.lanes.as_mut_ptr());
         let state: *mut WorldState<W> = state;
-        // Each cursor exists and is one call's alone, as asserted, which is what a loan needs.
-        let with_cursor = |Call { job, now, cursor, said_yes }| {
-            (job, now, cursor.map(|index| cursors.wrapping_add(index)), said_yes)
+        // Each cursor and lane exists and is one call's alone, as asserted, which is what a loan needs.
+        let with_loan = |Call { job, now, cursor, lane, said_yes }| {
+            let cursor = cursor.map(|index| cursors.wrapping_add(index));
+            let lane = lane.map(|index| lanes.wrapping_add(index));
+            (job, Loan { state, now, cursor, lane, world: PhantomData }, said_yes)
         };
         let sequence =
-            |calls: Vec<_>| Sequence { calls: calls.into_iter().map(with_cursor).collect(), state };
+            |calls: Vec<_>| Sequence { calls: calls.into_iter().map(with_loan).collect() };
         let sequences: Vec<_> = sequences.into_iter().map(sequence).collect();
         let run = |(index, mut sequence): (usize, Sequence<'_, W>)| {
             let mut result = Ok(());
@@ -111,15 +119,23 @@ impl Overlap {
     }
 }
 
+/// Whether these indices are all below `len`, and none comes twice.
+fn are_distinct(indices: impl Iterator<Item = usize>, len: usize) -> bool {
+    let mut indices = Vec::from_iter(indices);
+    indices.sort_unstable();
+    indices.last().is_none_or(|&last| last < len) && indices.is_sorted_by(|a, b| a < b)
+}
+
 impl<W: Schema> Sequence<'_, W> {
     fn run(&mut self) -> Result<(), BoxError> {
-        for (job, now, cursor, said_yes) in self.calls.drain(..) {
+        for (job, loan, said_yes) in self.calls.drain(..) {
             // SAFETY: a sequence exists only within `Overlap::run`, which borrows the world mutably
             // and has checked that the other sequences do not clash with this one.
-            if !unsafe { job.call(Loan { state: self.state, now, cursor, world: PhantomData }) }? {
+            let outcome = unsafe { job.call(loan) };
+            *said_yes = !matches!(outcome, Ok(false));
+            if !outcome? {
                 break;
             }
-            *said_yes = true;
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use super::borrow::{Bind, Context, Part, Source};
 use super::schema::Schema;
 use super::sealed::Sealed;
 use crate::access::Access;
-use crate::access::types::{Alternatives, First};
+use crate::access::types::{Alternatives, First, Nothing};
 use crate::change::{Bookmark, Clocks};
 use core::marker::PhantomData;
 use core::mem;
@@ -19,6 +19,8 @@ struct Saved<'w> {
     since: Clocks,
     /// Those of `A`, and then those of `B`.
     bookmarks: &'w mut [Bookmark],
+    reader: &'w str,
+    lane: Option<*mut ()>,
 }
 
 /// The right, for `'w`, to borrow either `A` or `B`.
@@ -54,10 +56,11 @@ impl<'w, A: Part, B: Part> Turns<'w, A, B> {
 /// # Safety
 /// The state is that of a `W`, and the rest is as for [`Bind::bind`].
 unsafe fn resume<'a, W: Schema, P: Bind<W>>(saved: Saved<'a>) -> P::Borrowed<'a> {
-    let Saved { state, now, since, bookmarks } = saved;
+    let Saved { state, now, since, bookmarks, reader, lane } = saved;
+    let lane = lane.map(<*mut ()>::cast);
     let source = Source { state: state.cast(), now, since, world: PhantomData };
     // SAFETY: the caller promises it.
-    unsafe { P::bind(&mut Context::<W> { source, bookmarks: bookmarks.iter_mut() }) }
+    unsafe { P::bind(&mut Context::<W> { source, bookmarks: bookmarks.iter_mut(), reader, lane }) }
 }
 
 impl<A, B> Sealed for OneOf<A, B> {}
@@ -66,6 +69,8 @@ impl<A: Part, B: Part> Part for OneOf<A, B> {
     type Borrowed<'w> = Turns<'w, A, B>;
     type Reader = First<A::Reader, B::Reader>;
     type Deferred = First<A::Deferred, B::Deferred>;
+    // Whether a member is ready is known only when its turn comes.
+    type Gate = Nothing;
 }
 
 impl<W: Schema, A: Bind<W>, B: Bind<W>> Bind<W> for OneOf<A, B> {
@@ -80,7 +85,14 @@ impl<W: Schema, A: Bind<W>, B: Bind<W>> Bind<W> for OneOf<A, B> {
         context.bookmarks = rest.iter_mut();
         let Source { state, now, since, .. } = context.source;
         Turns {
-            saved: Saved { state: state.cast(), now, since, bookmarks },
+            saved: Saved {
+                state: state.cast(),
+                now,
+                since,
+                bookmarks,
+                reader: context.reader,
+                lane: context.lane.map(<*mut _>::cast),
+            },
             split: const { A::WATCHED.logs() },
             first: resume::<W, A>,
             second: resume::<W, B>,

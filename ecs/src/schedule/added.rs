@@ -1,15 +1,16 @@
 use super::arrange::Side;
-use super::names::Names;
-use super::output::ConditionOutput;
-use super::step::Step;
+use super::sets::{self, SetId, Target};
+use super::step::{SharedStep, Step};
+use super::systems::{ConditionIn, Systems};
 use super::task::Task;
-use super::{Schedule, Section, SystemOutput};
+use super::{Schedule, Section};
 use crate::raw::Schema;
-use crate::system::{Allows, Immediate, System};
+use alloc::format;
 use core::fmt;
+use core::ops::Range;
 use core::ops::{Deref, DerefMut};
 
-/// A [`Schedule`], and the system or nested schedule that has just been added to it.
+/// A [`Schedule`], and the system, the tuple of systems or the nested schedule that has just been added to it.
 ///
 /// ```
 /// # use ecs::prelude::*;
@@ -23,7 +24,7 @@ use core::ops::{Deref, DerefMut};
 /// assert_eq!(world.resource::<String>(), "aim, fire");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct AddedSystem<'a, W: Schema>(pub(super) &'a mut Schedule<W>);
+pub struct AddedSystem<'a, W: Schema>(&'a mut Schedule<W>, Range<usize>);
 
 impl<'a, W: Schema> AddedSystem<'a, W> {
     /// As [`Schedule::add`], in the same phase or other [`Section`] as this system.
@@ -41,12 +42,8 @@ impl<'a, W: Schema> AddedSystem<'a, W> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     #[allow(clippy::should_implement_trait)]
-    pub fn add<M, O, S>(self, system: S) -> Self
-    where
-        S: System<M, Output: SystemOutput<O>> + Send + 'static,
-        W: Allows<S::Param>,
-    {
-        self.section().add(system)
+    pub fn add<M, O, S: Systems<Schedule<W>, M, O>>(self, systems: S) -> Self {
+        self.section().add(systems)
     }
 
     /// As [`Schedule::add_schedule`], in the same phase or other [`Section`] as this system.
@@ -76,7 +73,9 @@ impl<'a, W: Schema> AddedSystem<'a, W> {
     /// Events wait for a system that is skipped, and for a condition that only peeks at them,
     /// unless they [expire](crate::EventReader#events-that-expire) or it is a [state](crate::conditions::in_state)
     /// that keeps the system out. [`conditions`](crate::conditions)
-    /// has the usual conditions.
+    /// has the usual conditions, and ways to combine them.
+    ///
+    /// For a tuple of systems it is asked once, before the first of them.
     ///
     /// ```
     /// # use ecs::prelude::*;
@@ -91,13 +90,29 @@ impl<'a, W: Schema> AddedSystem<'a, W> {
     /// assert_eq!(world.resource::<Score>().0, 2);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn run_if<M, C>(self, condition: C) -> Self
-    where
-        C: System<M, Output: ConditionOutput, Param: Immediate> + Send + 'static,
-        W: Allows<C::Param>,
-    {
-        let step = Step::new(condition, |answer| Ok(answer.is_yes()));
-        self.change(|task, _| task.add_condition(step))
+    pub fn run_if<M, C: ConditionIn<Schedule<W>, M>>(mut self, condition: C) -> Self {
+        condition.split(&mut |step| self.add_condition(step));
+        self
+    }
+
+    /// Puts the system in a [set](crate::SystemSet), which is any unit struct. It may be in several.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # world! { struct Game { resources { u32, bool } } }
+    /// # let mut world = Game::new();
+    /// struct Cheats;
+    ///
+    /// let mut tick = Schedule::new("tick");
+    /// tick.add(|mut gold: ResMut<u32>| *gold += 1000).in_set(Cheats);
+    /// tick.set(Cheats).run_if(|allowed: Res<bool>| *allowed);
+    /// tick.run(&mut world)?;
+    /// assert_eq!(*world.resource::<u32>(), 0);
+    /// # Ok::<(), ecs::ScheduleError>(())
+    /// ```
+    pub fn in_set<S: 'static>(mut self, _set: S) -> Self {
+        self.each(&mut |task| task.tag.sets.push(SetId::of::<S>()));
+        self
     }
 
     /// Names the system, in place of its function's path. The name shows in errors and traces and
@@ -116,14 +131,25 @@ impl<'a, W: Schema> AddedSystem<'a, W> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn named(self, name: &str) -> Self {
-        self.change(|task, names| {
-            (task.name, task.asked, task.closure) = (names.free(name), name.into(), None)
-        })
+        self.0.unprepare();
+        let Schedule { tasks, names, .. } = &mut *self.0;
+        for index in self.1.clone() {
+            let task = &mut tasks[index];
+            (task.tag.name, task.tag.asked, task.closure) = (names.free(name), name.into(), None);
+            // The name of the last task is taken only when another is added.
+            if index + 1 < tasks.len() {
+                names.take(&tasks[index].tag.name);
+            }
+        }
+        self
     }
 
     /// Moves the system up to just before another, unless it runs before that already.
     ///
-    /// `name` is that of a system or a nested schedule, which may be added later. The end of a
+    /// `other` is a function, a [set](crate::SystemSet) or a name, which may be added later. A function that is added more than
+    /// once, or a set, stands for all its systems.
+    ///
+    /// A name is that of a system or a nested schedule. The end of a
     /// function's path will do. If several systems have the name, it means the one whose code is
     /// nearest to this one's, and then the one in the same section. A system within a nested schedule stands for
     /// that schedule. No system leaves its phase. If the order cannot be met, the schedule's `run`
@@ -138,16 +164,16 @@ impl<'a, W: Schema> AddedSystem<'a, W> {
     /// fn aim(mut log: ResMut<String>) { log.push_str("aim, ") }
     ///
     /// let (mut world, mut tick) = (Game::new(), Schedule::new("tick"));
-    /// tick.add(fire).add(aim).before("fire");
+    /// tick.add(fire).add(aim).before(fire);
     /// tick.run(&mut world)?;
     /// assert_eq!(world.resource::<String>(), "aim, fire");
     /// # Ok::<(), ecs::ScheduleError>(())
     /// ```
-    pub fn before(self, name: &str) -> Self {
-        self.change(|task, _| task.constraints.push((Side::Before, name.into())))
+    pub fn before<L>(self, other: L) -> Self {
+        self.constrain(Side::Before, Target::of(&other))
     }
 
-    /// Moves the system down to just after another, unless it runs after that already. `name` is
+    /// Moves the system down to just after another, unless it runs after that already. `other` is
     /// as for [`before`](Self::before).
     ///
     /// ```
@@ -159,26 +185,47 @@ impl<'a, W: Schema> AddedSystem<'a, W> {
     /// fn aim(mut log: ResMut<String>) { log.push_str("aim, ") }
     ///
     /// let (mut world, mut tick) = (Game::new(), Schedule::new("tick"));
-    /// tick.add(fire).after("aim").add(aim);
+    /// tick.add(fire).after(aim).add(aim);
     /// tick.run(&mut world)?;
     /// assert_eq!(world.resource::<String>(), "aim, fire");
     /// # Ok::<(), ecs::ScheduleError>(())
     /// ```
-    pub fn after(self, name: &str) -> Self {
-        self.change(|task, _| task.constraints.push((Side::After, name.into())))
+    pub fn after<L>(self, other: L) -> Self {
+        self.constrain(Side::After, Target::of(&other))
+    }
+
+    /// For the tasks that have been added, from the one that has this index on.
+    pub(super) fn since(schedule: &'a mut Schedule<W>, first: usize) -> Self {
+        let end = schedule.added().len();
+        Self(schedule, first..end)
     }
 
     fn section(self) -> Section<'a, W> {
-        let place = self.0.tasks[self.0.tasks.len() - 1].place;
+        let place = self.0.tasks[self.1.start].tag.place;
         Section { schedule: self.0, place }
     }
 
-    fn change(self, change: impl FnOnce(&mut Task<W>, &mut Names)) -> Self {
-        if let Some(task) = self.0.tasks.last_mut() {
-            change(task, &mut self.0.names);
-        }
-        self.0.prepared = None;
+    fn constrain(mut self, side: Side, target: Target) -> Self {
+        self.each(&mut |task| task.tag.constraints.push((side, target.clone())));
         self
+    }
+
+    fn add_condition(&mut self, step: Step<W>) {
+        self.each(&mut Task::unprepare);
+        let first = self.1.start;
+        if self.1.len() == 1 {
+            return self.0.tasks[first].add_condition(step);
+        }
+        self.each(&mut |task| task.tag.sets.push(SetId::Tuple(first)));
+        let name = format!("({}, ..)", self.0.tasks[first].tag.name);
+        sets::open(&mut self.0.sets, SetId::Tuple(first), &name)
+            .conditions
+            .push(SharedStep::new(step));
+    }
+
+    fn each(&mut self, change: &mut dyn FnMut(&mut Task<W>)) {
+        self.0.unprepare();
+        self.0.tasks[self.1.clone()].iter_mut().for_each(change);
     }
 }
 

@@ -1,6 +1,6 @@
 //! A schedule in words.
 
-use super::order::{Order, order};
+use super::layout::{Layout, Sets, Turn, Who};
 use super::section::Rank;
 use super::task::Task;
 use super::{Phase, Schedule, plan};
@@ -41,40 +41,65 @@ impl<W: Schema> Schedule<W> {
     /// ```
     #[must_use]
     pub fn describe(&self) -> String {
-        self.describe_as(&self.name)
+        self.describe_as(&self.name, &Sets::none())
     }
 
-    fn describe_as(&self, name: &str) -> String {
-        let Order { phases, changes } = match order(name, &Task::orders(&self.tasks)) {
-            Ok(order) => order,
-            Err(error) => return format!("{error}\n"),
+    fn describe_as(&self, name: &str, outer: &Sets<'_, W>) -> String {
+        let sets = outer.within(&self.sets);
+        let Layout { order, turns, .. } = match self.layout(name, &sets) {
+            Ok(layout) => layout,
+            Err(error) => {
+                return format!(
+                    "{error}
+"
+                );
+            }
         };
-        let in_changes =
-            changes.iter().flatten().filter(|share| !share.within).map(|share| &share.task);
-        let tasks = Vec::from_iter(in_changes.chain(&phases).map(|&index| &self.tasks[index]));
+        let tasks = Vec::from_iter(order.all().into_iter().map(|index| &self.tasks[index]));
         let repeated = if self.repeat.is_some() { ", repeated" } else { "" };
-        let mut text = format!("schedule `{name}`{repeated}\n");
+        let mut text = format!(
+            "schedule `{name}`{repeated}
+"
+        );
         let is_placed = |task: &&Task<W>| {
-            task.place.rank != Rank::Phase(Phase::Update) || !task.constraints.is_empty()
+            task.tag.place.rank != Rank::Phase(Phase::Update) || !task.tag.constraints.is_empty()
         };
-        if tasks.iter().any(is_placed) {
-            text += "order\n";
+        if tasks.iter().any(is_placed) || !order.phases.is_sorted() {
+            text += "order
+";
             for section in tasks.chunk_by(|a, b| heading(a) == heading(b)) {
-                let names: Vec<_> = section.iter().map(|task| task.name.as_str()).collect();
-                text += &format!("  {}: {}\n", heading(section[0]), names.join(", "));
+                let names: Vec<_> = section.iter().map(|task| task.tag.name.as_str()).collect();
+                text += &format!(
+                    "  {}: {}
+",
+                    heading(section[0]),
+                    names.join(", ")
+                );
             }
         }
-        text += &plan::describe(&tasks[tasks.len() - phases.len()..]);
+        let name_of = |turn: &Turn| match turn.who {
+            Who::Task(index) => self.tasks[index].tag.name.as_str(),
+            Who::Gate(set) => sets.scope.name(set),
+        };
+        let (loads, names): (Vec<_>, Vec<_>) =
+            turns.iter().map(|turn| (&turn.load, name_of(turn))).unzip();
+        text += &plan::describe(&loads, &names, |entry| W::ENTRIES[entry].name);
         for task in tasks {
-            let nested = task.nested.as_ref().map(|nested| nested.describe_as(&task.name));
-            nested.unwrap_or_default().lines().for_each(|line| text += &format!("  {line}\n"));
+            let nested =
+                task.nested.as_ref().map(|nested| nested.describe_as(&task.tag.name, &sets));
+            nested.unwrap_or_default().lines().for_each(|line| {
+                text += &format!(
+                    "  {line}
+"
+                )
+            });
         }
         text
     }
 }
 
 fn heading<W: Schema>(task: &Task<W>) -> String {
-    match task.place.rank {
+    match task.tag.place.rank {
         Rank::Change(_) => "States".into(),
         Rank::Phase(phase) => format!("{phase:?}"),
     }

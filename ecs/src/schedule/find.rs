@@ -2,28 +2,19 @@
 
 use super::names::ends_path;
 use super::order::TaskOrder;
-use super::section::{Place, Rank};
+use super::section::{ANY_VALUE, Rank};
+use super::tag::Tag;
 use crate::change::portable;
 use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-/// All by which a task can be named, and chosen among others of that name.
-#[derive(Clone, Copy)]
-pub struct Label<'a> {
-    pub name: &'a str,
-    /// The name without the number that makes it unique.
-    pub asked: &'a str,
-    pub path: &'a str,
-    pub place: Place,
-}
-
 /// A task of the schedule, with its own label or with that of a task which is nested in it.
 #[derive(Clone, Copy)]
 struct Candidate<'a> {
     task: usize,
-    label: Label<'a>,
+    label: &'a Tag,
     is_own: bool,
 }
 
@@ -49,8 +40,8 @@ impl<'a> Finder<'a> {
         let mut candidates = BTreeMap::<String, Vec<_>>::new();
         let is_needed = tasks.iter().any(|task| !task.constraints.is_empty());
         for (task, order) in tasks.iter().enumerate().filter(|_| is_needed) {
-            for (place, &label) in [order.label].iter().chain(&order.nested).enumerate() {
-                let (name, asked) = (portable(label.name), portable(label.asked));
+            for (place, label) in order.members().map(|member| member.tag).enumerate() {
+                let (name, asked) = (portable(&label.name), portable(&label.asked));
                 let plain = asked.split('<').next().unwrap_or_default();
                 let mut keys = [&name, &asked, plain].map(last_segment);
                 keys.sort_unstable();
@@ -72,13 +63,13 @@ impl<'a> Finder<'a> {
     /// library's name. After that, a task of this schedule counts before a nested one, then one of the same
     /// section, and then a whole name before the end of a path.
     pub fn find(&self, asker: usize, name: &str) -> Result<(usize, Rank), String> {
-        let (name, asking) = (portable(name), self.tasks[asker].label);
+        let (name, asking) = (portable(name), self.tasks[asker].own.tag);
         let is_whole = |text: &str| portable(text) == name;
         let is_named = |Candidate { label, .. }: &&Candidate<'_>| {
-            is_whole(label.name)
-                || is_whole(label.asked)
-                || ends_path(&portable(label.asked), &name)
-                || name.contains('#') && ends_path(&portable(label.name), &name)
+            is_whole(&label.name)
+                || is_whole(&label.asked)
+                || ends_path(&portable(&label.asked), &name)
+                || name.contains('#') && ends_path(&portable(&label.name), &name)
         };
         let named = Vec::from_iter(
             self.candidates.get(last_segment(&name)).into_iter().flatten().filter(is_named),
@@ -89,7 +80,10 @@ impl<'a> Finder<'a> {
             (Some(ours), Some(theirs))
                 if found.is_own && asking.place.rank == found.label.place.rank =>
             {
-                ours.0 != theirs.0 || ours.1 == theirs.1
+                ours.0 != theirs.0
+                    || ours.1 == theirs.1
+                    || ours.1 == ANY_VALUE
+                    || theirs.1 == ANY_VALUE
             }
             _ => true,
         };
@@ -100,8 +94,8 @@ impl<'a> Finder<'a> {
                 nearness,
                 is_own,
                 is_own && label.place == asking.place,
-                is_whole(label.name),
-                is_whole(label.asked),
+                is_whole(&label.name),
+                is_whole(&label.asked),
             )
         };
         let best = named.iter().filter(can_meet).map(|found| score(found)).max();
@@ -114,13 +108,9 @@ impl<'a> Finder<'a> {
                 Err(format!("no system or nested schedule is called `{name}`"))
             }
             [] => Err(format!("`{name}` runs only for another value of the state")),
-            [&&Candidate { task, label, .. }] => match label.place.rank {
-                Rank::Change(_) => Ok((task, label.place.rank)),
-                Rank::Phase(_) => Ok((task, self.tasks[task].label.place.rank)),
-            },
+            [&&Candidate { task, label, .. }] => Ok((task, self.tasks[task].rank_of(label))),
             _ => {
-                let names =
-                    quoted(found.iter().map(|found| self.tasks[found.task].label.name), " or ");
+                let names = quoted(found.iter().map(|found| self.tasks[found.task].name()), " or ");
                 Err(format!("`{name}` could mean {names}"))
             }
         }

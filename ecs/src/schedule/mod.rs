@@ -7,6 +7,9 @@ pub mod conditions;
 mod describe;
 
 mod find;
+mod fixed;
+mod gates;
+mod layout;
 mod names;
 mod order;
 mod output;
@@ -20,9 +23,13 @@ mod run;
 #[allow(clippy::module_inception)]
 mod schedule;
 mod section;
+mod sets;
 mod skipped;
 mod state;
 mod step;
+mod system_set;
+mod systems;
+mod tag;
 mod task;
 #[cfg(all(feature = "parallel", feature = "tracing"))]
 mod trace;
@@ -30,9 +37,11 @@ mod viewer;
 
 pub use added::AddedSystem;
 
-pub use output::{ConditionOutput, ScheduleError, SystemOutput};
+pub use output::{ConditionOutput, ScheduleError, SystemOutput, into_result};
 pub use schedule::Schedule;
 pub use section::{Phase, Section};
-pub use state::State;
+pub use state::{DespawnOnExit, State};
+pub use system_set::SystemSet;
+pub use systems::{ConditionIn, Systems};
 
 pub use viewer::{AddedViewerSystem, Shows, Viewer, ViewerSection};

@@ -2,24 +2,82 @@
 
 use super::ScheduleError;
 use super::arrange::{Arrangement, Side};
-use super::find::{Finder, Label, quoted};
+use super::find::{Finder, quoted};
 use super::section::Rank;
+use super::sets::{Scope, SetId, Target};
 use super::state::Half;
+use super::tag::Tag;
 use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};
+use core::any::TypeId;
+
+/// A task, with all the sets that it is in.
+pub struct Member<'a> {
+    pub tag: &'a Tag,
+    pub sets: Vec<SetId>,
+}
+
+impl<'a> Member<'a> {
+    pub fn new(tag: &'a Tag, scope: &Scope<'_>) -> Self {
+        Self { tag, sets: scope.all_of(&tag.sets) }
+    }
+}
+
+/// Who has asked for a `before` or an `after`.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Asker {
+    Task,
+    /// A set of this schedule, for a member that runs at this rank.
+    Set(Rank),
+    /// A set of a schedule around this one, which need not mean anything here.
+    OuterSet(Rank),
+}
 
 /// All of a task that decides its place. It does not name the world, so this file is compiled only once.
 pub struct TaskOrder<'a> {
-    pub label: Label<'a>,
-    pub constraints: &'a [(Side, String)],
-    /// Those of the tasks that are nested in it, at any depth.
-    pub nested: Vec<Label<'a>>,
+    pub own: Member<'a>,
+    /// The tasks that are nested in it, at any depth.
+    nested: Vec<Member<'a>>,
+    pub(super) constraints: Vec<(Side, &'a Target, Asker)>,
 }
 
-impl TaskOrder<'_> {
-    fn rank(&self) -> Rank {
-        self.label.place.rank
+impl<'a> TaskOrder<'a> {
+    pub fn new(tag: &'a Tag, nested: Vec<Member<'a>>, scope: &Scope<'a>) -> Self {
+        let mut constraints = Vec::from_iter(
+            tag.constraints.iter().map(|(side, target)| (*side, target, Asker::Task)),
+        );
+        let task = Self { own: Member::new(tag, scope), nested, constraints: Vec::new() };
+        for (index, set) in
+            scope.sets.iter().enumerate().filter(|(_, set)| !set.constraints.is_empty())
+        {
+            for member in task.members().filter(|member| member.sets.contains(&set.id)) {
+                let rank = task.rank_of(member.tag);
+                let asker =
+                    if index < scope.inherited { Asker::OuterSet(rank) } else { Asker::Set(rank) };
+                constraints
+                    .extend(set.constraints.iter().map(|(side, target)| (*side, target, asker)));
+            }
+        }
+        Self { constraints, ..task }
+    }
+
+    pub fn name(&self) -> &'a str {
+        &self.own.tag.name
+    }
+
+    pub fn rank(&self) -> Rank {
+        self.own.tag.place.rank
+    }
+
+    /// The task, and those that are nested in it.
+    pub fn members(&self) -> impl Iterator<Item = &Member<'a>> {
+        [&self.own].into_iter().chain(&self.nested)
+    }
+
+    /// The rank at which one of those runs, as this task's schedule sees it.
+    pub fn rank_of(&self, member: &Tag) -> Rank {
+        if matches!(member.place.rank, Rank::Change(_)) { member.place.rank } else { self.rank() }
     }
 }
 
@@ -44,18 +102,22 @@ type Fault = (usize, String);
 /// What a task asks for: a side of which task, and the rank at which what it has named runs.
 type Wish = (Side, usize, Rank);
 
-pub fn order(schedule: &str, tasks: &[TaskOrder<'_>]) -> Result<Order, ScheduleError> {
+pub fn order(
+    schedule: &str,
+    tasks: &[TaskOrder<'_>],
+    scope: &Scope<'_>,
+) -> Result<Order, ScheduleError> {
     let misplaced =
-        |(task, why): Fault| ScheduleError::misplaced(schedule, tasks[task].label.name, why);
+        |(task, why): Fault| ScheduleError::misplaced(schedule, tasks[task].name(), why);
     let finder = Finder::new(tasks);
     let wishes =
-        (0..tasks.len()).map(|task| wishes(&finder, tasks, task).map_err(|why| (task, why)));
+        (0..tasks.len()).map(|task| wishes(&finder, tasks, scope, task).map_err(|why| (task, why)));
     let wishes = wishes.collect::<Result<Vec<_>, _>>().map_err(misplaced)?;
 
     let mut phases = Vec::from_iter(
         (0..tasks.len()).filter(|&task| matches!(tasks[task].rank(), Rank::Phase(_))),
     );
-    phases.sort_by_key(|&task| tasks[task].rank());
+    phases.sort_by_key(|&task| (tasks[task].rank(), !tasks[task].own.tag.leads));
     let within_phase = |asker: usize, &(.., rank): &Wish| rank == tasks[asker].rank();
     let places = arrange(tasks, &phases, &wishes, &within_phase).map_err(misplaced)?;
     let phases = Vec::from_iter(places.into_iter().map(|place| phases[place]));
@@ -64,29 +126,78 @@ pub fn order(schedule: &str, tasks: &[TaskOrder<'_>]) -> Result<Order, ScheduleE
     Ok(Order { changes: [exit.map_err(misplaced)?, enter.map_err(misplaced)?], phases })
 }
 
-fn wishes(finder: &Finder<'_>, tasks: &[TaskOrder<'_>], asker: usize) -> Result<Vec<Wish>, String> {
-    let wish = |&(side, ref name): &(Side, String)| {
-        let (other, mut rank) = finder.find(asker, name)?;
-        let own = tasks[asker].rank();
-        // To a system of a change, a nested schedule stands for its own systems of that change.
-        if matches!(own, Rank::Change(_))
-            && has_within(&tasks[other], own)
-            && rank == tasks[other].rank()
-        {
-            rank = own;
+fn wishes(
+    finder: &Finder<'_>,
+    tasks: &[TaskOrder<'_>],
+    scope: &Scope<'_>,
+    task: usize,
+) -> Result<Vec<Wish>, String> {
+    let mut wishes = Vec::new();
+    for &(side, target, asker) in &tasks[task].constraints {
+        let own = match asker {
+            Asker::Task => tasks[task].rank(),
+            Asker::Set(rank) | Asker::OuterSet(rank) => rank,
+        };
+        let found = match *target {
+            Target::Name(ref name) => {
+                finder.find(task, name).map(|(other, rank)| vec![(other, rank, false)])
+            }
+            Target::Type(kind, name) => find_all(tasks, scope, kind, name),
+        };
+        let found =
+            if matches!(asker, Asker::OuterSet(_)) { found.unwrap_or_default() } else { found? };
+        for (other, mut rank, is_member) in found {
+            // To a system of a change, a nested schedule stands for its own systems of that change.
+            if matches!(own, Rank::Change(_))
+                && has_within(&tasks[other], own)
+                && rank == tasks[other].rank()
+            {
+                rank = own;
+            }
+            // A set may have members in changes of state and in phases. Those are not ordered against each other, nor is a
+            // task against itself.
+            let is_change = |rank| matches!(rank, Rank::Change(_));
+            if (is_member || asker != Asker::Task)
+                && (other == task || is_change(own) != is_change(rank))
+            {
+                continue;
+            }
+            let [early, late] = side.sort((own, task), (rank, other));
+            if early.0 > late.0 {
+                let (early, late) = (tasks[early.1].name(), tasks[late.1].name());
+                return Err(format!(
+                    "`{early}` is to run before `{late}`, but is in a later phase"
+                ));
+            }
+            wishes.push((side, other, rank));
         }
-        let [early, late] = side.sort((own, asker), (rank, other));
-        if early.0 > late.0 {
-            let (early, late) = (tasks[early.1].label.name, tasks[late.1].label.name);
-            return Err(format!("`{early}` is to run before `{late}`, but is in a later phase"));
-        }
-        Ok((side, other, rank))
-    };
-    tasks[asker].constraints.iter().map(wish).collect()
+    }
+    Ok(wishes)
+}
+
+/// Each task that has this function or a member of this set, with the rank at which that runs, and whether it is a member.
+fn find_all(
+    tasks: &[TaskOrder<'_>],
+    scope: &Scope<'_>,
+    kind: TypeId,
+    name: &str,
+) -> Result<Vec<(usize, Rank, bool)>, String> {
+    let (set, mut found) = (SetId::Type(kind), Vec::new());
+    for (index, task) in tasks.iter().enumerate() {
+        let named =
+            task.members().filter(|member| member.tag.kind == kind || member.sets.contains(&set));
+        found
+            .extend(named.map(|member| (index, task.rank_of(member.tag), member.tag.kind != kind)));
+    }
+    found.dedup();
+    if found.is_empty() && scope.sets.iter().all(|known| known.id != set) {
+        return Err(format!("`{name}` is neither a system nor a set of this schedule"));
+    }
+    Ok(found)
 }
 
 fn has_within(task: &TaskOrder<'_>, rank: Rank) -> bool {
-    task.nested.iter().any(|label| label.place.rank == rank)
+    task.nested.iter().any(|member| member.tag.place.rank == rank)
 }
 
 /// The shares come as they were added, but those of nested schedules keep the order of the phases among themselves.
@@ -125,7 +236,7 @@ fn arrange(
         counting.filter_map(|&(side, other, _)| Some((side, places[other]?))).collect()
     };
     Arrangement::arrange(chosen.iter().map(constraints).collect()).map_err(|cycle| {
-        let names = cycle.iter().chain(&cycle[..1]).map(|&place| tasks[chosen[place]].label.name);
+        let names = cycle.iter().chain(&cycle[..1]).map(|&place| tasks[chosen[place]].name());
         (chosen[cycle[0]], format!("the order has a cycle: {}", quoted(names, " before ")))
     })
 }

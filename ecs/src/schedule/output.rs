@@ -22,6 +22,10 @@ pub trait Sealed<Marker> {
     fn into_result(self) -> Result<(), BoxError>;
 }
 
+pub fn into_result<O>(output: impl SystemOutput<O>) -> Result<(), BoxError> {
+    output.into_result()
+}
+
 /// Names the never type, which is what a closure that only panics returns.
 pub trait Returns {
     type Output;

@@ -2,6 +2,7 @@
 
 use super::order::Order;
 use super::pace::{Gain, timed};
+use super::plan::Load;
 use super::prepare::Prepared;
 use super::run::{Progress, Run, run_and_flush};
 use super::task::Task;
@@ -19,7 +20,8 @@ use std::sync::OnceLock;
 pub struct Stage {
     /// Their indices, ascending.
     tasks: Vec<usize>,
-    /// The place, in the order of a serial run, of the last of them. Only it can have commands or fail.
+    /// The place, in the order of a serial run, of the last of them. Only it can fail, or have commands
+    /// that are applied at once.
     last: usize,
     /// `None` if there is only one task, which then runs as in a serial schedule.
     overlap: Option<Overlap>,
@@ -35,7 +37,7 @@ pub struct StagedProgress {
     time: Duration,
 }
 
-fn plan_stages<W: Schema>(tasks: &[Task<W>], order: &[usize]) -> Vec<Stage> {
+fn plan_stages<W: Schema>(tasks: &[Task<W>], order: &[usize], loads: &[Load]) -> Vec<Stage> {
     let accesses = |&task: &usize| tasks[task].steps.iter().map(|step| step.job.access()).collect();
     let stage = |places: Vec<usize>| {
         let mut tasks: Vec<_> = places.iter().map(|&place| order[place]).collect();
@@ -43,8 +45,7 @@ fn plan_stages<W: Schema>(tasks: &[Task<W>], order: &[usize]) -> Vec<Stage> {
         let overlap = (tasks.len() > 1).then(|| Overlap::new(tasks.iter().map(accesses).collect()));
         Stage { tasks, last: places[places.len() - 1], overlap, gain: Gain::default() }
     };
-    let in_order: Vec<_> = order.iter().map(|&index| &tasks[index]).collect();
-    plan::plan(&in_order).into_iter().map(stage).collect()
+    plan::plan(&Vec::from_iter(loads)).into_iter().map(stage).collect()
 }
 
 impl<W: Schema> Schedule<W> {
@@ -58,7 +59,8 @@ impl<W: Schema> Schedule<W> {
     /// A system must hold no lock across `par_for_each` or another call into rayon. A thread that
     /// waits there may start another system, and deadlocks if that takes the same lock.
     ///
-    /// A system that has commands or can fail overlaps no later system. The systems of a nested
+    /// A system that can fail overlaps no later system. Nor does one that has commands, unless its set
+    /// [defers](crate::SystemSet::defer_commands) them. The systems of a nested
     /// schedule overlap only each other.
     /// [`describe`](Self::describe) shows what does overlap.
     ///
@@ -115,9 +117,9 @@ impl<W: Schema> Schedule<W> {
     where
         W: Parallel<M>,
     {
-        let Prepared { order: Order { phases: order, .. }, stages, .. } =
+        let Prepared { order: Order { phases: order, .. }, stages, loads, .. } =
             self.prepared.as_mut().expect("the schedule is prepared");
-        let stages = stages.get_or_insert_with(|| plan_stages(&self.tasks, order));
+        let stages = stages.get_or_insert_with(|| plan_stages(&self.tasks, order, loads));
         // Each task must get the tick that it would have in a serial run, although tasks start out
         // of order. So before a stage runs, ticks are handed out, in order, to every task up to its
         // last. That is safe to do early, because only a task with commands or the whole world can
@@ -158,7 +160,8 @@ impl<W: Schema> Schedule<W> {
             });
             let task = &mut tasks[last];
             let (allowed, _) =
-                result.map_err(|error| ScheduleError::new(&self.name, &task.name, error))?;
+                result.map_err(|error| ScheduleError::new(&self.name, &task.tag.name, error))?;
+            task.apply_deferred(state, &self.name)?;
             if task.admit_nested(state, allowed) {
                 return Ok(Some(last));
             }
@@ -209,7 +212,7 @@ fn run_stage<W: Parallel<M>, M>(
     gain: &mut Gain,
 ) -> Result<(), BoxError> {
     #[cfg(feature = "tracing")]
-    let trace = Trace::new(indices.iter().map(|&task| &*tasks[task].name));
+    let trace = Trace::new(indices.iter().map(|&task| &*tasks[task].tag.name));
     let sequences = pick(tasks, indices).map(|task| task.calls(state)).collect();
     let times = Vec::from_iter(indices.iter().map(|_| OnceLock::<Duration>::new()));
     let around = |task: usize, run: &mut dyn FnMut()| {

@@ -3,9 +3,7 @@
 //! Systems are put in stages that run one after another. Each goes in the first stage that comes
 //! after every earlier system that it must wait for.
 
-use super::task::Task;
 use crate::access::{Access, Clash};
-use crate::raw::{Schema, is_pinned};
 use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
@@ -28,28 +26,50 @@ enum Reason {
     Barrier,
     /// This task has commands or can fail, so it cannot end before an earlier one.
     IsBarrier,
+    /// The earlier task asks the conditions of one of this task's sets.
+    Gate,
 }
 
-impl<W: Schema> Task<W> {
+/// All of a task that decides which others it can overlap.
+pub struct Load {
+    /// Those of its steps.
+    pub accesses: Vec<&'static Access>,
+    /// Whether it has commands that are applied when it returns.
+    pub has_commands: bool,
+    pub can_fail: bool,
+    /// Whether it has the whole world, or edits what observers wait for.
+    pub sees_all: bool,
+    /// Whether it has to run alone for another reason.
+    pub is_alone: bool,
+    /// The places of the gates whose answers it needs.
+    pub gates: Vec<usize>,
+    /// Whether the commands that it and earlier tasks have deferred are applied when it returns.
+    pub ends_deferral: bool,
+}
+
+impl Load {
+    fn applies_commands(&self) -> bool {
+        self.has_commands || self.ends_deferral
+    }
+
     /// Whether later systems depend on how it ends, and so cannot start before that.
-    pub fn is_barrier(&self) -> bool {
-        self.has_commands || self.can_fail || self.takes_world()
+    fn is_barrier(&self) -> bool {
+        self.applies_commands() || self.can_fail || self.runs_alone()
     }
 
-    /// Whether it has to run alone.
-    pub fn takes_world(&self) -> bool {
-        self.steps.iter().any(|step| step.job.access().takes_world())
-            || self.sends_itself_expiring()
-            || self.steps.iter().any(|step| is_pinned::<W>(step.job.access()))
+    fn runs_alone(&self) -> bool {
+        self.sees_all || self.is_alone
     }
 
+    /// Commands do not count. They make a barrier, or else have a lane.
     fn clash(&self, other: &Self) -> Option<Clash> {
-        if self.takes_world() || other.takes_world() {
+        if self.runs_alone() || other.runs_alone() {
             return Some(Clash::Whole);
         }
-        self.steps
-            .iter()
-            .find_map(|a| other.steps.iter().find_map(|b| a.job.access().clash(b.job.access())))
+        let clash = |a: &Access| {
+            other.accesses.iter().find_map(|b| a.clash_ignoring(b, Some(Access::QUEUE)))
+        };
+        self.accesses.iter().find_map(|a| clash(a))
     }
 }
 
@@ -57,20 +77,20 @@ impl<W: Schema> Task<W> {
 /// the first in the latest stage can, so planning does not compare every pair.
 #[derive(Default)]
 struct Deciders {
-    /// The last task that [is a barrier](Task::is_barrier).
+    /// The last task that [is a barrier](Load::is_barrier).
     barrier: Option<usize>,
     by_access: BTreeMap<*const Access, usize>,
 }
 
 impl Deciders {
     /// Takes in the task that has been placed last.
-    fn add<W: Schema>(&mut self, task: &Task<W>, placements: &[Placement]) {
+    fn add(&mut self, task: &Load, placements: &[Placement]) {
         let index = placements.len() - 1;
         if task.is_barrier() {
             self.barrier = Some(index);
         }
-        for step in &task.steps {
-            let decider = self.by_access.entry(ptr::from_ref(step.job.access())).or_insert(index);
+        for &access in &task.accesses {
+            let decider = self.by_access.entry(ptr::from_ref(access)).or_insert(index);
             if placements[*decider].stage < placements[index].stage {
                 *decider = index;
             }
@@ -84,15 +104,25 @@ impl Deciders {
     }
 }
 
-fn place<W: Schema>(tasks: &[&Task<W>]) -> Vec<Placement> {
+fn place(tasks: &[&Load]) -> Vec<Placement> {
     let mut placements: Vec<Placement> = Vec::new();
     let mut deciders = Deciders::default();
     for task in tasks {
         let mut place = Placement { stage: 0, waits_for: None };
+        for &gate in &task.gates {
+            if placements[gate].stage >= place.stage {
+                place = Placement {
+                    stage: placements[gate].stage + 1,
+                    waits_for: Some((gate, Reason::Gate)),
+                };
+            }
+        }
         for index in deciders.in_order() {
             let (earlier, at) = (tasks[index], &placements[index]);
             let (stage, reason) = match earlier.clash(task) {
-                _ if earlier.has_commands || earlier.can_fail => (at.stage + 1, Reason::Barrier),
+                _ if earlier.applies_commands() || earlier.can_fail => {
+                    (at.stage + 1, Reason::Barrier)
+                }
                 Some(clash) => (at.stage + 1, Reason::Clash(clash)),
                 None if task.is_barrier() => (at.stage, Reason::IsBarrier),
                 None => continue,
@@ -107,7 +137,7 @@ fn place<W: Schema>(tasks: &[&Task<W>]) -> Vec<Placement> {
     placements
 }
 
-pub fn plan<W: Schema>(tasks: &[&Task<W>]) -> Plan {
+pub fn plan(tasks: &[&Load]) -> Plan {
     let mut plan = Plan::new();
     for (task, Placement { stage, .. }) in place(tasks).into_iter().enumerate() {
         plan.resize_with(plan.len().max(stage + 1), Vec::new);
@@ -116,29 +146,40 @@ pub fn plan<W: Schema>(tasks: &[&Task<W>]) -> Plan {
     plan
 }
 
-pub fn describe<W: Schema>(tasks: &[&Task<W>]) -> String {
+/// `names` are those of the tasks, and `entry` gives that of an entry.
+pub fn describe(tasks: &[&Load], names: &[&str], entry: fn(usize) -> &'static str) -> String {
     let placements = place(tasks);
     let mut text = String::new();
     for (number, stage) in (1..).zip(plan(tasks)) {
-        text += &format!("stage {number}\n");
+        text += &format!(
+            "stage {number}
+"
+        );
         for task in stage {
-            let why = placements[task].waits_for.map(|(other, why)| explain(tasks[other], why));
-            text += &format!("  {}{}\n", tasks[task].name, why.unwrap_or_default());
+            let why = placements[task]
+                .waits_for
+                .map(|(other, why)| explain(tasks[other], names[other], why, entry));
+            text += &format!(
+                "  {}{}
+",
+                names[task],
+                why.unwrap_or_default()
+            );
         }
     }
     text
 }
 
-fn explain<W: Schema>(earlier: &Task<W>, reason: Reason) -> String {
-    let name = &earlier.name;
+fn explain(earlier: &Load, name: &str, reason: Reason, entry: fn(usize) -> &'static str) -> String {
     match reason {
-        Reason::Clash(Clash::Entry(entry)) => match W::ENTRIES.get(entry) {
-            Some(info) => format!(": after {name}, over `{}`", info.name),
-            None => format!(": after {name}, which has commands"),
-        },
+        Reason::Clash(Clash::Entry(number)) => format!(": after {name}, over `{}`", entry(number)),
         Reason::Clash(Clash::Whole) => format!(": after {name}, over the whole world"),
+        Reason::Barrier if earlier.ends_deferral => {
+            format!(": after {name}, with which deferred commands are applied")
+        }
         Reason::Barrier if earlier.has_commands => format!(": after {name}, which has commands"),
         Reason::Barrier => format!(": after {name}, which can fail"),
         Reason::IsBarrier => format!(": not before {name}, as it has commands or can fail"),
+        Reason::Gate => format!(": after the conditions of {name}"),
     }
 }

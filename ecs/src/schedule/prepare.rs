@@ -1,7 +1,9 @@
 //! What is worked out before a schedule's first run, and what is told to the world before each.
 
+use super::gates;
+use super::layout::Sets;
 use super::names::Names;
-use super::order::{Order, order};
+use super::order::Order;
 use super::section::Rank;
 use super::state::Steps;
 use super::step::{Clock, Step};
@@ -24,6 +26,9 @@ pub struct Prepared<W: Schema> {
     /// Made when first needed.
     #[cfg(feature = "parallel")]
     pub stages: Option<Vec<super::parallel::Stage>>,
+    /// In the order of the phases.
+    #[cfg(feature = "parallel")]
+    pub loads: Vec<super::plan::Load>,
     /// It is filled in only for the outermost schedule.
     pub whole: Whole<W>,
 }
@@ -124,7 +129,7 @@ impl<W: Schema> Schedule<W> {
     fn prepare_whole(&mut self) -> Result<(), ScheduleError> {
         let mut taken = Names::default();
         taken.take(&self.name);
-        self.prepare(&mut taken)?;
+        self.prepare(&mut taken, &Sets::none())?;
         let (mut whole, mut logs) = (Whole::default(), BitSet::EMPTY);
         let mut who = Identity::new(&self.name);
         self.survey(&mut whole, &mut who, &mut logs, false);
@@ -135,19 +140,25 @@ impl<W: Schema> Schedule<W> {
     }
 
     /// `taken` has the names of the schedules so far, each of which keys the cursors of only one.
-    fn prepare(&mut self, taken: &mut Names) -> Result<(), ScheduleError> {
-        let order = order(&self.name, &Task::orders(&self.tasks))?;
+    fn prepare(&mut self, taken: &mut Names, outer: &Sets<'_, W>) -> Result<(), ScheduleError> {
+        self.unprepare();
+        self.tasks.iter_mut().for_each(Task::unprepare);
+        let sets = outer.within(&self.sets);
+        let mut layout = self.layout(&self.name, &sets)?;
+        gates::install(&mut self.tasks, &mut layout, &sets);
         for task in self.tasks.iter_mut().chain(&mut self.repeat) {
             if let Some(nested) = &mut task.nested {
-                if !taken.take(&task.name) {
-                    let why = format!("another schedule is called `{}`", task.name);
-                    return Err(ScheduleError::misplaced(&self.name, &task.name, why));
+                if !taken.take(&task.tag.name) {
+                    let why = format!("another schedule is called `{}`", task.tag.name);
+                    return Err(ScheduleError::misplaced(&self.name, &task.tag.name, why));
                 }
-                nested.name.clone_from(&task.name);
-                nested.prepare(taken)?;
+                nested.name.clone_from(&task.tag.name);
+                nested.prepare(taken, &sets)?;
             }
             task.prepare(&self.name);
         }
+        let order = layout.order;
+        self.check_fixed_steps(&order)?;
         let mut gated = Vec::new();
         for &task in &order.phases {
             if self.tasks[task].is_gated() {
@@ -160,6 +171,8 @@ impl<W: Schema> Schedule<W> {
             clock: self.repeat.as_ref().and_then(|condition| Step::clock(&condition.steps[0])),
             #[cfg(feature = "parallel")]
             stages: None,
+            #[cfg(feature = "parallel")]
+            loads: layout.turns.into_iter().map(|turn| turn.load).collect(),
             whole: Whole::default(),
         });
         Ok(())
@@ -171,13 +184,13 @@ impl<W: Schema> Schedule<W> {
             let has_systems = self
                 .tasks
                 .iter()
-                .any(|task| task.place.state.is_some_and(|state| state.0 == number));
+                .any(|task| task.tag.place.state.is_some_and(|state| state.0 == number));
             if who.add_state(W::ENTRIES[of_one.entry].name, has_systems) {
                 whole.states.push(of_one.steps);
             }
         }
         for task in self.tasks.iter().chain(&self.repeat) {
-            let in_change = in_change || matches!(task.place.rank, Rank::Change(_));
+            let in_change = in_change || matches!(task.tag.place.rank, Rank::Change(_));
             for step in &task.steps {
                 step.for_each_written(&mut |entry| whole.writes |= !W::ENTRIES[entry].transient);
                 let Some(cursor) = &step.cursor else { continue };

@@ -62,6 +62,15 @@ pub struct Run<'a, W: Schema> {
 /// States that lead to each other for ever must not keep the steps from running.
 const MOST_CHANGES_BETWEEN_STEPS: u8 = 8;
 
+impl<W: Schema> Drop for Run<'_, W> {
+    fn drop(&mut self) {
+        // Only a panic leaves any open.
+        if self.state.has_open_lanes() {
+            self.state.discard_lanes();
+        }
+    }
+}
+
 impl<'a, W: Schema> Run<'a, W> {
     pub fn start(
         outermost: &'a mut Schedule<W>,
@@ -79,6 +88,11 @@ impl<'a, W: Schema> Run<'a, W> {
             changes_waited: 0,
         };
         let result = run.schedule(&Path::OUTERMOST);
+        if run.state.has_open_lanes() {
+            // A system has failed. As ever its commands are applied, and so are those of the systems before it.
+            _ = run.state.apply_lanes();
+        }
+        drop(run);
         outermost.drop_backlogs(state);
         // A schedule that only draws adds nothing to the count, and must not spend what another has added.
         if state.entities.waste() != waste {
@@ -113,7 +127,7 @@ impl<'a, W: Schema> Run<'a, W> {
             };
             if !condition
                 .run_with_commands(self.state)
-                .map_err(|error| ScheduleError::new(name, &condition.name, error))?
+                .map_err(|error| ScheduleError::new(name, &condition.tag.name, error))?
             {
                 break;
             }
@@ -177,7 +191,7 @@ impl<'a, W: Schema> Run<'a, W> {
             let repeats = nested.prepared().clock.is_some();
             match task
                 .take_turn(self.state)
-                .map_err(|error| ScheduleError::new(&schedule.name, &task.name, error))?
+                .map_err(|error| ScheduleError::new(&schedule.name, &task.tag.name, error))?
             {
                 true if repeats => self.schedule(&path.then(index))?,
                 true => self.resume_steps(&path.then(index))?,
@@ -206,18 +220,15 @@ impl<W: Schema> Schedule<W> {
         let order = &self.prepared.as_ref().expect("the schedule is prepared").order.phases;
         for (place, &index) in order.iter().enumerate().skip(progress.next) {
             let task = &mut self.tasks[index];
-            let outcome = if task.is_plain {
-                task.run_plain(state).map(|_| false)
+            let failed =
+                |task: &Task<W>, source| ScheduleError::new(&self.name, &task.tag.name, source);
+            if task.is_plain {
+                task.run_plain(state).map_err(|source| failed(task, source))?;
+            } else if task.take_turn(state).map_err(|source| failed(task, source))? {
+                progress.next = place + 1;
+                return Ok(Some(index));
             } else {
-                task.take_turn(state)
-            };
-            match outcome {
-                Ok(false) => {}
-                Ok(true) => {
-                    progress.next = place + 1;
-                    return Ok(Some(index));
-                }
-                Err(source) => return Err(ScheduleError::new(&self.name, &task.name, source)),
+                task.apply_deferred(state, &self.name)?;
             }
         }
         Ok(None)
@@ -232,6 +243,19 @@ impl<W: Schema> Task<W> {
     pub fn take_turn(&mut self, state: &mut WorldState<W>) -> Outcome {
         let allowed = self.run_with_commands(state)?;
         Ok(self.admit_nested(state, allowed))
+    }
+
+    /// Applies the commands that systems have deferred, if this is the last of those systems.
+    #[inline]
+    pub fn apply_deferred(
+        &self,
+        state: &mut WorldState<W>,
+        schedule: &str,
+    ) -> Result<(), ScheduleError> {
+        let Some(names) = &self.applies else { return Ok(()) };
+        state
+            .apply_lanes()
+            .map_err(|(lane, error)| ScheduleError::new(schedule, &names[lane], error))
     }
 
     fn run_with_commands(&mut self, state: &mut WorldState<W>) -> Outcome {

@@ -1,14 +1,16 @@
+use super::conditions::Condition;
 use super::names::{Names, default_name};
-use super::output::ConditionOutput;
 use super::prepare::Prepared;
 use super::run::Run;
 use super::section::Place;
+use super::sets::Set;
 use super::state::StateType;
-use super::step::StepCursor;
+use super::step::{SharedStep, Step, StepCursor};
+use super::systems::Systems;
 use super::task::Task;
-use super::{AddedSystem, Phase, ScheduleError, Section, SystemOutput};
+use super::{AddedSystem, Phase, ScheduleError, Section};
 use crate::raw::{Schema, state_mut};
-use crate::system::{Allows, Immediate, System};
+use crate::system::Allows;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
@@ -43,8 +45,11 @@ use core::fmt;
 /// ```
 pub struct Schedule<W: Schema> {
     pub(super) name: String,
-    /// In the order added.
+    /// In the order added, and while it is prepared its gates after them.
     pub(super) tasks: Vec<Task<W>>,
+    /// How many have been added.
+    added: usize,
+    pub(super) sets: Vec<Set<SharedStep<W>>>,
     /// Those of all tasks but the last, which may yet be renamed.
     pub(super) names: Names,
     pub(super) states: Vec<StateType<W>>,
@@ -75,6 +80,8 @@ impl<W: Schema> Schedule<W> {
         Self {
             name: name.into(),
             tasks: Vec::new(),
+            added: 0,
+            sets: Vec::new(),
             names: Names::default(),
             states: Vec::new(),
             repeat: None,
@@ -96,8 +103,8 @@ impl<W: Schema> Schedule<W> {
         &self.name
     }
 
-    /// Adds a system after the others of [`Phase::Update`]. What it returns can give that system a
-    /// name, a place or a run condition, and dereferences to the schedule, so calls can be chained.
+    /// Adds a system, or a tuple of them, after the others of [`Phase::Update`]. What it returns can give them a
+    /// name, a place, a set or a run condition, and dereferences to the schedule, so calls can be chained.
     ///
     /// ```
     /// # use ecs::prelude::*;
@@ -107,18 +114,14 @@ impl<W: Schema> Schedule<W> {
     /// fn fire(mut log: ResMut<String>) { log.push_str("fire") }
     ///
     /// let mut tick = Schedule::new("tick");
-    /// tick.add(aim).add(fire);
+    /// tick.add((aim, fire));
     /// tick.run(&mut world)?;
     /// assert_eq!(world.resource::<String>(), "aim, fire");
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     #[allow(clippy::should_implement_trait)]
-    pub fn add<M, O, S>(&mut self, system: S) -> AddedSystem<'_, W>
-    where
-        S: System<M, Output: SystemOutput<O>> + Send + 'static,
-        W: Allows<S::Param>,
-    {
-        self.phase(Phase::Update).add(system)
+    pub fn add<M, O, S: Systems<Self, M, O>>(&mut self, systems: S) -> AddedSystem<'_, W> {
+        self.phase(Phase::Update).add(systems)
     }
 
     /// The section of a [`Phase`].
@@ -186,13 +189,13 @@ impl<W: Schema> Schedule<W> {
     /// ```
     pub fn repeat_while<M, C>(&mut self, condition: C) -> &mut Self
     where
-        C: System<M, Output: ConditionOutput, Param: Immediate> + Send + 'static,
+        C: Condition<M> + Send + 'static,
         W: Allows<C::Param>,
     {
-        let mut task = Task::new(condition, false, |answer| Ok(answer.is_yes()));
-        task.name = "(repeat)".into();
+        let mut task = Task::new::<C>(Step::condition(condition), false);
+        task.tag.name = "(repeat)".into();
         self.repeat = Some(task);
-        self.prepared = None;
+        self.unprepare();
         self
     }
 
@@ -225,17 +228,28 @@ impl<W: Schema> Schedule<W> {
         Run::start(self, state_mut(world), Self::serial_stretch)
     }
 
-    /// Adds a task, and names it after `path`.
-    pub(super) fn push(&mut self, task: Task<W>, path: &str) -> AddedSystem<'_, W> {
-        let name = default_name::<W>(path, task.steps[task.steps.len() - 1].job.access());
+    /// Adds a task in this place, and names it after `path`.
+    pub(super) fn push(&mut self, mut task: Task<W>, place: Place, path: &str) {
+        self.unprepare();
         if let Some(last) = self.tasks.last() {
-            self.names.take(&last.name);
+            self.names.take(&last.tag.name);
         }
-        let closure = path.ends_with("{{closure}}").then_some(task.kind);
+        task.tag.asked = default_name::<W>(path, task.system().job.access());
+        (task.tag.name, task.tag.place) = (self.names.free(&task.tag.asked), place);
+        task.closure = path.ends_with("{{closure}}").then_some(task.tag.kind);
         self.tasks.push(task);
-        let added = AddedSystem(self).named(&name);
-        added.0.tasks.last_mut().expect("it has just been added").closure = closure;
-        added
+        self.added += 1;
+    }
+
+    /// The tasks without the gates.
+    pub(super) fn added(&self) -> &[Task<W>] {
+        &self.tasks[..self.added]
+    }
+
+    /// To be called when anything changes that `prepare` goes by.
+    pub(super) fn unprepare(&mut self) {
+        self.tasks.truncate(self.added);
+        self.prepared = None;
     }
 
     /// Visits the cursor of each step that has one, in nested schedules too.
@@ -246,7 +260,7 @@ impl<W: Schema> Schedule<W> {
 
 impl<W: Schema> fmt::Debug for Schedule<W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let systems: Vec<&str> = self.tasks.iter().map(|task| task.name.as_str()).collect();
+        let systems: Vec<&str> = self.added().iter().map(|task| task.tag.name.as_str()).collect();
         f.debug_struct("Schedule").field("name", &self.name).field("systems", &systems).finish()
     }
 }

@@ -1,10 +1,13 @@
 //! The parts into which a schedule is divided: the changes of its states, and then its phases.
 
+use super::conditions::Condition;
 use super::output::Sealed;
 use super::state::Half;
+use super::step::{SharedStep, Step};
+use super::systems::{AddsTo, Alone, AskedIn, Host, Systems};
 use super::task::Task;
 use super::{AddedSystem, Schedule, SystemOutput};
-use crate::raw::{BoxError, Outcome, Schema};
+use crate::raw::Schema;
 use crate::system::{Allows, System};
 
 use core::{any, fmt};
@@ -58,6 +61,9 @@ pub struct Place {
     pub state: Option<(usize, usize)>,
 }
 
+/// In a [`Place`], it stands for each value of the state.
+pub const ANY_VALUE: usize = usize::MAX;
+
 impl Place {
     pub const fn of(phase: Phase) -> Self {
         Self { rank: Rank::Phase(phase), state: None }
@@ -65,7 +71,7 @@ impl Place {
 }
 
 /// A part of a schedule, to add systems to. It comes from [`Schedule::phase`],
-/// [`Schedule::on_enter`] or [`Schedule::on_exit`].
+/// [`Schedule::on_enter`], [`Schedule::on_exit`] or [`Schedule::on_change`].
 ///
 /// ```
 /// # use ecs::prelude::*;
@@ -91,26 +97,55 @@ pub struct Section<'a, W: Schema> {
 impl<'a, W: Schema> Section<'a, W> {
     /// As [`Schedule::add`], in this section. Calls that are chained to it add to this section too.
     #[allow(clippy::should_implement_trait)]
-    pub fn add<M, O, S>(self, system: S) -> AddedSystem<'a, W>
-    where
-        S: System<M, Output: SystemOutput<O>> + Send + 'static,
-        W: Allows<S::Param>,
-    {
-        let can_fail = <S::Output as Sealed<O>>::CAN_FAIL;
-        let task = Task::new(system, can_fail, |output| went_on(output.into_result()));
-        self.add_task(task, any::type_name::<S>())
+    pub fn add<M, O, S: Systems<Schedule<W>, M, O>>(self, systems: S) -> AddedSystem<'a, W> {
+        let first = self.schedule.added().len();
+        systems.add_to(self.schedule, self.place);
+        AddedSystem::since(self.schedule, first)
     }
 
     /// As [`Schedule::add_schedule`], in this section.
     pub fn add_schedule(self, schedule: Schedule<W>) -> AddedSystem<'a, W> {
         let (name, path) =
-            (schedule.name.clone(), schedule.tasks.first().map_or("", |task| task.path));
-        self.add_task(Task::nesting(schedule, path), &name)
+            (schedule.name.clone(), schedule.tasks.first().map_or("", |task| task.tag.path));
+        let first = self.schedule.added().len();
+        self.schedule.push(Task::nesting(schedule, path), self.place, &name);
+        AddedSystem::since(self.schedule, first)
     }
+}
 
-    fn add_task(self, mut task: Task<W>, path: &str) -> AddedSystem<'a, W> {
-        task.place = self.place;
-        self.schedule.push(task, path)
+impl<W: Schema> Host for Schedule<W> {
+    type Step = Step<W>;
+    type Shared = SharedStep<W>;
+
+    fn share(step: Step<W>) -> SharedStep<W> {
+        SharedStep::new(step)
+    }
+}
+
+impl<W: Schema, M, O, S> AddsTo<Schedule<W>, S, O> for Alone<M>
+where
+    S: System<M, Output: SystemOutput<O>> + Send + 'static,
+    W: Allows<S::Param>,
+{
+    fn add(mut system: S, schedule: &mut Schedule<W>, place: Place) {
+        // Unlike a condition, a system that runs never holds back what follows it.
+        let step =
+            Step::new::<S::Param>(move |param| system.call(param).into_result().map(|()| true));
+        schedule.push(
+            Task::new::<S>(step, <S::Output as Sealed<O>>::CAN_FAIL),
+            place,
+            any::type_name::<S>(),
+        );
+    }
+}
+
+impl<W: Schema, M, C> AskedIn<Schedule<W>, C> for Alone<M>
+where
+    C: Condition<Self> + Send + 'static,
+    W: Allows<C::Param>,
+{
+    fn split(condition: C, each: &mut dyn FnMut(Step<W>)) {
+        each(Step::condition(condition));
     }
 }
 
@@ -118,9 +153,4 @@ impl<W: Schema> fmt::Debug for Section<'_, W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Section").field("schedule", &self.schedule.name).finish_non_exhaustive()
     }
-}
-
-/// The outcome of a system, which unlike a condition never holds back what follows it.
-fn went_on(result: Result<(), BoxError>) -> Outcome {
-    result.map(|()| true)
 }

@@ -10,7 +10,7 @@ impl<W: Schema> Task<W> {
     /// Whether a state can keep out a reader of events in this task, which has been prepared.
     pub fn is_gated(&mut self) -> bool {
         let mut reads_events = false;
-        if self.conditions().iter().any(Step::reads_only_states) {
+        if self.conditions().iter().chain(&self.advisers).any(Step::reads_only_states) {
             self.for_each_cursor(&mut |cursor| {
                 reads_events |= cursor.reader.logs.iter().any(|&log| log >= W::COMPONENTS)
             });
@@ -22,9 +22,9 @@ impl<W: Schema> Task<W> {
     /// Whether those of its conditions that are `chosen` all hold. They must have no cursor.
     pub fn holds(&mut self, state: &mut WorldState<W>, chosen: fn(&Step<W>) -> bool) -> bool {
         let conditions = self.steps.len() - 1;
-        self.steps[..conditions]
-            .iter_mut()
-            .all(|step| !chosen(step) || matches!(step.job.run(state, state.now(), None), Ok(true)))
+        self.steps[..conditions].iter_mut().chain(&mut self.advisers).all(|step| {
+            !chosen(step) || matches!(step.job.run(state, state.now(), None, None), Ok(true))
+        })
     }
 }
 
@@ -63,7 +63,7 @@ impl<W: Schema> Schedule<W> {
     /// Lets events expire for the systems of changes, whether or not those have run.
     pub(super) fn pass_over_changes(&mut self, state: &mut WorldState<W>) {
         for task in &mut self.tasks {
-            match (task.place.rank, &mut task.nested) {
+            match (task.tag.place.rank, &mut task.nested) {
                 (Rank::Change(_), _) => task.for_each_cursor(&mut |cursor| cursor.pass_over(state)),
                 (_, Some(nested)) => nested.pass_over_changes(state),
                 (_, None) => {}

@@ -1,10 +1,14 @@
 //! One function of a schedule: a run condition, or a system.
 
+use super::conditions::Condition;
+use crate::access::errors::Gate;
+use crate::access::types::{Claims, Maybe};
 use crate::access::{Access, Mode};
 use crate::change::{Bookmark, Clocks, CursorKey, FixedStep, Reader};
-use crate::raw::{Bind, Job, LINGER, Outcome, Schema, WorldState};
+use crate::raw::{Bind, Job, LINGER, Outcome, Schema, SharedJob, WorldState};
 use crate::schema::Role;
-use crate::system::{Allows, System, needs_cursor};
+use crate::system::{Allows, SystemParam};
+use crate::world::edits_observed;
 use alloc::borrow::ToOwned;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -12,8 +16,9 @@ use alloc::vec::Vec;
 pub struct Step<W: Schema> {
     pub job: Job<W>,
     pub cursor: Option<Box<StepCursor>>,
-    /// Whether it takes `&mut W`.
-    pub owns_world: bool,
+    pub facts: Facts,
+    /// Whether a set has put it in its task, so that it goes when the schedule changes.
+    pub is_derived: bool,
     /// Its number among the task's conditions as they were written, from 1, or 0 if it is the system.
     pub number: u32,
     /// Whether it has been run in the task's present turn, and has said to go on.
@@ -21,6 +26,58 @@ pub struct Step<W: Schema> {
     /// The ticks that have been handed to it ahead of a parallel run.
     #[cfg(feature = "parallel")]
     pub now: Clocks,
+}
+
+/// What is known of a step's parameters, beside their access.
+#[derive(Clone, Copy)]
+pub struct Facts {
+    needs_cursor: bool,
+    /// The entries that they read with it.
+    pub watched: &'static Access,
+    /// Whether they are `&mut W`.
+    pub owns_world: bool,
+    /// Whether an `Edit` among them can give observers something to do.
+    pub edits_observed: bool,
+    /// Whether a `Single` is among them.
+    pub may_skip: bool,
+}
+
+impl Facts {
+    const NONE: Self = Self {
+        needs_cursor: false,
+        watched: &Access::None,
+        owns_world: false,
+        edits_observed: false,
+        may_skip: false,
+    };
+
+    pub const fn of<W: Schema, P: Bind<W>>() -> Self {
+        Self {
+            needs_cursor: P::Reader::FOUND,
+            watched: P::WATCHED,
+            owns_world: P::OWNS_WORLD,
+            edits_observed: edits_observed::<W>(P::Claims::ACCESS),
+            may_skip: P::Gate::EXISTS,
+        }
+    }
+}
+
+/// The condition of a set, which may be asked in several places.
+pub struct SharedStep<W: Schema> {
+    job: SharedJob<W>,
+    pub access: &'static Access,
+    pub facts: Facts,
+}
+
+impl<W: Schema> SharedStep<W> {
+    pub fn new(Step { job, facts, .. }: Step<W>) -> Self {
+        Self { access: job.access(), job: SharedJob::new(job), facts }
+    }
+
+    /// A step that asks it, with a cursor of its own.
+    pub fn step(&self) -> Step<W> {
+        Step { is_derived: true, ..Step::of(self.job.job(), self.facts) }
+    }
 }
 
 pub type Clock<W> = fn(&mut W) -> &mut FixedStep;
@@ -98,34 +155,42 @@ impl StepCursor {
 }
 
 impl<W: Schema> Step<W> {
-    pub fn new<M, S>(mut system: S, outcome: impl Fn(S::Output) -> Outcome + Send + 'static) -> Self
+    pub fn new<P: SystemParam>(
+        mut function: impl FnMut(P::Item<'_>) -> Outcome + Send + 'static,
+    ) -> Self
     where
-        S: System<M> + Send + 'static,
-        W: Allows<S::Param>,
+        W: Allows<P>,
     {
-        let job =
-            Job::new::<W::ParamParts>(move |parts| outcome(system.call(W::assemble_param(parts))));
-        Self::of(
-            job,
-            const { needs_cursor::<S::Param>() },
-            W::ParamParts::WATCHED,
-            W::ParamParts::OWNS_WORLD,
-        )
+        let job = Job::new::<W::ParamParts>(move |parts| function(W::assemble_param(parts)));
+        Self::of(job, const { Facts::of::<W, W::ParamParts>() })
+    }
+
+    pub fn condition<M, C: Condition<M> + Send + 'static>(mut condition: C) -> Self
+    where
+        W: Allows<C::Param>,
+    {
+        Self::new::<C::Param>(move |param| Ok(condition.ask(param)))
     }
 
     /// A step that claims the whole world, and does nothing.
     pub fn whole_world() -> Self {
-        Self::of(Job::new::<&'static W>(|_| Ok(true)), false, &Access::None, false)
+        Self::of(Job::new::<&'static W>(|_| Ok(true)), Facts::NONE)
     }
 
-    fn of(job: Job<W>, needs_cursor: bool, watched: &'static Access, owns_world: bool) -> Self {
-        let reader = Reader::of::<W>(watched);
+    /// A step that a set puts in a task, and that uses nothing of the world.
+    pub fn derived(answer: impl Fn() -> bool + Send + 'static) -> Self {
+        Self { is_derived: true, ..Self::of(Job::new::<()>(move |()| Ok(answer())), Facts::NONE) }
+    }
+
+    fn of(job: Job<W>, facts: Facts) -> Self {
+        let reader = Reader::of::<W>(facts.watched);
         let cursor =
             StepCursor { key: CursorKey::default(), reader, index: 0, before: Default::default() };
         Self {
             job,
-            cursor: needs_cursor.then(|| Box::new(cursor)),
-            owns_world,
+            cursor: facts.needs_cursor.then(|| Box::new(cursor)),
+            facts,
+            is_derived: false,
             number: 0,
             said_yes: false,
             #[cfg(feature = "parallel")]
@@ -146,7 +211,7 @@ impl<W: Schema> Step<W> {
     }
 
     pub fn writes(&self) -> bool {
-        let mut writes = self.owns_world;
+        let mut writes = self.facts.owns_world;
         self.for_each_written(&mut |_| writes = true);
         writes
     }
@@ -154,7 +219,7 @@ impl<W: Schema> Step<W> {
     /// Whether it reads the world and changes nothing, so that to run it once more does no harm.
     pub fn only_looks(&self) -> bool {
         let mut reads = false;
-        let mut changes = self.cursor.is_some() || self.owns_world;
+        let mut changes = self.cursor.is_some() || self.facts.owns_world;
         self.job.access().for_each(&mut |leaf| {
             reads |= !matches!(leaf, Access::None);
             changes |= matches!(leaf, Access::Use(_, Mode::Writes | Mode::Edits | Mode::Owns, _));
@@ -215,18 +280,25 @@ impl<W: Schema> Step<W> {
         state: &mut WorldState<W>,
         now: Clocks,
         cursor: Option<usize>,
+        lane: Option<usize>,
     ) -> Outcome {
-        if self.owns_world {
+        if self.facts.owns_world {
             return self.run_on_world(state, now);
         }
-        self.job.run(state, now, cursor)
+        if const { !W::OBSERVERS.is_empty() } && self.facts.edits_observed {
+            let before = state.masks_of_edited(self.job.access());
+            let outcome = self.job.run(state, now, cursor, lane);
+            state.notice_edits(&before);
+            return outcome;
+        }
+        self.job.run(state, now, cursor, lane)
     }
 
     /// Such a step applies commands as it goes, and fails afterwards if one was refused.
     #[inline(never)]
     fn run_on_world(&mut self, state: &mut WorldState<W>, now: Clocks) -> Outcome {
         let mark = state.set_refusals_aside();
-        let outcome = self.job.run(state, now, None);
+        let outcome = self.job.run(state, now, None, None);
         let refused = state.take_refusal_since(mark);
         outcome.and_then(|go_on| refused.map_or(Ok(go_on), Err))
     }

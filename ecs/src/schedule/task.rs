@@ -1,15 +1,11 @@
 //! A system with its run conditions.
 
-use super::arrange::Side;
-use super::find::Label;
-use super::order::TaskOrder;
-use super::section::Place;
+use super::Schedule;
+use super::layout::Lane;
 use super::step::{Step, StepCursor};
-use super::{Phase, Schedule};
-use crate::access::{Access, Mode};
+use super::tag::Tag;
 use crate::change::{Clocks, CursorKey};
 use crate::raw::{Outcome, Schema, WorldState};
-use crate::system::{Allows, System, has_commands};
 use alloc::boxed::Box;
 
 use alloc::string::String;
@@ -18,22 +14,20 @@ use core::any::{TypeId, type_name};
 
 /// A system or a nested schedule, in a schedule.
 pub struct Task<W: Schema> {
-    /// Unique in its schedule.
-    pub name: String,
-    /// The name before a number was put after it to make it so.
-    pub asked: String,
-    /// The path of its function, or of the first function of a nested schedule.
-    pub path: &'static str,
-    /// The type of its function, and the same again while that is a closure which has not been named.
-    pub kind: TypeId,
+    pub tag: Tag,
+    /// The type of its function, while that is a closure which has not been named.
     pub closure: Option<TypeId>,
     /// The run conditions, and last the system.
     pub steps: Vec<Step<W>>,
     /// The schedule that runs after the steps, if they all say yes.
     pub nested: Option<Box<Schedule<W>>>,
-    pub place: Place,
-    /// What `before` and `after` have asked for.
-    pub constraints: Vec<(Side, String)>,
+    /// Those conditions of its sets that read only states. Another task asks them for it, and these are for asking out of turn.
+    pub advisers: Vec<Step<W>>,
+    /// Its lane, if it defers its commands with others. Set by `prepare`, as is the next.
+    pub lane: Option<Lane>,
+    /// If it is the last of those, the name of the task that has each lane.
+    pub applies: Option<Vec<String>>,
+    /// Whether there may be commands to apply or observers to run when it has run.
     pub has_commands: bool,
     pub can_fail: bool,
     /// Whether running it is one call and nothing else: it has no conditions, cursor or commands,
@@ -44,36 +38,22 @@ pub struct Task<W: Schema> {
 }
 
 impl<W: Schema> Task<W> {
-    pub fn new<M, S>(
-        system: S,
-        can_fail: bool,
-        outcome: impl Fn(S::Output) -> Outcome + Send + 'static,
-    ) -> Self
-    where
-        S: System<M> + Send + 'static,
-        W: Allows<S::Param>,
-    {
-        Self::of(Step::new(system, outcome), type_name::<S>(), TypeId::of::<S>())
-            .with(const { has_commands::<S::Param>() }, can_fail)
+    /// A task for the function `F`.
+    pub fn new<F: 'static>(step: Step<W>, can_fail: bool) -> Self {
+        Self { can_fail, ..Self::of(step, type_name::<F>(), TypeId::of::<F>()) }
     }
 
-    fn with(self, has_commands: bool, can_fail: bool) -> Self {
-        Self { has_commands, can_fail, ..self }
-    }
-
-    /// A task whose step has no commands and cannot fail.
-    fn of(step: Step<W>, path: &'static str, kind: TypeId) -> Self {
+    /// A task whose step cannot fail.
+    pub fn of(step: Step<W>, path: &'static str, kind: TypeId) -> Self {
         Self {
-            name: String::new(),
-            asked: String::new(),
-            path,
-            kind,
+            tag: Tag::new(path, kind),
             closure: None,
             has_aftermath: false,
             steps: alloc::vec![step],
             nested: None,
-            place: Place::of(Phase::Update),
-            constraints: Vec::new(),
+            advisers: Vec::new(),
+            lane: None,
+            applies: None,
             has_commands: false,
             can_fail: false,
             is_plain: false,
@@ -84,8 +64,15 @@ impl<W: Schema> Task<W> {
     pub fn nesting(schedule: Schedule<W>, path: &'static str) -> Self {
         Self {
             nested: Some(Box::new(schedule)),
-            ..Self::of(Step::whole_world(), path, TypeId::of::<()>())
+            ..Self::of(Step::whole_world(), path, TypeId::of::<Schedule<W>>())
         }
+    }
+
+    /// Takes out what sets have put in.
+    pub fn unprepare(&mut self) {
+        self.steps.retain(|step| !step.is_derived);
+        self.advisers.clear();
+        (self.lane, self.applies) = (None, None);
     }
 
     pub fn add_condition(&mut self, condition: Step<W>) {
@@ -101,31 +88,12 @@ impl<W: Schema> Task<W> {
         self.steps.insert(place, Step { number: number as u32, ..condition });
     }
 
+    pub fn system(&self) -> &Step<W> {
+        &self.steps[self.steps.len() - 1]
+    }
+
     pub fn conditions(&self) -> &[Step<W>] {
         &self.steps[..self.steps.len() - 1]
-    }
-
-    fn label(&self) -> Label<'_> {
-        Label { name: &self.name, asked: &self.asked, path: self.path, place: self.place }
-    }
-
-    /// What decides the order of these tasks.
-    pub fn orders(tasks: &[Self]) -> Vec<TaskOrder<'_>> {
-        let mut orders = Vec::with_capacity(tasks.len());
-        for task in tasks {
-            let mut nested = Vec::new();
-            task.list_nested(&mut nested);
-            orders.push(TaskOrder { label: task.label(), constraints: &task.constraints, nested });
-        }
-        orders
-    }
-
-    fn list_nested<'a>(&'a self, labels: &mut Vec<Label<'a>>) {
-        let Some(nested) = &self.nested else { return };
-        for task in &nested.tasks {
-            labels.push(task.label());
-            task.list_nested(labels);
-        }
     }
 
     /// Visits the cursor of each step that has one, in a nested schedule too.
@@ -151,46 +119,37 @@ impl<W: Schema> Task<W> {
         self.for_own_cursors(visit);
         if let Some(nested) = &mut self.nested {
             for task in nested.tasks.iter_mut().chain(&mut nested.repeat) {
-                if task.place.state.is_none() {
+                if task.tag.place.state.is_none() {
                     task.for_each_phase_cursor(visit);
                 }
             }
         }
     }
 
-    /// Whether a condition can send an event that expires for a later step. Where the log ends for
-    /// that step is then not known before the task starts, as it must be for one that overlaps others.
-    pub fn sends_itself_expiring(&self) -> bool {
-        let mut found = false;
-        for (i, condition) in self.conditions().iter().enumerate() {
-            condition.job.access().for_each(&mut |sent| {
-                if let Access::Use(entry, Mode::Owns, _) = *sent
-                    && W::ENTRIES.get(entry).is_some_and(|info| info.expires)
-                {
-                    let mut cursors = self.steps[i + 1..].iter().flat_map(|step| &step.cursor);
-                    found |= cursors.any(|cursor| cursor.reader.logs.contains(&entry));
-                }
-            });
-        }
-        found
-    }
-
     /// Readies the task to run in the schedule of this name.
     pub fn prepare(&mut self, schedule: &str) {
         self.name_cursors(schedule);
+        // A system that a `Single` skips is one more step that can say no.
+        let refusers = self.conditions().len() + usize::from(self.system().facts.may_skip);
         // One that has the world may replace its cursors.
         self.has_aftermath =
-            self.conditions().len() > 1 && !self.conditions().iter().any(|step| step.owns_world);
-
+            refusers > 1 && !self.conditions().iter().any(|step| step.facts.owns_world);
+        self.has_commands = self.lane.is_none()
+            && self
+                .steps
+                .iter()
+                .any(|step| step.job.access().has_commands() || step.facts.edits_observed);
         self.is_plain = !self.has_commands
+            && self.lane.is_none()
+            && self.applies.is_none()
             && self.nested.is_none()
-            && matches!(self.steps[..], [Step { cursor: None, owns_world: false, .. }]);
+            && matches!(&self.steps[..], [Step { cursor: None, facts, .. }] if !facts.owns_world);
     }
 
     fn name_cursors(&mut self, schedule: &str) {
         for step in &mut self.steps {
             if let Some(cursor) = &mut step.cursor {
-                cursor.key = CursorKey::new(Some(schedule), &self.name, step.number);
+                cursor.key = CursorKey::new(Some(schedule), &self.tag.name, step.number);
             }
         }
     }
@@ -199,7 +158,7 @@ impl<W: Schema> Task<W> {
     #[inline(always)]
     pub fn run_plain(&mut self, state: &mut WorldState<W>) -> Outcome {
         let _span = self.span();
-        self.steps[0].job.run(state, state.now(), None)
+        self.steps[0].job.run(state, state.now(), None, None)
     }
 
     /// Runs the steps, and leaves any commands in the queue. Returns whether they all said yes.
@@ -216,11 +175,11 @@ impl<W: Schema> Task<W> {
         state: &mut WorldState<W>,
         ticks: impl Fn(&Step<W>, &mut WorldState<W>) -> Clocks,
     ) -> Outcome {
-        let (mut go_on, remembers) = (true, self.has_aftermath);
+        let (mut go_on, remembers, lane) = (true, self.has_aftermath, self.open_lane(state));
         for step in &mut self.steps {
             let now = ticks(step, state);
             let cursor = step.arrive(state, remembers);
-            let outcome = if go_on { step.run(state, now, cursor) } else { Ok(false) };
+            let outcome = if go_on { step.run(state, now, cursor, lane) } else { Ok(false) };
             step.leave(state);
             go_on = outcome?;
             step.said_yes = go_on;
@@ -229,13 +188,20 @@ impl<W: Schema> Task<W> {
         Ok(go_on)
     }
 
+    /// The number of its lane, if it has one.
+    #[inline]
+    fn open_lane(&self, state: &mut WorldState<W>) -> Option<usize> {
+        self.lane.inspect(|lane| state.open_lanes(lane.count)).map(|lane| lane.number)
+    }
+
     /// Readies each step for a run on another thread.
     #[cfg(feature = "parallel")]
     pub fn calls(&mut self, state: &mut WorldState<W>) -> Vec<crate::raw::Call<'_, W>> {
-        let remembers = self.has_aftermath;
+        let (remembers, lane) = (self.has_aftermath, self.open_lane(state));
         let calls = self.steps.iter_mut().map(|step| {
             let cursor = step.arrive(state, remembers);
             crate::raw::Call {
+                lane: lane.filter(|_| step.job.access().has_commands()),
                 job: &mut step.job,
                 now: step.now,
                 cursor,
@@ -252,7 +218,7 @@ impl<W: Schema> Task<W> {
         if !self.has_aftermath {
             return;
         }
-        let Some(refusing) = self.conditions().iter().position(|step| !step.said_yes) else {
+        let Some(refusing) = self.steps.iter().position(|step| !step.said_yes) else {
             return;
         };
         for step in &self.steps[..refusing] {
@@ -261,7 +227,7 @@ impl<W: Schema> Task<W> {
             }
             step.leave(state);
         }
-        for step in &self.conditions()[refusing + 1..] {
+        for step in self.conditions().iter().skip(refusing + 1) {
             if let Some(clock) = step.clock() {
                 clock(state.as_world_mut()).pass_over();
             }
@@ -273,11 +239,11 @@ impl<W: Schema> Task<W> {
     pub fn peek(&mut self, state: &mut WorldState<W>) -> Outcome {
         let conditions = self.steps.len() - 1;
         for step in &mut self.steps[..conditions] {
-            if step.writes() && !step.owns_world {
+            if step.writes() && !step.facts.owns_world {
                 continue;
             }
             let (now, cursor) = (step.take_ticks(state), step.arrive(state, true));
-            let outcome = step.run(state, now, cursor);
+            let outcome = step.run(state, now, cursor, None);
             if let Some(cursor) = &step.cursor {
                 cursor.go_back(state);
             }
@@ -292,6 +258,6 @@ impl<W: Schema> Task<W> {
     #[inline(always)]
     pub fn span(&self) -> impl Sized + use<W> {
         #[cfg(feature = "tracing")]
-        tracing::info_span!("system", system = self.name.as_str()).entered()
+        tracing::info_span!("system", system = self.tag.name.as_str()).entered()
     }
 }

@@ -33,6 +33,8 @@ pub struct Behaviour<W: 'static> {
     pub(crate) requirements: &'static [Requirement<W>],
     /// Whether a value can change only by being replaced, so that hooks see every change.
     pub(crate) immutable: bool,
+    /// Whether the world has an observer of its being added.
+    pub(crate) is_awaited: bool,
     /// What its links are, if it is the component of a tree, a grouping or a relation.
     pub(crate) links: Option<LinkKind>,
     /// Checks the component's invariants in a world that has just been loaded.
@@ -41,8 +43,14 @@ pub struct Behaviour<W: 'static> {
 }
 
 impl<W> Behaviour<W> {
-    pub const NONE: Self =
-        Self { hooks: None, requirements: &[], immutable: false, links: None, validate: None };
+    pub const NONE: Self = Self {
+        hooks: None,
+        requirements: &[],
+        immutable: false,
+        is_awaited: false,
+        links: None,
+        validate: None,
+    };
 
     #[must_use]
     pub const fn require(mut self, requirements: &'static [Requirement<W>]) -> Self {
@@ -66,7 +74,27 @@ impl<W> Behaviour<W> {
 
     /// Whether an insert of the component has more to do than to store it.
     pub(crate) const fn has_lifecycle(&self) -> bool {
-        self.hooks.is_some() || !self.requirements.is_empty()
+        self.hooks.is_some() || !self.requirements.is_empty() || self.is_awaited
+    }
+
+    /// Whether it has hooks or, if those count, `observers` of its removal.
+    pub(crate) const fn acts_on_removal(&self, observers: bool) -> bool {
+        match &self.hooks {
+            Some(hooks) => observers || !matches!(hooks.kind, HookKind::Observed),
+            None => false,
+        }
+    }
+
+    /// The same in a world that observes the component's being `added` or `removed`. The observers of a removal run
+    /// with the hooks, so a component that has no hooks gets empty ones.
+    pub(crate) const fn observed(mut self, added: bool, removed: bool) -> Self {
+        self.is_awaited = added;
+        if removed && self.hooks.is_none() {
+            let (run, dependants) =
+                ([(|_, _, _| {}) as fn(&mut W, _, _); 3], |_: &W, _, _: &mut _| {});
+            self.hooks = Some(HookTable { run, kind: HookKind::Observed, dependants });
+        }
+        self
     }
 }
 
@@ -96,6 +124,15 @@ pub struct DueHook {
 #[doc(hidden)]
 pub struct Requirement<W> {
     pub(crate) column: usize,
-    /// Gives the slot the component's default, as a part of its spawn if the flag is set.
-    pub(crate) insert: fn(&mut W, Slot, bool),
+    /// Gives the component's value to a slot.
+    pub(crate) insert: fn(Vacancy<'_, W>),
+}
+
+/// A slot that lacks a required component.
+#[doc(hidden)]
+pub struct Vacancy<'a, W> {
+    pub(crate) world: &'a mut W,
+    pub(crate) slot: Slot,
+    /// Whether this is a part of its spawn.
+    pub(crate) spawning: bool,
 }

@@ -45,6 +45,8 @@ pub enum HookKind {
     Unsaid,
     Always,
     FirstHand,
+    /// It has none, but the world has observers of its removal.
+    Observed,
 }
 
 impl HookKind {

@@ -127,6 +127,9 @@ pub trait Tracking: Sealed {
     /// The guard, if tracking is on.
     #[doc(hidden)]
     fn as_guard<'a, T: 'a>(value: Self::Mut<'a, T>) -> Option<Mut<'a, T>>;
+
+    #[doc(hidden)]
+    fn reborrow<'a, 'b, T: 'a>(value: &'b mut Self::Mut<'a, T>) -> Self::Mut<'b, T>;
 }
 
 #[doc(hidden)]
@@ -152,6 +155,11 @@ impl Tracking for Track {
     fn as_guard<'a, T: 'a>(value: Self::Mut<'a, T>) -> Option<Mut<'a, T>> {
         Some(value)
     }
+
+    #[inline(always)]
+    fn reborrow<'a, 'b, T: 'a>(value: &'b mut Self::Mut<'a, T>) -> Self::Mut<'b, T> {
+        value.reborrow()
+    }
 }
 
 #[doc(hidden)]
@@ -176,5 +184,10 @@ impl Tracking for Untracked {
     #[inline(always)]
     fn as_guard<'a, T: 'a>(_: Self::Mut<'a, T>) -> Option<Mut<'a, T>> {
         None
+    }
+
+    #[inline(always)]
+    fn reborrow<'a, 'b, T: 'a>(value: &'b mut Self::Mut<'a, T>) -> Self::Mut<'b, T> {
+        value
     }
 }

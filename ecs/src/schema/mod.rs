@@ -10,11 +10,12 @@ mod index;
 mod kind;
 mod link_edit;
 mod links;
+mod locals;
 mod mapping;
 mod resource;
 mod storage;
 
-pub use behaviour::{Behaviour, DueHook, Hook, HookTable, Inert, Lifecycle, Requirement};
+pub use behaviour::{Behaviour, DueHook, Hook, HookTable, Inert, Lifecycle, Requirement, Vacancy};
 pub use cause::{Cause, HookKind, UNSAID_HOOKS};
 pub use cells::{Cells, Container, Judge, Proof, Unproved};
 pub use component::{
@@ -25,6 +26,7 @@ pub use index::{AnyIndex, ByKey, HasKey, Holders, Indexing, Key, KeyIndex, NoInd
 pub use kind::EntryKind;
 pub use link_edit::LinkEdit;
 pub use links::{LinkKind, LinkRules, LinkTable, View};
+pub use locals::Locals;
 pub use mapping::{HasParameters, IdCheck, Insist, MapEntities, Plan, Refuse, Search, Unreachable};
 pub use resource::{AssignFn, MapFn, ResourceFunctions, Role, SameFn, TickFn};
 pub use storage::{Packed, Paged, Storage};

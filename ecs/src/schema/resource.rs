@@ -35,4 +35,6 @@ pub enum Role<W> {
     State,
     /// It is the `FixedStep`, to which this leads.
     Clock(fn(&mut W) -> &mut FixedStep),
+    /// It has the values of a `Local`. This tells it that a cursor has a new name, or has been forgotten.
+    Locals(fn(&mut W, &str, Option<&str>)),
 }

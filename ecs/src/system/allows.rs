@@ -1,12 +1,13 @@
 use super::SystemParam;
 use crate::access::errors::Coexist;
-use crate::access::types::Claims;
+use crate::access::types::Report;
 use crate::raw::{Bind, Part, Schema};
 
 /// A world in which the parameter `P` can be borrowed: it declares all that `P` uses, and the parts
 /// of `P` do not conflict.
 ///
-/// Code that is generic over the world repeats this bound for each system and query that it uses.
+/// A library does not name it, as it follows from the trait that [`library!`](crate::library) writes. Other code that is
+/// generic over the world repeats this bound for each system and query that it uses.
 /// For a system, `P` is its parameter, or the tuple of its parameters, with `'static` for each
 /// lifetime.
 ///
@@ -44,7 +45,7 @@ pub trait Allows<P>: Schema {
 #[doc(hidden)]
 impl<W: Schema, P: SystemParam<Parts: Bind<W>>> Allows<P> for W
 where
-    <<P::Parts as Bind<W>>::Claims as Claims>::Within: Coexist<W, P>,
+    Report<<P::Parts as Bind<W>>::Claims>: Coexist<W, P>,
 {
     type ParamParts = P::Parts;
 

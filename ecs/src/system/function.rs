@@ -1,4 +1,6 @@
 use super::SystemParam;
+use super::param::GateOf;
+use crate::access::errors::Skips;
 
 /// A function or closure with up to 16 parameters, each a [`SystemParam`], that can be called at
 /// least once. It is what [`World::run`](crate::World::run) takes.
@@ -20,7 +22,8 @@ use super::SystemParam;
     note = "to take more, group them in tuples or in a struct that derives `SystemParam`",
     note = "a closure must spell out its parameters' types, and may not return what they borrow"
 )]
-pub trait SystemOnce<Marker> {
+#[cfg_attr(doc, ecs_macros::shown_as(pub trait SystemOnce<Marker>))]
+pub trait SystemOnce<Marker>: Function<Marker> {
     /// The system's parameter, or the tuple of them.
     type Param: SystemParam;
     /// What it returns.
@@ -28,6 +31,9 @@ pub trait SystemOnce<Marker> {
 
     #[doc(hidden)]
     fn call_once(self, param: <Self::Param as SystemParam>::Item<'_>) -> Self::Output;
+    /// What it counts as having returned when a `Single` skips it.
+    #[doc(hidden)]
+    fn skipped() -> Self::Output;
 }
 
 /// A [`SystemOnce`] that can be called again and again, as one in a [`Schedule`](crate::Schedule) is.
@@ -79,6 +85,7 @@ pub trait Signature<F> {
     type Output;
 
     fn call_once(function: F, param: <Self::Param as SystemParam>::Item<'_>) -> Self::Output;
+    fn skipped() -> Self::Output;
 }
 
 /// The same, for more than one call.
@@ -94,6 +101,10 @@ impl<Marker, F: Function<Marker, Signature: Signature<F>>> SystemOnce<Marker> fo
     #[inline]
     fn call_once(self, param: <Self::Param as SystemParam>::Item<'_>) -> Self::Output {
         F::Signature::call_once(self, param)
+    }
+
+    fn skipped() -> Self::Output {
+        <F::Signature as Signature<F>>::skipped()
     }
 }
 
@@ -114,6 +125,7 @@ macro_rules! function {
         impl<F, Out, $($T: SystemParam),*> Signature<F> for fn($($T),*) -> Out
         where
             F: for<'w> FnOnce($($T::Item<'w>),*) -> Out,
+            GateOf<($($T),*)>: Skips<Out>,
         {
             type Param = ($($T),*);
             type Output = Out;
@@ -122,11 +134,16 @@ macro_rules! function {
             fn call_once(f: F, ($($t),*): <Self::Param as SystemParam>::Item<'_>) -> Out {
                 f($($t),*)
             }
+
+            fn skipped() -> Out {
+                <GateOf<($($T),*)> as Skips<Out>>::skipped()
+            }
         }
 
         impl<F, Out, $($T: SystemParam),*> SignatureMut<F> for fn($($T),*) -> Out
         where
             F: for<'w> FnMut($($T::Item<'w>),*) -> Out,
+            GateOf<($($T),*)>: Skips<Out>,
         {
             #[inline]
             fn call(f: &mut F, ($($t),*): <Self::Param as SystemParam>::Item<'_>) -> Out {

@@ -5,7 +5,7 @@
 
 use super::events::LogReader;
 use super::{Edit, EventReader, EventWriter, Removed, Res, ResMut};
-use crate::access::errors::{After, NoCommands, NoReader};
+use crate::access::errors::{After, NoCommands, NoReader, NoSingle};
 use crate::access::types::Maybe;
 use crate::command::Commands;
 use crate::query::{Query, QueryData, QueryFilter};
@@ -21,7 +21,9 @@ use core::marker::PhantomData;
 /// | Parameter | Gives |
 /// |---|---|
 /// | [`Query<D, F>`] | components of the matching entities |
+/// | [`Single<D, F>`](crate::Single), or an `Option` of it | those of the one matching entity |
 /// | [`Res<T>`], [`ResMut<T>`] | a resource |
+/// | [`Local<T>`](crate::Local) | a value that is this system's own |
 /// | [`Edit<T>`] | inserts and removals in one column, at once |
 /// | [`Commands<W>`] | any structural change, when the system returns |
 /// | [`EventWriter<T>`], [`EventReader<T>`] | events |
@@ -69,7 +71,7 @@ use core::marker::PhantomData;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system parameter",
     label = "a system cannot take this",
-    note = "take a `Query`, `Res`, `ResMut`, `Edit`, `Commands`, `EventReader`, `EventWriter`, `Removed`, `TreeRef` or `GroupsRef`, or derive `SystemParam`",
+    note = "take a `Query`, `Single`, `Local`, `Res`, `ResMut`, `Edit`, `Commands`, `EventReader`, `EventWriter`, `Removed`, `TreeRef` or `GroupsRef`, or derive `SystemParam`",
     note = "a tuple holds up to 16 parameters, so nest a longer one"
 )]
 pub trait SystemParam {
@@ -205,19 +207,30 @@ impl<P: SystemParam> LowerParam<P> for () {
     }
 }
 
-/// Parameters that read no changes, removals or events, and so need no cursor.
+/// Parameters that have no `Local` and read no changes, removals or events, and so need no cursor.
 #[cfg_attr(doc, ecs_macros::shown_as(pub trait Cursorless: SystemParam + Sized))]
 pub trait Cursorless: SystemParam<Parts: Part<Reader: NoReader<Self>>> + Sized {}
 
 #[doc(hidden)]
 impl<P: SystemParam> Cursorless for P where <P::Parts as Part>::Reader: NoReader<P> {}
 
-/// Parameters without [`Commands`].
+/// The first `Single` among the parameters `P`.
+pub type GateOf<P> = <<P as SystemParam>::Parts as Part>::Gate;
+
+/// Parameters without [`Commands`] or a [`Single`](crate::Single).
 #[cfg_attr(doc, ecs_macros::shown_as(pub trait Immediate: SystemParam + Sized))]
-pub trait Immediate: SystemParam<Parts: Part<Deferred: NoCommands<Self>>> + Sized {}
+pub trait Immediate:
+    SystemParam<Parts: Part<Deferred: NoCommands<Self>, Gate: NoSingle<Self>>> + Sized
+{
+}
 
 #[doc(hidden)]
-impl<P: SystemParam> Immediate for P where <P::Parts as Part>::Deferred: NoCommands<P> {}
+impl<P: SystemParam> Immediate for P
+where
+    <P::Parts as Part>::Deferred: NoCommands<P>,
+    GateOf<P>: NoSingle<P>,
+{
+}
 
 pub const fn needs_cursor<P: SystemParam>() -> bool {
     <P::Parts as Part>::Reader::FOUND

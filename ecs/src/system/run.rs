@@ -8,7 +8,7 @@ use crate::change::{Clocks, CursorKey, Reader, portable};
 use crate::query::{Query, QueryData, QueryFilter, ReadOnly};
 use crate::raw::{Bind, Schema, UNFOLLOWED_LIMIT, WorldState, any_lasting, borrow, borrow_shared};
 use crate::schema::EntryKind;
-use crate::world::{HookContext, watch_bit};
+use crate::world::{HookContext, edits_observed, watch_bit};
 use alloc::vec::Vec;
 
 /// Whether parameters can send events.
@@ -61,8 +61,16 @@ impl<W: Schema> WorldState<W> {
     where
         W: Allows<P>,
     {
+        const {
+            assert!(
+                !edits_observed::<W>(<W::ParamParts as Bind<W>>::Claims::ACCESS),
+                "`split` cannot run the observers of a component that an `Edit` adds or removes; use `run`"
+            );
+        }
         let now = self.now();
-        W::assemble_param(borrow::<W, W::ParamParts>(self, now, None))
+        W::assemble_param(
+            borrow::<W, W::ParamParts>(self, now, None).expect("there is no `Single`"),
+        )
     }
 
     /// Runs a system with the cursor called `cursor`.
@@ -70,21 +78,10 @@ impl<W: Schema> WorldState<W> {
     where
         W: Allows<S::Param>,
     {
-        let now = self.now();
-        let reading = if const { needs_cursor::<S::Param>() } {
-            Some(self.begin_reading(cursor, <W::ParamParts as Bind<W>>::WATCHED))
-        } else {
-            None
-        };
         let mut reorders = false;
         let (output, error) = self.run_system_then_flush(|state| {
             state.queue.reorders = false;
-            let cursor = reading.as_ref().map(|(cursor, _)| *cursor);
-            let output =
-                system.call_once(W::assemble_param(borrow::<W, W::ParamParts>(state, now, cursor)));
-            if let Some((cursor, reader)) = &reading {
-                state.expire(*cursor, reader);
-            }
+            let output = state.lend_as::<S::Param, _>(cursor, |param| system.call_once(param));
             reorders = const { has_commands::<S::Param>() } && state.queue.reorders;
             output
         });
@@ -94,6 +91,46 @@ impl<W: Schema> WorldState<W> {
         }
         if reorders {
             self.keep_compact();
+        }
+        output.unwrap_or_else(S::skipped)
+    }
+
+    /// Calls `function` with the parameter `P`, which reads with the cursor called `cursor`, unless a `Single` skips it.
+    /// Its commands stay in the queue.
+    #[inline]
+    pub(crate) fn lend_as<P: SystemParam, R>(
+        &mut self,
+        cursor: &str,
+        function: impl FnOnce(P::Item<'_>) -> R,
+    ) -> Option<R>
+    where
+        W: Allows<P>,
+    {
+        let now = self.now();
+        let reading = if const { needs_cursor::<P>() } {
+            Some(self.begin_reading(cursor, <W::ParamParts as Bind<W>>::WATCHED))
+        } else {
+            None
+        };
+        let access = <W::ParamParts as Bind<W>>::Claims::ACCESS;
+        let before = if const { edits_observed::<W>(<W::ParamParts as Bind<W>>::Claims::ACCESS) } {
+            Some(self.masks_of_edited(access))
+        } else {
+            None
+        };
+        let output = match borrow::<W, W::ParamParts>(
+            self,
+            now,
+            reading.as_ref().map(|(cursor, _)| *cursor),
+        ) {
+            Some(parts) => Some(function(W::assemble_param(parts))),
+            None => None,
+        };
+        if let Some(before) = before {
+            self.notice_edits(&before);
+        }
+        if let Some((cursor, reader)) = &reading {
+            self.expire(*cursor, reader);
         }
         output
     }

@@ -1,6 +1,8 @@
 //! Parameters that take turns.
 
 use super::SystemParam;
+use super::param::GateOf;
+use crate::access::errors::NoSingle;
 use crate::raw::{OneOf, Part, Turns};
 use core::fmt;
 
@@ -8,7 +10,7 @@ use core::fmt;
 /// at a time. `p0` gives the first, `p1` the second, and so on.
 ///
 /// Each still conflicts with the system's other parameters as it would alone, and none may be the
-/// whole world. In a struct that derives `SystemParam`, write `'static` for their lifetimes.
+/// whole world or a `Single`. In a struct that derives `SystemParam`, write `'static` for their lifetimes.
 ///
 /// ```
 /// use ecs::prelude::*;
@@ -72,6 +74,19 @@ impl<T: ParamTuple> fmt::Debug for ParamSet<'_, T> {
     }
 }
 
+/// For conditions that are combined. Each gives `None` if a `Single` in that member has no one match.
+impl<A: SystemParam, B: SystemParam> ParamSet<'_, (A, B)> {
+    pub(crate) fn first(&mut self) -> Option<A::Item<'_>> {
+        let parts = self.turns.reborrow().into_first();
+        A::Parts::is_ready(&parts).then(|| A::assemble(parts))
+    }
+
+    pub(crate) fn second(&mut self) -> Option<B::Item<'_>> {
+        let parts = self.turns.reborrow().into_second().into_first();
+        B::Parts::is_ready(&parts).then(|| B::assemble(parts))
+    }
+}
+
 /// The parts of some parameters, as a chain that ends in `()`.
 macro_rules! chain {
     () => { () };
@@ -84,7 +99,10 @@ macro_rules! accessors {
     ([$($skip:ident)*] $T:ident $name:ident $($rest:ident)*) => {
         /// Borrows the member that has this number, counting from 0.
         #[inline]
-        pub fn $name(&mut self) -> $T::Item<'_> {
+        pub fn $name(&mut self) -> $T::Item<'_>
+        where
+            GateOf<$T>: NoSingle<$T>,
+        {
             $T::assemble(self.turns.reborrow()$(.$skip())*.into_first())
         }
 

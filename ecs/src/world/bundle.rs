@@ -31,6 +31,9 @@ use core::marker::PhantomData;
 /// An `Option` of a bundle is a bundle too, and gives nothing if it is `None`. The entity is placed
 /// by the components that it really gets.
 ///
+/// A bundle can also hold [children](crate::Children) and [links](crate::Link). A function returns one as
+/// [`impl BundleFor<W>`](crate::BundleFor).
+///
 /// `#[bundle(crate = path)]` says where to find this crate, if it is not `::ecs`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a component or a bundle",
@@ -166,11 +169,16 @@ pub trait Accepts<B>: Schema {
     fn bundle_from_parts(parts: Self::Parts) -> B;
 }
 
-#[doc(hidden)]
-impl<W: Schema, B: Bundle<Parts: BundleParts<W>>> Accepts<B> for W
-where
-    <<B::Parts as BundleParts<W>>::Uses as Uses>::Within: Distinct<W, B>,
+/// The parts of the bundle `B`, if they suit the world `W` and no component is among them twice.
+pub trait Checked<W: Schema, B>: BundleParts<W> {}
+
+impl<W: Schema, B, P: BundleParts<W>> Checked<W, B> for P where
+    <P::Uses as Uses>::Within: Distinct<W, B>
 {
+}
+
+#[doc(hidden)]
+impl<W: Schema, B: Bundle<Parts: Checked<W, B>>> Accepts<B> for W {
     type Parts = B::Parts;
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use crate::bits::{BitSet, bit};
 use crate::change::{Bookmark, Clocks, Cursor, CursorKey, Identity, Reader, portable};
 use crate::layout::Shape;
 use crate::raw::{Schema, WorldState};
-use crate::schema::EntryKind;
+use crate::schema::{EntryKind, Role};
 
 use alloc::vec::Vec;
 
@@ -25,8 +25,19 @@ impl<W: Schema> WorldState<W> {
     /// Takes over the cursors that an earlier version of a schedule has left.
     #[cold]
     pub(crate) fn adopt_cursors(&mut self, who: &Identity, readers: &[(&CursorKey, &Reader)]) {
-        if self.cursors.adopt(who, readers, |entry| !W::ENTRIES[entry].transient) {
+        let mut renamed = Vec::new();
+        if self.cursors.adopt(who, readers, |entry| !W::ENTRIES[entry].transient, &mut renamed) {
             (0..W::ENTRIES.len()).for_each(|entry| self.update_audience(entry));
+        }
+        renamed.iter().for_each(|(old, new)| self.rename_locals(old, *new));
+    }
+
+    /// Has the values of `Local`s follow a cursor that has a new name, or has been forgotten.
+    fn rename_locals(&mut self, old: &str, new: Option<&str>) {
+        for info in &W::ENTRIES[W::COMPONENTS..] {
+            if let Role::Locals(rename) = info.role {
+                rename(self.as_world_mut(), old, new);
+            }
         }
     }
 
@@ -164,6 +175,7 @@ impl<W: Schema> WorldState<W> {
     /// called `name`.
     pub(crate) fn forget_cursors(&mut self, name: &str) {
         let forgotten = self.cursors.remove(&portable(name));
+        forgotten.iter().for_each(|cursor| self.rename_locals(cursor.name(), None));
         let mut logs = BitSet::EMPTY;
         for bookmark in forgotten.iter().flat_map(Cursor::bookmarks) {
             if logs.insert(bookmark.entry) {

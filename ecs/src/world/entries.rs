@@ -1,16 +1,18 @@
 //! What `world!` calls to describe its entries.
 
 use super::Probe;
+use super::observe::{is_observed, observers_of};
 use super::probe::check_ids;
+use crate::access::number::Number;
 use crate::layout::Shape;
 use crate::raw::{
-    Column, ComponentOf, EntryInfo, EventOf, Field, HasEvent, HasResource, IsCopy, IsThreadSafe,
-    Log, Resource, ResourceOf, Schema, Typed, set_of,
+    Column, ComponentOf, Cue, EntryInfo, EventOf, Field, HasEvent, HasResource, IsCopy,
+    IsThreadSafe, Log, Resource, ResourceOf, Schema, Typed, set_of,
 };
 use crate::schema::{Behaviour, Lifecycle, LinkRules, Refuse, Role, Storage};
 
 impl<W: Schema> EntryInfo<W> {
-    const fn new(name: &'static str, field: Field<W>) -> Self {
+    const fn new(name: &'static str, number: usize, field: Field<W>) -> Self {
         Self {
             field,
             name,
@@ -23,6 +25,9 @@ impl<W: Schema> EntryInfo<W> {
             behaviour: Behaviour::NONE,
             rules: LinkRules::NONE,
             default: None,
+            on_exit: None,
+            parent: None,
+            observers: observers_of::<W>(number),
         }
     }
 
@@ -31,11 +36,16 @@ impl<W: Schema> EntryInfo<W> {
         is_copy: IsCopy<T>,
         rules: LinkRules,
     ) -> Self {
+        let number = <T::Number as Number>::VALUE;
+        let behaviour = <T::Lifecycle as Lifecycle<W>>::BEHAVIOUR;
         Self {
             shape_part: if T::ColumnStorage::SPARSE { None } else { Some(Shape::part(name)) },
-            behaviour: <T::Lifecycle as Lifecycle<W>>::BEHAVIOUR,
+            behaviour: behaviour.observed(
+                is_observed::<W>(number, Cue::Added),
+                is_observed::<W>(number, Cue::Removed),
+            ),
             rules,
-            ..Self::new(name, Field::component(is_copy))
+            ..Self::new(name, number, Field::component(is_copy))
         }
     }
 
@@ -52,7 +62,7 @@ impl<W: Schema> EntryInfo<W> {
         W: HasResource<T>,
     {
         let watched = W::FUNCTIONS.tick.is_some();
-        Self { default, watched, role, ..Self::new(name, Field::resource::<T>()) }
+        Self { default, watched, role, ..Self::new(name, W::INDEX, Field::resource::<T>()) }
     }
 
     /// A clone or a loaded world makes its own transient resources, so these must have a default.
@@ -72,13 +82,18 @@ impl<W: Schema> EntryInfo<W> {
     where
         W: HasEvent<T>,
     {
-        Self::new(name, Field::event(is_copy))
+        Self::new(name, W::INDEX, Field::event(is_copy))
     }
 
     #[must_use]
     pub const fn transient(self) -> Self {
         // Which entities share a block decides their ids, and what is transient must not.
         Self { transient: true, shape_part: None, ..self }
+    }
+
+    #[must_use]
+    pub const fn on_exit(self, on_exit: Option<fn(&mut W)>) -> Self {
+        Self { on_exit, ..self }
     }
 
     #[must_use]

@@ -5,7 +5,7 @@
 
 use crate::entity::{EntityTable, Slot};
 use crate::layout::Allocator;
-use crate::raw::{Applied, BoxError, Buffer, Schema, WorldState};
+use crate::raw::{Applied, BoxError, Buffer, Pending, Schema, WorldState};
 use alloc::vec::Vec;
 use core::mem;
 use core::sync::atomic::{AtomicUsize, Ordering};
@@ -18,7 +18,7 @@ static NEXT_CLOSURE: AtomicUsize = AtomicUsize::new(1);
 const DEEPEST: u8 = 16;
 
 /// Discards the commands that are left, if an operation or a command panics.
-struct Discard<'a, W: Schema>(&'a mut WorldState<W>);
+pub(super) struct Discard<'a, W: Schema>(pub &'a mut WorldState<W>);
 
 impl<W: Schema> Drop for Discard<'_, W> {
     fn drop(&mut self) {
@@ -33,7 +33,7 @@ impl<W: Schema> WorldState<W> {
     pub(crate) fn run_then_flush<R>(&mut self, operation: impl FnOnce(&mut Self) -> R) -> R {
         let guard = Discard(self);
         let result = operation(guard.0);
-        if !guard.0.queue.commands.is_empty() && guard.0.closure_depth < DEEPEST {
+        if guard.0.has_queued() && guard.0.closure_depth < DEEPEST {
             let mut error = None;
             guard.0.apply_hooks_commands(&mut error);
             guard.0.keep_refusal(error);
@@ -50,19 +50,34 @@ impl<W: Schema> WorldState<W> {
     ) -> (R, Option<BoxError>) {
         let (guard, mut error) = (Discard(self), None);
         let result = system(guard.0);
-        if !guard.0.queue.commands.is_empty() && guard.0.closure_depth < DEEPEST {
-            // What the hooks of one command queue comes before the next, as it would between two direct calls.
-            guard.0.apply_queue(&mut error, Self::apply_hooks_commands);
-        }
+        guard.0.apply_systems_commands(&mut error);
         mem::forget(guard);
         (result, error)
     }
 
-    /// Applies the commands that hooks have queued. Those of the hooks that they run go behind them.
-    /// Returns `false` if one has replaced the world.
+    /// Whether there are commands to apply, or observers to run.
+    #[inline(always)]
+    fn has_queued(&self) -> bool {
+        !self.queue.commands.is_empty()
+            || const { !W::OBSERVERS.is_empty() } && !self.pending.notices.is_empty()
+    }
+
+    /// What the hooks and observers of one command queue comes before the next, as it would between two direct calls.
+    /// Returns `false` if a command has replaced the world.
+    #[inline]
+    pub(super) fn apply_systems_commands(&mut self, error: &mut Option<BoxError>) -> bool {
+        !self.has_queued()
+            || self.closure_depth >= DEEPEST
+            || self.apply_queue(error, Self::apply_hooks_commands)
+    }
+
+    /// Applies the commands that hooks and observers have queued. Those that these lead to go behind them. An observer of
+    /// an added component runs only when no command is left. Returns `false` if one has replaced the world.
     fn apply_hooks_commands(&mut self, error: &mut Option<BoxError>) -> bool {
-        while !self.queue.commands.is_empty() {
-            if !self.apply_queue(error, |_, _| true) {
+        while self.has_queued() {
+            if self.queue.commands.is_empty() {
+                self.deliver_notice();
+            } else if !self.apply_queue(error, |_, _| true) {
                 return false;
             }
         }
@@ -77,13 +92,17 @@ impl<W: Schema> WorldState<W> {
         after_each: fn(&mut Self, &mut Option<BoxError>) -> bool,
     ) -> bool {
         let mut commands = self.take_commands();
+        // An `Edit` has made its changes before any command.
+        if self.has_queued() && !after_each(self, error) {
+            return false;
+        }
         while let Some(applied) = commands.consume_first(Some((self, ()))) {
             match applied {
                 Applied::Done => {}
                 Applied::Refused(refusal) => _ = error.get_or_insert(refusal),
                 Applied::ReplacedWorld => return false,
             }
-            if !self.queue.commands.is_empty() && !after_each(self, error) {
+            if self.has_queued() && !after_each(self, error) {
                 return false;
             }
         }
@@ -127,6 +146,7 @@ impl<W: Schema> WorldState<W> {
         if mem::take(&mut self.queue.reserved) != 0 {
             kill_reserved(&mut self.entities, &mut self.allocator);
         }
+        self.pending = Pending::EMPTY;
         self.queue.commands = Buffer::EMPTY;
     }
 }

@@ -4,7 +4,7 @@ use crate::entity::Entity;
 use crate::raw::{HasComponent, HasEvent, HasResource, One, Schema, WorldState, state_mut};
 use crate::schema::{
     Behaviour, Cause, Component, ComponentMut, HookKind, HookTable, Hooked, LinkKind, Mutable,
-    Requirement,
+    Requirement, Vacancy,
 };
 use crate::world::BundleParts;
 use alloc::string::String;
@@ -179,11 +179,22 @@ impl<W: Schema> Requirement<W> {
     where
         W: HasComponent<T>,
     {
-        Self {
-            column: W::INDEX,
-            insert: |world, slot, spawning| {
-                _ = One(T::default()).insert(state_mut(world), slot, spawning)
-            },
-        }
+        Self::with::<T>(|vacancy| vacancy.fill(T::default()))
+    }
+
+    pub const fn with<T>(insert: fn(Vacancy<'_, W>)) -> Self
+    where
+        W: HasComponent<T>,
+    {
+        Self { column: W::INDEX, insert }
+    }
+}
+
+impl<W: Schema> Vacancy<'_, W> {
+    pub fn fill<T: Component>(self, value: T)
+    where
+        W: HasComponent<T>,
+    {
+        One(value).insert(state_mut(self.world), self.slot, self.spawning);
     }
 }

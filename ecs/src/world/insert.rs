@@ -25,6 +25,20 @@ impl<W: Schema> WorldState<W> {
         (slot, entity)
     }
 
+    /// The same, but it leaves what hooks queue to the caller.
+    pub(crate) fn spawn_queuing<P: BundleParts<W>>(&mut self, parts: P) {
+        if const { P::NEEDS.is_row() } {
+            let row = Row::of(parts, &mut self.queue);
+            let slot = self.allocator.take_chosen(row.shape());
+            let entity = self.issue(slot);
+            self.spawn_row_now(slot, entity, row);
+        } else {
+            let slot = parts.reserve_slot(&mut self.allocator);
+            let entity = self.issue(slot);
+            self.spawn_now(slot, entity, parts);
+        }
+    }
+
     /// Chooses the id for a slot that has just been reserved.
     #[inline(always)]
     pub(crate) fn issue(&mut self, slot: Slot) -> Entity {

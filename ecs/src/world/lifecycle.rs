@@ -6,7 +6,7 @@
 
 use crate::entity::Slot;
 use crate::raw::{Schema, WorldState};
-use crate::schema::{Cause, DueHook, Hook};
+use crate::schema::{Cause, DueHook, Hook, Vacancy};
 use alloc::vec::Vec;
 use core::mem;
 
@@ -37,8 +37,13 @@ impl<W: Schema> WorldState<W> {
     }
 
     /// Runs the hooks in order, but those of links last. They take the links apart, and the others are to
-    /// find them intact.
+    /// find them intact. The observers of a removal come before them all.
     pub(crate) fn run_hooks(&mut self, mut due: Vec<DueHook>, cause: Cause) {
+        if const { !W::OBSERVERS.is_empty() } && cause == Cause::FirstHand {
+            for removal in due.iter().filter(|due| matches!(due.hook, Hook::Remove)) {
+                self.observe_removal(removal.entity, removal.column);
+            }
+        }
         for links in [false, true] {
             for &DueHook { hook, entity, column } in &due {
                 let info = &W::ENTRIES[column];
@@ -72,6 +77,12 @@ impl<W: Schema> WorldState<W> {
     pub(crate) fn before_insert(&mut self, slot: Slot, columns: &[usize], cause: Cause) {
         let mut due = self.no_hooks();
         for &column in columns {
+            if const { !W::OBSERVERS.is_empty() }
+                && cause == Cause::FirstHand
+                && !self.store.directory(column).contains(slot)
+            {
+                self.notice_added(slot, column);
+            }
             self.list_hook(&mut due, Hook::Replace, slot, column);
             if let Some(rival) = self.store.rival_at(column, slot) {
                 self.list_hook(&mut due, Hook::Remove, slot, rival);
@@ -92,6 +103,9 @@ impl<W: Schema> WorldState<W> {
 
     /// Completes an insert of these components, which are in place. The list is from `list_columns`.
     pub(super) fn after_insert(&mut self, slot: Slot, mut columns: Vec<usize>, spawning: bool) {
+        if spawning {
+            columns.iter().for_each(|&column| self.notice_added(slot, column));
+        }
         // A link that has been inserted may be a clone, and its hook unlinks it before a user's code can run.
         let is_link = |&column: &usize| W::ENTRIES[column].behaviour.is_link();
         if columns.iter().any(is_link) {
@@ -104,10 +118,20 @@ impl<W: Schema> WorldState<W> {
             columns.retain(|column| !is_link(column));
             self.run_hooks(due, Cause::FirstHand);
         }
+        if !self.pending.links.is_empty() {
+            self.make_pending_links(slot);
+        }
         let mut due = self.no_hooks();
-        self.require(slot, &columns, spawning, &|_| true, &mut due);
+        self.require(slot, &columns, (spawning, Cause::FirstHand), &|_| true, &mut due);
         self.scratch.columns = columns;
         self.run_hooks(due, Cause::FirstHand);
+    }
+
+    /// Makes the links that the slot's bundle has asked for, in its order.
+    fn make_pending_links(&mut self, slot: Slot) {
+        let (mut links, entity) = (mem::take(&mut self.pending.links), self.entities.id(slot));
+        links.drain(..).for_each(|(link, other)| link(self.as_world_mut(), entity, other));
+        self.pending.links = links;
     }
 
     /// Inserts what these components require, as far as that is `wanted`. Lists the `on_insert` of each new
@@ -116,11 +140,17 @@ impl<W: Schema> WorldState<W> {
         &mut self,
         slot: Slot,
         columns: &[usize],
-        spawning: bool,
+        (spawning, cause): (bool, Cause),
         wanted: &dyn Fn(usize) -> bool,
         due: &mut Vec<DueHook>,
     ) {
-        for &column in columns {
+        let mut new = mem::take(&mut self.scratch.required);
+        // It goes level by level, so that of two values for one component, the one that is asked for more directly wins.
+        for place in 0.. {
+            let Some(&column) = columns.get(place).or_else(|| new.get(place - columns.len()))
+            else {
+                break;
+            };
             // A cycle of requirements ends at the first component that is present.
             for required in W::ENTRIES[column].behaviour.requirements {
                 if self.store.directory(required.column).contains(slot) {
@@ -128,12 +158,33 @@ impl<W: Schema> WorldState<W> {
                 }
                 // Any member of its exclusive set will do.
                 if wanted(required.column) && self.store.rival_at(required.column, slot).is_none() {
-                    (required.insert)(self.as_world_mut(), slot, spawning);
-                    self.require(slot, &[required.column], spawning, wanted, due);
+                    (required.insert)(Vacancy { world: self.as_world_mut(), slot, spawning });
+                    new.push(required.column);
                 } else if spawning && !W::ENTRIES[required.column].transient {
                     // The entity was placed as one that has all it requires.
                     self.allocator.mark_unsorted(slot.block());
                 }
+            }
+        }
+        if cause == Cause::FirstHand {
+            new.iter().for_each(|&column| self.notice_added(slot, column));
+        }
+        self.list_inserts(slot, columns, &mut new, due);
+        self.scratch.required = new;
+    }
+
+    /// Lists the `on_insert` of these components, after those of what they require among the `new` ones, which it takes out.
+    fn list_inserts(
+        &self,
+        slot: Slot,
+        columns: &[usize],
+        new: &mut Vec<usize>,
+        due: &mut Vec<DueHook>,
+    ) {
+        for required in columns.iter().flat_map(|&column| W::ENTRIES[column].behaviour.requirements)
+        {
+            if let Some(place) = new.iter().position(|&column| column == required.column) {
+                self.list_inserts(slot, &[new.swap_remove(place)], new, due);
             }
         }
         columns.iter().for_each(|&column| self.list_hook(due, Hook::Insert, slot, column));

@@ -8,6 +8,7 @@
 //! The methods whose names end in `_now` leave what hooks have queued to their caller.
 
 mod batch;
+mod boxed;
 mod bundle;
 mod compact;
 mod cursors;
@@ -17,7 +18,9 @@ mod entries;
 mod flush;
 mod hooks;
 mod insert;
+mod lanes;
 mod lifecycle;
+mod observe;
 mod parts;
 mod probe;
 mod refusals;
@@ -29,12 +32,14 @@ mod state;
 mod transfer;
 
 pub use batch::SpawnedBatch;
-pub use bundle::{Accepts, Bundle, LowerBundle};
+pub use boxed::{BoxedBundle, BundleFor};
+pub use bundle::{Accepts, Bundle, Checked, LowerBundle};
 pub use cursors::watch_bit;
 pub use entries::{EntryOf, Is, SetRules};
 pub use hooks::{HookContext, Hooks};
-pub use parts::BundleParts;
-pub use probe::{Fallback, Probe};
+pub use observe::edits_observed;
+pub use parts::{BundleParts, ExtraPart};
+pub use probe::{Fallback, ListedIn, Probe};
 pub use resources::{Covers, Resources, new_world};
 pub use rows::Row;
 pub use shape::shape_of;

@@ -3,12 +3,12 @@
 use super::Row;
 use super::shape::{Tally, constant_shape};
 use crate::access::Access;
-use crate::access::types::{Use, Uses, Writes};
+use crate::access::types::{Present, Use, Uses, Writes};
 use crate::entity::Slot;
 use crate::layout::{Allocator, Shape};
 use crate::raw::{
-    HasComponent, NeedFor, One, Parts, Schema, WorldState, any_lasting, rival_has_hooks,
-    rival_needs_drop, set_of,
+    Cargo, Declared, Extra, HasComponent, One, Parts, Schema, WorldState, any_lasting,
+    rival_has_hooks, rival_needs_drop, set_of,
 };
 use crate::schema::Component;
 
@@ -23,6 +23,8 @@ pub struct Needs {
     requires: bool,
     /// How many are in exclusive sets.
     members: usize,
+    /// Whether any is a [`Row`] already.
+    boxed: bool,
     /// Whether any has a say in the shape.
     shaped: bool,
     /// Whether any such may be absent, so that the shape is known only at run time.
@@ -35,18 +37,25 @@ impl Needs {
         drops_rival: false,
         requires: false,
         members: 0,
+        boxed: false,
         shaped: false,
         optional: false,
     };
+
+    /// Those of a link or of children, which are dealt with after the components, as hooks are.
+    const EXTRA: Self = Self { lifecycle: true, ..Self::NOTHING };
+    pub(super) const BOXED: Self =
+        Self { boxed: true, optional: true, shaped: true, ..Self::EXTRA };
 
     const fn of<W: Schema>(column: usize) -> Self {
         let info = &W::ENTRIES[column];
         let requires = !info.behaviour.requirements.is_empty();
         Self {
-            lifecycle: info.behaviour.has_lifecycle() || rival_has_hooks::<W>(column),
+            lifecycle: info.behaviour.has_lifecycle() || rival_has_hooks::<W>(column, true),
             drops_rival: rival_needs_drop::<W>(column),
             requires,
             members: !set_of::<W>(column).is_empty() as usize,
+            boxed: false,
             shaped: requires || info.shape_part.is_some(),
             optional: false,
         }
@@ -58,6 +67,7 @@ impl Needs {
             drops_rival: self.drops_rival | other.drops_rival,
             requires: self.requires | other.requires,
             members: self.members + other.members,
+            boxed: self.boxed | other.boxed,
             shaped: self.shaped | other.shaped,
             optional: self.optional | other.optional,
         }
@@ -66,11 +76,16 @@ impl Needs {
     /// Whether the values decide which components count, in ways that only a [`Row`] works out: one may
     /// displace another, or what an optional one requires may be there already.
     pub const fn is_row(self) -> bool {
-        self.members >= 2 || (self.optional && self.requires)
+        self.boxed || self.members >= 2 || (self.optional && self.requires)
     }
 }
 
-/// Components of the world `W`: none, [`One`], an option of parts, or a pair of parts.
+/// Components of the world `W`: none, [`One`], an [`Extra`], an option of parts, or a pair of parts.
+#[diagnostic::on_unimplemented(
+    message = "this bundle is not known to suit the world `{W}`",
+    label = "its type does not say so",
+    note = "return `impl BundleFor<{W}>` in place of `impl Bundle`, or add the bound `B: BundleFor<{W}>` for a generic one"
+)]
 pub trait BundleParts<W: Schema>: Parts<W> {
     type Uses: Uses;
     /// The values that an insert or a removal has pushed out.
@@ -98,13 +113,22 @@ pub trait BundleParts<W: Schema>: Parts<W> {
     /// Removes whichever of the components the slot has.
     fn remove(state: &mut WorldState<W>, slot: Slot) -> Self::Replaced;
 
-    /// Reserves a slot among the entities that have the components of this value, which needs no [`Row`].
+    /// The shape of an entity that has the components of this value, which needs no [`Row`].
+    #[inline(always)]
+    fn shape(&self) -> Shape {
+        if const { !Self::NEEDS.optional } {
+            return Self::SHAPE;
+        }
+        let mut tally = Tally::default();
+        self.for_each_column(&mut |column| tally.add::<W>(column));
+        tally.shape()
+    }
+
+    /// Reserves a slot among the entities of that shape.
     #[inline(always)]
     fn reserve_slot(&self, allocator: &mut Allocator) -> Slot {
         if const { Self::NEEDS.optional } {
-            let mut tally = Tally::default();
-            self.for_each_column(&mut |column| tally.add::<W>(column));
-            allocator.take_chosen(tally.shape())
+            allocator.take_chosen(self.shape())
         } else {
             allocator.take(Self::SHAPE)
         }
@@ -129,7 +153,7 @@ impl<W: Schema> BundleParts<W> for () {
 }
 
 impl<W: HasComponent<T>, T: Component> BundleParts<W> for One<T> {
-    type Uses = Use<W::Number, Writes, NeedFor<W, T>, T>;
+    type Uses = Use<Declared<W, T>, Writes, Present, T>;
     type Replaced = Option<T>;
     const NEEDS: Needs = Needs::of::<W>(W::INDEX);
 
@@ -258,5 +282,55 @@ impl<W: Schema, A: BundleParts<W>, B: BundleParts<W>> BundleParts<W> for (A, B) 
     #[inline]
     fn remove(state: &mut WorldState<W>, slot: Slot) -> Self::Replaced {
         (A::remove(state, slot), B::remove(state, slot))
+    }
+}
+
+/// The kind of an [`Extra`] that carries a `C`.
+pub trait ExtraPart<W: Schema, C>: Send + Sized + 'static {
+    const NEEDS: Needs = Needs::EXTRA;
+
+    /// It is called while the entity's components are being stored, so it may only note or queue what is to be done.
+    fn attach(self, cargo: C, state: &mut WorldState<W>, slot: Slot);
+
+    fn add_to(self, cargo: C, row: &mut Row<W>)
+    where
+        C: Cargo<W>,
+    {
+        row.add_extra(Extra(self, cargo));
+    }
+}
+
+impl<W: Schema, K: ExtraPart<W, C>, C: Cargo<W>> BundleParts<W> for Extra<K, C> {
+    type Uses = ();
+    type Replaced = ();
+    const NEEDS: Needs = K::NEEDS;
+
+    fn for_each_column(&self, _: &mut impl FnMut(usize)) {}
+    fn for_each_held(_: &WorldState<W>, _: Slot, _: &mut dyn FnMut(usize)) {}
+
+    fn insert(self, state: &mut WorldState<W>, slot: Slot, _: bool) {
+        self.0.attach(self.1, state, slot);
+    }
+
+    fn add_to(self, row: &mut Row<W>) {
+        self.0.add_to(self.1, row);
+    }
+
+    fn is_held(_: &WorldState<W>, _: Slot) -> bool {
+        false
+    }
+
+    fn take(_: &mut WorldState<W>, _: Slot) -> Self {
+        const {
+            assert!(
+                !K::NEEDS.lifecycle,
+                "only components can be taken, and this bundle has children, a link or a box"
+            )
+        };
+        unreachable!()
+    }
+
+    fn remove(_: &mut WorldState<W>, _: Slot) {
+        const { assert!(!K::NEEDS.boxed, "a `BoxedBundle` does not say which components to remove") };
     }
 }

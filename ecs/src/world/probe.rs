@@ -3,11 +3,12 @@
 //! A user's crate can influence which constant a name resolves to. So none of these can be false in a
 //! way that matters to unsafe code: each is a function that had to compile, or a proof from `raw`.
 
+use crate::access::Access;
 use crate::change::FixedStep;
 use crate::raw::{HasComponent, HasResource, IsCopy, IsThreadSafe, PrintFn, Typed, state_mut};
 use crate::schema::{
-    AssignFn, Component, HasParameters, IdCheck, LinkRules, MapEntities, MapFn, Refuse, Role,
-    SameFn, TickFn,
+    AssignFn, Component, HasParameters, IdCheck, LinkRules, Locals, MapEntities, MapFn, Refuse,
+    Role, SameFn, TickFn,
 };
 use core::fmt;
 use core::marker::PhantomData;
@@ -33,6 +34,22 @@ impl<W: HasResource<T>, T: Default> Probe<W, T> {
 
 impl<W: HasResource<FixedStep>> Probe<W, FixedStep> {
     pub const ROLE: Role<W> = Role::Clock(|world| state_mut(world).resource_mut());
+}
+
+impl<W: HasResource<Locals<T>>, T> Probe<W, Locals<T>> {
+    pub const ROLE: Role<W> = Role::Locals(|world, old, new| {
+        state_mut(world).resource_mut::<Locals<T>>().rename(old, new)
+    });
+}
+
+/// A component that the library `L` lists itself.
+#[doc(hidden)]
+pub trait ListedIn<L> {
+    const NUMBER: usize;
+}
+
+impl<L, T: ListedIn<L>> Probe<L, T> {
+    pub const LISTED: usize = T::NUMBER;
 }
 
 impl<W, T: MapEntities> Probe<W, T> {
@@ -73,6 +90,8 @@ pub trait Fallback<W, T> {
     const RULES: LinkRules = LinkRules::NONE;
     const DEFAULT: Option<fn(&mut W)> = None;
     const ROLE: Role<W> = Role::None;
+    const ON_EXIT: Option<fn(&mut W)> = None;
+    const LISTED: usize = Access::QUEUE;
     const MAP: Option<MapFn<T>> = None;
     const HAS_NO_IDS: bool = false;
     const ID_CHECK: Option<fn()> = None;

@@ -1,5 +1,6 @@
 //! Building a world from some of its resources, and the defaults of the rest.
 
+use crate::access::entry::Placed;
 use crate::access::errors::Distinct;
 use crate::access::types::{Aliased, Any, Fine, Use, Uses, Writes};
 use crate::raw::{HasResource, Schema, WorldState};
@@ -23,9 +24,9 @@ macro_rules! tuple {
     ($($T:ident $t:ident)*) => {
         impl<W: Schema $(+ HasResource<$T>)*, $($T),*> Resources<W> for ($($T,)*)
         where
-            Within<pairs!($((Use<<W as HasResource<$T>>::Number, Writes, Any, $T>))*)>: Distinct<W, Self>,
+            Within<pairs!($((Use<Placed<<W as HasResource<$T>>::Number>, Writes, Any, $T>))*)>: Distinct<W, Self>,
         {
-            type Uses = pairs!($((Use<<W as HasResource<$T>>::Number, Writes, Any, $T>))*);
+            type Uses = pairs!($((Use<Placed<<W as HasResource<$T>>::Number>, Writes, Any, $T>))*);
 
             fn store(self, _state: &mut WorldState<W>) {
                 let ($($t,)*) = self;
@@ -42,7 +43,7 @@ for_each_tuple!(tuple);
 pub trait Covers<W, T> {}
 
 impl<W: HasResource<T>, T, R: Resources<W>> Covers<W, T> for R where
-    <R::Uses as Uses>::AgainstOne<W::Number, Writes, Any, T>: GivenOrDefault<T>
+    <R::Uses as Uses>::AgainstOne<Placed<W::Number>, Writes, Any, T>: GivenOrDefault<T>
 {
 }
 

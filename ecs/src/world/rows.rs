@@ -7,13 +7,16 @@ use super::parts::BundleParts;
 use super::shape::{Tally, shape_of};
 use crate::bits::bit;
 use crate::entity::{Entity, Slot};
-use crate::layout::Allocator;
+use crate::layout::Shape;
 use crate::raw::{Applied, Buffer, HasComponent, List, One, Queue, Schema, WorldState, set_of};
 use crate::schema::{Cause, Component};
 use alloc::boxed::Box;
 use core::mem;
 
-type Steps<W> = Buffer<W, (Slot, bool)>;
+pub type Steps<W> = Buffer<W, (Slot, bool)>;
+
+/// The tag of a step that is for no component.
+const EXTRA: u32 = u32::MAX;
 
 /// The components of one entity, outside any world. No two are of one type or of one exclusive set.
 pub struct Row<W: Schema> {
@@ -30,8 +33,38 @@ impl<W: Schema> Row<W> {
     /// An empty row, in memory that an earlier one has left.
     #[inline]
     pub fn new(queue: &mut Queue<W>) -> Self {
-        let steps = queue.spare_rows.pop().unwrap_or_else(|| Box::new(Buffer::EMPTY));
+        Self::empty(queue.spare_rows.pop().unwrap_or_else(|| Box::new(Buffer::EMPTY)))
+    }
+
+    #[inline]
+    fn empty(steps: Box<Steps<W>>) -> Self {
         Self { steps, seen: 0, tally: Tally::default(), is_plain: true }
+    }
+
+    /// The steps of a row that has these parts.
+    pub(super) fn steps_of(parts: impl BundleParts<W>) -> Box<Steps<W>> {
+        let mut row = Self::empty(Box::new(Buffer::EMPTY));
+        parts.add_to(&mut row);
+        row.steps
+    }
+
+    /// Adds all that another row had.
+    pub(super) fn add_steps(&mut self, steps: &mut Steps<W>) {
+        for tag in steps.tags() {
+            match tag {
+                EXTRA => self.is_plain = false,
+                column => self.make_way_for(column as usize),
+            }
+        }
+        self.steps.append(steps);
+    }
+
+    pub(super) fn add_extra(&mut self, extra: impl BundleParts<W>) {
+        self.is_plain = false;
+        self.steps.push(EXTRA, extra, |state, (slot, spawning), extra| {
+            extra.insert(state, slot, spawning);
+            Applied::Done
+        });
     }
 
     pub fn of(parts: impl BundleParts<W>, queue: &mut Queue<W>) -> Self {
@@ -75,17 +108,13 @@ impl<W: Schema> Row<W> {
     }
 
     fn columns(&self) -> impl Iterator<Item = usize> {
-        self.steps.tags().map(|tag| tag as usize)
+        self.steps.tags().filter(|&tag| tag != EXTRA).map(|tag| tag as usize)
     }
 
-    /// Reserves a slot among the entities that have these components.
+    /// The shape of an entity that has these components.
     #[inline(always)]
-    pub fn reserve_slot(&self, allocator: &mut Allocator) -> Slot {
-        allocator.take_chosen(if self.is_plain {
-            self.tally.shape()
-        } else {
-            shape_of::<W>(&mut self.columns())
-        })
+    pub fn shape(&self) -> Shape {
+        if self.is_plain { self.tally.shape() } else { shape_of::<W>(&mut self.columns()) }
     }
 
     /// Queues a command that calls `apply` with this row.
@@ -96,7 +125,7 @@ impl<W: Schema> Row<W> {
         apply: impl FnOnce(&mut WorldState<W>, Self) + Send + 'static,
     ) {
         let Self { steps, seen, tally, is_plain } = self;
-        queue.commands.push_buffer(steps, move |state, (), steps| {
+        queue.commands.push(0, steps, move |state, (), steps| {
             apply(state, Self { steps, seen, tally, is_plain });
             Applied::Done
         });
@@ -136,7 +165,7 @@ impl<W: Schema> WorldState<W> {
 
     #[inline(always)]
     pub(crate) fn spawn_row(&mut self, row: Row<W>) -> (Slot, Entity) {
-        let slot = row.reserve_slot(&mut self.allocator);
+        let slot = self.allocator.take_chosen(row.shape());
         let entity = self.issue(slot);
         if row.is_plain {
             self.spawn_rows(&[slot], &[entity], |state| row.store(state, slot, true));

@@ -5,14 +5,15 @@ use super::parts::BundleParts;
 use crate::access::Access;
 use crate::bits::{BLOCK, heap_bytes};
 use crate::change::Cursors;
-use crate::entity::{EntityTable, Slot};
+use crate::entity::{Entity, EntityTable, Slot};
 use crate::layout::{Allocator, Compaction, MAX_BLOCKS, Shape, copy_roster};
 use crate::raw::{
-    Buffer, Cache, ColumnMut, ColumnRef, HasComponent, HasResource, List, Queue, Schema, Scratch,
-    Store, WorldState,
+    Buffer, Cache, ColumnMut, ColumnRef, Cue, HasComponent, HasResource, List, Pending, Queue,
+    Schema, Scratch, Store, WorldState,
 };
 use crate::schema::{Component, EntryKind};
 use crate::stamps::Memos;
+use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
 /// Makes a table and an allocator copies of a world's, as a snapshot has them.
@@ -30,12 +31,40 @@ pub fn copy_entities(
     }
 }
 
+impl<W: Schema> Queue<W> {
+    pub(super) const EMPTY: Self =
+        Self { commands: Buffer::EMPTY, reserved: 0, reorders: false, spare_rows: Vec::new() };
+
+    fn heap_bytes(&self) -> usize {
+        let rows = self.spare_rows.iter().map(|row| size_of_val(&**row) + row.heap_bytes());
+        self.commands.heap_bytes() + heap_bytes(&self.spare_rows) + rows.sum::<usize>()
+    }
+}
+
+impl<W> Pending<W> {
+    pub(super) const EMPTY: Self =
+        Self { links: Vec::new(), notices: VecDeque::new(), slots: Vec::new() };
+
+    fn shrink_to_fit(&mut self) {
+        self.links.shrink_to_fit();
+        self.notices.shrink_to_fit();
+        self.slots.shrink_to_fit();
+    }
+
+    fn heap_bytes(&self) -> usize {
+        heap_bytes(&self.links)
+            + heap_bytes(&self.slots)
+            + self.notices.capacity() * size_of::<(Cue, Entity, usize)>()
+    }
+}
+
 impl<W: Schema> WorldState<W> {
     pub(crate) const STRIDE: usize = EntityTable::stride(W::COMPONENTS);
 
     const NO_SCRATCH: Scratch<W> = Scratch {
         buffers: Vec::new(),
         columns: Vec::new(),
+        required: Vec::new(),
         hooks: Vec::new(),
         slots: Vec::new(),
         lists: Vec::new(),
@@ -49,12 +78,9 @@ impl<W: Schema> WorldState<W> {
             clock: 1,
             transient_clock: 1,
             cursors: Cursors::default(),
-            queue: Queue {
-                commands: Buffer::EMPTY,
-                reserved: 0,
-                reorders: false,
-                spare_rows: Vec::new(),
-            },
+            queue: Queue::EMPTY,
+            lanes: Vec::new(),
+            pending: Pending::EMPTY,
             compaction: None,
             running_closure: 0,
             closure_depth: 0,
@@ -155,6 +181,8 @@ impl<W: Schema> WorldState<W> {
         // The queue is empty whenever a user has the whole world.
         (self.queue.commands, self.queue.spare_rows, self.scratch) =
             (Buffer::EMPTY, Vec::new(), Self::NO_SCRATCH);
+        self.lanes = Vec::new();
+        self.pending.shrink_to_fit();
         (0..W::COMPONENTS).for_each(|column| self.store.any_column(column).shrink_to_fit());
         for entry in 0..W::ENTRIES.len() {
             if let Some(mut log) = self.store.log_mut(entry) {
@@ -170,11 +198,14 @@ impl<W: Schema> WorldState<W> {
 
     /// The heap bytes that belong to no entry.
     pub(crate) fn overhead_bytes(&self) -> usize {
-        let (queue, scratch) = (&self.queue, &self.scratch);
-        let commands = scratch.buffers.iter().chain([&queue.commands]).map(Buffer::heap_bytes);
-        let rows = queue.spare_rows.iter().map(|row| size_of_val(&**row) + row.heap_bytes());
-        commands.chain(rows).chain(scratch.lists.iter().map(List::heap_bytes)).sum::<usize>()
-            + heap_bytes(&queue.spare_rows)
+        let scratch = &self.scratch;
+        let commands = scratch.buffers.iter().map(Buffer::heap_bytes);
+        let lanes = self.lanes.iter().map(|lane| lane.queue.heap_bytes() + lane.ids.heap_bytes());
+        commands.chain(lanes).chain(scratch.lists.iter().map(List::heap_bytes)).sum::<usize>()
+            + self.queue.heap_bytes()
+            + heap_bytes(&self.lanes)
+            + self.pending.heap_bytes()
+            + heap_bytes(&scratch.required)
             + heap_bytes(&scratch.buffers)
             + heap_bytes(&scratch.lists)
             + heap_bytes(&scratch.columns)

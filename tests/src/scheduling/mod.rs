@@ -13,12 +13,12 @@ mod time;
 use ecs::prelude::*;
 
 /// A system that adds a word to the resource `String`.
-fn say(word: &'static str) -> impl Fn(ResMut<String>) {
+pub fn say(word: &'static str) -> impl Fn(ResMut<String>) {
     move |mut log| log.push_str(word)
 }
 
 /// What the systems say in one run.
-fn said<W: World + HasResource<String>>(tick: &mut Schedule<W>, world: &mut W) -> String {
+pub fn said<W: World + HasResource<String>>(tick: &mut Schedule<W>, world: &mut W) -> String {
     tick.run(world).unwrap();
     std::mem::take(world.resource_mut())
 }

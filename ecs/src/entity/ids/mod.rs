@@ -12,7 +12,7 @@ pub use copy::IdTable;
 
 use super::far::FarIds;
 use super::{BlockIds, Entity, Slot, TakenIndices};
-use crate::bits::{BLOCK, with_room_to_sort};
+use crate::bits::{BLOCK, bit, with_room_to_sort};
 use crate::stamps::{Form, Live, Table};
 use alloc::boxed::Box;
 use alloc::collections::TryReserveError;
@@ -192,6 +192,29 @@ impl Ids {
             index = taken.first_absent();
         }
         Entity::new(index as u32, self.next_generation(index as u32))
+    }
+
+    /// The next id of the lowest index from `from` on that is free. `held` gives the mask of a block's slots that are not.
+    pub fn first_free(
+        &self,
+        from: usize,
+        held: &dyn Fn(usize) -> u64,
+        taken: &TakenIndices,
+    ) -> Entity {
+        let mut index = from;
+        if self.has_moved() {
+            index = taken.absent_from(index);
+            while !self.record(index).is_free() {
+                index = taken.absent_from(index + 1);
+            }
+        } else {
+            while held(index / BLOCK) | (bit(index) - 1) == !0 {
+                index = (index / BLOCK + 1) * BLOCK;
+            }
+            index += (held(index / BLOCK) >> (index % BLOCK)).trailing_ones() as usize;
+        }
+        let index = u32::try_from(index).expect("the world has run out of entity ids");
+        Entity::new(index, self.next_generation(index))
     }
 
     /// Gives a slot its id. Returns `false`, and does nothing, if the tables do not reach its index.

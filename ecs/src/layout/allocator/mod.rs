@@ -283,6 +283,14 @@ impl Allocator {
         first
     }
 
+    /// Adds empty blocks until there are at least so many.
+    pub(super) fn cover(&mut self, blocks: usize) {
+        while self.blocks.len() < blocks {
+            let block = self.add_blocks(false);
+            self.pool.insert(block);
+        }
+    }
+
     /// Puts a block first in its shape's list.
     #[inline]
     fn link(&mut self, block: usize) {

@@ -113,6 +113,18 @@ impl<M> fmt::Debug for RelationMut<'_, M> {
     }
 }
 
+pub fn link_or_despawn<W: HasComponent<Relation<M>>, M: 'static>(
+    state: &mut WorldState<W>,
+    source: Entity,
+    target: Entity,
+) {
+    let is_dead = RelationMut::<M>::new(state).link(source, target).is_err();
+    // Had the target died a command later, it would have taken the source along.
+    if is_dead && const { rules::<W, M>().despawn_sources } {
+        state.despawn_now(source);
+    }
+}
+
 impl<W: Schema> Commands<'_, W> {
     /// Queues [`RelationMut::link`] in the relation marked `M`. If the target is dead by then and the relation
     /// has `DESPAWN_SOURCES`, the source is despawned.
@@ -130,13 +142,7 @@ impl<W: Schema> Commands<'_, W> {
     where
         W: HasComponent<Relation<M>>,
     {
-        self.record(move |state| {
-            let is_dead = RelationMut::<M>::new(state).link(source, target).is_err();
-            // Had the target died a command later, it would have taken the source along.
-            if is_dead && const { rules::<W, M>().despawn_sources } {
-                state.despawn_now(source);
-            }
-        });
+        self.record(move |state| link_or_despawn::<W, M>(state, source, target));
     }
 
     /// Queues [`RelationMut::unlink`] in the relation marked `M`.

@@ -10,3 +10,5 @@ mod view;
 pub use edit::RelationMut;
 pub use node::{Relation, RelationRules};
 pub use view::RelationRef;
+
+pub(super) use edit::link_or_despawn;

@@ -4,7 +4,7 @@ use crate::entity::Entity;
 use crate::raw::{Applied, HasComponent, Schema, WorldState};
 
 /// What comes of attaching a child, to an anchor that is to be its parent or else its sibling.
-fn outcome<W: Schema>(
+pub fn settle<W: Schema>(
     state: &mut WorldState<W>,
     result: Result<(), TreeError>,
     child: Entity,
@@ -48,7 +48,7 @@ macro_rules! attach {
         {
             self.try_record(move |state| {
                 let result = TreeMut::<M>::new(state).$verb($anchor, child);
-                outcome(state, result, child, $to_parent)
+                settle(state, result, child, $to_parent)
             });
         }
     )*};

@@ -16,3 +16,5 @@ pub use cycle::find_cycle;
 pub use edit::{TreeError, TreeMut};
 pub use node::Tree;
 pub use view::TreeRef;
+
+pub(super) use commands::settle;

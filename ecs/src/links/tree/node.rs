@@ -1,6 +1,6 @@
 use super::{TreeMut, TreeRef};
 use crate::entity::Entity;
-use crate::raw::{HasComponent, state};
+use crate::raw::{EntryInfo, HasComponent, Schema, state};
 use crate::schema::{
     Behaviour, Component, Lifecycle, LinkKind, LinkOptions, LinkTable, NoIndex, Paged, Track,
 };
@@ -68,6 +68,20 @@ impl<M> Tree<M> {
     #[must_use]
     pub fn parent(&self) -> Option<Entity> {
         self.node.parent
+    }
+}
+
+impl<W: Schema> EntryInfo<W> {
+    /// For an event that climbs the tree marked `M`.
+    #[must_use]
+    pub const fn climbs<M: 'static>(self) -> Self
+    where
+        W: HasComponent<Tree<M>>,
+    {
+        Self {
+            parent: Some(|world, entity| TreeRef::<M>::new(state(world)).parent(entity)),
+            ..self
+        }
     }
 }
 

@@ -182,7 +182,13 @@ impl Summary {
                 if let Some(slot) = target.slot(state, spawned)
                     && state.store.directory(column).contains(slot)
                 {
-                    state.require(slot, &[column], target.is_new(), &unlisted, &mut due);
+                    state.require(
+                        slot,
+                        &[column],
+                        (target.is_new(), Cause::Delta),
+                        &unlisted,
+                        &mut due,
+                    );
                 }
             }
         }
@@ -206,7 +212,7 @@ fn before_inserts<W: Schema>(
     targets: &[Target],
 ) -> Vec<Target> {
     let behaviour = &W::ENTRIES[column].behaviour;
-    if behaviour.is_link() || !(behaviour.has_lifecycle() || rival_has_hooks::<W>(column)) {
+    if behaviour.is_link() || !(behaviour.has_lifecycle() || rival_has_hooks::<W>(column, false)) {
         return Vec::new();
     }
     let is_insert = |target: &Target| {

@@ -4,6 +4,7 @@
 
 use super::{Prefab, Structure};
 use crate::entity::{Entity, NoSuchEntity, Slot};
+use crate::layout::Ticket;
 use crate::patch::EntityMap;
 use crate::raw::{List, Schema, WorldState, state};
 use crate::schema::{Cause, LinkEdit};
@@ -21,12 +22,20 @@ type Put<'a, W> = &'a mut dyn FnMut(&mut List<W>, &[u32]);
 
 /// The ways in differ in which components they include, and in the links that they make.
 #[derive(Clone, Copy, PartialEq)]
-enum Way {
+pub(super) enum Way {
     /// With the transient components.
     Move,
     Copy,
     /// A copy that goes just after the original among its siblings.
     Twin,
+}
+
+/// Whether a command has handed out the ids of the first rows.
+#[derive(Clone, Copy)]
+pub(super) enum Reserved<'a> {
+    No,
+    /// Then what the hooks queue is left to whatever is applying that command.
+    ByCommand(&'a [Ticket]),
 }
 
 impl Way {
@@ -48,18 +57,19 @@ impl<W: Movable> WorldState<W> {
             }
             copies[index].copy_from(source, cloner_at(source.entry()));
         }
-        let map = self.spawn_prefab(&prefab.structure, Way::Copy, outside, &mut |put| {
-            copies
-                .iter_mut()
-                .zip(prefab.values.lasting())
-                .for_each(|(copy, listed)| put(copy, &listed.rows));
-        });
+        let map =
+            self.spawn_prefab(&prefab.structure, Way::Copy, Reserved::No, outside, &mut |put| {
+                copies
+                    .iter_mut()
+                    .zip(prefab.values.lasting())
+                    .for_each(|(copy, listed)| put(copy, &listed.rows));
+            });
         self.scratch.lists = copies;
         map
     }
 
     pub(crate) fn move_in(&mut self, prefab: Prefab<W>, outside: Outside<'_>) -> EntityMap {
-        self.consume(prefab, Way::Move, outside)
+        self.consume(prefab, Way::Move, Reserved::No, outside)
     }
 
     pub(crate) fn clone_entity(&mut self, entity: Entity) -> Result<Entity, NoSuchEntity>
@@ -68,32 +78,49 @@ impl<W: Movable> WorldState<W> {
     {
         self.entities.slot(entity)?;
         let prefab = self.extract(&mut [entity].into_iter());
-        Ok(self.consume(prefab, Way::Twin, &mut Some)[entity])
+        Ok(self.consume(prefab, Way::Twin, Reserved::No, &mut Some)[entity])
     }
 
-    fn consume(&mut self, prefab: Prefab<W>, way: Way, outside: Outside<'_>) -> EntityMap {
+    pub(super) fn consume(
+        &mut self,
+        prefab: Prefab<W>,
+        way: Way,
+        reserved: Reserved<'_>,
+        outside: Outside<'_>,
+    ) -> EntityMap {
         let Prefab { structure, mut values } = prefab;
-        self.spawn_prefab(&structure, way, outside, &mut |put| {
+        self.spawn_prefab(&structure, way, reserved, outside, &mut |put| {
             values.iter_mut().for_each(|listed| put(&mut listed.values, &listed.rows));
         })
     }
 
     /// Spawns an entity for each row. `values` calls what it is given with each list of their components.
-    fn spawn_prefab(
+    pub(super) fn spawn_prefab(
         &mut self,
         structure: &Structure,
         way: Way,
+        reserved: Reserved<'_>,
         outside: Outside<'_>,
         values: &mut dyn FnMut(Put<'_, W>),
     ) -> EntityMap {
         // The list has the slot of each row, and behind those the slots for one component.
         let (mut all_slots, count) = (mem::take(&mut self.scratch.slots), structure.shapes.len());
         all_slots.clear();
-        all_slots.extend(structure.shapes.iter().map(|&shape| self.allocator.take_chosen(shape)));
+        let tickets = if let Reserved::ByCommand(tickets) = reserved { tickets } else { &[] };
+        for (&ticket, &shape) in tickets.iter().zip(&structure.shapes) {
+            let slot = self.redeem(ticket);
+            if self.allocator.shape(slot.block()) != shape {
+                self.allocator.mark_unsorted(slot.block());
+            }
+            all_slots.push(slot);
+        }
+        let shapes = &structure.shapes[tickets.len()..];
+        all_slots.extend(shapes.iter().map(|&shape| self.allocator.take_chosen(shape)));
         all_slots.resize(2 * count, Slot::nth(0));
         let (slots, targets) = all_slots.split_at_mut(count);
         let mut map = EntityMap::from_ids(structure.ids.clone());
-        map.new.extend(slots.iter().map(|&slot| self.issue(slot)));
+        map.new.extend(tickets.iter().map(|ticket| ticket.entity));
+        map.new.extend(slots[tickets.len()..].iter().map(|&slot| self.issue(slot)));
 
         let mut translate = |old| match map.get(old) {
             Some(new) => new,
@@ -116,8 +143,10 @@ impl<W: Movable> WorldState<W> {
             .iter()
             .for_each(|&row| _ = self.set_disabled(map.new[row as usize], true));
         self.link_rows(structure, way, &mut translate, slots);
-        if !structure.with_lifecycle.is_empty() {
-            self.run_then_flush(|state| state.complete_rows(structure, way, slots));
+        match reserved {
+            _ if structure.with_lifecycle.is_empty() => {}
+            Reserved::No => self.run_then_flush(|state| state.complete_rows(structure, way, slots)),
+            Reserved::ByCommand(_) => self.complete_rows(structure, way, slots),
         }
         self.scratch.slots = all_slots;
         map
@@ -171,7 +200,11 @@ impl<W: Movable> WorldState<W> {
             columns.extend(
                 cells.iter().map(|cell| cell.column).filter(|&column| way.includes::<W>(column)),
             );
-            self.require(slots[cells[0].row as usize], &columns, true, &wanted, &mut due);
+            let slot = slots[cells[0].row as usize];
+            if cause == Cause::FirstHand {
+                columns.iter().for_each(|&column| self.notice_added(slot, column));
+            }
+            self.require(slot, &columns, (true, cause), &wanted, &mut due);
         }
         self.scratch.columns = columns;
         self.run_hooks(due, cause);

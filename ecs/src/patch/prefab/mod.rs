@@ -2,6 +2,7 @@
 //!
 //! A prefab numbers its entities from 0, and that number is called an entity's row.
 
+mod commands;
 mod extract;
 mod instantiate;
 mod traits;
@@ -46,6 +47,7 @@ pub struct Prefab<W: Schema> {
 }
 
 /// All of a prefab but the values of its components.
+#[derive(Clone)]
 pub(crate) struct Structure {
     /// The id that each entity had, by which the values refer to it. Each map from the prefab shares it.
     pub ids: Arc<IdList>,

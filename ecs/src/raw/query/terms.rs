@@ -3,9 +3,9 @@
 use super::fetch::{Id, Optional, Read, Write};
 use super::select::{ColumnPtr, Either, Having, Never, Newer, Ref, Select, Showing};
 use crate::access::Access;
-use crate::access::types::{Absent, Any, Reads, Sees, Use, Uses, Writes};
+use crate::access::types::{Absent, Any, Present, Reads, Sees, Use, Uses, Writes};
 use crate::raw::borrow::Source;
-use crate::raw::exclusive::NeedFor;
+use crate::raw::exclusive::Declared;
 use crate::raw::schema::{HasComponent, Schema};
 use crate::schema::{Mutable, Tracked};
 use core::marker::PhantomData;
@@ -69,7 +69,7 @@ impl<W: Schema, const ONLY: bool> Terms<W> for Showing<ONLY> {
 }
 
 impl<W: HasComponent<T>, T> Terms<W> for Read<T> {
-    type Uses = Use<W::Number, Reads, NeedFor<W, T>, T>;
+    type Uses = Use<Declared<W, T>, Reads, Present, T>;
 
     #[inline(always)]
     unsafe fn bind(source: Source<'_, W>) -> Self {
@@ -79,7 +79,7 @@ impl<W: HasComponent<T>, T> Terms<W> for Read<T> {
 }
 
 impl<W: HasComponent<T>, T: Mutable> Terms<W> for Write<T> {
-    type Uses = Use<W::Number, Writes, NeedFor<W, T>, T>;
+    type Uses = Use<Declared<W, T>, Writes, Present, T>;
 
     #[inline(always)]
     unsafe fn bind(source: Source<'_, W>) -> Self {
@@ -90,7 +90,7 @@ impl<W: HasComponent<T>, T: Mutable> Terms<W> for Write<T> {
 }
 
 impl<W: HasComponent<T>, T> Terms<W> for Having<T, true> {
-    type Uses = Use<W::Number, Sees, NeedFor<W, T>, T>;
+    type Uses = Use<Declared<W, T>, Sees, Present, T>;
 
     #[inline(always)]
     unsafe fn bind(source: Source<'_, W>) -> Self {
@@ -100,7 +100,7 @@ impl<W: HasComponent<T>, T> Terms<W> for Having<T, true> {
 }
 
 impl<W: HasComponent<T>, T> Terms<W> for Having<T, false> {
-    type Uses = Use<W::Number, Sees, Absent, T>;
+    type Uses = Use<Declared<W, T>, Sees, Absent, T>;
 
     #[inline(always)]
     unsafe fn bind(source: Source<'_, W>) -> Self {
@@ -110,7 +110,7 @@ impl<W: HasComponent<T>, T> Terms<W> for Having<T, false> {
 }
 
 impl<W: HasComponent<T>, T: Tracked, N, const ADDED: bool> Terms<W> for Newer<T, N, ADDED> {
-    type Uses = Use<W::Number, Reads, Any, T>;
+    type Uses = Use<Declared<W, T>, Reads, Any, T>;
     const WATCHED: &'static Access = <Self::Uses as Uses>::ACCESS;
 
     #[inline(always)]

@@ -33,6 +33,7 @@ impl<W: Schema> Run<'_, W> {
             }
             if any {
                 self.run_half(&Path::OUTERMOST, Half::Exit, true)?;
+                self.despawn_scoped()?;
                 for of_one in &self.outermost.prepared().whole.states {
                     (of_one.switch)(self.state);
                 }
@@ -60,6 +61,20 @@ impl<W: Schema> Run<'_, W> {
         Ok(())
     }
 
+    /// Despawns the entities that end with the states that are being left.
+    fn despawn_scoped(&mut self) -> Result<(), ScheduleError> {
+        for on_exit in
+            self.outermost.prepared().whole.states.iter().filter_map(|of_one| of_one.on_exit)
+        {
+            if let ((), Some(error)) =
+                self.state.run_system_then_flush(|state| on_exit(state.as_world_mut()))
+            {
+                return Err(ScheduleError::new(&self.outermost.name, "(states)", error));
+            }
+        }
+        Ok(())
+    }
+
     /// Runs a schedule's systems for one half of the change. If its conditions have not `allowed` that, they are
     /// only counted, so that a change which was cut short goes on at the right system.
     fn run_half(
@@ -78,10 +93,10 @@ impl<W: Schema> Run<'_, W> {
                 return Ok(());
             };
             let task = &schedule.tasks[index];
-            let is_due = match (&task.nested, task.place.state) {
+            let is_due = match (&task.nested, task.tag.place.state) {
                 (Some(nested), _) if within => nested.has_due(self.state, half),
                 (_, Some((number, _))) => {
-                    schedule.is_due(self.state, task.place)
+                    schedule.is_due(self.state, task.tag.place)
                         && (schedule.states[number].steps.admit)(self.state)
                 }
                 _ => false,
@@ -95,8 +110,8 @@ impl<W: Schema> Run<'_, W> {
                 true => task.take_turn(self.state),
                 false => Ok(false),
             };
-            let goes_in =
-                outcome.map_err(|error| ScheduleError::new(&schedule.name, &task.name, error))?;
+            let goes_in = outcome
+                .map_err(|error| ScheduleError::new(&schedule.name, &task.tag.name, error))?;
             if within {
                 self.run_half(&path.then(index), half, goes_in)?;
             } else if goes_in {
@@ -120,7 +135,7 @@ impl<W: Schema> Schedule<W> {
         self.prepared().order.changes[half as usize].iter().any(|&Share { task, within }| {
             match &self.tasks[task].nested {
                 Some(nested) if within => nested.has_due(state, half),
-                _ => self.is_due(state, self.tasks[task].place),
+                _ => self.is_due(state, self.tasks[task].tag.place),
             }
         })
     }

@@ -3,7 +3,9 @@
 
 mod change;
 mod resource;
+mod scoped;
 mod transitions;
 
 pub use resource::State;
+pub use scoped::DespawnOnExit;
 pub(super) use transitions::{Half, StateType, Steps};

@@ -139,10 +139,12 @@ impl<S: PartialEq> State<S> {
         self.pending.is_some()
     }
 
-    /// Whether the systems of this half that are for `state` are to run now.
-    pub(in crate::schedule) fn is_due(&self, half: Half, state: &S) -> bool {
+    /// Whether the systems of this half that are for `state`, or for any, are to run now.
+    pub(in crate::schedule) fn is_due(&self, half: Half, state: Option<&S>) -> bool {
         let is_leaving = matches!(self.change, Change::Leaving(_));
-        self.change != Change::None && is_leaving == (half == Half::Exit) && self.current == *state
+        self.change != Change::None
+            && is_leaving == (half == Half::Exit)
+            && state.is_none_or(|state| self.current == *state)
     }
 
     pub(in crate::schedule) fn switch(&mut self) {

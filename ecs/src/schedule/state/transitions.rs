@@ -3,7 +3,7 @@
 use super::State;
 use super::resource::Interrupted;
 use crate::raw::{HasResource, Schema, SharedList, Typed, WorldState};
-use crate::schedule::section::{Place, Rank};
+use crate::schedule::section::{ANY_VALUE, Place, Rank};
 use crate::schedule::{Schedule, Section};
 
 /// The parts of a change of state, in order.
@@ -24,6 +24,8 @@ pub struct StateType<W: Schema> {
 
 /// The methods of a [`State`], on a world that has it.
 pub struct Steps<W: Schema> {
+    /// Despawns the entities that end with the state that is being left, if the world can have any.
+    pub on_exit: Option<fn(&mut W)>,
     pub is_pending: fn(&WorldState<W>) -> bool,
     pub begin: fn(&mut WorldState<W>, bool) -> bool,
     /// The value is given by its place in [`StateType::values`].
@@ -73,10 +75,12 @@ impl<W: Schema> Schedule<W> {
             return self;
         }
         let steps = Steps {
+            on_exit: W::ENTRIES[W::INDEX].on_exit,
             is_pending: |world| world.store.resource::<State<S>>().is_pending(),
             begin: |world, is_first| world.resource_mut::<State<S>>().begin(is_first),
             is_due: |world, half, values, place| {
-                let value = values.as_slice(Typed::<W, State<S>>::RESOURCE)[place].get();
+                let value =
+                    values.as_slice(Typed::<W, State<S>>::RESOURCE).get(place).map(State::get);
                 world.store.resource::<State<S>>().is_due(half, value)
             },
             admit: |world| world.resource_mut::<State<S>>().admit(),
@@ -84,7 +88,7 @@ impl<W: Schema> Schedule<W> {
             finish: |world| world.resource_mut::<State<S>>().finish(),
         };
         self.states.push(StateType { entry: W::INDEX, steps, values: SharedList::new(W::INDEX) });
-        self.prepared = None;
+        self.unprepare();
         self
     }
 
@@ -110,7 +114,7 @@ impl<W: Schema> Schedule<W> {
     where
         W: HasResource<State<S>>,
     {
-        self.on_change(state, Half::Enter)
+        self.section_of(Some(state), Half::Enter)
     }
 
     /// The section whose systems run once each time that `state` is left, while it is still the
@@ -137,12 +141,39 @@ impl<W: Schema> Schedule<W> {
     where
         W: HasResource<State<S>>,
     {
-        self.on_change(state, Half::Exit)
+        self.section_of(Some(state), Half::Exit)
     }
 
-    fn on_change<S: PartialEq + Send + Sync + 'static>(
+    /// The section whose systems run once each time that any state `S` is entered, among those of [`on_enter`](Self::on_enter).
+    ///
+    /// ```
+    /// use ecs::State;
+    /// use ecs::prelude::*;
+    ///
+    /// #[derive(Clone, Copy, Default, PartialEq, Debug)]
+    /// enum Mode { #[default] Menu, Playing }
+    /// world! { struct Game { resources { State<Mode>, Vec<Mode> } } }
+    ///
+    /// let (mut world, mut tick) = (Game::new(), Schedule::new("tick"));
+    /// tick.on_change::<Mode>().add(|mode: Res<State<Mode>>, mut log: ResMut<Vec<Mode>>| log.push(*mode.get()));
+    /// tick.run(&mut world)?;
+    /// world.resource_mut::<State<Mode>>().set(Mode::Playing);
+    /// tick.run(&mut world)?;
+    /// tick.run(&mut world)?;
+    /// assert_eq!(world.resource::<Vec<Mode>>(), &[Mode::Menu, Mode::Playing]);
+    /// # Ok::<(), ecs::ScheduleError>(())
+    /// ```
+    pub fn on_change<S: PartialEq + Send + Sync + 'static>(&mut self) -> Section<'_, W>
+    where
+        W: HasResource<State<S>>,
+    {
+        self.section_of(None::<S>, Half::Enter)
+    }
+
+    /// The section for one value, or for any.
+    fn section_of<S: PartialEq + Send + Sync + 'static>(
         &mut self,
-        value: S,
+        value: Option<S>,
         half: Half,
     ) -> Section<'_, W>
     where
@@ -155,10 +186,14 @@ impl<W: Schema> Schedule<W> {
             .position(|state| state.entry == W::INDEX)
             .expect("it has been added");
         let (values, typed) = (&mut self.states[number].values, Typed::<W, State<S>>::RESOURCE);
-        let place = values.as_slice(typed).iter().take_while(|known| *known.get() != value).count();
-        if place == values.as_slice(typed).len() {
-            values.push(typed, State::new(value));
-        }
+        let place = value.map_or(ANY_VALUE, |value| {
+            let place =
+                values.as_slice(typed).iter().take_while(|known| *known.get() != value).count();
+            if place == values.as_slice(typed).len() {
+                values.push(typed, State::new(value));
+            }
+            place
+        });
         Section {
             schedule: self,
             place: Place { rank: Rank::Change(half), state: Some((number, place)) },

@@ -4,15 +4,17 @@ use super::look::Look;
 use super::{Shows, Task, Viewer};
 use crate::raw::Schema;
 use crate::schedule::arrange::Side;
-use crate::schedule::names::{Names, default_name};
-use crate::schedule::output::Sealed;
-use crate::schedule::{ConditionOutput, Phase, SystemOutput};
+use crate::schedule::conditions::Condition;
+use crate::schedule::names::default_name;
+use crate::schedule::section::Place;
+use crate::schedule::sets::{self, SetId, Target};
+use crate::schedule::systems::{AddsTo, Alone, AskedIn, ConditionIn, Host, Systems};
+use crate::schedule::tag::Tag;
+use crate::schedule::{Phase, SystemOutput, into_result};
 use crate::system::System;
-use alloc::string::String;
-use alloc::vec;
-use alloc::vec::Vec;
-use core::any::type_name;
-use core::ops::{Deref, DerefMut};
+use alloc::{format, vec};
+use core::any::{TypeId, type_name};
+use core::ops::{Deref, DerefMut, Range};
 
 /// One phase of a [`Viewer`].
 #[derive(Debug)]
@@ -23,33 +25,55 @@ pub struct ViewerSection<'a, W: Schema> {
 }
 
 impl<'a, W: Schema> ViewerSection<'a, W> {
-    /// Adds a system after the others of this phase.
+    /// Adds a system, or a tuple of them, after the others of this phase.
     #[allow(clippy::should_implement_trait)]
-    pub fn add<M, O, S>(self, system: S) -> AddedViewerSystem<'a, W>
-    where
-        S: System<M, Output: SystemOutput<O> + 'static> + 'static,
-        W: Shows<S::Param>,
-    {
-        self.push(
-            Look::new(system, |output| Sealed::into_result(output).map(|()| true)),
-            type_name::<S>(),
-        )
+    pub fn add<M, O, S: Systems<Viewer<W>, M, O>>(self, systems: S) -> AddedViewerSystem<'a, W> {
+        let Self { viewer, phase } = self;
+        let first = viewer.tasks.len();
+        systems.add_to(viewer, Place::of(phase));
+        AddedViewerSystem { added: first..viewer.tasks.len(), viewer, phase }
     }
+}
 
-    fn push(self, look: Look<W>, path: &'static str) -> AddedViewerSystem<'a, W> {
-        let (Self { viewer, phase }, name) = (self, default_name::<W>(path, look.job.access()));
-        if let Some(last) = viewer.tasks.last() {
-            viewer.names.take(&last.name);
+impl<W: Schema> Viewer<W> {
+    fn push(&mut self, look: Look<W>, mut tag: Tag, place: Place) {
+        if let Some(last) = self.tasks.last() {
+            self.names.take(&last.tag.name);
         }
-        viewer.tasks.push(Task {
-            name: String::new(),
-            asked: String::new(),
-            path,
-            constraints: Vec::new(),
-            phase,
-            looks: vec![look],
-        });
-        AddedViewerSystem(viewer).named(&name)
+        tag.asked = default_name::<W>(tag.path, look.job.access());
+        (tag.name, tag.place, self.order) = (self.names.free(&tag.asked), place, None);
+        self.tasks.push(Task { tag, looks: vec![look] });
+    }
+}
+
+impl<W: Schema> Host for Viewer<W> {
+    type Step = Look<W>;
+    type Shared = Look<W>;
+
+    fn share(look: Look<W>) -> Look<W> {
+        look
+    }
+}
+
+impl<W: Schema, M, O, S> AddsTo<Viewer<W>, S, O> for Alone<M>
+where
+    S: System<M, Output: SystemOutput<O>> + 'static,
+    W: Shows<S::Param>,
+{
+    fn add(mut system: S, viewer: &mut Viewer<W>, place: Place) {
+        let look =
+            Look::new::<S::Param>(move |param| into_result(system.call(param)).map(|()| true));
+        viewer.push(look, Tag::new(type_name::<S>(), TypeId::of::<S>()), place);
+    }
+}
+
+impl<W: Schema, M, C> AskedIn<Viewer<W>, C> for Alone<M>
+where
+    C: Condition<Self> + 'static,
+    W: Shows<C::Param>,
+{
+    fn split(mut condition: C, each: &mut dyn FnMut(Look<W>)) {
+        each(Look::new::<C::Param>(move |param| Ok(condition.ask(param))));
     }
 }
 
@@ -70,50 +94,71 @@ impl<'a, W: Schema> ViewerSection<'a, W> {
 /// # Ok::<(), ecs::ScheduleError>(())
 /// ```
 #[derive(Debug)]
-pub struct AddedViewerSystem<'a, W: Schema>(&'a mut Viewer<W>);
+pub struct AddedViewerSystem<'a, W: Schema> {
+    viewer: &'a mut Viewer<W>,
+    phase: Phase,
+    added: Range<usize>,
+}
 
 impl<W: Schema> AddedViewerSystem<'_, W> {
-    /// Adds another system to the same phase.
+    /// Adds more systems to the same phase.
     #[allow(clippy::should_implement_trait)]
-    pub fn add<M, O, S>(self, system: S) -> Self
-    where
-        S: System<M, Output: SystemOutput<O> + 'static> + 'static,
-        W: Shows<S::Param>,
-    {
-        let phase = self.0.tasks[self.0.tasks.len() - 1].phase;
-        self.0.phase(phase).add(system)
+    pub fn add<M, O, S: Systems<Viewer<W>, M, O>>(self, systems: S) -> Self {
+        self.viewer.phase(self.phase).add(systems)
     }
 
     /// Runs the system only when `condition` says so. Conditions are asked in order, until one says no.
-    pub fn run_if<M, C>(self, condition: C) -> Self
-    where
-        C: System<M, Output: ConditionOutput + 'static> + 'static,
-        W: Shows<C::Param>,
-    {
-        let look = Look::new(condition, |answer| Ok(answer.is_yes()));
-        self.change(|task, _| task.looks.insert(task.looks.len() - 1, look))
+    pub fn run_if<M, C: ConditionIn<Viewer<W>, M>>(mut self, condition: C) -> Self {
+        condition.split(&mut |look| self.add_condition(look));
+        self
+    }
+
+    /// Puts the system in a [set](crate::SystemSet).
+    pub fn in_set<S: 'static>(mut self, _set: S) -> Self {
+        self.each(&mut |tag| tag.sets.push(SetId::of::<S>()));
+        self
     }
 
     /// Names the system, in place of its function's path.
     pub fn named(self, name: &str) -> Self {
-        self.change(|task, names| (task.name, task.asked) = (names.free(name), name.into()))
-    }
-
-    /// Moves the system up to just before another, unless it runs before that already.
-    pub fn before(self, name: &str) -> Self {
-        self.change(|task, _| task.constraints.push((Side::Before, name.into())))
-    }
-
-    /// Moves the system down to just after another, unless it runs after that already.
-    pub fn after(self, name: &str) -> Self {
-        self.change(|task, _| task.constraints.push((Side::After, name.into())))
-    }
-
-    fn change(self, change: impl FnOnce(&mut Task<W>, &mut Names)) -> Self {
-        let Viewer { tasks, names, order, .. } = self.0;
-        change(tasks.last_mut().expect("a system has been added"), names);
-        *order = None;
+        let Viewer { tasks, names, order, .. } = &mut *self.viewer;
+        for index in self.added.clone() {
+            (tasks[index].tag.name, tasks[index].tag.asked, *order) =
+                (names.free(name), name.into(), None);
+            if index + 1 < tasks.len() {
+                names.take(&tasks[index].tag.name);
+            }
+        }
         self
+    }
+
+    /// Moves the system up to just before a function, a set or a name, unless it runs before that already.
+    pub fn before<L>(mut self, other: L) -> Self {
+        self.each(&mut |tag| tag.constraints.push((Side::Before, Target::of(&other))));
+        self
+    }
+
+    /// Moves the system down to just after a function, a set or a name, unless it runs after that already.
+    pub fn after<L>(mut self, other: L) -> Self {
+        self.each(&mut |tag| tag.constraints.push((Side::After, Target::of(&other))));
+        self
+    }
+
+    fn add_condition(&mut self, look: Look<W>) {
+        let (first, is_alone) = (self.added.start, self.added.len() == 1);
+        self.each(&mut |tag| tag.sets.extend((!is_alone).then_some(SetId::Tuple(first))));
+        let Task { tag, looks } = &mut self.viewer.tasks[first];
+        if is_alone {
+            return looks.insert(looks.len() - 1, look);
+        }
+        sets::open(&mut self.viewer.sets, SetId::Tuple(first), &format!("({}, ..)", tag.name))
+            .conditions
+            .push(look);
+    }
+
+    fn each(&mut self, change: &mut dyn FnMut(&mut Tag)) {
+        self.viewer.order = None;
+        self.viewer.tasks[self.added.clone()].iter_mut().for_each(|task| change(&mut task.tag));
     }
 }
 
@@ -121,12 +166,12 @@ impl<W: Schema> Deref for AddedViewerSystem<'_, W> {
     type Target = Viewer<W>;
 
     fn deref(&self) -> &Viewer<W> {
-        self.0
+        self.viewer
     }
 }
 
 impl<W: Schema> DerefMut for AddedViewerSystem<'_, W> {
     fn deref_mut(&mut self) -> &mut Viewer<W> {
-        self.0
+        self.viewer
     }
 }

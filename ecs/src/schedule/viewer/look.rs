@@ -2,10 +2,11 @@
 
 use crate::access::{Access, Mode};
 use crate::change::{
-    Bookmark, Clocks, Cursor, Heard, LogState, Losses, Present, VIEWED, ViewTicks,
+    Bookmark, Clocks, Cursor, CursorKey, Heard, LogState, Losses, Present, VIEWED, ViewTicks,
 };
 use crate::raw::{Bind, LocalJob, Outcome, Schema, WorldState, is_trusted};
-use crate::system::{Allows, System};
+use crate::system::{Allows, SystemParam};
+use crate::world::edits_observed;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
@@ -37,15 +38,17 @@ enum Memory {
 }
 
 impl<W: Schema> Look<W> {
-    pub fn new<M, S>(mut system: S, outcome: fn(S::Output) -> Outcome) -> Self
+    pub fn new<P: SystemParam>(mut function: impl FnMut(P::Item<'_>) -> Outcome + 'static) -> Self
     where
-        S: System<M, Output: 'static> + 'static,
-        W: Allows<S::Param>,
+        W: Allows<P>,
     {
-        let job = LocalJob::new::<W::ParamParts>(move |parts| {
-            outcome(system.call(W::assemble_param(parts)))
-        });
+        let job = LocalJob::new::<W::ParamParts>(move |parts| function(W::assemble_param(parts)));
         Self::of(job, W::ParamParts::WATCHED)
+    }
+
+    /// Gives its cursor the name under which its `Local`s are kept.
+    pub fn name(&mut self, key: CursorKey) {
+        self.cursor.set_key(key);
     }
 
     fn of(job: LocalJob<W>, watched: &Access) -> Self {
@@ -99,6 +102,8 @@ impl<W: Schema> Look<W> {
         self.catch_up(state, true);
         self.cursor.last_run =
             Clocks { lasting: self.since | VIEWED, transient: self.since | VIEWED };
+        let before = edits_observed::<W>(self.job.access())
+            .then(|| state.masks_of_edited(self.job.access()));
         let outcome = self.job.run(
             state,
             Clocks { lasting: self.now, transient: self.now },
@@ -106,6 +111,9 @@ impl<W: Schema> Look<W> {
         );
         // What it has written itself is no news to it.
         self.update_columns(state, |column| W::ENTRIES[column].transient);
+        if let Some(before) = before {
+            state.run_then_flush(|state| state.notice_edits(&before));
+        }
         outcome
     }
 

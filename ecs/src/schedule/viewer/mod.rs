@@ -1,24 +1,25 @@
 //! A schedule that cannot change the game.
 
 mod adding;
+mod answers;
 mod look;
 mod rules;
 
 pub use adding::{AddedViewerSystem, ViewerSection};
 pub use rules::Shows;
 
-use super::arrange::Side;
-use super::find::Label;
 use super::names::Names;
 use super::order::{TaskOrder, order};
-use super::section::Place;
-use super::step::reads_only_states;
-use super::{Phase, ScheduleError, SystemOutput};
+use super::sets::{Scope, Set, SetId};
+use super::systems::Systems;
+use super::tag::Tag;
+use super::{Phase, ScheduleError};
+use crate::change::CursorKey;
 use crate::raw::{BoxError, Schema, WorldState, state_mut};
 use crate::stamps::{Stamp, WRITTEN, are_same, fresh};
-use crate::system::System;
 use alloc::string::String;
 use alloc::vec::Vec;
+use answers::{Answer, answer_of_set, ask, greatest};
 use core::fmt;
 use look::Look;
 
@@ -61,20 +62,24 @@ pub struct Viewer<W: Schema> {
     tasks: Vec<Task<W>>,
     /// Those of all tasks but the last, which may yet be renamed.
     names: Names,
-    /// The tasks in the order in which they run. It is dropped when one changes.
-    order: Option<Vec<usize>>,
+    sets: Vec<Set<Look<W>>>,
+    /// It is dropped when a task or a set changes.
+    order: Option<Prepared>,
     /// The [identity](WorldState::identity) of the world that it last ran on.
     world: Stamp,
 }
 
+/// Tasks and sets are known here by their indices.
+struct Prepared {
+    /// The tasks in the order in which they run, each with the sets that it is in.
+    order: Vec<(usize, Vec<usize>)>,
+    /// For each set, those that it is within.
+    within: Vec<Vec<usize>>,
+}
+
 /// A system with its run conditions.
 struct Task<W: Schema> {
-    /// These four are as for a schedule's task.
-    name: String,
-    asked: String,
-    path: &'static str,
-    constraints: Vec<(Side, String)>,
-    phase: Phase,
+    tag: Tag,
     /// The conditions, and last the system.
     looks: Vec<Look<W>>,
 }
@@ -86,6 +91,7 @@ impl<W: Schema> Viewer<W> {
             name: name.into(),
             tasks: Vec::new(),
             names: Names::default(),
+            sets: Vec::new(),
             order: None,
             world: WRITTEN,
         }
@@ -97,14 +103,10 @@ impl<W: Schema> Viewer<W> {
         &self.name
     }
 
-    /// Adds a system after the others of [`Phase::Update`], as [`Schedule::add`](crate::Schedule::add) does.
+    /// Adds a system, or a tuple of them, after the others of [`Phase::Update`], as [`Schedule::add`](crate::Schedule::add) does.
     #[allow(clippy::should_implement_trait)]
-    pub fn add<M, O, S>(&mut self, system: S) -> AddedViewerSystem<'_, W>
-    where
-        S: System<M, Output: SystemOutput<O> + 'static> + 'static,
-        W: Shows<S::Param>,
-    {
-        self.phase(Phase::Update).add(system)
+    pub fn add<M, O, S: Systems<Self, M, O>>(&mut self, systems: S) -> AddedViewerSystem<'_, W> {
+        self.phase(Phase::Update).add(systems)
     }
 
     /// The section of a [`Phase`].
@@ -118,12 +120,9 @@ impl<W: Schema> Viewer<W> {
     /// Stops after the first system that returns an error, and names it. Fails before any runs if a `before` or an
     /// `after` cannot be met.
     pub fn run(&mut self, world: &mut W) -> Result<(), ScheduleError> {
-        let order = match &mut self.order {
-            Some(order) => order,
-            none => none.insert(
-                order(&self.name, &Vec::from_iter(self.tasks.iter().map(Task::order)))?.phases,
-            ),
-        };
+        if self.order.is_none() {
+            self.prepare()?;
+        }
         #[cfg(feature = "tracing")]
         let _span = tracing::info_span!("schedule", schedule = self.name.as_str()).entered();
         let state = state_mut(world);
@@ -132,55 +131,84 @@ impl<W: Schema> Viewer<W> {
         }
         let another =
             !are_same(core::mem::replace(&mut self.world, state.identity), state.identity);
-        self.tasks
-            .iter_mut()
-            .flat_map(|task| &mut task.looks)
-            .for_each(|look| look.arrive(state, another));
+        let of_sets = self.sets.iter_mut().flat_map(|set| &mut set.conditions);
+        let looks = self.tasks.iter_mut().flat_map(|task| &mut task.looks).chain(of_sets);
+        looks.for_each(|look| look.arrive(state, another));
         state.age_logs(false);
-        for &index in &*order {
-            let task = &mut self.tasks[index];
-            task.run(state).map_err(|error| ScheduleError::new(&self.name, &task.name, error))?;
+        let mut answers = alloc::vec![None; self.sets.len()];
+        let Some(Prepared { order, within }) = &self.order else { return Ok(()) };
+        for (index, sets) in order {
+            for &set in sets {
+                if answers[set].is_none() {
+                    let so_far = greatest(&answers, &within[set]);
+                    answers[set] =
+                        Some(answer_of_set(&mut self.sets[set].conditions, so_far, state));
+                }
+            }
+            let answer = greatest(&answers, sets);
+            let task = &mut self.tasks[*index];
+            task.run(state, answer)
+                .map_err(|error| ScheduleError::new(&self.name, &task.tag.name, error))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn sets_mut(&mut self) -> &mut Vec<Set<Look<W>>> {
+        self.order = None;
+        &mut self.sets
+    }
+
+    fn prepare(&mut self) -> Result<(), ScheduleError> {
+        let scope = Scope::default().within(&mut self.sets.iter().map(|set| &set.rules));
+        let tasks = Vec::from_iter(
+            self.tasks.iter().map(|task| TaskOrder::new(&task.tag, Vec::new(), &scope)),
+        );
+        let indices = |ids: &[SetId]| {
+            Vec::from_iter(
+                ids.iter().filter_map(|id| self.sets.iter().position(|set| set.rules.id == *id)),
+            )
+        };
+        let phases = order(&self.name, &tasks, &scope)?.phases;
+        self.order = Some(Prepared {
+            order: phases.into_iter().map(|task| (task, indices(&tasks[task].own.sets))).collect(),
+            within: self.sets.iter().map(|set| indices(&scope.all_of(&set.rules.within))).collect(),
+        });
+        let of_sets = self.sets.iter_mut().map(|set| (&set.rules.name, &mut set.conditions));
+        for (name, looks) in
+            self.tasks.iter_mut().map(|task| (&task.tag.name, &mut task.looks)).chain(of_sets)
+        {
+            for (number, look) in (0..).zip(looks.iter_mut().rev()) {
+                look.name(CursorKey::new(Some(&self.name), name, number));
+            }
         }
         Ok(())
     }
 }
 
 impl<W: Schema> Task<W> {
-    fn order(&self) -> TaskOrder<'_> {
-        let label = Label {
-            name: &self.name,
-            asked: &self.asked,
-            path: self.path,
-            place: Place::of(self.phase),
-        };
-        TaskOrder { label, constraints: &self.constraints, nested: Vec::new() }
-    }
-
-    fn run(&mut self, state: &mut WorldState<W>) -> Result<(), BoxError> {
+    /// `of_sets` is what the conditions of its sets have said.
+    fn run(&mut self, state: &mut WorldState<W>, of_sets: Answer) -> Result<(), BoxError> {
         #[cfg(feature = "tracing")]
-        let _span = tracing::info_span!("system", system = self.name.as_str()).entered();
+        let _span = tracing::info_span!("system", system = self.tag.name.as_str()).entered();
         let (system, conditions) = self.looks.split_last_mut().expect("a task has a system");
-        let Some(refusing) =
-            conditions.iter_mut().position(|look| !matches!(look.run(state), Ok(true)))
-        else {
+        let answer = ask(conditions, of_sets, state);
+        if answer == Answer::Yes {
             let outcome = system.run(state);
-            self.looks.iter_mut().for_each(|look| look.count(state));
-            return outcome.map(drop);
-        };
-        // Events do not wait for a system that a state keeps out.
-        let is_kept_out = conditions[refusing..].iter_mut().any(|look| {
-            reads_only_states::<W>(look.job.access()) && !matches!(look.run(state), Ok(true))
-        });
-        conditions[..refusing].iter_mut().for_each(|look| look.take_back(state));
-        conditions[refusing].count(state);
-        self.looks.iter_mut().for_each(|look| look.pass_over(state, is_kept_out));
+            if !matches!(outcome, Ok(false)) {
+                self.looks.iter_mut().for_each(|look| look.count(state));
+                return outcome.map(drop);
+            }
+            // A `Single` has skipped it.
+            self.looks.iter_mut().for_each(|look| look.take_back(state));
+        }
+        self.looks.iter_mut().for_each(|look| look.pass_over(state, answer == Answer::KeptOut));
         Ok(())
     }
 }
 
 impl<W: Schema> fmt::Debug for Viewer<W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let systems = Vec::from_iter(self.tasks.iter().map(|task| &task.name));
+        let systems = Vec::from_iter(self.tasks.iter().map(|task| &task.tag.name));
         f.debug_struct("Viewer").field("name", &self.name).field("systems", &systems).finish()
     }
 }

@@ -2,13 +2,15 @@
 
 use crate::access::errors::Harmless;
 use crate::access::types::{
-    Claim, Edited, Edits, Fine, Found, Join, Nothing, Reads, Sees, Taken, Use, Verdict, Writes,
+    Claim, Edited, Edits, Fine, Found, Join, Nothing, Reads, Rivals, Sees, Taken, Use, Verdict,
+    Writes,
 };
 use crate::raw::{
-    Bind, ColumnMut, ComponentOf, EventOf, Fetch, Matches, OneOf, ReadEvents, ReadRemovals,
-    ReadResource, RecordCommands, ResourceOf, Schema, Select, WatchResource, WriteEvents,
-    WriteResource,
+    Bind, ColumnMut, Fetch, HasComponent, HasEvent, HasResource, Matches, OneOf, ReadEvents,
+    ReadRemovals, ReadResource, RecordCommands, Schema, Select, Sole, WatchResource, WriteEvents,
+    WriteLocal, WriteResource,
 };
+use crate::schema::Locals;
 use crate::system::Allows;
 
 /// A world in which a [`Viewer`](crate::Viewer)'s system can take the parameter `P`: the world [allows](Allows) it, and
@@ -67,17 +69,20 @@ effects! {
     [T, N] WatchResource<T, N> => Fine;
     [T, N] ReadEvents<T, N> => Fine;
     [T, N] ReadRemovals<T, N> => Fine;
-    [T: ResourceOf<W, Transient: Transience>] WriteResource<T> => Writing<T::Transient, T>;
-    [T: EventOf<W, Transient: Transience>] WriteEvents<T> => Writing<T::Transient, T>;
+    [T] WriteResource<T> where [W: HasResource<T, Transient: Transience>] => Writing<W::Transient, T>;
+    [T, N] WriteLocal<T, N> where [W: HasResource<Locals<T>, Transient: Transience>] => Writing<W::Transient, N>;
+    [T] WriteEvents<T> where [W: HasEvent<T, Transient: Transience>] => Writing<W::Transient, T>;
     [O] &'static mut O => Taken<Self>;
     [O, N] RecordCommands<O, N> => Taken<N>;
 
-    // For components it goes by the claims, which also name the other members of an exclusive set.
+    // For components it goes by the claims. The members of an exclusive set are all transient, or none is.
     [D: Fetch, F: Select] Matches<'static, D, F> where [Self: Bind<W, Claims: Effect<W>>] => OfClaims<Self, W>;
     [T] ColumnMut<'static, T> where [Self: Bind<W, Claims: Effect<W>>] => OfClaims<Self, W>;
     [D: Effect<W>, F: Effect<W>] Claim<D, F> => Join<D::OnGame, F::OnGame>;
+    [Q: Effect<W>, N] Sole<Q, N> => Q::OnGame;
+    [S] Rivals<S> => Fine;
     [K, N, T] Use<K, Sees, N, T> => Fine;
     [K, N, T] Use<K, Reads, N, T> => Fine;
-    [K, N, T: ComponentOf<W, Transient: Transience>] Use<K, Writes, N, T> => Writing<T::Transient, T>;
-    [K, N, T: ComponentOf<W, Transient: Transience>] Use<K, Edits, N, T> => Writing<T::Transient, T>;
+    [K, N, T] Use<K, Writes, N, T> where [W: HasComponent<T, Transient: Transience>] => Writing<W::Transient, T>;
+    [K, N, T] Use<K, Edits, N, T> where [W: HasComponent<T, Transient: Transience>] => Writing<W::Transient, T>;
 }

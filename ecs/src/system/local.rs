@@ -1,0 +1,73 @@
+use super::SystemParam;
+use crate::raw::{Part, WriteLocal};
+use core::fmt;
+use core::ops::{Deref, DerefMut};
+
+/// A value that one system keeps from run to run. It starts as `T::default()`.
+///
+/// List `T` under `locals` in [`world!`](crate::world) or [`library!`](crate::library). Each system that takes a
+/// `Local<T>` has a value of its own, which is kept in the world under the name of the system's
+/// [cursor](crate::docs::changes#cursors). So unlike what a closure captures, it is cloned, rolled back and saved.
+///
+/// ```
+/// use ecs::{Local, prelude::*};
+///
+/// #[derive(Clone, Default)] struct Cooldown(u32);
+/// world! { #[derive(Clone)] struct Game { locals { Cooldown } } }
+///
+/// fn hatch(mut cooldown: Local<Cooldown>, mut commands: Commands<Game>) {
+///     cooldown.0 = (cooldown.0 + 1) % 2;
+///     if cooldown.0 == 0 {
+///         commands.spawn(());
+///     }
+/// }
+///
+/// let (mut world, mut tick) = (Game::new(), Schedule::new("tick"));
+/// tick.add(hatch);
+/// tick.run(&mut world)?;
+/// let mut saved = world.clone();
+/// tick.run(&mut world)?;
+/// tick.run(&mut saved)?;
+/// assert_eq!((world.len(), saved.len()), (1, 1));
+/// # Ok::<(), ecs::ScheduleError>(())
+/// ```
+///
+/// A system takes at most one `Local` of each type, and two systems with the same type do not run at once.
+pub struct Local<'w, T>(&'w mut T);
+
+impl<T: Default + 'static> SystemParam for Local<'_, T> {
+    type Item<'w> = Local<'w, T>;
+    type Parts = WriteLocal<T, Local<'static, T>>;
+
+    #[inline]
+    fn reborrow(&mut self) -> Self::Item<'_> {
+        Local(self.0)
+    }
+
+    #[inline]
+    fn assemble<'w>((all, system): <Self::Parts as Part>::Borrowed<'w>) -> Self::Item<'w> {
+        Local(all.of(system))
+    }
+}
+
+impl<T> Deref for Local<'_, T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        self.0
+    }
+}
+
+impl<T> DerefMut for Local<'_, T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut T {
+        self.0
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for Local<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
