@@ -221,7 +221,7 @@ pub mod prelude {
     // These keep the methods in scope for a user who has a `World` of their own.
     #[cfg(feature = "serde")]
     pub use crate::ByName as _;
-    pub use crate::conditions::Condition as _;
+    pub use crate::conditions::Combine as _;
     pub use crate::{Deltas as _, Prefabs as _, ReadOnlyQuery as _, World as _};
 }
 

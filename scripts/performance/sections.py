@@ -123,6 +123,7 @@ SECTIONS: dict[str, Benchmarks | BuildTimes] = {
     "parallel": Benchmarks(LIBRARY, "parallel"),
     "data": Benchmarks(LIBRARY, "data", tables.by_role),
     "relations": Benchmarks(PEERS, "relations"),
+    "observers": Benchmarks(PEERS, "observers"),
     "relating": Benchmarks(LIBRARY, "relating", tables.by_role),
     "deltas": Benchmarks(LIBRARY, "deltas", tables.by_role),
     "replication": Benchmarks(LIBRARY, "replication", tables.by_role),

@@ -27,6 +27,7 @@ pages! {
     guide: "docs/guide.md",
     libraries: "docs/libraries.md",
     migrating: "docs/migrating.md",
+    observers: "docs/observers.md",
     performance: "docs/performance.md",
     prefabs: "docs/prefabs.md",
     recipes: "docs/recipes.md",

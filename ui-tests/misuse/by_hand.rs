@@ -25,6 +25,7 @@ impl QueryData for Sly {
     type ReadOnly = &'static Position;
     type Terms = <&'static mut Position as QueryData>::Terms;
     fn shape<'w>(item: <&'static mut Position as QueryData>::Item<'w>) -> Self::Item<'w> { item }
+    fn lend<'b>(item: &'b mut Self::Item<'_>) -> Self::Item<'b> { item }
 }
 
 fn forged_term(world: &mut Game) {

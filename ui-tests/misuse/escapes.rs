@@ -24,6 +24,7 @@ impl QueryData for Term {
     type ReadOnly = Self;
     type Terms = <&'static Depth as QueryData>::Terms;
     fn shape<'w>(item: <&'static Depth as QueryData>::Item<'w>) -> Self::Item<'w> { item } //~ on lifetime may not live long enough
+    fn lend<'b>(item: &'b mut Self::Item<'_>) -> Self::Item<'b> { item }
 }
 
 struct Param(&'static Clock);

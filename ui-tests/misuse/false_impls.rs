@@ -14,6 +14,7 @@ impl QueryData for Writer {
     type ReadOnly = &'static mut Position; //~ E0271
     type Terms = <&'static mut Position as QueryData>::Terms;
     fn shape<'w>(item: <&'static mut Position as QueryData>::Item<'w>) -> Self::Item<'w> { item }
+    fn lend<'b>(item: &'b mut Self::Item<'_>) -> Self::Item<'b> { item }
 }
 
 struct Forged;
@@ -22,6 +23,7 @@ impl Part for Forged { //~ E0277
     type Borrowed<'w> = ();
     type Reader = <() as Part>::Reader;
     type Deferred = <() as Part>::Deferred;
+    type Gate = <() as Part>::Gate;
 }
 
 struct Twins;

@@ -18,6 +18,7 @@ const BORROWED: EntryInfo<Game> =
 // The column that has this number is not for that type.
 impl ComponentOf<Game> for Stranger {
     type Number = <Position as ComponentOf<Game>>::Number; //~ E0271
+    type Key = Nothing;
     type Transient = Nothing;
 }
 

@@ -26,7 +26,7 @@ fn main() {
     _ = world.split::<Single<&Health>>(); //~ E0277 &Health>` cannot be used here
     tick.add(|_: Single<&mut Health>, _: Query<&Health>| {}); //~ E0277 `Health` is borrowed mutably and borrowed again
     world.run(|_: Local<Count>| {}); //~ E0277 `Local<'static, Count>` needs a cursor
-    tick.add(|_: Local<Stray>| {}); //~ E0277 `Stray` is not listed under `locals` in the world `Game`
+    tick.add(|_: Local<Stray>| {}); //~ E0277 Locals<Stray>` is not a resource of the world `Game`
     tick.add(|_: Local<Seed>| {}); //~ E0277 on `Seed: Default`
     tick.add(|_: Local<Count>, _: Local<Count>| {}); //~ E0277 `Local<'static, Count>` is taken exclusively
     ecs::Viewer::<Game>::new("draw").add(|_: Local<Count>| {}); //~ E0277 a viewer cannot write `Local<'static, Count>`

@@ -16,6 +16,7 @@ impl QueryData for Count {
     type ReadOnly = Self;
     type Terms = <&'static Shared as QueryData>::Terms;
     fn shape<'w>(item: <&'static Shared as QueryData>::Item<'w>) -> Self::Item<'w> { Rc::strong_count(&item.0.clone()) }
+    fn lend<'b>(item: &'b mut Self::Item<'_>) -> Self::Item<'b> { *item }
 }
 
 fn a_term(counts: Query<Count>) {

@@ -16,6 +16,9 @@ fn paused(paused: Res<bool>) -> bool {
 fn missing(_: Res<u8>) -> bool {
     true
 }
+fn absent(_: Res<u16>) -> bool {
+    true
+}
 fn spawns(_: Commands<Game>) -> bool {
     true
 }
@@ -29,7 +32,7 @@ fn main() {
     tick.add((fine, number)); //~ E0277 `u32` is not a system parameter
     tick.add((fine, Pausable)); //~ E0277 Pausable)` is not a system
     tick.set(Pausable).run_if(paused.and(missing)); //~ E0277 `u8` is not a resource of the world `Game`
-    tick.set(Pausable).run_if(paused.or(missing)); //~ E0277 `u8` is not a resource of the world `Game`
+    tick.set(Pausable).run_if(paused.or(absent)); //~ E0277 `u16` is not a resource of the world `Game`
     tick.set(Pausable).run_if(paused.and(fine)); //~ E0277 a run condition cannot return `()`
     tick.set(Pausable).run_if(paused.or(spawns)); //~ E0277 Game>` cannot be used here
     tick.set(Pausable).run_if(paused.or(whole)); //~ E0277 `Game` is taken exclusively

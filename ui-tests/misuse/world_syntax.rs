@@ -19,7 +19,7 @@ world! { struct NoBody; } //~ `NoBody` has no body
 world! { NoStruct { components { A } } } //~ `NoStruct` is not declared as a struct
 world! { struct First { components { A } } struct Second {} } //~ something follows `First`
 world! {} //~ `world!` declares nothing
-library! { struct Nested { include { Base } } } //~ the library `Nested` cannot include another
+library! { struct Nested {} struct Extra; } //~ something follows `Nested`
 
 fn main() {
     NoComma::new().spawn((A, B));

@@ -3,6 +3,7 @@
 mod churn;
 mod compaction;
 mod data;
+mod deferring;
 mod deltas;
 mod loops;
 mod relating;
@@ -28,6 +29,7 @@ pub fn rows() -> Vec<harness::Row> {
         width::rows,
         churn::rows,
         systems::rows,
+        deferring::rows,
         schedules::rows,
         data::rows,
         relating::rows,

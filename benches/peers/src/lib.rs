@@ -7,6 +7,7 @@ mod for_loop;
 mod gecs;
 mod hecs;
 mod lived;
+mod observers;
 mod relations;
 mod replay;
 #[cfg(feature = "all-peers")]
@@ -68,6 +69,7 @@ pub fn rows() -> Vec<Row> {
     rows.extend(for_loop::rows());
     rows.extend(tracked::rows());
     rows.extend(relations::rows());
+    rows.extend(observers::rows());
     rows.extend(replay::rows());
     if cfg!(debug_assertions) {
         let pair = [contender::<Ours>("ecs", Frame), contender::<hecs::Hecs>("hecs", Frame)];

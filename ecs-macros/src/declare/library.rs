@@ -2,7 +2,7 @@
 //! name that [describes](super::description) them to `world!`. Neither holds a path, so the library's types resolve in the
 //! library.
 
-use super::model::Declaration;
+use super::model::{Declaration, Origin};
 use super::{bound, description, keys, observers};
 use crate::spans::{adopt, located_at};
 use proc_macro2::{Literal, TokenStream};
@@ -15,6 +15,15 @@ pub fn expand(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
     let Declaration { attributes, visibility, name, .. } = declaration;
     let id = identify(declaration);
     let (descriptions, types) = description::write(declaration, id);
+    // What is included is passed on for the same world, as `LibraryEntry` explains.
+    let passed_on = |number: usize| {
+        let Origin { path, number, .. } = declaration.entries.get(number)?.origin.as_ref()?;
+        Some(quote!(<#path as #ecs::__private::LibraryEntry<__W, #number>>::Type))
+    };
+    let types = types
+        .into_iter()
+        .enumerate()
+        .map(|(number, ty)| passed_on(number).unwrap_or_else(|| ty.clone()));
     let numbers = (0..types.len()).map(Literal::usize_unsuffixed);
     let (keys, bound) = (keys::expand(declaration, id, ecs), bound::expand(declaration, ecs));
     let observers = observers::of_library(declaration, ecs);

@@ -67,11 +67,11 @@ fn bound(input: ParseStream, errors: &mut Errors) -> Option<Bound> {
     let (attributes, visibility) = (ahead.call(Attribute::parse_outer).ok()?, ahead.parse().ok()?);
     ahead.parse::<Token![trait]>().ok()?;
     let name: Ident = ahead.parse().ok()?;
-    if ahead.parse::<Token![;]>().is_err() {
-        errors.add(&name, format!("`library!` writes all of `{name}`; write just `trait {name};`"));
-        _ = ahead.parse::<TokenStream>();
-    }
     input.advance_to(&ahead);
+    if input.parse::<Token![;]>().is_err() {
+        errors.add(&name, format!("`library!` writes all of `{name}`; write just `trait {name};`"));
+        _ = input.parse::<TokenStream>();
+    }
     Some(Bound { attributes, visibility, name })
 }
 

@@ -39,10 +39,12 @@ use crate::raw::Observer;
 ///
 /// | Section | Lists |
 /// |---|---|
-/// | `include` | paths of [`library!`](crate::library) declarations, all of whose entries the world gets |
+/// | `include` | paths of [`library!`](crate::library) declarations, all of whose entries, observers and own includes the world gets |
 /// | `components` | types that derive [`Component`](crate::Component) |
 /// | `resources` | any types; the world holds one value of each |
 /// | `events` | any types |
+/// | `locals` | the types that systems take as a [`Local`](crate::Local) |
+/// | `observers` | paths of functions that are [observers](crate::On), in the order in which they run |
 /// | `exclusive` | sets of components, such as `(Idle, Walking, Dead)`, of which an entity has at most one |
 ///
 /// A world can have 4,095 entries.
@@ -58,6 +60,7 @@ use crate::raw::Observer;
 /// | `#[cfg_attr(.., ..)]` | The attributes in it count only if the condition holds. |
 /// | `#[alias = "Old"]` | A save may use this name for it. |
 /// | `#[expires]` | On an event: each reader gets [one turn](crate::EventReader#events-that-expire) at it. |
+/// | `#[climbs(M)]` | On an event: when it is triggered, it [climbs](crate::On) the `Tree<M>`. |
 /// | `#[transient]` | Snapshots leave it out, so it needs none of the world's traits. |
 ///
 /// A transient resource must be `Default`: a clone or a loaded world starts with that, and with no
@@ -82,18 +85,31 @@ macro_rules! world {
 
 /// Declares the entries of a library under one name, for worlds to `include`.
 ///
-/// It takes the `components`, `resources`, `events` and `exclusive` of [`world!`](crate::world). Their `cfg`
-/// conditions are decided in the library's crate, and their names get the library's as a prefix,
-/// such as `Physics::Mass`. Their types must be as visible as the library is.
+/// It takes the sections of [`world!`](crate::world). Their `cfg` conditions are decided in the library's crate, and the
+/// entries' names get the library's as a prefix, such as `Physics::Mass`. Their types must be as visible as the library is.
+///
+/// After the struct, `trait Name;` asks for the one bound that the library's generic code needs. It holds for each world that
+/// includes the library. [Library crates](crate::docs::libraries) has the rest.
 ///
 /// ```
 /// mod physics {
-///     #[derive(ecs::Component)]
-///     pub struct Mass(pub f32);
+///     use ecs::prelude::*;
 ///
-///     ecs::library! {
+///     #[derive(Component)] pub struct Mass(pub f32);
+///     #[derive(Component)] pub struct Weight(pub f32);
+///
+///     library! {
 ///         /// All that the physics systems use.
-///         pub struct Physics { components { Mass } }
+///         pub struct Physics { components { Mass, Weight } }
+///         pub trait HasPhysics;
+///     }
+///
+///     fn weigh(mut bodies: Query<(&mut Weight, &Mass)>) {
+///         bodies.for_each(|(weight, mass)| weight.0 = mass.0 * 10.0);
+///     }
+///
+///     pub fn install<W: HasPhysics>(tick: &mut Schedule<W>) {
+///         tick.add(weigh);
 ///     }
 /// }
 ///
@@ -101,10 +117,13 @@ macro_rules! world {
 ///
 /// world! { struct Game { include { physics::Physics } } }
 ///
-/// # fn main() {
-/// let mut world = Game::new();
-/// let body = world.spawn(physics::Mass(1.0));
-/// assert!(world.has::<physics::Mass>(body));
+/// # fn main() -> Result<(), ecs::ScheduleError> {
+/// let (mut world, mut tick) = (Game::new(), Schedule::new("tick"));
+/// physics::install(&mut tick);
+/// let body = world.spawn((physics::Mass(2.0), physics::Weight(0.0)));
+/// tick.run(&mut world)?;
+/// assert_eq!(world.get::<physics::Weight>(body).unwrap().0, 20.0);
+/// # Ok(())
 /// # }
 /// ```
 #[macro_export]

@@ -2,9 +2,11 @@ use core::time::Duration;
 
 /// A resource that turns the uneven time of frames into steps of one length.
 ///
-/// Give it each frame's time with [`advance`](Self::advance), and have a schedule
-/// [repeat](crate::Schedule::repeat_while) under [`fixed_step`](crate::conditions::fixed_step). The
-/// time that is left over is in the world, so it is rolled back and saved.
+/// Give it each frame's time with [`advance`](Self::advance), and add systems to a schedule's
+/// [`fixed_steps`](crate::Schedule::fixed_steps), or have one [repeat](crate::Schedule::repeat_while) under
+/// [`fixed_step`](crate::conditions::fixed_step). The time that is left over is in the world, so it is rolled back and saved.
+///
+/// A [library](crate::library) lists it under `include`, and so shares it with all others.
 ///
 /// To pause, keep the schedule from running with [`run_if`](crate::AddedSystem::run_if), or stop adding time.
 /// Either way neither the steps of the pause nor its [expiring](crate::EventReader#events-that-expire) events

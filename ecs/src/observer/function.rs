@@ -1,7 +1,7 @@
 //! From a function to a row of a world's table of observers.
 
 use super::cues::{Awaits, AwaitsIn, Permits};
-use crate::access::errors::Timeless;
+use crate::access::errors::{After, Timeless};
 use crate::access::types::Claims;
 use crate::query::{AlsoDisabled, Query};
 use crate::raw::{
@@ -13,11 +13,6 @@ use crate::system::{Allows, Function, SystemParam};
 use core::any::type_name;
 
 /// A signature of a function that may be an observer: a first parameter, and then those of a system.
-#[diagnostic::on_unimplemented(
-    message = "an observer cannot be a `{Self}`",
-    label = "does not say what it waits for",
-    note = "take an `On<Event>`, an `OnAdd<Component>` or an `OnRemove<Component>` first"
-)]
 pub trait Signature<F> {
     type First: Awaits;
     type Rest: SystemParam;
@@ -37,7 +32,7 @@ macro_rules! signature {
         where
             F: for<'a, 'w> Fn($First::Item<'a>, $($T::Item<'w>),*) -> Out,
         {
-            type First = $First;
+            type First = After<$First::Filter, $First>;
             type Rest = ($($T),*);
             type Output = Out;
 
@@ -56,6 +51,11 @@ type Filter<A> = Query<'static, (), (<A as Awaits>::Filter, AlsoDisabled)>;
 type ClaimsOf<W, P> = <<W as Allows<P>>::ParamParts as Bind<W>>::Claims;
 
 /// A signature with which the function `F` is an observer in the world `W`. `O` is the marker of its output.
+#[diagnostic::on_unimplemented(
+    message = "an observer cannot be a `{Self}`",
+    label = "does not say what it waits for",
+    note = "take an `On<Event>`, an `OnAdd<Component>` or an `OnRemove<Component>` first"
+)]
 pub trait Suits<W: Schema, F, O>: Sized {
     /// All but the function.
     const ROW: Observer<W>;

@@ -27,17 +27,11 @@
 //! # Ok::<(), ecs::ScheduleError>(())
 //! ```
 
+pub use super::combine::{Both, Combine, Condition, Either};
+
 use super::State;
-use super::output::ConditionOutput;
-use super::systems::{Alone, Both};
-use crate::access::errors::NoCommands;
 use crate::change::FixedStep;
-use crate::raw::Part;
-use crate::system::{
-    EventReader, ParamSet, Res, ResMut, System, SystemOnce, SystemParam, Watch, needs_cursor,
-};
-use core::fmt;
-use core::marker::PhantomData;
+use crate::system::{EventReader, Res, ResMut, SystemParam, Watch};
 
 /// Holds while the resource [`State<S>`] is `state`.
 ///
@@ -148,108 +142,4 @@ pub fn not<M, C: Condition<M>>(
     mut condition: C,
 ) -> impl FnMut(<C::Param as SystemParam>::Item<'_>) -> bool {
     move |param| !condition.ask(param)
-}
-
-/// A system that returns `bool` and takes no `Commands`, or a combination of such. `Marker` is inferred.
-///
-/// ```
-/// # use ecs::prelude::*;
-/// use ecs::conditions::{not, on_event};
-///
-/// struct Click;
-/// struct Tap;
-/// world! { struct Game { resources { u32, bool } events { Click, Tap } } }
-///
-/// fn paused(paused: Res<bool>) -> bool { *paused }
-///
-/// let (mut world, mut tick) = (Game::new(), Schedule::new("tick"));
-/// tick.add(|mut shots: ResMut<u32>| *shots += 1).run_if(on_event::<Click>.or(on_event::<Tap>).and(not(paused)));
-/// world.send(Click);
-/// world.send(Tap);
-/// tick.run(&mut world)?;
-/// tick.run(&mut world)?;
-/// assert_eq!(*world.resource::<u32>(), 1);
-/// # Ok::<(), ecs::ScheduleError>(())
-/// ```
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a run condition",
-    label = "not a condition",
-    note = "give a function or `FnMut` closure that returns `bool`, with up to 16 parameters, each a `SystemParam`"
-)]
-pub trait Condition<Marker>: Sized {
-    /// Its parameter, or the tuple of them.
-    type Param: SystemParam;
-    #[doc(hidden)]
-    type Shape;
-
-    #[doc(hidden)]
-    fn ask(&mut self, param: <Self::Param as SystemParam>::Item<'_>) -> bool;
-
-    /// Holds when both do. To give it to `run_if` is the same as to give each in a call of its own.
-    ///
-    /// Elsewhere, as within an `or`, `other` is asked as it is for [`or`](Self::or).
-    fn and<N, C: Condition<N>>(self, other: C) -> And<Self, C, (Marker, N)> {
-        And(self, other, PhantomData)
-    }
-
-    /// Holds when either does. `other` is not asked if this one has decided, unless it reads events or changes or has a
-    /// `Local`: what it has to read does not wait to make it hold in a later frame.
-    ///
-    /// The two may use the same entries in any way, but neither may take the whole world.
-    fn or<N, C: Condition<N>>(
-        mut self,
-        mut other: C,
-    ) -> impl FnMut(ParamSet<'_, (Self::Param, C::Param)>) -> bool {
-        move |sides| ask_both(&mut self, &mut other, sides, true)
-    }
-}
-
-/// Two conditions that must both hold, from [`Condition::and`].
-pub struct And<A, B, Markers>(pub(super) A, pub(super) B, pub(super) PhantomData<fn() -> Markers>);
-
-impl<A, B, Markers> fmt::Debug for And<A, B, Markers> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("And").finish_non_exhaustive()
-    }
-}
-
-#[doc(hidden)]
-impl<M, C: System<M, Output: ConditionOutput>> Condition<Alone<M>> for C
-where
-    <<C::Param as SystemParam>::Parts as Part>::Deferred: NoCommands<C::Param>,
-{
-    type Param = <C as SystemOnce<M>>::Param;
-    type Shape = Alone<M>;
-
-    #[inline]
-    fn ask(&mut self, param: <Self::Param as SystemParam>::Item<'_>) -> bool {
-        self.call(param).is_yes()
-    }
-}
-
-#[doc(hidden)]
-impl<M, N, A: Condition<M>, B: Condition<N>> Condition<Both<M, N>> for And<A, B, (M, N)> {
-    type Param = ParamSet<'static, (A::Param, B::Param)>;
-    type Shape = Both<A::Shape, B::Shape>;
-
-    #[inline]
-    fn ask(&mut self, sides: <Self::Param as SystemParam>::Item<'_>) -> bool {
-        ask_both(&mut self.0, &mut self.1, sides, false)
-    }
-}
-
-/// The answer is the `deciding` one if either side gives that.
-#[inline]
-fn ask_both<M, N, A: Condition<M>, B: Condition<N>>(
-    first: &mut A,
-    second: &mut B,
-    mut sides: ParamSet<'_, (A::Param, B::Param)>,
-    deciding: bool,
-) -> bool {
-    let is_decided = sides.first().is_some_and(|param| first.ask(param)) == deciding;
-    if is_decided && !const { needs_cursor::<B::Param>() } {
-        return deciding;
-    }
-    let answer = sides.second().is_some_and(|param| second.ask(param));
-    if is_decided { deciding } else { answer }
 }

@@ -2,6 +2,7 @@
 
 mod added;
 mod arrange;
+mod combine;
 mod command;
 pub mod conditions;
 mod describe;

@@ -9,10 +9,11 @@ use super::step::{SharedStep, Step, StepCursor};
 use super::systems::Systems;
 use super::task::Task;
 use super::{AddedSystem, Phase, ScheduleError, Section};
-use crate::raw::{Schema, state_mut};
+use crate::raw::{Schema, erased_type_id, state_mut};
 use crate::system::Allows;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::any::TypeId;
 use core::fmt;
 
 /// Systems that run one after another, each one's commands applied when it returns. They run by
@@ -52,6 +53,8 @@ pub struct Schedule<W: Schema> {
     pub(super) sets: Vec<Set<SharedStep<W>>>,
     /// Those of all tasks but the last, which may yet be renamed.
     pub(super) names: Names,
+    /// The types of the functions that `once` has called.
+    installed: Vec<TypeId>,
     pub(super) states: Vec<StateType<W>>,
     /// The condition that is asked before each pass, if the schedule repeats.
     pub(super) repeat: Option<Task<W>>,
@@ -83,6 +86,7 @@ impl<W: Schema> Schedule<W> {
             added: 0,
             sets: Vec::new(),
             names: Names::default(),
+            installed: Vec::new(),
             states: Vec::new(),
             repeat: None,
             prepared: None,
@@ -166,6 +170,31 @@ impl<W: Schema> Schedule<W> {
     /// ```
     pub fn add_schedule(&mut self, schedule: Self) -> AddedSystem<'_, W> {
         self.phase(Phase::Update).add_schedule(schedule)
+    }
+
+    /// Calls `install`, unless that same closure or function has been given to this schedule before. A library wraps its
+    /// systems in this, so that they are added once however many other libraries install it.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # world! { struct Game { resources { u32 } } }
+    /// fn install(tick: &mut Schedule<Game>) {
+    ///     tick.once(|tick| _ = tick.add(|mut runs: ResMut<u32>| *runs += 1));
+    /// }
+    ///
+    /// let (mut world, mut tick) = (Game::new(), Schedule::new("tick"));
+    /// install(&mut tick);
+    /// install(&mut tick);
+    /// tick.run(&mut world)?;
+    /// assert_eq!(*world.resource::<u32>(), 1);
+    /// # Ok::<(), ecs::ScheduleError>(())
+    /// ```
+    pub fn once<F: FnOnce(&mut Self)>(&mut self, install: F) -> &mut Self {
+        if !self.installed.contains(&erased_type_id::<F>()) {
+            self.installed.push(erased_type_id::<F>());
+            install(self);
+        }
+        self
     }
 
     /// Has each run go through the systems again and again, for as long as `condition` says so

@@ -4,7 +4,7 @@ use super::conditions::Condition;
 use super::output::Sealed;
 use super::state::Half;
 use super::step::{SharedStep, Step};
-use super::systems::{AddsTo, Alone, AskedIn, Host, Systems};
+use super::systems::{AddsTo, Alone, Asks, Host, Systems};
 use super::task::Task;
 use super::{AddedSystem, Schedule, SystemOutput};
 use crate::raw::Schema;
@@ -139,13 +139,9 @@ where
     }
 }
 
-impl<W: Schema, M, C> AskedIn<Schedule<W>, C> for Alone<M>
-where
-    C: Condition<Self> + Send + 'static,
-    W: Allows<C::Param>,
-{
-    fn split(condition: C, each: &mut dyn FnMut(Step<W>)) {
-        each(Step::condition(condition));
+impl<W: Allows<C::Param>, M, C: Condition<M> + Send + 'static> Asks<C, M> for Schedule<W> {
+    fn step(condition: C) -> Step<W> {
+        Step::condition(condition)
     }
 }
 

@@ -3,7 +3,7 @@
 //! Each is checked in two steps. The first only finds the argument's shape, as a marker, and the second has one implementation
 //! for each shape. Were the compiler to choose among implementations by all their bounds, it would not say which failed.
 
-use super::conditions::{And, Condition};
+use super::combine::Both;
 use super::section::Place;
 use crate::system::Function;
 use core::marker::PhantomData;
@@ -81,7 +81,7 @@ tuples! {
     S8 M8 O8 S9 M9 O9 SA MA OA SB MB OB SC MC OC SD MD OD SE ME OE SF MF OF
 }
 
-/// What `run_if` takes: a [`Condition`] that the schedule or viewer `In` can ask. `Marker` is inferred.
+/// What `run_if` takes: a [`Condition`](super::conditions::Condition) that the schedule or viewer `In` can ask. `Marker` is inferred.
 ///
 /// The bounds on it are those on a [system](Systems) of `In`.
 pub trait ConditionIn<In: Host, Marker> {
@@ -90,7 +90,7 @@ pub trait ConditionIn<In: Host, Marker> {
 }
 
 #[doc(hidden)]
-impl<In: Host, M, C: Condition<M, Shape: AskedIn<In, C>>> ConditionIn<In, M> for C {
+impl<In: Host, M, C: Shaped<M, Shape: AskedIn<In, C>>> ConditionIn<In, M> for C {
     fn split(self, each: &mut dyn FnMut(In::Step)) {
         C::Shape::split(self, each);
     }
@@ -106,8 +106,14 @@ pub trait Host {
     fn share(step: Self::Step) -> Self::Shared;
 }
 
-/// The shape of an [`And`] of two conditions that have these shapes.
-pub struct Both<A, B>(PhantomData<(A, B)>);
+/// A host that can ask the condition `C`, whose marker is `M`.
+pub trait Asks<C, M>: Host {
+    fn step(condition: C) -> Self::Step;
+}
+
+/// The shapes of combinations of two conditions, which have these shapes.
+pub struct AndShape<M, N>(PhantomData<(M, N)>);
+pub struct OrShape<M, N>(PhantomData<(M, N)>);
 
 /// The shape of a condition `C` that `In` can ask.
 pub trait AskedIn<In: Host, C> {
@@ -115,10 +121,22 @@ pub trait AskedIn<In: Host, C> {
     fn split(condition: C, each: &mut dyn FnMut(In::Step));
 }
 
-impl<In: Host, A, B, X, M: AskedIn<In, A>, N: AskedIn<In, B>> AskedIn<In, And<A, B, X>>
-    for Both<M, N>
+impl<In: Asks<C, Self>, C, M> AskedIn<In, C> for Alone<M> {
+    fn split(condition: C, each: &mut dyn FnMut(In::Step)) {
+        each(In::step(condition));
+    }
+}
+
+impl<In: Asks<C, Self>, C, M, N> AskedIn<In, C> for OrShape<M, N> {
+    fn split(condition: C, each: &mut dyn FnMut(In::Step)) {
+        each(In::step(condition));
+    }
+}
+
+impl<In: Host, A, B, X, M: AskedIn<In, A>, N: AskedIn<In, B>> AskedIn<In, Both<A, B, X>>
+    for AndShape<M, N>
 {
-    fn split(And(first, second, ..): And<A, B, X>, each: &mut dyn FnMut(In::Step)) {
+    fn split(Both(first, second, ..): Both<A, B, X>, each: &mut dyn FnMut(In::Step)) {
         M::split(first, each);
         N::split(second, each);
     }

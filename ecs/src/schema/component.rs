@@ -12,6 +12,7 @@ use crate::entity::Entity;
 /// | `track` | Enables [`Added`](crate::Added), [`Changed`](crate::Changed) and [`Removed`](crate::Removed). |
 /// | `hooks`, `hooks(always)`, `hooks(first_hand)` | The world calls the type's [`Hooks`](crate::Hooks). |
 /// | `require(A, B)` | Inserting it also inserts `A::default()` and `B::default()` where absent, and what those require. |
+/// | `require(A = A(10))` | The same with a value, which is evaluated each time. Of two for one type, the more direct requirement wins. |
 /// | `immutable` | No `&mut` access: a value changes only by being replaced, so hooks see every change. |
 /// | `index`, `index = field` | Entities can be [found](crate::IndexRef) by the value, or by that field. It implies `immutable`. |
 /// | `crate = path` | Where to find this crate, if it is not `::ecs`. |

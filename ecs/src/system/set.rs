@@ -52,6 +52,11 @@ pub trait ParamTuple: Sealed {
 
 pub trait Sealed {}
 
+/// A parameter that has no `Single`.
+pub trait Ungated {}
+
+impl<P: SystemParam> Ungated for P where GateOf<P>: NoSingle<P> {}
+
 #[diagnostic::do_not_recommend]
 impl<T: ParamTuple> SystemParam for ParamSet<'_, T> {
     type Item<'w> = ParamSet<'w, T>;
@@ -101,7 +106,7 @@ macro_rules! accessors {
         #[inline]
         pub fn $name(&mut self) -> $T::Item<'_>
         where
-            GateOf<$T>: NoSingle<$T>,
+            $T: Ungated,
         {
             $T::assemble(self.turns.reborrow()$(.$skip())*.into_first())
         }

@@ -38,7 +38,7 @@ mod space {
     }
 
     pub fn install<W: HasSpace>(frame: &mut Schedule<W>) {
-        frame.add(spread);
+        frame.once(|frame| _ = frame.add(spread));
     }
 }
 
@@ -187,6 +187,7 @@ fn two_libraries_share_a_third_and_the_fixed_step_however_a_world_lists_them() {
 fn a_librarys_set_keeps_its_generic_queries_apart() {
     world! { struct Game { include { space::Space } } }
     let (mut world, mut frame) = (Game::new(), Schedule::new("frame"));
+    space::install(&mut frame);
     space::install(&mut frame);
     let walker = world.spawn((Position(0), Awake));
     world.spawn((Position(0), Asleep));

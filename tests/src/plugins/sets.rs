@@ -101,7 +101,7 @@ fn events_wait_for_a_paused_member_but_not_for_one_that_a_state_keeps_out() {
     tick.add_state::<Mode>();
     tick.add(clicks).in_set(Pausable).add(clicks).in_set(Physics);
     tick.set(Pausable).run_if(playing);
-    tick.set(Physics).run_if(playing.and(in_state(Mode::Playing)));
+    tick.set(Physics).run_if(in_state(Mode::Playing).and(playing));
     *world.resource_mut::<bool>() = true;
     world.send(Click);
     assert_eq!(said(&mut tick, &mut world), "");

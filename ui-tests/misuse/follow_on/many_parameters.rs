@@ -8,5 +8,5 @@ world! { struct Game {} }
 fn crowded(_: Q, _: Q, _: Q, _: Q, _: Q, _: Q, _: Q, _: Q, _: Q, _: Q, _: Q, _: Q, _: Q, _: Q, _: Q, _: Q, _: Q) {}
 
 fn main() {
-    Schedule::<Game>::new("tick").add(crowded); //~ E0277 ` is not a function of up to 16 parameters
+    Schedule::<Game>::new("tick").add(crowded); //~ E0277 ` is not a system
 }

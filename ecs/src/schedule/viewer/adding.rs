@@ -8,7 +8,7 @@ use crate::schedule::conditions::Condition;
 use crate::schedule::names::default_name;
 use crate::schedule::section::Place;
 use crate::schedule::sets::{self, SetId, Target};
-use crate::schedule::systems::{AddsTo, Alone, AskedIn, ConditionIn, Host, Systems};
+use crate::schedule::systems::{AddsTo, Alone, Asks, ConditionIn, Host, Systems};
 use crate::schedule::tag::Tag;
 use crate::schedule::{Phase, SystemOutput, into_result};
 use crate::system::System;
@@ -67,13 +67,9 @@ where
     }
 }
 
-impl<W: Schema, M, C> AskedIn<Viewer<W>, C> for Alone<M>
-where
-    C: Condition<Self> + 'static,
-    W: Shows<C::Param>,
-{
-    fn split(mut condition: C, each: &mut dyn FnMut(Look<W>)) {
-        each(Look::new::<C::Param>(move |param| Ok(condition.ask(param))));
+impl<W: Shows<C::Param>, M, C: Condition<M> + 'static> Asks<C, M> for Viewer<W> {
+    fn step(mut condition: C) -> Look<W> {
+        Look::new::<C::Param>(move |param| Ok(condition.ask(param)))
     }
 }
 

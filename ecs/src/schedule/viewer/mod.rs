@@ -15,11 +15,12 @@ use super::systems::Systems;
 use super::tag::Tag;
 use super::{Phase, ScheduleError};
 use crate::change::CursorKey;
-use crate::raw::{BoxError, Schema, WorldState, state_mut};
+use crate::raw::{BoxError, Schema, WorldState, erased_type_id, state_mut};
 use crate::stamps::{Stamp, WRITTEN, are_same, fresh};
 use alloc::string::String;
 use alloc::vec::Vec;
 use answers::{Answer, answer_of_set, ask, greatest};
+use core::any::TypeId;
 use core::fmt;
 use look::Look;
 
@@ -63,6 +64,8 @@ pub struct Viewer<W: Schema> {
     /// Those of all tasks but the last, which may yet be renamed.
     names: Names,
     sets: Vec<Set<Look<W>>>,
+    /// The types of the functions that `once` has called.
+    installed: Vec<TypeId>,
     /// It is dropped when a task or a set changes.
     order: Option<Prepared>,
     /// The [identity](WorldState::identity) of the world that it last ran on.
@@ -92,6 +95,7 @@ impl<W: Schema> Viewer<W> {
             tasks: Vec::new(),
             names: Names::default(),
             sets: Vec::new(),
+            installed: Vec::new(),
             order: None,
             world: WRITTEN,
         }
@@ -112,6 +116,15 @@ impl<W: Schema> Viewer<W> {
     /// The section of a [`Phase`].
     pub fn phase(&mut self, phase: Phase) -> ViewerSection<'_, W> {
         ViewerSection { viewer: self, phase }
+    }
+
+    /// As [`Schedule::once`](crate::Schedule::once).
+    pub fn once<F: FnOnce(&mut Self)>(&mut self, install: F) -> &mut Self {
+        if !self.installed.contains(&erased_type_id::<F>()) {
+            self.installed.push(erased_type_id::<F>());
+            install(self);
+        }
+        self
     }
 
     /// Runs each system in turn. It needs the world mutably for the transient entries alone.
