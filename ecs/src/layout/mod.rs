@@ -7,11 +7,11 @@
 mod allocator;
 mod compaction;
 mod journal;
-mod lanes;
+mod outbox;
 mod shape;
 
 pub use allocator::{Allocator, MAX_BLOCKS, PastRoster, copy_roster};
 pub use compaction::{Columns, Compaction, PastCompaction, Tables, scattered};
 pub use journal::Journal;
-pub use lanes::{LaneIds, Spawner, Ticket};
+pub use outbox::{OutboxIds, Spawner, Ticket};
 pub use shape::Shape;

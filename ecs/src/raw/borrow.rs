@@ -9,7 +9,7 @@ use super::column::Directory;
 use super::field::column_field;
 use super::schema::Schema;
 use super::sealed::Sealed;
-use super::state::{Lane, WorldState};
+use super::state::{Outbox, WorldState};
 use crate::access::Access;
 use crate::access::errors::Gate;
 use crate::access::types::{Claims, First, Maybe, Nothing};
@@ -115,7 +115,7 @@ pub(super) struct Loan<'w, W: Schema> {
     /// may turn out to be the whole world.
     pub cursor: Option<*mut Cursor>,
     /// Where its commands go, if not to the world's own queue. It is this loan's alone too.
-    pub lane: Option<*mut Lane<W>>,
+    pub outbox: Option<*mut Outbox<W>>,
     pub world: PhantomData<&'w ()>,
 }
 
@@ -125,11 +125,11 @@ impl<'w, W: Schema> Loan<'w, W> {
         state: &'w mut WorldState<W>,
         now: Clocks,
         cursor: Option<usize>,
-        lane: Option<usize>,
+        outbox: Option<usize>,
     ) -> Self {
         let cursor = cursor.map(|index| &raw mut state.cursors.as_mut_slice()[index]);
-        let lane = lane.map(|index| &raw mut state.lanes[index]);
-        Self { state, now, cursor, lane, world: PhantomData }
+        let outbox = outbox.map(|index| &raw mut state.outboxes[index]);
+        Self { state, now, cursor, outbox, world: PhantomData }
     }
 
     /// Borrows the parts `P`, and moves the cursor, if they read with one, on to `now`. If they are not
@@ -140,7 +140,7 @@ impl<'w, W: Schema> Loan<'w, W> {
     #[inline(always)]
     pub unsafe fn lend<P: Bind<W>>(self) -> Option<P::Borrowed<'w>> {
         let mut context = Context::new(self.state, self.now);
-        context.lane = self.lane;
+        context.outbox = self.outbox;
         let cursor = if const { P::Reader::FOUND } { self.cursor } else { None };
         if let Some(cursor) = cursor {
             // SAFETY: the cursor is this loan's alone. The only part that could reach it otherwise
@@ -172,7 +172,7 @@ pub struct Context<'w, W: Schema> {
     pub(super) bookmarks: slice::IterMut<'w, Bookmark>,
     /// The name of its cursor.
     pub(super) reader: &'w str,
-    pub(super) lane: Option<*mut Lane<W>>,
+    pub(super) outbox: Option<*mut Outbox<W>>,
 }
 
 impl<'w, W: Schema> Context<'w, W> {
@@ -180,7 +180,7 @@ impl<'w, W: Schema> Context<'w, W> {
     #[inline(always)]
     fn new(state: *mut WorldState<W>, now: Clocks) -> Self {
         let source = Source { state, now, since: Clocks::default(), world: PhantomData };
-        Self { source, bookmarks: slice::IterMut::default(), reader: "", lane: None }
+        Self { source, bookmarks: slice::IterMut::default(), reader: "", outbox: None }
     }
 
     /// # Safety

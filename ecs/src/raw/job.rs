@@ -38,7 +38,7 @@ impl<W: Schema> Job<W> {
         self.access
     }
 
-    /// Runs the function at the ticks `now`, with the cursor and the lane that have these indices. One that a `Single`
+    /// Runs the function at the ticks `now`, with the cursor and the outbox that have these indices. One that a `Single`
     /// skips says no.
     #[inline]
     pub fn run(
@@ -46,10 +46,10 @@ impl<W: Schema> Job<W> {
         state: &mut WorldState<W>,
         now: Clocks,
         cursor: Option<usize>,
-        lane: Option<usize>,
+        outbox: Option<usize>,
     ) -> Outcome {
         // SAFETY: the world is borrowed mutably, which rules out any other borrow.
-        unsafe { self.call(Loan::exclusive(state, now, cursor, lane)) }
+        unsafe { self.call(Loan::exclusive(state, now, cursor, outbox)) }
     }
 
     /// # Safety
@@ -122,7 +122,7 @@ impl<W: Schema> LocalJob<W> {
     }
 
     pub fn run(&mut self, state: &mut WorldState<W>, now: Clocks, cursor: &mut Cursor) -> Outcome {
-        (self.function)(Loan { state, now, cursor: Some(cursor), lane: None, world: PhantomData })
+        (self.function)(Loan { state, now, cursor: Some(cursor), outbox: None, world: PhantomData })
     }
 }
 

@@ -85,7 +85,7 @@ pub use schema::{
     ComponentOf, EntryInfo, EventOf, Fingerprint, HasComponent, HasEvent, HasResource, Parallel,
     Pinning, PrintFn, ResourceOf, Schema, is_trusted,
 };
-pub use state::{Lane, Pending, Queue, Scratch, WorldState, state, state_mut};
+pub use state::{Notices, Outbox, Pending, Queue, Scratch, WorldState, state, state_mut};
 pub use store::Store;
 #[cfg(feature = "parallel")]
 pub use threads::{Call, Overlap};

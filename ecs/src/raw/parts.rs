@@ -9,7 +9,7 @@ use super::query::{Fetch, Matches, Select, Terms};
 use super::resource::Resource;
 use super::schema::{HasComponent, HasEvent, HasResource, Schema};
 use super::sealed::Sealed;
-use super::state::{Lane, Queue};
+use super::state::{Outbox, Queue};
 use crate::access::entry::Placed;
 use crate::access::errors::LeavesItsThread;
 use crate::access::number::{QueueKey, QueueNumber};
@@ -223,7 +223,7 @@ impl<W: HasComponent<T>, T: Tracked, N> Bind<W> for ReadRemovals<T, N> {
 }
 
 /// All that recording commands takes. Either one part has the world's allocator and queue, or several read the allocator
-/// and each has a [`Lane`].
+/// and each has an [`Outbox`].
 pub struct Recorder<'w, W: Schema> {
     pub entities: &'w EntityTable,
     pub spawner: Spawner<'w>,
@@ -251,13 +251,13 @@ where
     unsafe fn bind<'w>(context: &mut Context<'w, W>) -> Self::Borrowed<'w> {
         let state = context.source.state;
         // SAFETY: `Owns` clashes with a second recorder and with the whole world. `Overlap` lets recorders run at once only
-        // if each has a lane, which is its loan's alone. No other part uses the allocator or the queue, and none writes the table.
+        // if each has an outbox, which is its loan's alone. No other part uses the allocator or the queue, and none writes the table.
         PhantomData::<O>::same(unsafe {
-            let (spawner, queue) = match context.lane {
+            let (spawner, queue) = match context.outbox {
                 None => (Spawner::Direct(&mut (*state).allocator), &mut (*state).queue),
-                Some(lane) => {
-                    let Lane { ids, queue } = &mut *lane;
-                    (Spawner::Lane(&(*state).allocator, ids), queue)
+                Some(outbox) => {
+                    let Outbox { ids, queue } = &mut *outbox;
+                    (Spawner::Outbox(&(*state).allocator, ids), queue)
                 }
             };
             Recorder { entities: &(*state).entities, spawner, queue }

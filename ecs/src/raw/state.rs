@@ -4,16 +4,15 @@
 use super::buffer::{BoxError, Buffer};
 use super::cache::Cache;
 use super::list::List;
-use super::observer::Cue;
 use super::schema::Schema;
 use super::store::Store;
 use crate::change::{Clocks, Cursors};
 use crate::entity::{Entity, EntityTable, Slot};
-use crate::layout::{Allocator, Compaction, LaneIds};
+use crate::layout::{Allocator, Compaction, OutboxIds};
 use crate::schema::DueHook;
 use crate::stamps::{Memos, Stamp};
 use alloc::boxed::Box;
-use alloc::collections::VecDeque;
+use alloc::collections::{BTreeSet, VecDeque};
 use alloc::vec::Vec;
 
 /// A world is a struct with this as its one field, and since it has no public method, code beside
@@ -36,7 +35,7 @@ pub struct WorldState<W: Schema> {
     /// Empty between calls.
     pub(crate) queue: Queue<W>,
     /// Those of the systems that are deferring their commands together, and then empty ones from earlier times.
-    pub(crate) lanes: Vec<Lane<W>>,
+    pub(crate) outboxes: Vec<Outbox<W>>,
     pub(crate) pending: Pending<W>,
     /// Tells the queued closure that is running from any other, or is 0.
     pub(crate) running_closure: usize,
@@ -67,8 +66,8 @@ pub struct Queue<W: Schema> {
 }
 
 /// The commands of one of several systems that may run at once, and the ids that it has handed out.
-pub struct Lane<W: Schema> {
-    pub ids: LaneIds,
+pub struct Outbox<W: Schema> {
+    pub ids: OutboxIds,
     pub queue: Queue<W>,
 }
 
@@ -79,10 +78,19 @@ pub type LinkFn<W> = fn(&mut W, Entity, Entity);
 pub struct Pending<W> {
     /// The links of the bundle that is being stored, each with its other end.
     pub links: Vec<(LinkFn<W>, Entity)>,
-    /// For the observers: that an entity has gained or lost the component with this number.
-    pub notices: VecDeque<(Cue, Entity, usize)>,
-    /// The slots for the ids that lanes have handed out, from the last to be spawned to the first.
+    pub notices: Notices,
+    /// The slots for the ids that outboxes have handed out, from the last to be spawned to the first.
     pub slots: Vec<(Entity, Slot)>,
+}
+
+/// What observers have yet to be told. A notice is of an entity, and of the component with this number.
+#[derive(Default)]
+pub struct Notices {
+    pub added: VecDeque<(Entity, usize)>,
+    /// What an `Edit` has removed.
+    pub removed: VecDeque<(Entity, usize)>,
+    /// Those of `added` whose removal is observed too.
+    pub unseen: BTreeSet<(Entity, usize)>,
 }
 
 /// Memory that calls borrow, so that they need not allocate. Nothing is kept in it between them.

@@ -19,8 +19,8 @@ pub struct Call<'a, W: Schema> {
     pub now: Clocks,
     /// The index of its cursor in the world.
     pub cursor: Option<usize>,
-    /// That of its lane, which it needs if it has commands and another sequence has too.
-    pub lane: Option<usize>,
+    /// That of its outbox, which it needs if it has commands and another sequence has too.
+    pub outbox: Option<usize>,
     /// It is set if the job is run and does not say to stop.
     pub said_yes: &'a mut bool,
 }
@@ -67,7 +67,7 @@ impl Overlap {
     /// `around` gets the index of each sequence on its thread, with the function that runs it.
     ///
     /// # Panics
-    /// If the jobs are not those of the proof, two calls have the same cursor or lane, or one of several with commands has no lane.
+    /// If the jobs are not those of the proof, two calls have the same cursor or outbox, or one of several with commands has no outbox.
     pub fn run<W: Parallel<M>, M>(
         &self,
         state: &mut WorldState<W>,
@@ -89,17 +89,17 @@ impl Overlap {
             are_distinct(calls().filter_map(|call| call.cursor), cursors.len()),
             "cursors have different names"
         );
-        assert!(are_distinct(calls().filter_map(|call| call.lane), state.lanes.len()));
+        assert!(are_distinct(calls().filter_map(|call| call.outbox), state.outboxes.len()));
         let recording = || calls().filter(|call| call.job.access().has_commands());
-        assert!(recording().count() < 2 || recording().all(|call| call.lane.is_some()));
+        assert!(recording().count() < 2 || recording().all(|call| call.outbox.is_some()));
 
-        let (cursors, lanes) = (cursors.as_mut_ptr(), state.lanes.as_mut_ptr());
+        let (cursors, outboxes) = (cursors.as_mut_ptr(), state.outboxes.as_mut_ptr());
         let state: *mut WorldState<W> = state;
-        // Each cursor and lane exists and is one call's alone, as asserted, which is what a loan needs.
-        let with_loan = |Call { job, now, cursor, lane, said_yes }| {
+        // Each cursor and outbox exists and is one call's alone, as asserted, which is what a loan needs.
+        let with_loan = |Call { job, now, cursor, outbox, said_yes }| {
             let cursor = cursor.map(|index| cursors.wrapping_add(index));
-            let lane = lane.map(|index| lanes.wrapping_add(index));
-            (job, Loan { state, now, cursor, lane, world: PhantomData }, said_yes)
+            let outbox = outbox.map(|index| outboxes.wrapping_add(index));
+            (job, Loan { state, now, cursor, outbox, world: PhantomData }, said_yes)
         };
         let sequence =
             |calls: Vec<_>| Sequence { calls: calls.into_iter().map(with_loan).collect() };

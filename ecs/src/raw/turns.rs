@@ -20,7 +20,7 @@ struct Saved<'w> {
     /// Those of `A`, and then those of `B`.
     bookmarks: &'w mut [Bookmark],
     reader: &'w str,
-    lane: Option<*mut ()>,
+    outbox: Option<*mut ()>,
 }
 
 /// The right, for `'w`, to borrow either `A` or `B`.
@@ -56,11 +56,13 @@ impl<'w, A: Part, B: Part> Turns<'w, A, B> {
 /// # Safety
 /// The state is that of a `W`, and the rest is as for [`Bind::bind`].
 unsafe fn resume<'a, W: Schema, P: Bind<W>>(saved: Saved<'a>) -> P::Borrowed<'a> {
-    let Saved { state, now, since, bookmarks, reader, lane } = saved;
-    let lane = lane.map(<*mut ()>::cast);
+    let Saved { state, now, since, bookmarks, reader, outbox } = saved;
+    let outbox = outbox.map(<*mut ()>::cast);
     let source = Source { state: state.cast(), now, since, world: PhantomData };
     // SAFETY: the caller promises it.
-    unsafe { P::bind(&mut Context::<W> { source, bookmarks: bookmarks.iter_mut(), reader, lane }) }
+    unsafe {
+        P::bind(&mut Context::<W> { source, bookmarks: bookmarks.iter_mut(), reader, outbox })
+    }
 }
 
 impl<A, B> Sealed for OneOf<A, B> {}
@@ -91,7 +93,7 @@ impl<W: Schema, A: Bind<W>, B: Bind<W>> Bind<W> for OneOf<A, B> {
                 since,
                 bookmarks,
                 reader: context.reader,
-                lane: context.lane.map(<*mut _>::cast),
+                outbox: context.outbox.map(<*mut _>::cast),
             },
             split: const { A::WATCHED.logs() },
             first: resume::<W, A>,

@@ -216,16 +216,19 @@ impl<'a, W: Schema> AddedSystem<'a, W> {
         if self.1.len() == 1 {
             return self.0.tasks[first].add_condition(step);
         }
-        self.each(&mut |task| task.tag.sets.push(SetId::Tuple(first)));
+
         let name = format!("({}, ..)", self.0.tasks[first].tag.name);
         sets::open(&mut self.0.sets, SetId::Tuple(first), &name)
             .conditions
             .push(SharedStep::new(step));
+        self.each(&mut |task| task.tag.sets.push(SetId::Tuple(first)));
     }
 
     fn each(&mut self, change: &mut dyn FnMut(&mut Task<W>)) {
         self.0.unprepare();
         self.0.tasks[self.1.clone()].iter_mut().for_each(change);
+        let Schedule { sets, tasks, .. } = &mut *self.0;
+        sets::nest_tuple(sets, self.1.start, &tasks[self.1.start].tag.sets);
     }
 }
 

@@ -49,32 +49,20 @@ impl<W: Schema> Schedule<W> {
         let Layout { order, turns, .. } = match self.layout(name, &sets) {
             Ok(layout) => layout,
             Err(error) => {
-                return format!(
-                    "{error}
-"
-                );
+                return format!("{error}\n");
             }
         };
         let tasks = Vec::from_iter(order.all().into_iter().map(|index| &self.tasks[index]));
         let repeated = if self.repeat.is_some() { ", repeated" } else { "" };
-        let mut text = format!(
-            "schedule `{name}`{repeated}
-"
-        );
+        let mut text = format!("schedule `{name}`{repeated}\n");
         let is_placed = |task: &&Task<W>| {
             task.tag.place.rank != Rank::Phase(Phase::Update) || !task.tag.constraints.is_empty()
         };
         if tasks.iter().any(is_placed) || !order.phases.is_sorted() {
-            text += "order
-";
+            text += "order\n";
             for section in tasks.chunk_by(|a, b| heading(a) == heading(b)) {
                 let names: Vec<_> = section.iter().map(|task| task.tag.name.as_str()).collect();
-                text += &format!(
-                    "  {}: {}
-",
-                    heading(section[0]),
-                    names.join(", ")
-                );
+                text += &format!("  {}: {}\n", heading(section[0]), names.join(", "));
             }
         }
         let name_of = |turn: &Turn| match turn.who {
@@ -87,12 +75,7 @@ impl<W: Schema> Schedule<W> {
         for task in tasks {
             let nested =
                 task.nested.as_ref().map(|nested| nested.describe_as(&task.tag.name, &sets));
-            nested.unwrap_or_default().lines().for_each(|line| {
-                text += &format!(
-                    "  {line}
-"
-                )
-            });
+            nested.unwrap_or_default().lines().for_each(|line| text += &format!("  {line}\n"));
         }
         text
     }

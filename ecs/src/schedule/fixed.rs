@@ -2,6 +2,7 @@
 
 use super::conditions::fixed_step;
 use super::order::Order;
+use super::step::Step;
 use super::task::Task;
 use super::{Schedule, ScheduleError};
 use crate::change::FixedStep;
@@ -47,27 +48,38 @@ impl<W: Schema> Schedule<W> {
         task.nested.as_mut().expect("only the fixed steps lead")
     }
 
-    /// Refuses a nested schedule of fixed steps for which an earlier one never leaves any.
-    pub(super) fn check_fixed_steps(&self, order: &Order) -> Result<(), ScheduleError> {
-        let mut greedy: Option<&Task<W>> = None;
+    /// Refuses a nested schedule of fixed steps for which an earlier one never leaves any. `greedy` is the one that has taken them
+    /// all so far. The nested schedules are prepared.
+    pub(super) fn check_fixed_steps<'a>(
+        &'a self,
+        order: &Order,
+        greedy: &mut Option<&'a Task<W>>,
+    ) -> Result<(), ScheduleError> {
+        let may_add_time =
+            |step: &Step<W>| step.clock().is_some() || step.job.access().takes_world();
         for task in order.phases.iter().map(|&index| &self.tasks[index]) {
-            let repeat = task.nested.as_ref().and_then(|nested| nested.repeat.as_ref());
-            if repeat.is_some_and(|repeat| repeat.tag.path == type_name_of_val(&fixed_step)) {
-                if let Some(first) = greedy {
-                    let why = format!(
-                        "`{}` takes every fixed step before it; add the systems of both to `fixed_steps()`",
-                        first.tag.name
-                    );
-                    return Err(ScheduleError::misplaced(&self.name, &task.tag.name, why));
+            let is_certain = task.conditions().is_empty();
+            match task.nested.as_deref() {
+                Some(Self { repeat: Some(repeat), .. })
+                    if repeat.tag.path == type_name_of_val(&fixed_step) =>
+                {
+                    if let Some(first) = greedy {
+                        let why = format!(
+                            "`{}` takes every fixed step before it; add the systems of both to one `fixed_steps()`",
+                            first.tag.name
+                        );
+                        return Err(ScheduleError::misplaced(&self.name, &task.tag.name, why));
+                    }
+                    *greedy = is_certain.then_some(task);
                 }
-                greedy = task.conditions().is_empty().then_some(task);
-            } else if task
-                .steps
-                .iter()
-                .any(|step| step.clock().is_some() || step.job.access().takes_world())
-            {
-                // It may add time.
-                greedy = None;
+                Some(nested)
+                    if nested.repeat.is_none() && !task.conditions().iter().any(may_add_time) =>
+                {
+                    nested.check_fixed_steps(&nested.prepared().order, greedy)?;
+                    *greedy = greedy.filter(|_| is_certain);
+                }
+                _ if task.steps.iter().any(may_add_time) => *greedy = None,
+                _ => {}
             }
         }
         Ok(())

@@ -1,4 +1,4 @@
-//! What a schedule's sets add to its order: the turns at which their conditions are asked, and the lanes of the systems that
+//! What a schedule's sets add to its order: the turns at which their conditions are asked, and the outboxes of the systems that
 //! defer their commands together.
 
 use super::order::{Member, Order, TaskOrder, order};
@@ -11,9 +11,9 @@ use crate::access::{Access, Mode};
 use crate::raw::{Schema, is_pinned};
 use alloc::vec::Vec;
 
-/// One of `count` lanes.
+/// One of `count` outboxes.
 #[derive(Clone, Copy)]
-pub struct Lane {
+pub struct Outbox {
     pub number: usize,
     pub count: usize,
 }
@@ -30,7 +30,7 @@ pub enum Who {
 pub struct Turn {
     pub who: Who,
     pub load: Load,
-    pub lane: Option<Lane>,
+    pub outbox: Option<Outbox>,
 }
 
 pub struct Layout {
@@ -66,7 +66,7 @@ impl<'a, W: Schema> Sets<'a, W> {
     }
 }
 
-/// What planning needs of these steps. There are gates and lanes yet to come.
+/// What planning needs of these steps. There are gates and outboxes yet to come.
 fn load_of<W: Schema>(steps: &[(&'static Access, Facts)], can_fail: bool) -> Load {
     let edits_observed = steps.iter().any(|(_, facts)| facts.edits_observed);
     let has_world = steps.iter().any(|(access, _)| access.takes_world());
@@ -136,9 +136,9 @@ impl<W: Schema> Schedule<W> {
             if task.nested.is_none() {
                 load.gates = place_gates(&of_tasks[index], sets, &mut turns);
             }
-            turns.push(Turn { who: Who::Task(index), load, lane: None });
+            turns.push(Turn { who: Who::Task(index), load, outbox: None });
         }
-        assign_lanes(&mut turns, &of_tasks, &sets.scope);
+        assign_outboxes(&mut turns, &of_tasks, &sets.scope);
         Ok(Layout { order, turns, sets: of_tasks })
     }
 }
@@ -158,7 +158,7 @@ fn place_gates<W: Schema>(ids: &[SetId], sets: &Sets<'_, W>, turns: &mut Vec<Tur
             turns.push(Turn {
                 who: Who::Gate(id),
                 load: Load { gates, ..load_of::<W>(&steps, false) },
-                lane: None,
+                outbox: None,
             });
         }
     }
@@ -166,7 +166,7 @@ fn place_gates<W: Schema>(ids: &[SetId], sets: &Sets<'_, W>, turns: &mut Vec<Tur
 }
 
 /// Finds each stretch of turns that are all of members of one set which defers commands, or of gates between those.
-fn assign_lanes(turns: &mut [Turn], sets: &[Vec<SetId>], scope: &Scope<'_>) {
+fn assign_outboxes(turns: &mut [Turn], sets: &[Vec<SetId>], scope: &Scope<'_>) {
     let mut start = 0;
     while start < turns.len() {
         let sets_of =
@@ -185,7 +185,7 @@ fn assign_lanes(turns: &mut [Turn], sets: &[Vec<SetId>], scope: &Scope<'_>) {
             for (number, turn) in
                 stretch.iter_mut().filter(|turn| turn.load.has_commands).enumerate()
             {
-                (turn.lane, turn.load.has_commands) = (Some(Lane { number, count }), false);
+                (turn.outbox, turn.load.has_commands) = (Some(Outbox { number, count }), false);
             }
             stretch[length - 1].load.ends_deferral = true;
         }

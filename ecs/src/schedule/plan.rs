@@ -61,7 +61,7 @@ impl Load {
         self.sees_all || self.is_alone
     }
 
-    /// Commands do not count. They make a barrier, or else have a lane.
+    /// Commands do not count. They make a barrier, or else have an outbox.
     fn clash(&self, other: &Self) -> Option<Clash> {
         if self.runs_alone() || other.runs_alone() {
             return Some(Clash::Whole);
@@ -151,20 +151,12 @@ pub fn describe(tasks: &[&Load], names: &[&str], entry: fn(usize) -> &'static st
     let placements = place(tasks);
     let mut text = String::new();
     for (number, stage) in (1..).zip(plan(tasks)) {
-        text += &format!(
-            "stage {number}
-"
-        );
+        text += &format!("stage {number}\n");
         for task in stage {
             let why = placements[task]
                 .waits_for
                 .map(|(other, why)| explain(tasks[other], names[other], why, entry));
-            text += &format!(
-                "  {}{}
-",
-                names[task],
-                why.unwrap_or_default()
-            );
+            text += &format!("  {}{}\n", names[task], why.unwrap_or_default());
         }
     }
     text

@@ -158,7 +158,7 @@ impl<W: Schema> Schedule<W> {
             task.prepare(&self.name);
         }
         let order = layout.order;
-        self.check_fixed_steps(&order)?;
+        self.check_fixed_steps(&order, &mut None)?;
         let mut gated = Vec::new();
         for &task in &order.phases {
             if self.tasks[task].is_gated() {

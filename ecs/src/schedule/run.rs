@@ -65,8 +65,8 @@ const MOST_CHANGES_BETWEEN_STEPS: u8 = 8;
 impl<W: Schema> Drop for Run<'_, W> {
     fn drop(&mut self) {
         // Only a panic leaves any open.
-        if self.state.has_open_lanes() {
-            self.state.discard_lanes();
+        if self.state.has_open_outboxes() {
+            self.state.discard_outboxes();
         }
     }
 }
@@ -88,9 +88,9 @@ impl<'a, W: Schema> Run<'a, W> {
             changes_waited: 0,
         };
         let result = run.schedule(&Path::OUTERMOST);
-        if run.state.has_open_lanes() {
+        if run.state.has_open_outboxes() {
             // A system has failed. As ever its commands are applied, and so are those of the systems before it.
-            _ = run.state.apply_lanes();
+            _ = run.state.apply_outboxes();
         }
         drop(run);
         outermost.drop_backlogs(state);
@@ -254,8 +254,8 @@ impl<W: Schema> Task<W> {
     ) -> Result<(), ScheduleError> {
         let Some(names) = &self.applies else { return Ok(()) };
         state
-            .apply_lanes()
-            .map_err(|(lane, error)| ScheduleError::new(schedule, &names[lane], error))
+            .apply_outboxes()
+            .map_err(|(outbox, error)| ScheduleError::new(schedule, &names[outbox], error))
     }
 
     fn run_with_commands(&mut self, state: &mut WorldState<W>) -> Outcome {

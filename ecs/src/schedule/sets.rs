@@ -65,6 +65,15 @@ pub fn open<'a, C>(sets: &'a mut Vec<Set<C>>, id: SetId, name: &str) -> &'a mut 
     &mut sets[index]
 }
 
+/// Puts the tuple that begins at the task `first`, if it has conditions, within the other sets that its members have
+/// `joined`. Its conditions then use up no event while those keep its members out.
+pub fn nest_tuple<C>(sets: &mut [Set<C>], first: usize, joined: &[SetId]) {
+    let tuple = SetId::Tuple(first);
+    if let Some(set) = sets.iter_mut().find(|set| set.rules.id == tuple) {
+        set.rules.within = joined.iter().copied().filter(|&id| id != tuple).collect();
+    }
+}
+
 /// The sets that count in a schedule: those of the schedules around it, and then its own.
 #[derive(Clone, Default)]
 pub struct Scope<'a> {

@@ -280,18 +280,18 @@ impl<W: Schema> Step<W> {
         state: &mut WorldState<W>,
         now: Clocks,
         cursor: Option<usize>,
-        lane: Option<usize>,
+        outbox: Option<usize>,
     ) -> Outcome {
         if self.facts.owns_world {
             return self.run_on_world(state, now);
         }
         if const { !W::OBSERVERS.is_empty() } && self.facts.edits_observed {
             let before = state.masks_of_edited(self.job.access());
-            let outcome = self.job.run(state, now, cursor, lane);
+            let outcome = self.job.run(state, now, cursor, outbox);
             state.notice_edits(&before);
             return outcome;
         }
-        self.job.run(state, now, cursor, lane)
+        self.job.run(state, now, cursor, outbox)
     }
 
     /// Such a step applies commands as it goes, and fails afterwards if one was refused.

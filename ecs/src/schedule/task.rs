@@ -1,7 +1,7 @@
 //! A system with its run conditions.
 
 use super::Schedule;
-use super::layout::Lane;
+use super::layout::Outbox;
 use super::step::{Step, StepCursor};
 use super::tag::Tag;
 use crate::change::{Clocks, CursorKey};
@@ -23,9 +23,9 @@ pub struct Task<W: Schema> {
     pub nested: Option<Box<Schedule<W>>>,
     /// Those conditions of its sets that read only states. Another task asks them for it, and these are for asking out of turn.
     pub advisers: Vec<Step<W>>,
-    /// Its lane, if it defers its commands with others. Set by `prepare`, as is the next.
-    pub lane: Option<Lane>,
-    /// If it is the last of those, the name of the task that has each lane.
+    /// Its outbox, if it defers its commands with others. Set by `prepare`, as is the next.
+    pub outbox: Option<Outbox>,
+    /// If it is the last of those, the name of the task that has each outbox.
     pub applies: Option<Vec<String>>,
     /// Whether there may be commands to apply or observers to run when it has run.
     pub has_commands: bool,
@@ -52,7 +52,7 @@ impl<W: Schema> Task<W> {
             steps: alloc::vec![step],
             nested: None,
             advisers: Vec::new(),
-            lane: None,
+            outbox: None,
             applies: None,
             has_commands: false,
             can_fail: false,
@@ -72,7 +72,7 @@ impl<W: Schema> Task<W> {
     pub fn unprepare(&mut self) {
         self.steps.retain(|step| !step.is_derived);
         self.advisers.clear();
-        (self.lane, self.applies) = (None, None);
+        (self.outbox, self.applies) = (None, None);
     }
 
     pub fn add_condition(&mut self, condition: Step<W>) {
@@ -134,13 +134,13 @@ impl<W: Schema> Task<W> {
         // One that has the world may replace its cursors.
         self.has_aftermath =
             refusers > 1 && !self.conditions().iter().any(|step| step.facts.owns_world);
-        self.has_commands = self.lane.is_none()
+        self.has_commands = self.outbox.is_none()
             && self
                 .steps
                 .iter()
                 .any(|step| step.job.access().has_commands() || step.facts.edits_observed);
         self.is_plain = !self.has_commands
-            && self.lane.is_none()
+            && self.outbox.is_none()
             && self.applies.is_none()
             && self.nested.is_none()
             && matches!(&self.steps[..], [Step { cursor: None, facts, .. }] if !facts.owns_world);
@@ -175,11 +175,11 @@ impl<W: Schema> Task<W> {
         state: &mut WorldState<W>,
         ticks: impl Fn(&Step<W>, &mut WorldState<W>) -> Clocks,
     ) -> Outcome {
-        let (mut go_on, remembers, lane) = (true, self.has_aftermath, self.open_lane(state));
+        let (mut go_on, remembers, outbox) = (true, self.has_aftermath, self.open_outbox(state));
         for step in &mut self.steps {
             let now = ticks(step, state);
             let cursor = step.arrive(state, remembers);
-            let outcome = if go_on { step.run(state, now, cursor, lane) } else { Ok(false) };
+            let outcome = if go_on { step.run(state, now, cursor, outbox) } else { Ok(false) };
             step.leave(state);
             go_on = outcome?;
             step.said_yes = go_on;
@@ -188,20 +188,20 @@ impl<W: Schema> Task<W> {
         Ok(go_on)
     }
 
-    /// The number of its lane, if it has one.
+    /// The number of its outbox, if it has one.
     #[inline]
-    fn open_lane(&self, state: &mut WorldState<W>) -> Option<usize> {
-        self.lane.inspect(|lane| state.open_lanes(lane.count)).map(|lane| lane.number)
+    fn open_outbox(&self, state: &mut WorldState<W>) -> Option<usize> {
+        self.outbox.inspect(|outbox| state.open_outboxes(outbox.count)).map(|outbox| outbox.number)
     }
 
     /// Readies each step for a run on another thread.
     #[cfg(feature = "parallel")]
     pub fn calls(&mut self, state: &mut WorldState<W>) -> Vec<crate::raw::Call<'_, W>> {
-        let (remembers, lane) = (self.has_aftermath, self.open_lane(state));
+        let (remembers, outbox) = (self.has_aftermath, self.open_outbox(state));
         let calls = self.steps.iter_mut().map(|step| {
             let cursor = step.arrive(state, remembers);
             crate::raw::Call {
-                lane: lane.filter(|_| step.job.access().has_commands()),
+                outbox: outbox.filter(|_| step.job.access().has_commands()),
                 job: &mut step.job,
                 now: step.now,
                 cursor,

@@ -111,7 +111,7 @@ pub(super) fn copy_state<W: Cloneable>(state: &mut WorldState<W>, source: Origin
 
     // Commands that wait behind a queued closure belong to the world that is being replaced.
     (state.running_closure, state.closure_depth, state.queue.reserved) = (0, 0, 0);
-    state.pending.notices.clear();
+    state.pending.notices = Default::default();
     state.pending.slots.clear();
     copy_entities(
         (&mut state.entities, &mut state.allocator),

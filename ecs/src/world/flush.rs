@@ -59,7 +59,7 @@ impl<W: Schema> WorldState<W> {
     #[inline(always)]
     fn has_queued(&self) -> bool {
         !self.queue.commands.is_empty()
-            || const { !W::OBSERVERS.is_empty() } && !self.pending.notices.is_empty()
+            || const { !W::OBSERVERS.is_empty() } && self.pending.notices.any()
     }
 
     /// What the hooks and observers of one command queue comes before the next, as it would between two direct calls.
@@ -75,9 +75,13 @@ impl<W: Schema> WorldState<W> {
     /// an added component runs only when no command is left. Returns `false` if one has replaced the world.
     fn apply_hooks_commands(&mut self, error: &mut Option<BoxError>) -> bool {
         while self.has_queued() {
+            self.deliver_removals();
             if self.queue.commands.is_empty() {
-                self.deliver_notice();
-            } else if !self.apply_queue(error, |_, _| true) {
+                self.deliver_addition();
+            } else if !self.apply_queue(error, |state, _| {
+                state.deliver_removals();
+                true
+            }) {
                 return false;
             }
         }
@@ -118,11 +122,12 @@ impl<W: Schema> WorldState<W> {
         mem::replace(&mut self.queue.commands, self.scratch.buffers.pop().unwrap_or(Buffer::EMPTY))
     }
 
-    /// Calls a queued closure, which may do anything to the world. The commands behind it are kept from the
+    /// Calls a queued closure, which may do anything to the world. The commands and notices behind it are kept from the
     /// calls that it makes. It fails if a command that those calls have queued is refused.
     pub(crate) fn call_closure(&mut self, closure: &mut dyn FnMut(&mut W)) -> Applied {
         self.closure_depth += 1;
-        let waiting = (self.closure_depth < DEEPEST).then(|| self.take_commands());
+        let waiting = (self.closure_depth < DEEPEST)
+            .then(|| (self.take_commands(), mem::take(&mut self.pending.notices.added)));
         // The counter starts at 1 and steps by 2, so even when it wraps it is never 0, which stands for none.
         let name = NEXT_CLOSURE.fetch_add(2, Ordering::Relaxed);
         let (outer, mark) =
@@ -133,8 +138,9 @@ impl<W: Schema> WorldState<W> {
             return Applied::ReplacedWorld;
         }
         (self.running_closure, self.closure_depth) = (outer, self.closure_depth - 1);
-        if let Some(waiting) = waiting {
-            self.scratch.buffers.push(mem::replace(&mut self.queue.commands, waiting));
+        if let Some((commands, notices)) = waiting {
+            self.scratch.buffers.push(mem::replace(&mut self.queue.commands, commands));
+            self.pending.notices.added = notices;
         }
         refusal.map_or(Applied::Done, Applied::Refused)
     }

@@ -11,8 +11,9 @@
 use crate::access::{Access, Mode};
 use crate::entity::{Entity, Slot};
 use crate::raw::{
-    Cue, HasEvent, Observer, Occasion, Schema, Typed, ValueRef, WorldState, uses_any,
+    Cue, HasEvent, Notices, Observer, Occasion, Schema, Typed, ValueRef, WorldState, uses_any,
 };
+use alloc::collections::{BTreeSet, VecDeque};
 use alloc::vec::Vec;
 
 /// Whether the world has an observer of this happening to an entry.
@@ -81,6 +82,32 @@ impl<W: Schema> Observer<W> {
     }
 }
 
+/// For an entry that is awaited.
+fn is_observed_both_ways<W: Schema>(entry: usize) -> bool {
+    let (start, end) = W::ENTRIES[entry].observers;
+    let is_of_removal =
+        |observer: &Observer<W>| observer.entry == entry && observer.cue == Cue::Removed;
+    W::OBSERVERS[start as usize..end as usize].iter().any(is_of_removal)
+}
+
+impl Notices {
+    pub const EMPTY: Self =
+        Self { added: VecDeque::new(), removed: VecDeque::new(), unseen: BTreeSet::new() };
+
+    #[inline]
+    pub fn any(&self) -> bool {
+        !self.added.is_empty() || !self.removed.is_empty()
+    }
+
+    #[inline]
+    fn add<W: Schema>(&mut self, entity: Entity, column: usize) {
+        self.added.push_back((entity, column));
+        if is_observed_both_ways::<W>(column) {
+            self.unseen.insert((entity, column));
+        }
+    }
+}
+
 impl<'a, W> Occasion<'a, W> {
     #[inline]
     fn new(entity: Entity, event: Option<ValueRef<'a, W>>) -> Self {
@@ -130,25 +157,41 @@ impl<W: Schema> WorldState<W> {
     #[inline]
     pub(crate) fn notice_added(&mut self, slot: Slot, column: usize) {
         if const { !W::OBSERVERS.is_empty() } && W::ENTRIES[column].behaviour.is_awaited {
-            self.pending.notices.push_back((Cue::Added, self.entities.id(slot), column));
+            self.pending.notices.add::<W>(self.entities.id(slot), column);
         }
     }
 
-    /// Runs the observers of a component that an entity is about to lose.
+    /// Runs the observers of a component that an entity loses, unless those of its coming have yet to run. Then neither do.
     #[inline]
     pub(super) fn observe_removal(&mut self, entity: Entity, column: usize) {
-        self.run_observers(column, Cue::Removed, &Occasion::new(entity, None));
+        if !self.pending.notices.unseen.remove(&(entity, column)) {
+            self.run_observers(column, Cue::Removed, &Occasion::new(entity, None));
+        }
     }
 
-    /// Runs the observers for the oldest notice, unless what was added is gone again.
-    pub(super) fn deliver_notice(&mut self) {
+    /// Tells the observers what an `Edit` has removed. That comes before any command, which might despawn the entity.
+    #[inline]
+    pub(super) fn deliver_removals(&mut self) {
+        while const { !W::OBSERVERS.is_empty() }
+            && let Some((entity, column)) = self.pending.notices.removed.pop_front()
+        {
+            self.observe_removal(entity, column);
+        }
+    }
+
+    /// Runs the observers for the oldest notice of a new component, unless that is gone again.
+    pub(super) fn deliver_addition(&mut self) {
         if const { W::OBSERVERS.is_empty() } {
             return;
         }
-        let Some((cue, entity, column)) = self.pending.notices.pop_front() else { return };
+        let Some(notice @ (entity, column)) = self.pending.notices.added.pop_front() else {
+            return;
+        };
+        let is_due =
+            !is_observed_both_ways::<W>(column) || self.pending.notices.unseen.remove(&notice);
         let has = |slot| self.store.directory(column).contains(slot);
-        if cue == Cue::Removed || self.entities.find(entity).is_some_and(has) {
-            self.run_observers(column, cue, &Occasion::new(entity, None));
+        if is_due && self.entities.find(entity).is_some_and(has) {
+            self.run_observers(column, Cue::Added, &Occasion::new(entity, None));
         }
     }
 
@@ -175,12 +218,14 @@ impl<W: Schema> WorldState<W> {
                 before.iter().filter(|(column, _)| is_observed::<W>(*column, cue))
             {
                 let now = store.directory(*column);
-                let note = |slot| pending.notices.push_back((cue, entities.id(slot), *column));
+
                 if cue == Cue::Removed {
                     Slot::each_of(
                         masks.iter().map(|&(block, mask)| (block, mask & !now.mask(block))),
                     )
-                    .for_each(note);
+                    .for_each(|slot| {
+                        pending.notices.removed.push_back((entities.id(slot), *column))
+                    });
                 } else {
                     let then = |block| {
                         masks
@@ -188,7 +233,7 @@ impl<W: Schema> WorldState<W> {
                             .map_or(0, |i| masks[i].1)
                     };
                     Slot::each_of(now.masks().map(|(block, mask)| (block, mask & !then(block))))
-                        .for_each(note);
+                        .for_each(|slot| pending.notices.add::<W>(entities.id(slot), *column));
                 }
             }
         }

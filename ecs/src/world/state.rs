@@ -8,12 +8,11 @@ use crate::change::Cursors;
 use crate::entity::{Entity, EntityTable, Slot};
 use crate::layout::{Allocator, Compaction, MAX_BLOCKS, Shape, copy_roster};
 use crate::raw::{
-    Buffer, Cache, ColumnMut, ColumnRef, Cue, HasComponent, HasResource, List, Pending, Queue,
+    Buffer, Cache, ColumnMut, ColumnRef, HasComponent, HasResource, List, Notices, Pending, Queue,
     Schema, Scratch, Store, WorldState,
 };
 use crate::schema::{Component, EntryKind};
 use crate::stamps::Memos;
-use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
 /// Makes a table and an allocator copies of a world's, as a snapshot has them.
@@ -43,18 +42,20 @@ impl<W: Schema> Queue<W> {
 
 impl<W> Pending<W> {
     pub(super) const EMPTY: Self =
-        Self { links: Vec::new(), notices: VecDeque::new(), slots: Vec::new() };
+        Self { links: Vec::new(), notices: Notices::EMPTY, slots: Vec::new() };
 
     fn shrink_to_fit(&mut self) {
         self.links.shrink_to_fit();
-        self.notices.shrink_to_fit();
+        self.notices.added.shrink_to_fit();
+        self.notices.removed.shrink_to_fit();
         self.slots.shrink_to_fit();
     }
 
     fn heap_bytes(&self) -> usize {
         heap_bytes(&self.links)
             + heap_bytes(&self.slots)
-            + self.notices.capacity() * size_of::<(Cue, Entity, usize)>()
+            + (self.notices.added.capacity() + self.notices.removed.capacity())
+                * size_of::<(Entity, usize)>()
     }
 }
 
@@ -79,7 +80,7 @@ impl<W: Schema> WorldState<W> {
             transient_clock: 1,
             cursors: Cursors::default(),
             queue: Queue::EMPTY,
-            lanes: Vec::new(),
+            outboxes: Vec::new(),
             pending: Pending::EMPTY,
             compaction: None,
             running_closure: 0,
@@ -181,7 +182,7 @@ impl<W: Schema> WorldState<W> {
         // The queue is empty whenever a user has the whole world.
         (self.queue.commands, self.queue.spare_rows, self.scratch) =
             (Buffer::EMPTY, Vec::new(), Self::NO_SCRATCH);
-        self.lanes = Vec::new();
+        self.outboxes = Vec::new();
         self.pending.shrink_to_fit();
         (0..W::COMPONENTS).for_each(|column| self.store.any_column(column).shrink_to_fit());
         for entry in 0..W::ENTRIES.len() {
@@ -200,10 +201,11 @@ impl<W: Schema> WorldState<W> {
     pub(crate) fn overhead_bytes(&self) -> usize {
         let scratch = &self.scratch;
         let commands = scratch.buffers.iter().map(Buffer::heap_bytes);
-        let lanes = self.lanes.iter().map(|lane| lane.queue.heap_bytes() + lane.ids.heap_bytes());
-        commands.chain(lanes).chain(scratch.lists.iter().map(List::heap_bytes)).sum::<usize>()
+        let outboxes =
+            self.outboxes.iter().map(|outbox| outbox.queue.heap_bytes() + outbox.ids.heap_bytes());
+        commands.chain(outboxes).chain(scratch.lists.iter().map(List::heap_bytes)).sum::<usize>()
             + self.queue.heap_bytes()
-            + heap_bytes(&self.lanes)
+            + heap_bytes(&self.outboxes)
             + self.pending.heap_bytes()
             + heap_bytes(&scratch.required)
             + heap_bytes(&scratch.buffers)

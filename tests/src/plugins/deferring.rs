@@ -231,3 +231,18 @@ fn steady_churn_by_one_of_many_members_keeps_the_ids_in_a_small_range() {
     let highest = world.query::<Entity>().iter().map(Entity::index).max().unwrap();
     assert!(world.len() == 1000 && highest <= 1000 + 8 * 10, "{highest}");
 }
+
+#[test]
+fn deferred_builders_use_their_memory_again() {
+    let (mut world, mut tick) = (Game::new(), deferring());
+    let churn = |mut commands: Commands<Game>| {
+        let entity = commands.build().with(Made(1)).spawn();
+        commands.despawn(entity);
+    };
+    tick.add((churn, churn)).in_set(Together);
+    let [early, late] = [100, 1000].map(|frames| {
+        (0..frames).for_each(|_| tick.run(&mut world).unwrap());
+        world.memory().total()
+    });
+    assert_eq!(early, late);
+}

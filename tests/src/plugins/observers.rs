@@ -340,3 +340,74 @@ fn a_viewers_edit_of_a_transient_component_is_observed_and_changes_no_snapshot()
     assert_eq!(heard(&mut world), "load");
     assert!(world == before);
 }
+
+mod interleaved {
+    use super::{Hit, Shield, Wheel, added, heard, removed};
+    use ecs::prelude::*;
+    use ecs::{On, OnAdd};
+
+    world! {
+        struct Game {
+            components { Shield, Wheel }
+            resources { String }
+            events { Hit }
+            observers { wreck, strip, added, removed }
+        }
+    }
+
+    fn wreck(hit: On<Hit>, mut wheels: Edit<Wheel>, mut commands: Commands<Game>) {
+        wheels.remove(hit.entity());
+        commands.despawn(hit.entity());
+    }
+
+    fn strip(shield: OnAdd<Shield>, mut commands: Commands<Game>) {
+        commands.remove::<Wheel>(shield.entity());
+    }
+
+    #[test]
+    fn what_an_observer_edits_away_is_observed_before_its_commands() {
+        let mut world = Game::new();
+        let [a, b] = [1, 2].map(|n| world.spawn(Wheel(n)));
+        world.trigger(a, Hit(0));
+        world.run(|mut commands: Commands<Game>| commands.trigger(b, Hit(0)));
+        assert_eq!(heard(&mut world), "+1 +2 -gone -gone ");
+    }
+
+    #[test]
+    fn a_component_that_goes_before_it_was_observed_is_observed_neither_way() {
+        let mut world = Game::new();
+        world.spawn((Shield, Wheel(1)));
+        assert_eq!(heard(&mut world), "");
+    }
+}
+
+mod behind_a_closure {
+    use super::{Scene, heard};
+    use ecs::OnAdd;
+    use ecs::prelude::*;
+
+    #[derive(Component)]
+    #[component(hooks)]
+    struct Bell;
+    #[derive(Component)]
+    struct Part;
+
+    world! { struct Game { components { Bell, Part, Tree<Scene> } resources { String } observers { count } } }
+
+    impl Hooks<Game> for Bell {
+        fn on_insert(context: &mut HookContext<Game>, _: Entity) {
+            context.commands().queue(|world: &mut Game| _ = world.spawn(Tree::<Scene>::child(())));
+        }
+    }
+
+    fn count(_: OnAdd<Bell>, parts: Query<&Part>, mut log: ResMut<String>) {
+        *log += &parts.iter().count().to_string();
+    }
+
+    #[test]
+    fn a_queued_closure_does_not_run_the_observers_that_wait_for_other_commands() {
+        let mut world = Game::new();
+        world.spawn((Bell, Tree::<Scene>::child((Part, Tree::<Scene>::child(Part)))));
+        assert_eq!(heard(&mut world), "2");
+    }
+}

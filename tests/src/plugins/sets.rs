@@ -266,3 +266,40 @@ fn the_description_shows_where_a_sets_conditions_are_asked() {
     tick.run(&mut Game::new()).unwrap();
     assert_eq!(tick.describe(), before);
 }
+
+#[test]
+fn events_wait_for_the_condition_of_a_tuple_that_its_set_keeps_out() {
+    for set_first in [true, false] {
+        let (mut world, mut tick) = (Game::new(), Schedule::new("tick"));
+        tick.set(Pausable).run_if(playing);
+        match set_first {
+            true => tick.add((aim, fire)).in_set(Pausable).run_if(on_event::<Click>),
+            false => tick.add((aim, fire)).run_if(on_event::<Click>).in_set(Pausable),
+        };
+        *world.resource_mut::<bool>() = true;
+        world.send(Click);
+        assert_eq!(said(&mut tick, &mut world), "");
+        *world.resource_mut::<bool>() = false;
+        assert_eq!(said(&mut tick, &mut world), "aim fire ");
+    }
+}
+
+#[test]
+fn the_condition_of_a_tuple_is_asked_once_in_a_change_of_state() {
+    let (mut world, mut tick) = (Game::new(), Schedule::new("tick"));
+    let count = |mut count: ResMut<u32>| *count += 1;
+    tick.on_enter(Mode::Playing).add((count, fire)).run_if(|count: Res<u32>| *count == 0);
+    for (mode, expected) in [(Mode::Playing, "fire "), (Mode::Menu, ""), (Mode::Playing, "")] {
+        world.resource_mut::<State<Mode>>().set(mode);
+        assert_eq!(said(&mut tick, &mut world), expected);
+    }
+}
+
+#[test]
+fn fixed_steps_that_those_of_another_level_starve_are_refused() {
+    let (mut tick, mut inner) = (Schedule::new("tick"), Schedule::new("inner"));
+    tick.fixed_steps().add(aim);
+    inner.fixed_steps().add(fire);
+    tick.add_schedule(inner);
+    assert!(error_of(&mut tick).contains("`tick.fixed` takes every fixed step"));
+}

@@ -170,7 +170,6 @@ impl Directory {
     }
 
     /// The slots that have a value, in ascending order.
-    #[cfg(feature = "serde")]
     pub fn slots(&self) -> impl Iterator<Item = Slot> {
         Slot::each_of(self.masks())
     }

@@ -142,7 +142,7 @@ impl<W: Schema> AddedViewerSystem<'_, W> {
 
     fn add_condition(&mut self, look: Look<W>) {
         let (first, is_alone) = (self.added.start, self.added.len() == 1);
-        self.each(&mut |tag| tag.sets.extend((!is_alone).then_some(SetId::Tuple(first))));
+        self.viewer.order = None;
         let Task { tag, looks } = &mut self.viewer.tasks[first];
         if is_alone {
             return looks.insert(looks.len() - 1, look);
@@ -150,11 +150,14 @@ impl<W: Schema> AddedViewerSystem<'_, W> {
         sets::open(&mut self.viewer.sets, SetId::Tuple(first), &format!("({}, ..)", tag.name))
             .conditions
             .push(look);
+        self.each(&mut |tag| tag.sets.push(SetId::Tuple(first)));
     }
 
     fn each(&mut self, change: &mut dyn FnMut(&mut Tag)) {
         self.viewer.order = None;
         self.viewer.tasks[self.added.clone()].iter_mut().for_each(|task| change(&mut task.tag));
+        let Viewer { sets, tasks, .. } = &mut *self.viewer;
+        sets::nest_tuple(sets, self.added.start, &tasks[self.added.start].tag.sets);
     }
 }
 

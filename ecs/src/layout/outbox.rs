@@ -10,8 +10,8 @@ use alloc::vec::Vec;
 
 /// The ids that one such system has handed out.
 #[derive(Default)]
-pub struct LaneIds {
-    /// How many systems share the free indices, or 0 while the lane is not in use.
+pub struct OutboxIds {
+    /// How many systems share the free indices, or 0 while the outbox is not in use.
     count: usize,
     /// The next index is found by passing over `skip` free ones, from `from` on.
     from: usize,
@@ -19,8 +19,8 @@ pub struct LaneIds {
     spawns: Vec<(Entity, Shape)>,
 }
 
-impl LaneIds {
-    /// Makes this the lane that has this number, among `count`.
+impl OutboxIds {
+    /// Makes this the outbox that has this number, among `count`.
     pub fn open(&mut self, number: usize, count: usize) {
         (self.count, self.from, self.skip) = (count, 0, number);
     }
@@ -41,7 +41,7 @@ impl LaneIds {
         id
     }
 
-    /// Closes the lane. It reserves each of its ids and a slot for it, which it adds to `slots`.
+    /// Closes the outbox. It reserves each of its ids and a slot for it, which it adds to `slots`.
     pub fn close(
         &mut self,
         entities: &mut EntityTable,
@@ -83,14 +83,14 @@ fn part_ids_from_slots(entities: &mut EntityTable, allocator: &mut Allocator) {
 /// Where commands get the ids of new entities.
 pub enum Spawner<'w> {
     Direct(&'w mut Allocator),
-    Lane(&'w Allocator, &'w mut LaneIds),
+    Outbox(&'w Allocator, &'w mut OutboxIds),
 }
 
 /// An id that has been handed out for a spawn which is yet to be applied.
 #[derive(Clone, Copy)]
 pub struct Ticket {
     pub entity: Entity,
-    /// The slot that has been reserved, unless it is a lane's id.
+    /// The slot that has been reserved, unless it is an outbox's id.
     pub slot: Option<Slot>,
 }
 
@@ -99,14 +99,14 @@ impl Spawner<'_> {
     pub fn reborrow(&mut self) -> Spawner<'_> {
         match self {
             Self::Direct(allocator) => Spawner::Direct(allocator),
-            Self::Lane(allocator, lane) => Spawner::Lane(allocator, lane),
+            Self::Outbox(allocator, outbox) => Spawner::Outbox(allocator, outbox),
         }
     }
 
     pub fn allocator(&self) -> &Allocator {
         match self {
             Self::Direct(allocator) => allocator,
-            Self::Lane(allocator, _) => allocator,
+            Self::Outbox(allocator, _) => allocator,
         }
     }
 
@@ -119,8 +119,8 @@ impl Spawner<'_> {
                     if chosen { allocator.take_chosen(shape) } else { allocator.take(shape) };
                 Ticket { entity: entities.issue(slot, &mut allocator.taken), slot: Some(slot) }
             }
-            Self::Lane(allocator, lane) => {
-                Ticket { entity: lane.issue(shape, entities, allocator), slot: None }
+            Self::Outbox(allocator, outbox) => {
+                Ticket { entity: outbox.issue(shape, entities, allocator), slot: None }
             }
         }
     }
