@@ -41,6 +41,7 @@
 //! |---|---|
 //! | `std` (default) | the AVX2 loop, chosen at run time; without it the crate needs only `alloc` and atomic compare-and-swap |
 //! | `parallel` | `Schedule::run_parallel`, `Query::par_for_each` and its kin, on rayon |
+//! | `reflect` | the module `reflect`, with which a tool such as `ecs-explorer` looks into any world; it implies `serde` |
 //! | `save` | `save` and `load`, in a format of which nothing need be known; it implies `serde` and `std` |
 //! | `serde` | `#[world(serde)]`, `Loader`, `checksum`, prefab files and `ByName` |
 //! | `tracing` | a span for each schedule and system |
@@ -101,12 +102,17 @@ mod patch;
 #[cfg(feature = "serde")]
 mod format;
 
+#[cfg(feature = "serde")]
+mod reflection;
+
 mod api;
 
 #[cfg(feature = "serde")]
-pub use api::{ByName, ByNameError, NamedValue};
+pub use api::{ByName, NamedValue};
 pub use api::{Deltas, EntityMut, EntityRef, Prefabs, World};
 pub use change::FixedStep;
+#[cfg(feature = "serde")]
+pub use reflection::ByNameError;
 // A library is a type and a macro of one name.
 #[doc(hidden)]
 pub use __fixed_step as FixedStep;
@@ -165,7 +171,7 @@ pub use ecs_macros::Data;
 /// ```
 ///
 pub use ecs_macros::{Bundle, Component, MapEntities, QueryData, SystemParam};
-pub use entity::{Entity, NoSuchEntity};
+pub use entity::{Entity, NoSuchEntity, ParseEntityError};
 #[cfg(feature = "serde")]
 pub use format::{LoadError, Loader, save_without};
 #[cfg(feature = "save")]
@@ -225,6 +231,40 @@ pub mod prelude {
     pub use crate::{Deltas as _, Prefabs as _, ReadOnlyQuery as _, World as _};
 }
 
+/// What a tool needs to work on any world: its entries by name, their values field by field, and its schedules as data.
+///
+/// It needs the feature `reflect`, with which every world is [`Reflect`]. What can be done with an entry follows from the
+/// traits that its type has, so there is nothing to register.
+///
+/// ```
+/// use ecs::prelude::*;
+/// use ecs::reflect::{Entry, Matches, Value};
+/// use serde::{Deserialize, Serialize};
+///
+/// #[derive(Component, Serialize, Deserialize)]
+/// struct Guard { watches: Entity, alert: bool, #[serde(skip)] path: Vec<u32> }
+/// world! { struct Game { components { Guard } } }
+///
+/// let mut world = Game::new();
+/// let gate = world.spawn(());
+/// world.spawn(Guard { watches: gate, alert: false, path: vec![4, 2] });
+///
+/// let guards = Entry::component("Guard")?;
+/// let guard = Matches::new(&world, &[guards], &[]).next();
+/// let value = guards.get(&world, guard)?;
+/// assert_eq!(value.at(&[0]), Some(&Value::Entity(gate)));
+///
+/// guards.set(&mut world, guard, &[1], Value::Bool(true))?;
+/// let Guard { alert, path, .. } = world.get(guard.unwrap()).unwrap();
+/// assert!(*alert && *path == [4, 2]);
+/// # Ok::<(), ecs::ByNameError>(())
+/// ```
+#[cfg(feature = "reflect")]
+pub mod reflect {
+    pub use crate::reflection::{Entry, Links, Matches, Reflect, Value, clone_entity};
+    pub use crate::schedule::{Stepper, SystemReport};
+}
+
 /// Bounds that signatures show, and that only generic code has to name.
 ///
 /// Each follows from a declaration and holds wherever its page says, so none is implemented by hand.
@@ -276,7 +316,14 @@ pub mod __private {
         Covers, Fallback, Is, ListedIn, LowerBundle, Probe, Resources, SetRules, Transfer,
         new_world,
     };
-    pub use crate::{__fingerprint as fingerprint, __with_serde as with_serde};
+    pub use crate::{
+        __fingerprint as fingerprint, __with_reflect as with_reflect, __with_serde as with_serde,
+    };
+    #[cfg(feature = "reflect")]
+    pub use crate::{
+        __traits as traits,
+        reflection::{Ask, Divisible, FieldVisitor, Mirror, Reflection, Traits, Unasked},
+    };
     pub use ecs_macros::declare;
     #[cfg(feature = "serde")]
     pub use serde;

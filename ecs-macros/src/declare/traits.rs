@@ -1,7 +1,7 @@
 //! The traits that a world asks for. Each is one call into `ecs`, and a table with a function for each entry.
 //! If an entry lacks the trait, the error is on that entry's row of the table.
 
-use super::model::{Declaration, Entry};
+use super::model::{Declaration, Entry, Kind};
 use super::world::field;
 use crate::spans::relocate;
 use proc_macro2::TokenStream;
@@ -59,7 +59,32 @@ pub fn expand(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
     if traits.serde {
         items.extend(serde(declaration, ecs));
     }
+    if cfg!(feature = "reflect") {
+        items.extend(reflect(declaration, ecs));
+    }
     items
+}
+
+/// No entry can lack anything here, as its row has only the functions of the traits that it has.
+fn reflect(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
+    let (name, private) = (&declaration.name, quote!(#ecs::__private));
+    let rows = declaration.entries.iter().map(|Entry { kind, ty, .. }| {
+        let make = match kind {
+            Kind::Component => quote!(component),
+            Kind::Resource => quote!(resource),
+            Kind::Event => quote!(event),
+        };
+        quote!(&#private::Mirror::<Self, #ty>::#make(#private::traits!(entry #ty)))
+    });
+    quote! {
+        #private::with_reflect! {
+            use #private::Unasked as _;
+
+            impl #ecs::reflect::Reflect for #name {
+                const REFLECTIONS: &'static [&'static dyn #private::Reflection<Self>] = &[#(#rows),*];
+            }
+        }
+    }
 }
 
 fn serde(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {

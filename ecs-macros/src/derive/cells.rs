@@ -34,7 +34,8 @@ pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     let ecs = options::read(input, "ecs_data", errors, |key, _| {
         Err(format!("`{}` has the unknown option `{key}`; use only `crate = path`", input.ident))
     });
-    implement(input, &ecs, errors)
+    let (cells, fields) = (implement(input, &ecs, errors), super::fields::implement(input, &ecs));
+    quote!(#cells #fields)
 }
 
 /// Implements `Cells`.

@@ -109,7 +109,8 @@ pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     let behaviour = (!inert).then(|| behaviour(input, &chosen, mutable, bounds, &ecs));
     let map_entities = map_entities::for_component(input, &ecs, errors);
     let parameters = map_entities::parameters(input, &ecs);
-    let cells = cells::implement(input, &ecs, errors);
+    let (cells, fields) =
+        (cells::implement(input, &ecs, errors), super::fields::implement(input, &ecs));
     quote! {
         #header {
             type ColumnStorage = #ecs::__private::#storage;
@@ -123,6 +124,7 @@ pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
         #behaviour
         #parameters
         #cells
+        #fields
     }
 }
 

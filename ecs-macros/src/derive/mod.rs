@@ -3,6 +3,7 @@
 pub mod bundle;
 pub mod cells;
 pub mod component;
+mod fields;
 mod item;
 pub mod map_entities;
 mod options;

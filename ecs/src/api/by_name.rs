@@ -1,19 +1,23 @@
 //! Reading and changing entries by their names, for inspectors and consoles.
 
 use super::World;
-use crate::entity::{Entity, NoSuchEntity};
-use crate::format::codec::{Kind, Persistent, ReadStrictly, WriteValue, find_entry, nearest_name};
+use super::state_value::{AtRest, FirstItem};
+use crate::entity::Entity;
+use crate::format::codec::{Persistent, ReadStrictly, ReadValue, WriteValue};
 use crate::raw::{List, Schema, WorldState, state, state_mut};
-use alloc::string::{String, ToString};
+use crate::reflection::{ByNameError, Entry};
+use alloc::string::ToString;
 use core::fmt;
 use serde::de::DeserializeSeed;
+use serde::de::value::SeqAccessDeserializer;
 use serde::{Deserializer, Serialize, Serializer};
 
 /// The methods with which a world that has `#[world(serde)]` is read and changed by the names of its
 /// entries, or their aliases, through any serde format. They need the feature `serde`.
 ///
 /// [`EntityRef::components`](crate::EntityRef::components) lists the names of an entity's
-/// components, and [`World::entries`] all that the world has. Transient entries cannot be reached.
+/// components, and [`World::entries`] all that the world has. The feature `reflect` reaches transient
+/// entries too, and single fields.
 ///
 /// ```
 /// use ecs::prelude::*;
@@ -62,11 +66,7 @@ pub trait ByName: World {
     where
         Self: Persistent,
     {
-        let (state, entry) = (state(self), find::<Self>(Kind::Component, name)?);
-        if !state.store.directory(entry).contains(state.entities.slot(entity)?) {
-            return Err(ByNameError::Absent { entity, name: Self::ENTRIES[entry].name });
-        }
-        Ok(NamedValue { state, entry, entity })
+        NamedValue::new(state(self), Entry::component(name)?, Some(entity))
     }
 
     /// Reads a component. If the entity has one that is mutable, that is written in place. Otherwise it is
@@ -95,13 +95,7 @@ pub trait ByName: World {
     where
         Self: Persistent,
     {
-        let (state, entry) = (state_mut(self), find::<Self>(Kind::Component, name)?);
-        if Self::ENTRIES[entry].behaviour.is_link() {
-            return Err(ByNameError::Links(Self::ENTRIES[entry].name));
-        }
-        let slot = state.entities.slot(entity)?;
-        state.insert_listed(slot, read(entry, value)?);
-        Ok(())
+        set(state_mut(self), Entry::component(name)?, Some(entity), value)
     }
 
     /// [Removes](World::remove) a component, and returns whether the entity had it.
@@ -123,12 +117,10 @@ pub trait ByName: World {
     where
         Self: Persistent,
     {
-        let (state, entry) = (state_mut(self), find::<Self>(Kind::Component, name)?);
-        state.entities.slot(entity)?;
-        Ok(state.run_then_flush(|state| state.remove_column_now(entity, entry)))
+        lasting(Entry::component(name)?)?.remove(self, entity)
     }
 
-    /// Something that serialises as a resource does.
+    /// Something that serialises as a resource does. For a [`State`](crate::State) that is the present state.
     ///
     /// ```
     /// # use ecs::prelude::*;
@@ -146,11 +138,10 @@ pub trait ByName: World {
     where
         Self: Persistent,
     {
-        let entry = find::<Self>(Kind::Resource, name)?;
-        Ok(NamedValue { state: state(self), entry, entity: Entity::PLACEHOLDER })
+        NamedValue::new(state(self), Entry::resource(name)?, None)
     }
 
-    /// Reads a new value for a resource.
+    /// Reads a new value for a resource. A [`State`](crate::State) is given the state to change to.
     ///
     /// ```
     /// # use ecs::prelude::*;
@@ -172,38 +163,32 @@ pub trait ByName: World {
     where
         Self: Persistent,
     {
-        let mut value = read(find::<Self>(Kind::Resource, name)?, value)?;
-        state_mut(self).assign_resource(&mut value, &mut |id| id, false);
-        Ok(())
+        set(state_mut(self), Entry::resource(name)?, None, value)
     }
 }
 
 impl<W: World> ByName for W {}
 
-fn find<W: Schema>(kind: Kind, name: &str) -> Result<usize, ByNameError> {
-    match find_entry::<W>(kind, name) {
-        Some(entry) if W::ENTRIES[entry].transient => {
-            Err(ByNameError::Transient(W::ENTRIES[entry].name))
-        }
-        Some(entry) => Ok(entry),
-        None => {
-            Err(ByNameError::Unknown { name: name.into(), nearest: nearest_name::<W>(kind, name) })
-        }
-    }
+/// Only those have their place in the table for serde.
+fn lasting<W: Persistent>(entry: Entry<W>) -> Result<Entry<W>, ByNameError> {
+    if entry.info().transient { Err(ByNameError::Transient(entry.name())) } else { Ok(entry) }
 }
 
-/// Reads one value of an entry.
-fn read<'de, W: Persistent>(
-    entry: usize,
+fn set<'de, W: Persistent>(
+    state: &mut WorldState<W>,
+    entry: Entry<W>,
+    entity: Option<Entity>,
     from: impl Deserializer<'de>,
-) -> Result<List<W>, ByNameError> {
-    let mut list = List::new(entry);
-    match ReadStrictly(&mut list).deserialize(from) {
-        Ok(()) => Ok(list),
-        Err(error) => {
-            Err(ByNameError::Invalid { name: W::ENTRIES[entry].name, message: error.to_string() })
-        }
-    }
+) -> Result<(), ByNameError> {
+    let (place, mut value) =
+        (lasting(entry)?.place_to_write(state, entity)?, List::new(entry.number));
+    let read = match entry.is_state() {
+        true => ReadValue(&mut value).deserialize(SeqAccessDeserializer::new(AtRest::new(from))),
+        false => ReadStrictly(&mut value).deserialize(from),
+    };
+    read.map_err(|error| ByNameError::Invalid { name: entry.name(), message: error.to_string() })?;
+    state.store_at(place, value);
+    Ok(())
 }
 
 /// A component or a resource that has been found [by its name](ByName), to be serialised.
@@ -220,96 +205,35 @@ fn read<'de, W: Persistent>(
 /// ```
 pub struct NamedValue<'w, W: Schema> {
     state: &'w WorldState<W>,
-    entry: usize,
+    entry: Entry<W>,
     /// For a component, an entity that has it.
-    entity: Entity,
+    entity: Option<Entity>,
+}
+
+impl<'w, W: Persistent> NamedValue<'w, W> {
+    fn new(
+        state: &'w WorldState<W>,
+        entry: Entry<W>,
+        entity: Option<Entity>,
+    ) -> Result<Self, ByNameError> {
+        lasting(entry)?.value(state, entity)?;
+        Ok(Self { state, entry, entity })
+    }
 }
 
 impl<W: Persistent> Serialize for NamedValue<'_, W> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        let Self { state: WorldState { store, entities, .. }, entry, entity } = *self;
-        let value = if entry < W::COMPONENTS {
-            entities.find(entity).and_then(|slot| store.value(entry, slot)).expect("it was found")
+        let value = WriteValue(self.entry.value(self.state, self.entity).expect("it was found"));
+        if self.entry.is_state() {
+            value.serialize(FirstItem::Waiting(to))
         } else {
-            store.resource_value(entry)
-        };
-        WriteValue(value).serialize(to)
+            value.serialize(to)
+        }
     }
 }
 
 impl<W: Schema> fmt::Debug for NamedValue<'_, W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("NamedValue").field(&W::ENTRIES[self.entry].name).finish()
+        f.debug_tuple("NamedValue").field(&W::ENTRIES[self.entry.number].name).finish()
     }
 }
-
-/// Why an entry could not be read or changed [by its name](ByName).
-///
-/// ```
-/// # use ecs::prelude::*;
-/// # #[derive(Component, serde::Serialize, serde::Deserialize)] struct Health(u32);
-/// # world! { #[world(serde)] struct Game { components { Health } } }
-/// # let mut world = Game::new();
-/// let hero = world.spawn(());
-/// let error = world.get_by_name(hero, "helth").unwrap_err();
-/// assert!(matches!(error, ecs::ByNameError::Unknown { nearest: Some("Health"), .. }));
-/// ```
-#[derive(Clone, PartialEq, Eq, Debug)]
-#[non_exhaustive]
-pub enum ByNameError {
-    /// The id is not alive.
-    NoSuchEntity(Entity),
-    /// The world has no component, or no resource, of that name.
-    Unknown {
-        /// The name that was given.
-        name: String,
-        /// The most similar name of that kind, if the world has any.
-        nearest: Option<&'static str>,
-    },
-    /// The entry is transient, so it need not have serde's traits.
-    Transient(&'static str),
-    /// The entry is a tree, a grouping or a relation, whose links only its own methods may set.
-    Links(&'static str),
-    /// The entity does not have the component.
-    Absent {
-        /// The entity, which is alive.
-        entity: Entity,
-        /// The component's entry.
-        name: &'static str,
-    },
-    /// The input is not a value of the entry's type.
-    Invalid {
-        /// The entry.
-        name: &'static str,
-        /// What the format has to say.
-        message: String,
-    },
-}
-
-impl From<NoSuchEntity> for ByNameError {
-    fn from(NoSuchEntity(entity): NoSuchEntity) -> Self {
-        Self::NoSuchEntity(entity)
-    }
-}
-
-impl fmt::Display for ByNameError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NoSuchEntity(entity) => NoSuchEntity(*entity).fmt(f),
-            Self::Unknown { name, nearest } => {
-                write!(f, "no entry of that kind is called `{name}`")?;
-                nearest.map_or(Ok(()), |nearest| write!(f, "; the nearest is `{nearest}`"))
-            }
-            Self::Transient(name) => {
-                write!(f, "`{name}` is transient, and cannot be reached by name")
-            }
-            Self::Links(name) => {
-                write!(f, "`{name}` links entities; change it through the methods for its links")
-            }
-            Self::Absent { entity, name } => write!(f, "entity {entity} has no `{name}`"),
-            Self::Invalid { name, message } => write!(f, "cannot read `{name}`: {message}"),
-        }
-    }
-}
-
-impl core::error::Error for ByNameError {}

@@ -211,3 +211,18 @@ macro_rules! __fingerprint {
 macro_rules! __fingerprint {
     () => {};
 }
+
+/// The macro crate has its feature `reflect` if any copy of this crate in a build has, so each copy also decides for itself.
+#[cfg(feature = "reflect")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_reflect {
+    ($($item:tt)*) => { $($item)* };
+}
+
+#[cfg(not(feature = "reflect"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_reflect {
+    ($($item:tt)*) => {};
+}

@@ -6,10 +6,12 @@ mod deltas;
 mod handle;
 mod macros;
 mod prefabs;
+#[cfg(feature = "serde")]
+mod state_value;
 mod world;
 
 #[cfg(feature = "serde")]
-pub use by_name::{ByName, ByNameError, NamedValue};
+pub use by_name::{ByName, NamedValue};
 pub use deltas::Deltas;
 pub use handle::{EntityMut, EntityRef};
 pub use macros::{LibraryEntry, LibraryKey, LibraryObserver};

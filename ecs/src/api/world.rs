@@ -1113,7 +1113,28 @@ pub trait World: Movable + InferenceGuard {
     where
         Self: Comparable,
     {
-        snapshot::diff(self, other)
+        snapshot::diff(self, other, usize::MAX)
+    }
+
+    /// As [`diff`](Self::diff), but it leaves an entry once it has found so many entities that differ in it. Those that are
+    /// alive in only one world have the same limit, for each world.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component, Clone, PartialEq)] struct Health(u32);
+    /// # world! { #[derive(Clone, PartialEq)] struct Game { components { Health } } }
+    /// let mut world = Game::new();
+    /// world.spawn_batch((0..1000).map(Health));
+    /// let earlier = world.clone();
+    /// world.query_mut::<&mut Health>().for_each(|health| health.0 += 1);
+    /// assert_eq!(world.diff_at_most(&earlier, 3).len(), 3);
+    /// ```
+    #[must_use]
+    fn diff_at_most(&self, other: &Self, of_each: usize) -> Vec<Difference>
+    where
+        Self: Comparable,
+    {
+        snapshot::diff(self, other, of_each)
     }
 
     /// A hash of all that a save would hold, which is the same on every platform. Compare those of two worlds to find

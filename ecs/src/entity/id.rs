@@ -80,6 +80,43 @@ impl fmt::Display for Entity {
     }
 }
 
+/// Reads an id as it is printed.
+///
+/// ```
+/// let id: ecs::Entity = "12v3".parse()?;
+/// assert_eq!((id.index(), id.generation().get()), (12, 3));
+/// assert!("12v0".parse::<ecs::Entity>().is_err());
+/// # Ok::<(), ecs::ParseEntityError>(())
+/// ```
+impl core::str::FromStr for Entity {
+    type Err = ParseEntityError;
+
+    fn from_str(text: &str) -> Result<Self, ParseEntityError> {
+        let parse = |(index, generation): (&str, &str)| {
+            Some(Self::new(index.parse().ok()?, generation.parse().ok()?))
+        };
+        text.split_once('v').and_then(parse).ok_or(ParseEntityError)
+    }
+}
+
+/// The error for a text that is not an [`Entity`].
+///
+/// ```
+/// let error = "12".parse::<ecs::Entity>().unwrap_err();
+/// assert_eq!(error.to_string(), "not an entity id such as 12v1");
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct ParseEntityError;
+
+impl fmt::Display for ParseEntityError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("not an entity id such as 12v1")
+    }
+}
+
+impl core::error::Error for ParseEntityError {}
+
 impl fmt::Debug for Entity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)

@@ -81,11 +81,7 @@ impl<'de> Visitor<'de> for Text {
     }
 
     fn visit_str<E: Error>(self, text: &str) -> Result<Entity, E> {
-        let parse = |(index, generation): (&str, &str)| {
-            Some(Entity::new(index.parse().ok()?, generation.parse().ok()?))
-        };
-        let entity = text.split_once('v').and_then(parse);
-        entity.ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self))
+        text.parse().map_err(|_| E::invalid_value(Unexpected::Str(text), &self))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Entity, A::Error> {

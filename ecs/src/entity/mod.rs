@@ -17,7 +17,7 @@ mod taken;
 
 pub(crate) use block_ids::BlockIds;
 pub(crate) use disabled::Disabled;
-pub use id::{Entity, NoSuchEntity};
+pub use id::{Entity, NoSuchEntity, ParseEntityError};
 #[cfg(feature = "serde")]
 pub(crate) use id_serde::is_buffer;
 #[cfg(feature = "serde")]

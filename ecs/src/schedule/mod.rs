@@ -20,6 +20,8 @@ mod pace;
 mod parallel;
 mod plan;
 mod prepare;
+#[cfg(feature = "reflect")]
+mod report;
 mod run;
 #[allow(clippy::module_inception)]
 mod schedule;
@@ -28,6 +30,8 @@ mod sets;
 mod skipped;
 mod state;
 mod step;
+#[cfg(feature = "reflect")]
+mod stepping;
 mod system_set;
 mod systems;
 mod tag;
@@ -44,5 +48,7 @@ pub use section::{Phase, Section};
 pub use state::{DespawnOnExit, State};
 pub use system_set::SystemSet;
 pub use systems::{ConditionIn, Systems};
+#[cfg(feature = "reflect")]
+pub use {report::SystemReport, stepping::Stepper};
 
 pub use viewer::{AddedViewerSystem, Shows, Viewer, ViewerSection};

@@ -31,6 +31,7 @@ enum Reason {
 }
 
 /// All of a task that decides which others it can overlap.
+#[derive(Clone)]
 pub struct Load {
     /// Those of its steps.
     pub accesses: Vec<&'static Access>,
@@ -59,6 +60,15 @@ impl Load {
 
     fn runs_alone(&self) -> bool {
         self.sees_all || self.is_alone
+    }
+
+    /// Why a `later` task cannot start before this one has ended.
+    fn holds_up(&self, later: &Self) -> Option<Reason> {
+        if self.applies_commands() || self.can_fail {
+            Some(Reason::Barrier)
+        } else {
+            self.clash(later).map(Reason::Clash)
+        }
     }
 
     /// Commands do not count. They make a barrier, or else have an outbox.
@@ -119,11 +129,8 @@ fn place(tasks: &[&Load]) -> Vec<Placement> {
         }
         for index in deciders.in_order() {
             let (earlier, at) = (tasks[index], &placements[index]);
-            let (stage, reason) = match earlier.clash(task) {
-                _ if earlier.applies_commands() || earlier.can_fail => {
-                    (at.stage + 1, Reason::Barrier)
-                }
-                Some(clash) => (at.stage + 1, Reason::Clash(clash)),
+            let (stage, reason) = match earlier.holds_up(task) {
+                Some(reason) => (at.stage + 1, reason),
                 None if task.is_barrier() => (at.stage, Reason::IsBarrier),
                 None => continue,
             };
@@ -146,32 +153,51 @@ pub fn plan(tasks: &[&Load]) -> Plan {
     plan
 }
 
-/// `names` are those of the tasks, and `entry` gives that of an entry.
+/// The stage of each task, and in words what keeps it out of the one before. `names` are those of the tasks, and `entry`
+/// gives that of an entry.
+pub fn explained(
+    tasks: &[&Load],
+    names: &[&str],
+    entry: fn(usize) -> &'static str,
+) -> Vec<(usize, Option<String>)> {
+    let why = |(other, reason): (usize, _)| explain(tasks[other], names[other], reason, entry);
+    place(tasks).into_iter().map(|place| (place.stage, place.waits_for.map(why))).collect()
+}
+
+/// The same as text, stage by stage.
 pub fn describe(tasks: &[&Load], names: &[&str], entry: fn(usize) -> &'static str) -> String {
-    let placements = place(tasks);
-    let mut text = String::new();
+    let (explained, mut text) = (explained(tasks, names, entry), String::new());
     for (number, stage) in (1..).zip(plan(tasks)) {
         text += &format!("stage {number}\n");
         for task in stage {
-            let why = placements[task]
-                .waits_for
-                .map(|(other, why)| explain(tasks[other], names[other], why, entry));
+            let why = explained[task].1.as_ref().map(|why| format!(": {why}"));
             text += &format!("  {}{}\n", names[task], why.unwrap_or_default());
         }
     }
     text
 }
 
+/// Why a task must wait for the end of an `earlier` one, which has this name, if it must.
+#[cfg(feature = "reflect")]
+pub fn why_after(
+    earlier: &Load,
+    name: &str,
+    task: &Load,
+    entry: fn(usize) -> &'static str,
+) -> Option<String> {
+    Some(explain(earlier, name, earlier.holds_up(task)?, entry))
+}
+
 fn explain(earlier: &Load, name: &str, reason: Reason, entry: fn(usize) -> &'static str) -> String {
     match reason {
-        Reason::Clash(Clash::Entry(number)) => format!(": after {name}, over `{}`", entry(number)),
-        Reason::Clash(Clash::Whole) => format!(": after {name}, over the whole world"),
+        Reason::Clash(Clash::Entry(number)) => format!("after {name}, over `{}`", entry(number)),
+        Reason::Clash(Clash::Whole) => format!("after {name}, over the whole world"),
         Reason::Barrier if earlier.ends_deferral => {
-            format!(": after {name}, with which deferred commands are applied")
+            format!("after {name}, with which deferred commands are applied")
         }
-        Reason::Barrier if earlier.has_commands => format!(": after {name}, which has commands"),
-        Reason::Barrier => format!(": after {name}, which can fail"),
-        Reason::IsBarrier => format!(": not before {name}, as it has commands or can fail"),
-        Reason::Gate => format!(": after the conditions of {name}"),
+        Reason::Barrier if earlier.has_commands => format!("after {name}, which has commands"),
+        Reason::Barrier => format!("after {name}, which can fail"),
+        Reason::IsBarrier => format!("not before {name}, as it has commands or can fail"),
+        Reason::Gate => format!("after the conditions of {name}"),
     }
 }

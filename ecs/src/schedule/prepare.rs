@@ -27,7 +27,7 @@ pub struct Prepared<W: Schema> {
     #[cfg(feature = "parallel")]
     pub stages: Option<Vec<super::parallel::Stage>>,
     /// In the order of the phases.
-    #[cfg(feature = "parallel")]
+    #[cfg(any(feature = "parallel", feature = "reflect"))]
     pub loads: Vec<super::plan::Load>,
     /// It is filled in only for the outermost schedule.
     pub whole: Whole<W>,
@@ -126,7 +126,7 @@ impl<W: Schema> Schedule<W> {
     }
 
     #[cold]
-    fn prepare_whole(&mut self) -> Result<(), ScheduleError> {
+    pub(super) fn prepare_whole(&mut self) -> Result<(), ScheduleError> {
         let mut taken = Names::default();
         taken.take(&self.name);
         self.prepare(&mut taken, &Sets::none())?;
@@ -171,7 +171,7 @@ impl<W: Schema> Schedule<W> {
             clock: self.repeat.as_ref().and_then(|condition| Step::clock(&condition.steps[0])),
             #[cfg(feature = "parallel")]
             stages: None,
-            #[cfg(feature = "parallel")]
+            #[cfg(any(feature = "parallel", feature = "reflect"))]
             loads: layout.turns.into_iter().map(|turn| turn.load).collect(),
             whole: Whole::default(),
         });

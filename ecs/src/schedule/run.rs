@@ -57,6 +57,8 @@ pub struct Run<'a, W: Schema> {
     steps_wait: bool,
     /// How many changes they have waited for since the last was played.
     changes_waited: u8,
+    #[cfg(feature = "reflect")]
+    pub(super) stepper: Option<&'a mut dyn super::Stepper<W>>,
 }
 
 /// States that lead to each other for ever must not keep the steps from running.
@@ -77,28 +79,80 @@ impl<'a, W: Schema> Run<'a, W> {
         state: &'a mut WorldState<W>,
         stretch: Stretch<W>,
     ) -> Result<(), ScheduleError> {
-        outermost.begin(state)?;
-        let waste = state.entities.waste();
-        let mut run = Run {
+        Self::new(outermost, state, stretch).whole()
+    }
+
+    pub(super) fn new(
+        outermost: &'a mut Schedule<W>,
+        state: &'a mut WorldState<W>,
+        stretch: Stretch<W>,
+    ) -> Self {
+        Self {
             outermost,
             state,
             stretch,
             changing: false,
             steps_wait: false,
             changes_waited: 0,
-        };
-        let result = run.schedule(&Path::OUTERMOST);
-        if run.state.has_open_outboxes() {
-            // A system has failed. As ever its commands are applied, and so are those of the systems before it.
-            _ = run.state.apply_outboxes();
+            #[cfg(feature = "reflect")]
+            stepper: None,
         }
-        drop(run);
-        outermost.drop_backlogs(state);
+    }
+
+    pub(super) fn whole(&mut self) -> Result<(), ScheduleError> {
+        self.outermost.begin(self.state)?;
+        let waste = self.state.entities.waste();
+        let result = self.schedule(&Path::OUTERMOST);
+        if self.state.has_open_outboxes() {
+            // A system has failed. As ever its commands are applied, and so are those of the systems before it.
+            _ = self.state.apply_outboxes();
+        }
+        self.outermost.drop_backlogs(self.state);
         // A schedule that only draws adds nothing to the count, and must not spend what another has added.
-        if state.entities.waste() != waste {
-            state.keep_compact();
+        if self.state.entities.waste() != waste {
+            self.state.keep_compact();
         }
         result
+    }
+
+    /// As [`Task::take_turn`], for the task of a schedule that has this index.
+    pub(super) fn take_turn(
+        &mut self,
+        path: &Path<'_>,
+        index: usize,
+    ) -> Result<bool, ScheduleError> {
+        let schedule = path.find(self.outermost);
+        #[cfg(feature = "reflect")]
+        if let Some(stepper) = &mut self.stepper {
+            let outcome = super::stepping::take_turn(schedule, index, self.state, *stepper);
+            return outcome.map_err(|error| schedule.failure_of(index, error));
+        }
+        schedule.tasks[index]
+            .take_turn(self.state)
+            .map_err(|error| schedule.failure_of(index, error))
+    }
+
+    /// Tells the stepper, if there is one, that a schedule has itself done something to the world.
+    #[inline(always)]
+    #[cfg_attr(not(feature = "reflect"), allow(unused_variables))]
+    pub(super) fn tell_stepper(&mut self, path: &Path<'_>, what: &str) {
+        #[cfg(feature = "reflect")]
+        if let Some(stepper) = &mut self.stepper {
+            stepper.after(&path.find(self.outermost).name, what, true, self.state.as_world());
+        }
+    }
+
+    #[inline(always)]
+    fn stretch(
+        &mut self,
+        path: &Path<'_>,
+        progress: &mut Progress,
+    ) -> Result<Option<usize>, ScheduleError> {
+        #[cfg(feature = "reflect")]
+        if self.stepper.is_some() {
+            return self.stepped_stretch(path, progress);
+        }
+        (self.stretch)(path.find(self.outermost), self.state, progress)
     }
 
     /// Makes one pass, or as many as the condition of `repeat_while` asks for.
@@ -125,10 +179,11 @@ impl<'a, W: Schema> Run<'a, W> {
             let Schedule { name, repeat: Some(condition), .. } = path.find(self.outermost) else {
                 break;
             };
-            if !condition
+            let go_on = condition
                 .run_with_commands(self.state)
-                .map_err(|error| ScheduleError::new(name, &condition.tag.name, error))?
-            {
+                .map_err(|error| ScheduleError::new(name, &condition.tag.name, error))?;
+            self.tell_stepper(path, "(repeat)");
+            if !go_on {
                 break;
             }
             if path.0.is_none() && has_passed {
@@ -142,6 +197,7 @@ impl<'a, W: Schema> Run<'a, W> {
             if is_paused && !has_passed {
                 path.find(self.outermost).pass_over(self.state);
             }
+            self.tell_stepper(path, "(repeat)");
         }
         Ok(())
     }
@@ -164,9 +220,7 @@ impl<'a, W: Schema> Run<'a, W> {
             self.change_states()?;
         }
         let mut progress = Progress::default();
-        while let Some(nested) =
-            (self.stretch)(path.find(self.outermost), self.state, &mut progress)?
-        {
+        while let Some(nested) = self.stretch(path, &mut progress)? {
             self.schedule(&path.then(nested))?;
         }
         while path.0.is_none() && core::mem::take(&mut self.steps_wait) {
@@ -182,17 +236,13 @@ impl<'a, W: Schema> Run<'a, W> {
     #[cold]
     fn resume_steps(&mut self, path: &Path<'_>) -> Result<(), ScheduleError> {
         for index in path.find(self.outermost).prepared().order.phases.clone() {
-            let schedule = path.find(self.outermost);
-            let task = &mut schedule.tasks[index];
+            let task = &path.find(self.outermost).tasks[index];
             let Some(nested) = task.nested.as_ref().filter(|nested| nested.has_fixed_steps())
             else {
                 continue;
             };
             let repeats = nested.prepared().clock.is_some();
-            match task
-                .take_turn(self.state)
-                .map_err(|error| ScheduleError::new(&schedule.name, &task.tag.name, error))?
-            {
+            match self.take_turn(path, index)? {
                 true if repeats => self.schedule(&path.then(index))?,
                 true => self.resume_steps(&path.then(index))?,
                 false => {}
@@ -203,6 +253,10 @@ impl<'a, W: Schema> Run<'a, W> {
 }
 
 impl<W: Schema> Schedule<W> {
+    pub(super) fn failure_of(&self, task: usize, error: BoxError) -> ScheduleError {
+        ScheduleError::new(&self.name, &self.tasks[task].tag.name, error)
+    }
+
     fn has_fixed_steps(&self) -> bool {
         self.prepared().clock.is_some()
             || self
@@ -258,7 +312,7 @@ impl<W: Schema> Task<W> {
             .map_err(|(outbox, error)| ScheduleError::new(schedule, &names[outbox], error))
     }
 
-    fn run_with_commands(&mut self, state: &mut WorldState<W>) -> Outcome {
+    pub fn run_with_commands(&mut self, state: &mut WorldState<W>) -> Outcome {
         let _span = self.span();
         run_and_flush(self.has_commands, state, |state| self.run(state))
     }

@@ -190,7 +190,7 @@ impl<W: Schema> Task<W> {
 
     /// The number of its outbox, if it has one.
     #[inline]
-    fn open_outbox(&self, state: &mut WorldState<W>) -> Option<usize> {
+    pub fn open_outbox(&self, state: &mut WorldState<W>) -> Option<usize> {
         self.outbox.inspect(|outbox| state.open_outboxes(outbox.count)).map(|outbox| outbox.number)
     }
 

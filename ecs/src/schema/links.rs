@@ -5,6 +5,8 @@
 use super::LinkEdit;
 use crate::entity::{IdList, Slot};
 use alloc::vec::Vec;
+#[cfg(feature = "reflect")]
+use {crate::entity::Entity, alloc::boxed::Box};
 
 /// What the links of a component are.
 #[derive(Clone, Copy, PartialEq)]
@@ -44,6 +46,9 @@ impl<W> Clone for View<'_, W> {
 
 impl<W> Copy for View<'_, W> {}
 
+#[cfg(feature = "reflect")]
+pub type Neighbours<'w> = Box<dyn Iterator<Item = Entity> + 'w>;
+
 /// What one tree, grouping or relation of the world `W` can do.
 #[doc(hidden)]
 pub struct LinkTable<W> {
@@ -57,6 +62,9 @@ pub struct LinkTable<W> {
     pub(crate) allows: fn(&W, &[LinkEdit]) -> bool,
     /// Gives a slot the component without links, as a part of its spawn if the flag is set.
     pub(crate) insert: fn(&mut W, Slot, bool),
+    /// The entities that are linked to one, and those to which it is.
+    #[cfg(feature = "reflect")]
+    pub(crate) neighbours: fn(&W, Entity) -> [Neighbours<'_>; 2],
     pub(crate) apply: fn(&mut W, &[LinkEdit]),
     /// Makes the column a copy of that in another world.
     #[cfg_attr(not(feature = "serde"), allow(dead_code))]

@@ -25,6 +25,8 @@ pub use guard::{ComponentMut, Mut, Track, Tracking, Untracked};
 pub use index::{AnyIndex, ByKey, HasKey, Holders, Indexing, Key, KeyIndex, NoIndex};
 pub use kind::EntryKind;
 pub use link_edit::LinkEdit;
+#[cfg(feature = "reflect")]
+pub use links::Neighbours;
 pub use links::{LinkKind, LinkRules, LinkTable, View};
 pub use locals::Locals;
 pub use mapping::{HasParameters, IdCheck, Insist, MapEntities, Plan, Refuse, Search, Unreachable};

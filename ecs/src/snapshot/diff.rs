@@ -104,17 +104,24 @@ type Same<W> = fn(Comparer<W>, ValueRef<'_, W>, ValueRef<'_, W>) -> bool;
 
 #[doc(hidden)]
 pub fn equal<W: Comparable>(a: &W, b: &W) -> bool {
-    first_differences(a, b, are_equal, 1).is_empty()
+    first_differences(a, b, are_equal, 1, 1).is_empty()
 }
 
-pub fn diff<W: Comparable>(a: &W, b: &W) -> Vec<Difference> {
-    first_differences(a, b, are_identical, usize::MAX)
+pub fn diff<W: Comparable>(a: &W, b: &W, of_each: usize) -> Vec<Difference> {
+    first_differences(a, b, are_identical, of_each, usize::MAX)
 }
 
-/// Those of entities and values come before those of bookkeeping.
-fn first_differences<W: Comparable>(a: &W, b: &W, same: Same<W>, limit: usize) -> Vec<Difference> {
+/// Those of entities and values come before those of bookkeeping. There are at most `of_each` for one entry or one
+/// other kind, and it looks no further once it has `enough`.
+fn first_differences<W: Comparable>(
+    a: &W,
+    b: &W,
+    same: Same<W>,
+    of_each: usize,
+    enough: usize,
+) -> Vec<Difference> {
     let (a, b) = (state(a), state(b));
-    let mut differences = Differences { same, found: Vec::new(), limit };
+    let mut differences = Differences { same, found: Vec::new(), of_each };
     for (ours, theirs) in [(a, b), (b, a)] {
         let ids = unlike_slots(ours, theirs).map(|slot| ours.entities.id(slot));
         differences.report(ids.filter(|&id| !theirs.entities.contains(id)).map(Difference::Entity));
@@ -128,7 +135,7 @@ fn first_differences<W: Comparable>(a: &W, b: &W, same: Same<W>, limit: usize) -
         let Some(comparer) = *comparer else { continue };
         let pair = Pair { a, b, entry, comparer };
         match W::ENTRIES[entry].kind() {
-            _ if differences.found.len() == limit => return differences.found,
+            _ if differences.found.len() >= enough => return differences.found,
             EntryKind::Resource => differences.resource(&pair),
             EntryKind::Event => differences.events(&pair),
             _ => differences.column(&pair),
@@ -216,12 +223,12 @@ fn differing_cursors<'a, W: Schema>(
 struct Differences<W: Schema> {
     same: Same<W>,
     found: Vec<Difference>,
-    limit: usize,
+    of_each: usize,
 }
 
 impl<W: Schema> Differences<W> {
     fn report(&mut self, differences: impl IntoIterator<Item = Difference>) {
-        self.found.extend(differences.into_iter().take(self.limit - self.found.len()));
+        self.found.extend(differences.into_iter().take(self.of_each));
     }
 
     fn resource(&mut self, pair: &Pair<'_, W>) {
@@ -260,7 +267,7 @@ impl<W: Schema> Differences<W> {
             let in_a = a_table.slot(entity).ok().filter(|&in_a| !a.contains(in_a))?;
             Some((in_a, Difference::Component { entity, name }))
         });
-        let mut found: Vec<_> = in_a.chain(only_in_b).take(self.limit - self.found.len()).collect();
+        let mut found: Vec<_> = in_a.chain(only_in_b).take(self.of_each).collect();
         found.sort_by_key(|&(slot, _)| slot);
         // With other entities in it, a column's order differs as a matter of course.
         if found.is_empty() && is_reordered((a, a_table), (b, b_table), &blocks) {

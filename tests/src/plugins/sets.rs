@@ -289,7 +289,9 @@ fn the_condition_of_a_tuple_is_asked_once_in_a_change_of_state() {
     let (mut world, mut tick) = (Game::new(), Schedule::new("tick"));
     let count = |mut count: ResMut<u32>| *count += 1;
     tick.on_enter(Mode::Playing).add((count, fire)).run_if(|count: Res<u32>| *count == 0);
-    for (mode, expected) in [(Mode::Playing, "fire "), (Mode::Menu, ""), (Mode::Playing, "")] {
+    for (mode, expected) in
+        [(Mode::Menu, ""), (Mode::Playing, "fire "), (Mode::Menu, ""), (Mode::Playing, "")]
+    {
         world.resource_mut::<State<Mode>>().set(mode);
         assert_eq!(said(&mut tick, &mut world), expected);
     }

@@ -15,6 +15,12 @@ pub const fn table<W: HasComponent<Group<M>>, M: 'static>() -> LinkTable<W> {
         among: |world, ids| GroupsRef::<M>::new(state(world)).among(ids),
         allows: |_, _| true,
         insert: insert_unlinked::<W, Group<M>>,
+        #[cfg(feature = "reflect")]
+        neighbours: |world, entity| {
+            use alloc::boxed::Box;
+            let view = GroupsRef::<M>::new(state(world));
+            [Box::new(None.into_iter()), Box::new(view.members(entity).skip(1))]
+        },
         apply: super::delta::apply::<W, M>,
         copy_column: copy_column::<W, Group<M>>,
     }

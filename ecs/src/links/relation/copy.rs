@@ -14,6 +14,12 @@ pub const fn table<W: HasComponent<Relation<M>>, M: 'static>() -> LinkTable<W> {
         among: |world, ids| RelationRef::<M>::new(state(world)).among(ids),
         allows: |_, _| true,
         insert: insert_unlinked::<W, Relation<M>>,
+        #[cfg(feature = "reflect")]
+        neighbours: |world, entity| {
+            use alloc::boxed::Box;
+            let view = RelationRef::<M>::new(state(world));
+            [Box::new(view.sources(entity)), Box::new(view.targets(entity))]
+        },
         apply: super::delta::apply::<W, M>,
         copy_column: copy_column::<W, Relation<M>>,
     }

@@ -14,6 +14,12 @@ pub const fn table<W: HasComponent<Tree<M>>, M: 'static>() -> LinkTable<W> {
         among: |world, ids| TreeRef::<M>::new(state(world)).among(ids),
         allows: super::delta::allows::<W, M>,
         insert: insert_unlinked::<W, Tree<M>>,
+        #[cfg(feature = "reflect")]
+        neighbours: |world, entity| {
+            use alloc::boxed::Box;
+            let view = TreeRef::<M>::new(state(world));
+            [Box::new(view.parent(entity).into_iter()), Box::new(view.children(entity))]
+        },
         apply: super::delta::apply::<W, M>,
         copy_column: copy_column::<W, Tree<M>>,
     }

@@ -37,6 +37,7 @@ impl<W: Schema> Run<'_, W> {
                 for of_one in &self.outermost.prepared().whole.states {
                     (of_one.switch)(self.state);
                 }
+                self.tell_stepper(&Path::OUTERMOST, "(states)");
                 self.run_half(&Path::OUTERMOST, Half::Enter, true)?;
             }
             match self
@@ -104,14 +105,13 @@ impl<W: Schema> Run<'_, W> {
             if !is_due {
                 continue;
             }
-            let task = &mut schedule.tasks[index];
-            let outcome = match allowed {
-                true if within => task.peek(self.state),
-                true => task.take_turn(self.state),
-                false => Ok(false),
+            let goes_in = match allowed {
+                true if within => schedule.tasks[index]
+                    .peek(self.state)
+                    .map_err(|error| schedule.failure_of(index, error))?,
+                true => self.take_turn(path, index)?,
+                false => false,
             };
-            let goes_in = outcome
-                .map_err(|error| ScheduleError::new(&schedule.name, &task.tag.name, error))?;
             if within {
                 self.run_half(&path.then(index), half, goes_in)?;
             } else if goes_in {

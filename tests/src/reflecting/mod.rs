@@ -1,0 +1,5 @@
+//! The feature `reflect`.
+
+mod entries;
+mod fields;
+mod schedules;
