@@ -37,3 +37,13 @@ using() {
     shift
     PATH=$prefix/bin:$PATH RUSTC=$prefix/bin/rustc "$@"
 }
+
+# Installs what checks the explorer's page, and Node if there is none. Its programs are then on the PATH.
+page_tools() {
+    PATH=$root/ecs-explorer/node_modules/.bin:$PATH:$root/target/node/bin
+    if ! command -v npm >/dev/null; then
+        command -v micromamba >/dev/null || fail "install Node 20 or later, or micromamba"
+        micromamba create --quiet --yes --prefix "$root/target/node" --channel conda-forge nodejs=22
+    fi
+    (cd "$root/ecs-explorer" && npm install --no-package-lock --no-audit --no-fund --prefer-offline --loglevel=error)
+}

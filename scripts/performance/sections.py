@@ -130,5 +130,6 @@ SECTIONS: dict[str, Benchmarks | BuildTimes] = {
     "rollback": Benchmarks(LIBRARY, "rollback"),
     "snapshots": Benchmarks(LIBRARY, "snapshots", tables.by_role),
     "replay": Benchmarks(PEERS, "replay"),
+    "explorer": Benchmarks(Program("explorer", ["--release"]), "explorer", tables.by_role),
     "builds": BuildTimes(),
 }

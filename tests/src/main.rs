@@ -10,6 +10,7 @@ mod docs;
 mod layers;
 mod model;
 mod plugins;
+mod reflecting;
 mod relating;
 mod saving;
 mod scheduling;

@@ -23,6 +23,7 @@ pages! {
     dungeon: "docs/dungeon.md",
     errors: "docs/errors.md",
     examples: "docs/examples.md",
+    explorer: "docs/explorer.md",
     format: "docs/format.md",
     guide: "docs/guide.md",
     libraries: "docs/libraries.md",

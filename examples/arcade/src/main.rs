@@ -6,8 +6,9 @@ mod game;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
-use ecs::FixedStep;
 use ecs::prelude::*;
+use ecs::{FixedStep, ScheduleError};
+use ecs_explorer::Explorer;
 use game::ship::Controls;
 use game::{Arcade, Button, Score};
 use macroquad::prelude::{
@@ -35,11 +36,16 @@ struct Options {
     /// How many frames the bot plays, of 60 a second
     #[arg(long, value_name = "N", default_value_t = 3600, requires = "bot")]
     frames: u64,
+
+    /// Also show the world in a browser, at the address that is printed
+    #[arg(long)]
+    explore: bool,
 }
 
 fn main() -> Result<()> {
     let options = Options::parse();
     let (mut world, mut frame) = (game::start(options.seed), game::schedule());
+    let mut explorer = options.explore.then(|| ecs_explorer::start!(Arcade)).transpose()?;
     if !options.bot {
         let has_display = !cfg!(target_os = "linux") || env::var_os("DISPLAY").is_some();
         ensure!(has_display, "there is no display for a window, as DISPLAY is not set; try --bot");
@@ -52,7 +58,7 @@ fn main() -> Result<()> {
             ..Conf::default()
         };
         macroquad::Window::from_config(window, async {
-            if let Err(error) = play(world, frame).await {
+            if let Err(error) = play(world, frame, explorer).await {
                 eprintln!("Error: {error:#}");
                 process::exit(1);
             }
@@ -64,19 +70,37 @@ fn main() -> Result<()> {
     for _ in 0..options.frames {
         let clock = world.resource_mut::<FixedStep>();
         clock.advance(clock.step());
-        frame.run(&mut world)?;
+        run(&mut frame, &mut world, &mut explorer)?;
     }
     let (Score { points, best, wave }, mut out) = (world.resource(), io::stdout());
     writeln!(out, "score: {points}\nbest: {best}\nwave: {wave}")?;
     Ok(writeln!(out, "checksum: {:016x}", world.checksum()?)?)
 }
 
-async fn play(mut world: Arcade, mut frame: Schedule<Arcade>) -> Result<()> {
+fn run(
+    frame: &mut Schedule<Arcade>,
+    world: &mut Arcade,
+    explorer: &mut Option<Explorer<Arcade>>,
+) -> Result<(), ScheduleError> {
+    match explorer {
+        Some(explorer) => explorer.run(frame, world),
+        None => frame.run(world),
+    }
+}
+
+async fn play(
+    mut world: Arcade,
+    mut frame: Schedule<Arcade>,
+    mut explorer: Option<Explorer<Arcade>>,
+) -> Result<()> {
     let mut draw = draw::viewer();
     while !is_key_pressed(KeyCode::Escape) {
-        read_keys(&mut world);
-        world.resource_mut::<FixedStep>().advance(Duration::from_secs_f32(get_frame_time()));
-        frame.run(&mut world)?;
+        // The window is still drawn while the explorer has the game paused.
+        if explorer.as_mut().is_none_or(|explorer| explorer.poll(&mut frame, &mut world)) {
+            read_keys(&mut world);
+            world.resource_mut::<FixedStep>().advance(Duration::from_secs_f32(get_frame_time()));
+            run(&mut frame, &mut world, &mut explorer)?;
+        }
         clear_background(BLACK);
         draw.run(&mut world)?;
         next_frame().await;

@@ -9,15 +9,18 @@ use battle::fleets::Losses;
 use battle::{Battle, Frame};
 use clap::{Parser, value_parser};
 use ecs::prelude::*;
+use ecs_explorer::Explorer;
 use std::io::{self, IsTerminal, Write};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::thread;
 use std::time::{Duration, Instant};
 
 /// From a flagship for each fleet to what takes a few gigabytes.
 const ENTITIES: RangeInclusive<i64> = 2..=20_000_000;
 const HEADLESS_FRAMES: u64 = 600;
+const FRAME_PERIOD: Duration = Duration::from_micros(1_000_000 / 60);
 
 /// A battle of two fleets, drawn live in the terminal.
 ///
@@ -43,6 +46,10 @@ struct Options {
     #[arg(long)]
     headless: bool,
 
+    /// Show the battle in a browser and not in the terminal, at the address that is printed
+    #[arg(long)]
+    explore: bool,
+
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
@@ -60,6 +67,7 @@ struct Options {
 struct Simulation {
     battle: Battle,
     schedule: Schedule<Battle>,
+    explorer: Option<Explorer<Battle>>,
     /// How many frames this run has played, and how long they took.
     frames: u64,
     elapsed: Duration,
@@ -67,13 +75,24 @@ struct Simulation {
 
 impl Simulation {
     fn new(battle: Battle) -> Self {
-        Self { battle, schedule: battle::schedule(), frames: 0, elapsed: Duration::ZERO }
+        Self {
+            battle,
+            schedule: battle::schedule(),
+            explorer: None,
+            frames: 0,
+            elapsed: Duration::ZERO,
+        }
     }
 
     /// Plays one frame, and returns how long that took.
     fn step(&mut self) -> Result<Duration> {
         let start = Instant::now();
-        self.schedule.run_parallel(&mut self.battle)?;
+        match &mut self.explorer {
+            Some(explorer) => {
+                explorer.run_with(&mut self.schedule, &mut self.battle, Schedule::run_parallel)?
+            }
+            None => self.schedule.run_parallel(&mut self.battle)?,
+        }
         let elapsed = start.elapsed();
         self.frames += 1;
         self.elapsed += elapsed;
@@ -100,7 +119,16 @@ fn run(options: &Options) -> Result<()> {
         None => battle::start(options.entities, options.seed),
     });
 
-    if options.headless || !io::stdin().is_terminal() || !io::stdout().is_terminal() {
+    if options.explore {
+        simulation.explorer =
+            Some(ecs_explorer::start!(Battle).context("cannot start the explorer")?);
+    }
+
+    if options.explore && !options.headless {
+        while options.frames != Some(simulation.frames) {
+            thread::sleep(FRAME_PERIOD.saturating_sub(simulation.step()?));
+        }
+    } else if options.headless || !io::stdin().is_terminal() || !io::stdout().is_terminal() {
         for _ in 0..options.frames.unwrap_or(HEADLESS_FRAMES) {
             simulation.step()?;
         }

@@ -4,7 +4,7 @@ use ecs::{ColumnVisitor, EntryKind, EntryReport};
 
 #[derive(Component, Debug)]
 #[component(track)]
-struct Health(#[expect(dead_code, reason = "it is only printed")] u32);
+struct Health(u32);
 
 #[derive(Component, Debug)]
 #[component(sparse)]

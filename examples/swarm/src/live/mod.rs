@@ -4,7 +4,7 @@ mod field;
 mod history;
 mod status;
 
-use crate::Simulation;
+use crate::{FRAME_PERIOD, Simulation};
 use anyhow::Result;
 use field::Field;
 use history::History;
@@ -16,7 +16,6 @@ use status::Status;
 
 use std::time::{Duration, Instant};
 
-const FRAME_PERIOD: Duration = Duration::from_micros(1_000_000 / 60);
 /// The most memory, in bytes, to spend on rewinding.
 const HISTORY_BUDGET: usize = 256 << 20;
 
