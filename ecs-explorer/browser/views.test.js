@@ -35,16 +35,16 @@ explore("markup: a name stays text", async (page) => {
 explore("inspector: edits a field, adds, removes, copies and despawns", async (page) => {
   const frame = await pause(page);
   await inspect(page, "Gull");
-  await enter(page, "Ship 2", "5");
-  await holds(page, "Ship 2", 5);
+  await enter(page, "Ship speed", "5");
+  await holds(page, "Ship speed", 5);
   await playTo(page, frame + 2);
-  await holds(page, "Ship 1", frame * 2 + 10);
-  await enter(page, "Hull 0", "300");
+  await holds(page, "Ship miles", frame * 2 + 10);
+  await enter(page, "Hull leaks", "300");
   await shows(page, "#notice", "expected u8");
   await page.keyboard.press("Escape");
   await click(page, "Remove Hull");
   await click(page, "Hull");
-  await holds(page, "Hull 0", 0);
+  await holds(page, "Hull leaks", 0);
   await click(page, "Crate…");
   await page.getByLabel("JSON", { exact: true }).fill("heavy");
   await click(page, "Apply");
@@ -80,7 +80,7 @@ explore("events: are sent, and then read", async (page) => {
   await shows(page, '[aria-label="Aground"] .line a.id', ship);
   await page.keyboard.press(".");
   await atFrame(page, frame + 1);
-  await holds(page, "Hull 0", 1);
+  await holds(page, "Hull leaks", 1);
 });
 
 explore("schedule: times, overlap, stepping and switching off", async (page) => {
@@ -105,7 +105,7 @@ explore("schedule: times, overlap, stepping and switching off", async (page) => 
   await page.getByLabel("Run harbour::sail").click();
   await shows(page, "#summary", "1 off");
   await playTo(page, frame + 5);
-  await holds(page, "Ship 1", frame * 2 + 2);
+  await holds(page, "Ship miles", frame * 2 + 2);
 });
 
 explore("memory: bytes by entry, and the blocks, in the dark", async (page) => {
@@ -131,19 +131,19 @@ explore("timeline: goes back, shows the changes, and resumes", async (page) => {
   await click(page, "Resume here");
   await atFrame(page, start + 3);
   await playTo(page, start + 5);
-  await holds(page, "Ship 1", start * 2 + 10);
+  await holds(page, "Ship miles", start * 2 + 10);
 });
 
 explore("writers: names the system, or the explorer", async (page) => {
   await inspect(page, "Gull");
   const start = await record(page, 3);
-  await enter(page, "Ship 2", "7");
-  await holds(page, "Ship 2", 7);
-  await playTo(page, start + 8);
+  await enter(page, "Ship speed", "7");
+  await holds(page, "Ship speed", 7);
   /** @param {string} hasText */
   const who = (hasText) => page.locator("#inspector .field", { hasText }).getByLabel("Who wrote this?").click();
   await who("speed");
   await shows(page, "#writers", new RegExp(`Ship.speed .* last changed in frame ${start + 4}\\(the explorer\\)2 → 7`));
+  await playTo(page, start + 8);
   await who("sails");
   await shows(page, "#writers", `has not changed since frame ${start}`);
   await who("miles");

@@ -111,7 +111,7 @@ async function outcome(status, file) {
     row("system", system),
     row("entity", entity && idLink(entity)),
     row("difference", what),
-    row("field", change.field),
+    row("field", change.path.join(".")),
     row("this run", hasValues && inline(change.before)),
     row(file ? "the file" : "the first run", hasValues && inline(change.after)),
   ];

@@ -95,8 +95,8 @@ export async function writers(context, spot) {
   const { status, schema } = context;
   const stop = obstacle(context, schema.lacks.cloning);
   if (stop || !status.recorded) return stop;
-  const frame = context.frame ?? status.recorded[1];
-  const key = JSON.stringify([spot, frame, status.recorded, status.abandoned]);
+  const frame = context.frame ?? status.recorded[1] + (status.openSteps > 0 ? 1 : 0);
+  const key = JSON.stringify([spot, frame, status.recorded, status.abandoned, status.openSteps]);
   if (known?.key !== key || known.answer.isCutShort) {
     known = {
       key,
@@ -126,7 +126,8 @@ export async function writers(context, spot) {
       h("span.grow"),
       tool("✕", "Close the writers", () => go({ who: null })),
     ),
-    h("div.line", {}, spot.entry, answer.field, spot.entity && [" of ", idLink(spot.entity)], " ", summary),
+    h("div.line", {}, [spot.entry, ...spot.path].join("."), spot.entity && [" of ", idLink(spot.entity)], " ", summary),
     found,
+    !status.isRecording && context.frame === null && hint(`The recording ends at frame ${count(status.recorded[1])}.`),
   );
 }

@@ -11,6 +11,8 @@ interface Status {
   recorded: Span | null;
   abandoned: Span | null;
   imported: Span | null;
+  /** How many steps have been recorded since the end of the newest frame. */
+  openSteps: number;
   bytes: number;
   maxBytes: number;
 }
@@ -44,12 +46,11 @@ interface Value {
 interface Spot {
   entity: string | null;
   entry: string;
-  path: number[];
+  path: string[];
 }
 
 interface Change {
-  field: string;
-  path: number[];
+  path: string[];
   before: Value | null;
   after: Value | null;
 }
@@ -133,7 +134,6 @@ interface ChangeGroup {
 
 interface Writers {
   frame: number;
-  field: string | null;
   writers: { system: string; changes: Change[] }[];
   isCutShort: boolean;
 }

@@ -31,7 +31,7 @@ export function transition(change) {
   return h(
     "span.change",
     {},
-    change.field && h("span.faint", {}, change.field, " "),
+    change.path.length > 0 && h("span.faint", {}, change.path.join("."), " "),
     h("del", {}, inline(change.before)),
     " → ",
     h("ins", {}, inline(change.after)),
@@ -56,8 +56,8 @@ export function tools(spot, rights) {
 export function fields(value, spot, rights, depth = 0) {
   if (depth === 0 && value.kind === "unit") return null;
   if (depth === 0 && (value.text || !value.parts.length)) return field("", value, spot, rights, 0);
-  return value.parts.map((part, place) =>
-    field(label(part), part.value, { ...spot, path: [...spot.path, place] }, rights, depth),
+  return value.parts.map((part) =>
+    field(label(part), part.value, { ...spot, path: [...spot.path, part.label] }, rights, depth),
   );
 }
 
@@ -75,7 +75,7 @@ function field(name, value, spot, rights, depth) {
   const [only] = value.parts;
   const isWrapper = (value.kind === "some" || value.kind === "variant") && only?.value.parts.length && !only.value.text;
   const inner = isWrapper
-    ? fields(only.value, { ...spot, path: [...spot.path, 0] }, rights, depth + 1)
+    ? fields(only.value, { ...spot, path: [...spot.path, only.label] }, rights, depth + 1)
     : fields(value, spot, rights, depth + 1);
   return [row, inner];
 }

@@ -27,7 +27,7 @@ pub type Diff<W> = fn(&W, &W, usize) -> Vec<Difference>;
 
 pub struct Saving<W: World> {
     pub(crate) save: fn(&mut Recording<W>, u64, &mut dyn io::Write, usize) -> io::Result<()>,
-    pub(crate) load: fn(&mut dyn io::Read) -> io::Result<Recording<W>>,
+    pub(crate) load: fn(&mut dyn io::Read, usize) -> io::Result<Recording<W>>,
 }
 
 impl<W: World> Abilities<W> {
@@ -70,5 +70,5 @@ impl<W: World + Cloneable + Clone + Persistent + serde::Serialize + serde::de::D
     Probe<W>
 {
     pub const SAVING: Option<Saving<W>> =
-        Some(Saving { save: Recording::save_part, load: |from| Recording::load(from) });
+        Some(Saving { save: Recording::save_part, load: Recording::load_part });
 }

@@ -35,8 +35,8 @@ impl<W: World + Reflect> Explorer<W> {
 
     /// Sets how much memory a recording may have, which is 256 MiB at first. The oldest frames make way for new ones.
     ///
-    /// As for a [`Timeline`](ecs::Timeline), that is without what values own in turn, and the newest frame is always kept.
-    /// To show what a frame has changed takes one clone of the world more.
+    /// What values own in turn is estimated, from what serde shows of them. One clone of the world, with which frames are
+    /// compared, comes on top. A recording also keeps no more than 3,600 frames, and always keeps the newest.
     #[must_use]
     pub fn max_bytes(mut self, bytes: usize) -> Self {
         self.session.max_bytes = bytes;
@@ -63,13 +63,25 @@ impl<W: World + Reflect> Explorer<W> {
         self.run_with(schedule, world, Schedule::run)
     }
 
-    /// As [`run`](Self::run), by another function, such as `Schedule::run_parallel`.
+    /// As [`run`](Self::run), in place of `Schedule::run_parallel`. It needs the feature `parallel`.
     ///
     /// A frame is still run one system at a time while the page records, times or steps the systems, or has one switched off.
     ///
     /// # Errors
     /// As for [`Schedule::run`].
-    pub fn run_with(
+    #[cfg(feature = "parallel")]
+    pub fn run_parallel<M>(
+        &mut self,
+        schedule: &mut Schedule<W>,
+        world: &mut W,
+    ) -> Result<(), ScheduleError>
+    where
+        W: ecs::bounds::Parallel<M>,
+    {
+        self.run_with(schedule, world, Schedule::run_parallel)
+    }
+
+    fn run_with(
         &mut self,
         schedule: &mut Schedule<W>,
         world: &mut W,

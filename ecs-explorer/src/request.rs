@@ -78,8 +78,9 @@ pub struct Filter {
 pub struct Spot {
     pub entity: Option<Entity>,
     pub entry: String,
+    /// The [labels](crate::values::labelled) that lead to it. Numbers would lead elsewhere once the game had added a key to a map.
     #[serde(default)]
-    pub path: Vec<usize>,
+    pub path: Vec<String>,
 }
 
 #[derive(Deserialize)]

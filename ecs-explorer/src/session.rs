@@ -1,7 +1,7 @@
 //! All that the explorer keeps on the game's thread, and when it answers, waits and records.
 
 use crate::abilities::Abilities;
-use crate::past::Recording;
+use crate::past::{Owned, Recording};
 use crate::request::Pace;
 use crate::server::Server;
 use crate::timing::Timing;
@@ -103,6 +103,7 @@ impl<W: World + Reflect> Session<W> {
             self.systems = schedule.systems().unwrap_or_default();
         }
         if let Some(recording) = self.recorder(world) {
+            recording.owned = Owned::estimate(schedule, world);
             recording.begin_frame(world);
         }
         let is_stepped = self.is_recording
@@ -118,6 +119,7 @@ impl<W: World + Reflect> Session<W> {
         let frame = self.frame;
         if let Some(recording) = self.recorder(world) {
             recording.end_frame(frame, world);
+            recording.prepare_views();
         }
         if self.began.take().is_some() {
             self.timing.end_frame();
@@ -148,7 +150,7 @@ impl<W: World + Reflect> Stepper<W> for Session<W> {
         let label = label(schedule, system);
         self.timing.add(&label, time, ran);
         if let Some(recording) = self.recorder(world) {
-            recording.step(&label, world);
+            recording.step(&label, ran, world);
         }
         // What a schedule does itself has a name in parentheses, and is not worth a stop.
         if self.pace == Pace::System && ran && !system.starts_with('(') {

@@ -4,7 +4,7 @@ use crate::request::{Answer, Spot};
 use ecs::reflect::{Entry, Reflect, Value};
 use ecs::{ByNameError, Entity};
 use serde_json::json;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::str::FromStr;
 
 /// How many items of lists and maps one value shows.
@@ -17,10 +17,25 @@ pub fn entry_of<W: Reflect>(entity: Option<Entity>, name: &str) -> Result<Entry<
     if entity.is_some() { Entry::component(name) } else { Entry::resource(name) }
 }
 
-/// The value at a spot.
-pub fn find<W: Reflect>(world: &W, spot: &Spot) -> Answer<Value> {
+/// The value at a spot, and the path to it in numbers.
+pub fn find<W: Reflect>(world: &W, spot: &Spot) -> Answer<(Value, Vec<usize>)> {
     let whole = entry_of(spot.entity, &spot.entry)?.get(world, spot.entity)?;
-    Ok(whole.at(&spot.path).ok_or_else(|| format!("`{}` has no such field", spot.entry))?.clone())
+    let found = follow(&whole, &spot.path).map(|(part, path)| (part.clone(), path));
+    found.ok_or_else(|| {
+        format!("`{}` has no field `{}` now", spot.entry, spot.path.join(".")).into()
+    })
+}
+
+/// The part that some labels lead to, unless there is none or more than one.
+pub fn follow<'a>(mut value: &'a Value, labels: &[String]) -> Option<(&'a Value, Vec<usize>)> {
+    let mut path = Vec::new();
+    for wanted in labels {
+        let mut found = labelled(value).enumerate().filter(|(_, (label, _))| label == wanted);
+        let (number, (_, part)) = found.next().filter(|_| found.next().is_none())?;
+        path.push(number);
+        value = part;
+    }
+    Some((value, path))
 }
 
 /// The parts of a value, each with its field's name, its key or its number.
@@ -119,10 +134,8 @@ pub fn typed(old: &Value, text: &str) -> Answer<Value> {
 
 /// One place in which two values differ.
 pub struct Change {
-    /// The labels that lead there, with dots between. It is empty for the whole value.
-    pub field: String,
-    /// The same as numbers, in whichever value has the field.
-    pub path: Vec<usize>,
+    /// The labels that lead there.
+    pub path: Vec<String>,
     /// `None` for a value that lacks it.
     pub values: [Option<Value>; 2],
 }
@@ -135,7 +148,7 @@ impl Change {
             json!({ "kind": kind, "text": brief(value), "parts": [] })
         };
         let [before, after] = self.values.each_ref().map(|value| value.as_ref().map(side));
-        json!({ "field": self.field, "path": self.path, "before": before, "after": after })
+        json!({  "path": self.path, "before": before, "after": after })
     }
 }
 
@@ -148,33 +161,46 @@ pub fn changes(a: Option<&Value>, b: Option<&Value>, limit: usize) -> Vec<Change
 
 fn compare(
     values: [Option<&Value>; 2],
-    way: &mut Vec<(String, usize)>,
+    path: &mut Vec<String>,
     found: &mut Vec<Change>,
     limit: usize,
 ) {
     if found.len() >= limit || values[0] == values[1] {
         return;
     }
-    match values {
+    let (a, b) = match values {
         [Some(a), Some(b)] if head(a) == head(b) && a.parts().chain(b.parts()).next().is_some() => {
-            // Parts are paired by their labels, so the order of a map does not count.
-            let [ours, theirs] = [a, b].map(|value| BTreeMap::from_iter(labelled(value)));
-            let lost =
-                labelled(a).enumerate().filter(|(_, (label, _))| !theirs.contains_key(label));
-            for (number, (label, _)) in labelled(b).enumerate().chain(lost) {
-                let parts = [ours.get(&label).copied(), theirs.get(&label).copied()];
-                way.push((label, number));
-                compare(parts, way, found, limit);
-                way.pop();
-            }
+            (a, b)
         }
         _ => {
-            let (labels, path): (Vec<_>, _) = way.iter().cloned().unzip();
-            found.push(Change {
-                field: labels.join("."),
-                path,
-                values: values.map(Option::<&Value>::cloned),
-            });
+            return found
+                .push(Change { path: path.clone(), values: values.map(Option::<&Value>::cloned) });
+        }
+    };
+    let pairs: Box<dyn Iterator<Item = (String, [Option<&Value>; 2])>> = if let Value::List(_)
+    | Value::Tuple(_) = a
+    {
+        let pairs = (0..)
+            .map(|number| (number, [a.at(&[number]), b.at(&[number])]))
+            .take_while(|(_, pair)| *pair != [None, None]);
+        Box::new(
+            pairs.filter(|(_, [a, b])| a != b).map(|(number, pair)| (number.to_string(), pair)),
+        )
+    } else {
+        // These are paired by their labels, so the order of a map does not count.
+        let mut theirs = HashMap::<_, _>::from_iter(labelled(b));
+        let ours =
+            labelled(a).map(|(label, part)| (label.clone(), [Some(part), theirs.remove(&label)]));
+        let ours = Vec::from_iter(ours);
+        let gained = labelled(b).filter(move |(label, _)| theirs.contains_key(label));
+        Box::new(ours.into_iter().chain(gained.map(|(label, part)| (label, [None, Some(part)]))))
+    };
+    for (label, pair) in pairs {
+        path.push(label);
+        compare(pair, path, found, limit);
+        path.pop();
+        if found.len() >= limit {
+            return;
         }
     }
 }

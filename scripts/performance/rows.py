@@ -91,7 +91,9 @@ class Program:
         return cargo(*words, folder=BENCHES, rustflags=flags)
 
     def measure(self, selection: list[str]) -> list[Row]:
-        return [parse(line) for line in self.cargo("run", "--", "--tsv", *selection).splitlines()]
+        lines = self.cargo("run", "--", "--tsv", *selection).splitlines()
+        # Each explorer that a benchmark starts prints its address.
+        return [parse(line) for line in lines if not line.startswith("explorer: ")]
 
 
 def parse(line: str) -> Row:

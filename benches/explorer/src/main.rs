@@ -40,9 +40,7 @@ impl Game {
 
     fn step(&mut self) {
         match &mut self.explorer {
-            Some(explorer) => {
-                explorer.run_with(&mut self.schedule, &mut self.battle, Schedule::run_parallel)
-            }
+            Some(explorer) => explorer.run_parallel(&mut self.schedule, &mut self.battle),
             None => self.schedule.run_parallel(&mut self.battle),
         }
         .unwrap();

@@ -151,8 +151,9 @@ impl<W: World + Reflect> Search<'_, W> {
         let mut each = differences.iter().map(with_field);
         let first = if checksum.is_some() { each.find(is_plain) } else { each.next() };
         Ok(first.map(|(difference, change)| {
-            let (field, values) = change
-                .map_or((String::new(), [None, None]), |change| (change.field, change.values));
+            let (field, values) = change.map_or((String::new(), [None, None]), |change| {
+                (change.path.join("."), change.values)
+            });
             let entity = match *difference {
                 Difference::Entity(entity) | Difference::Disabled(entity) => Some(entity),
                 Difference::Component { entity, .. } | Difference::Ticks { entity, .. } => {

@@ -62,18 +62,25 @@ impl<W: World + Cloneable + Clone + Persistent + Serialize + DeserializeOwned> R
     /// # Errors
     /// If reading fails, or this is not a whole recording of such a world.
     pub fn load(mut from: impl Read) -> io::Result<Self> {
+        Self::load_part(&mut from, usize::MAX)
+    }
+
+    /// The same, but it stops once the frames take so many bytes.
+    pub(crate) fn load_part(from: &mut dyn Read, max_bytes: usize) -> io::Result<Self> {
         let invalid = |why: String| io::Error::new(ErrorKind::InvalidData, why);
-        if read_exactly(&mut from, MAGIC.len() as u64).ok().is_none_or(|start| start != MAGIC) {
+        if read_exactly(from, MAGIC.len() as u64).ok().is_none_or(|start| start != MAGIC) {
             return Err(invalid("this is not a recording, or it is from a later release".into()));
         }
         let mut recording = Self::within(usize::MAX);
         recording.checksum = Some(|world| world.checksum().ok());
-        while let Some(number) = Some(read_number(&mut from)?).filter(|&number| number != END) {
+        while recording.heap_bytes() <= max_bytes
+            && let Some(number) = Some(read_number(from)?).filter(|&number| number != END)
+        {
             if recording.frames.back().is_some_and(|last| last.number + 1 != number) {
                 return Err(invalid(format!("frame {number} of the recording is out of order")));
             }
-            let length = read_number(&mut from)?;
-            let world = ecs::load(&mut &read_exactly(&mut from, length)?[..]);
+            let length = read_number(from)?;
+            let world = ecs::load(&mut &read_exactly(from, length)?[..]);
             recording.end_frame(
                 number,
                 &world.map_err(|error| {

@@ -2,10 +2,12 @@
 
 mod desync;
 mod file;
+mod owned;
 mod recording;
 
 pub use desync::{Desync, Search, desync};
 pub use file::MOST_FILE_BYTES;
+pub use owned::Owned;
 pub use recording::{Frame, Recording};
 
 use crate::values::{Change, changes, entry_of};

@@ -3,6 +3,7 @@
 //! To find who wrote a value, a frame could be played again instead. But a system may keep state of its own, use a transient
 //! resource or write a file, so a replay would neither be sure to match nor leave the game alone.
 
+use super::Owned;
 use crate::request::Answer;
 use crate::session::label;
 use ecs::bounds::Cloneable;
@@ -11,6 +12,9 @@ use ecs::{Moment, NoSuchMoment, Schedule, ScheduleError, Timeline, World};
 use std::collections::{HashSet, VecDeque};
 use std::fmt;
 use std::rc::Rc;
+
+/// A recording that has a bound keeps no more, which also limits the memory that it cannot see.
+const MOST_FRAMES: usize = 3600;
 
 /// The frames of one run of a game, to compare with another by [`desync`](crate::desync).
 ///
@@ -22,7 +26,11 @@ pub struct Recording<W: World> {
     /// Those that came after the frame from which the game was last resumed, and that one.
     pub(crate) abandoned: VecDeque<Frame>,
     /// The steps so far of the frame that has not ended.
-    open: Vec<Step>,
+    pub(crate) open: Vec<Step>,
+    max_bytes: usize,
+    pub(crate) owned: Owned,
+    /// Each moment with what its values are thought to own, oldest first, and the sum of that.
+    charges: (VecDeque<(Moment, usize)>, usize),
     writers: HashSet<Rc<str>>,
     /// The timeline lends one past world at a time, and this is a second.
     second: Option<Box<W>>,
@@ -56,7 +64,7 @@ trait Moments<W> {
     fn restore(&self, moment: Moment, world: &mut W) -> Result<(), NoSuchMoment>;
     fn view(&mut self, moment: Moment) -> Result<&W, NoSuchMoment>;
     fn clone_at(&mut self, moment: Moment) -> Result<Box<W>, NoSuchMoment>;
-    fn oldest(&self) -> Option<Moment>;
+    fn forget_before(&mut self, moment: Moment);
     fn heap_bytes(&self) -> usize;
 }
 
@@ -77,8 +85,8 @@ impl<W: Cloneable + Clone> Moments<W> for Timeline<W> {
         self.view(moment).map(|world| Box::new(world.clone()))
     }
 
-    fn oldest(&self) -> Option<Moment> {
-        self.moments().next()
+    fn forget_before(&mut self, moment: Moment) {
+        self.forget_before(moment);
     }
 
     fn heap_bytes(&self) -> usize {
@@ -98,7 +106,10 @@ impl<W: World + Cloneable + Clone> Recording<W> {
     /// One without frames, that forgets the oldest to stay within so many bytes.
     pub(crate) fn within(max_bytes: usize) -> Self {
         Self {
-            moments: Box::new(Timeline::new().max_bytes(max_bytes)),
+            moments: Box::new(Timeline::new()),
+            max_bytes,
+            owned: Owned::default(),
+            charges: Default::default(),
             frames: VecDeque::new(),
             abandoned: VecDeque::new(),
             open: Vec::new(),
@@ -122,8 +133,8 @@ impl<W: World> Recording<W> {
                 true
             }
 
-            fn after(&mut self, schedule: &str, system: &str, _: bool, world: &W) {
-                self.0.step(&label(schedule, system), world);
+            fn after(&mut self, schedule: &str, system: &str, ran: bool, world: &W) {
+                self.0.step(&label(schedule, system), ran, world);
             }
         }
 
@@ -138,11 +149,33 @@ impl<W: World> Recording<W> {
         self.end_frame(self.frames.back().map_or(0, |last| last.number + 1), world);
     }
 
-    pub(crate) fn step(&mut self, writer: &str, world: &W) {
+    /// `ran` says whether it is a system that has run.
+    pub(crate) fn step(&mut self, writer: &str, ran: bool, world: &W) {
+        let (moment, owned) = (
+            self.moments.record(world),
+            self.owned.every_step + if ran { self.owned.written_by(writer) } else { 0 },
+        );
         let writer = self.writers.get(writer).cloned().unwrap_or_else(|| writer.into());
         self.writers.insert(writer.clone());
-        self.open.push(Step { writer, moment: self.moments.record(world) });
-        let oldest = self.moments.oldest();
+        self.open.push(Step { writer, moment });
+        self.charges.0.push_back((moment, owned));
+        self.charges.1 += owned;
+        self.keep_within_bounds();
+    }
+
+    fn keep_within_bounds(&mut self) {
+        if self.max_bytes == usize::MAX {
+            return;
+        }
+        let earliest =
+            self.frames.len().checked_sub(MOST_FRAMES).map(|place| self.frames[place].end());
+        while self.charges.0.len() > 1
+            && (Some(self.charges.0[0].0) < earliest || self.heap_bytes() > self.max_bytes)
+        {
+            self.charges.1 -= self.charges.0.pop_front().map_or(0, |(_, owned)| owned);
+            self.moments.forget_before(self.charges.0[0].0);
+        }
+        let oldest = Some(self.charges.0[0].0);
         for frames in [&mut self.frames, &mut self.abandoned] {
             frames.drain(..frames.partition_point(|frame| Some(frame.end()) < oldest));
         }
@@ -150,11 +183,11 @@ impl<W: World> Recording<W> {
 
     /// Sets apart what the game's own loop has done since the last frame, such as to put input into the world.
     pub(crate) fn begin_frame(&mut self, world: &W) {
-        self.step("(outside the schedule)", world);
+        self.step("(outside the schedule)", false, world);
     }
 
     pub(crate) fn end_frame(&mut self, number: u64, world: &W) {
-        self.step("(end of the frame)", world);
+        self.step("(end of the frame)", false, world);
         self.frames.push_back(Frame { number, steps: std::mem::take(&mut self.open) });
     }
 
@@ -165,8 +198,22 @@ impl<W: World> Recording<W> {
             .map_err(|_| format!("frame {number} is not in the recording").into())
     }
 
+    /// Those of a frame, or so far of the one that has not ended.
+    pub(crate) fn steps(&self, number: u64) -> Answer<&[Step]> {
+        let is_open = self.frames.back().is_some_and(|newest| newest.number + 1 == number);
+        Ok(if is_open { &self.open } else { &self.frame(number)?.steps })
+    }
+
     pub(crate) fn view(&mut self, moment: Moment) -> Answer<&W> {
         Ok(self.moments.view(moment)?)
+    }
+
+    /// Makes the worlds that past moments are restored into, unless it has them. For a large world that takes far longer than
+    /// a restore does, so it is not left to the first request.
+    pub(crate) fn prepare_views(&mut self) {
+        if let (None, Some(newest)) = (&self.second, self.frames.back()) {
+            self.second = self.moments.clone_at(newest.end()).ok();
+        }
     }
 
     /// The world at one of its moments, and at one of `other` or else another of its own.
@@ -195,7 +242,7 @@ impl<W: World> Recording<W> {
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {
-        self.moments.heap_bytes()
+        self.moments.heap_bytes() + self.charges.1
     }
 }
 

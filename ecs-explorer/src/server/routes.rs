@@ -7,6 +7,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 use tiny_http::{Header, Method, Request, Response};
 
+const MOST_HEAD_BYTES: usize = 16 << 10;
 const MOST_JSON_BYTES: usize = 1 << 20;
 const TEXT: &str = "text/plain; charset=utf-8";
 
@@ -50,6 +51,11 @@ pub fn respond(mut request: Request, shared: &Shared) {
 
 /// The type of the content, and the content.
 fn route(request: &mut Request, shared: &Shared) -> Result<(&'static str, Vec<u8>), Refusal> {
+    let head =
+        request.headers().iter().map(|header| header.field.as_str().len() + header.value.len());
+    if request.url().len() + head.sum::<usize>() > MOST_HEAD_BYTES {
+        return Err((431, "the head of a request may have 16 KiB".into()));
+    }
     let path = shared.gate.admit(request).map_err(|why| (403, why.into()))?.to_owned();
     *shared.last_seen() = Some(Instant::now());
     let unknown = || (404, "the explorer has nothing at this address".into());

@@ -15,15 +15,15 @@ impl<W: World + Reflect> Session<W> {
         }
         let copy = self.apply(world, edit)?;
         if let Some(recording) = self.recorder(world) {
-            recording.step("(the explorer)", world);
+            recording.step("(the explorer)", false, world);
         }
         Ok(json!(copy))
     }
 
     fn apply(&self, world: &mut W, edit: Edit) -> Answer<Option<Entity>> {
         match edit {
-            Edit::Type { spot, text } => set(world, &spot, typed(&find(world, &spot)?, &text)?)?,
-            Edit::Set { spot, json } => set(world, &spot, parse(&json)?)?,
+            Edit::Type { spot, text } => set(world, &spot, |old| typed(old, &text))?,
+            Edit::Set { spot, json } => set(world, &spot, |_| parse(&json))?,
             Edit::Add { id, entry, json } => Entry::component(&entry)?.insert(
                 world,
                 id,
@@ -38,8 +38,13 @@ impl<W: World + Reflect> Session<W> {
     }
 }
 
-fn set<W: Reflect>(world: &mut W, spot: &Spot, value: Value) -> Answer<()> {
-    Ok(entry_of(spot.entity, &spot.entry)?.set(world, spot.entity, &spot.path, value)?)
+fn set<W: Reflect>(
+    world: &mut W,
+    spot: &Spot,
+    new: impl FnOnce(&Value) -> Answer<Value>,
+) -> Answer<()> {
+    let (old, path) = find(world, spot)?;
+    Ok(entry_of(spot.entity, &spot.entry)?.set(world, spot.entity, &path, new(&old)?)?)
 }
 
 fn parse(json: &str) -> Answer<Value> {

@@ -67,7 +67,8 @@ impl<W: World + Reflect> Session<W> {
                 return Ok(Reply::File(file));
             }
             Ask::Import(file) => {
-                self.imported = Some((self.abilities.saving()?.load)(&mut &file[..])?);
+                self.imported =
+                    Some((self.abilities.saving()?.load)(&mut &file[..], self.max_bytes)?);
                 json!(null)
             }
         };
@@ -86,6 +87,7 @@ impl<W: World + Reflect> Session<W> {
             "recorded": recording.and_then(|recording| timeline::span(&recording.frames)),
             "abandoned": recording.and_then(|recording| timeline::span(&recording.abandoned)),
             "imported": self.imported.as_ref().and_then(|recording| timeline::span(&recording.frames)),
+            "openSteps": recording.map_or(0, |recording| recording.open.len()),
             "bytes": recording.map_or(0, |recording| recording.heap_bytes()),
             "maxBytes": self.max_bytes,
         })
@@ -118,7 +120,9 @@ fn look<W: World + Reflect>(world: &W, at: Look, live: bool) -> Answer {
         Look::Entity { id } => inspector::entity(world, id),
         Look::Resources => Ok(inspector::resources(world, live)),
         Look::Events => inspector::events(world),
-        Look::Json(spot) => Ok(json!(serde_json::to_string_pretty(&values::find(world, &spot)?)?)),
+        Look::Json(spot) => {
+            Ok(json!(serde_json::to_string_pretty(&values::find(world, &spot)?.0)?))
+        }
         Look::Memory { entry } => memory::report(world, entry.as_deref()),
     }
 }

@@ -4,7 +4,7 @@ use super::Game;
 use crate::past::{self, Frame, Recording, Search};
 use crate::request::{Answer, Pace, Past, Spot};
 use crate::session::Session;
-use crate::values::{Change, changes, entry_of, labelled, shown};
+use crate::values::{Change, changes, entry_of, follow, shown};
 use ecs::reflect::{Entry, Reflect, Value};
 use ecs::{Difference, Moment, World};
 use serde_json::json;
@@ -15,6 +15,9 @@ use std::time::{Duration, Instant};
 const LISTED: usize = 12;
 /// A search through the frames stops after so long and says how far it came, so that the game goes on in between.
 const SEARCHING: Duration = Duration::from_millis(50);
+
+/// A value is read again after each system to find who wrote it, so it may have only so many items.
+const MOST_SEARCHED: usize = 20_000;
 
 /// The numbers of the first and the last.
 pub fn span(frames: &VecDeque<Frame>) -> Option<[u64; 2]> {
@@ -61,7 +64,7 @@ impl<W: World + Reflect> Session<W> {
                 let outcome =
                     Search { ours, other, diff }.run(from, Some(Instant::now() + SEARCHING))?;
                 let desync = outcome.desync.map(|desync| {
-                    let change = Change { field: desync.field, path: Vec::new(), values: desync.values };
+                    let change = Change { path: vec![desync.field], values: desync.values };
                     let what = desync.difference.to_string();
                     json!({ "frame": desync.frame, "system": desync.system, "entity": desync.entity, "what": what, "change": change.shown() })
                 });
@@ -124,23 +127,28 @@ fn changed<W: World + Reflect>(
     groups.iter().map(group).collect()
 }
 
-/// Answers with the last frame up to `asked` in which the value changed. If the time runs out first, or the recording does, it
-/// has no writers and gives the oldest frame that it has looked at.
+/// Answers with the last frame up to `asked` in which the value changed. That may be the one after the newest, which has not
+/// ended. If the time runs out first, or the recording does, it has no writers and gives the oldest frame that it has looked at.
 fn writers<W: World + Reflect>(recording: &mut Recording<W>, spot: &Spot, asked: u64) -> Answer {
-    let entry = entry_of(spot.entity, &spot.entry)?;
-    let (deadline, mut field) = (Instant::now() + SEARCHING, None);
-    let mut read = |recording: &mut Recording<W>, moment| -> Answer<Option<Value>> {
-        let whole = entry.get(recording.view(moment)?, spot.entity).ok();
-        field = field.take().or_else(|| field_name(whole.as_ref()?, &spot.path));
-        Ok(whole.and_then(|whole| whole.at(&spot.path).cloned()))
+    let (entry, deadline) = (entry_of(spot.entity, &spot.entry)?, Instant::now() + SEARCHING);
+    let read = |recording: &mut Recording<W>, moment| -> Answer<Option<Value>> {
+        match entry.get_at_most(recording.view(moment)?, spot.entity, MOST_SEARCHED) {
+            Ok(Value::Opaque) => {
+                Err(format!("`{}` needs `Serialize` or `Debug` for this", spot.entry).into())
+            }
+            Ok(whole) if is_cut(&whole) => {
+                Err(format!("`{}` has more than {MOST_SEARCHED} items", spot.entry).into())
+            }
+            whole => Ok(whole.ok().and_then(|whole| Some(follow(&whole, &spot.path)?.0.clone()))),
+        }
     };
-    let (mut frame, mut found, mut is_cut_short) = (asked, Vec::new(), false);
-    let last = read(recording, recording.frame(asked)?.end())?;
+    let (mut frame, mut found, mut is_cut_short, mut last) = (asked, Vec::new(), false, None);
+    recording.steps(asked)?;
     while let Ok(start) = start_of(recording, frame) {
         let mut value = read(recording, start)?;
         // Within the frame that was asked about, a value that was changed and changed back counts too.
-        if frame == asked || value != last {
-            for step in recording.frame(frame)?.steps.clone() {
+        if last.replace(value.clone()).is_none_or(|later| later != value) {
+            for step in recording.steps(frame)?.to_vec() {
                 let next = read(recording, step.moment)?;
                 let fields = Vec::from_iter(
                     changes(value.as_ref(), next.as_ref(), LISTED).iter().map(Change::shown),
@@ -160,14 +168,9 @@ fn writers<W: World + Reflect>(recording: &mut Recording<W>, spot: &Spot, asked:
             break;
         }
     }
-    Ok(json!({ "frame": frame, "field": field, "writers": found, "isCutShort": is_cut_short }))
+    Ok(json!({ "frame": frame, "writers": found, "isCutShort": is_cut_short }))
 }
 
-fn field_name(mut value: &Value, path: &[usize]) -> Option<String> {
-    let mut name = String::new();
-    for &number in path {
-        let (label, part) = labelled(value).nth(number)?;
-        (name, value) = (format!("{name}.{label}"), part);
-    }
-    Some(name)
+fn is_cut(value: &Value) -> bool {
+    matches!(value, Value::More(_)) || value.parts().any(is_cut)
 }

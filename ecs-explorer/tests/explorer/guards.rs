@@ -50,7 +50,7 @@ fn a_bad_request_gets_its_cause_and_changes_nothing() {
     let ((mut explorer, client), mut game) = (start(), fire());
     let id = game.0.spawn(spark());
     let before = game.0.clone();
-    let typing = |path: &[usize], text| json!({ "edit": { "type": { "spot": { "entity": id, "entry": "Spark", "path": path }, "text": text } } });
+    let typing = |path: &[&str], text| json!({ "edit": { "type": { "spot": { "entity": id, "entry": "Spark", "path": path }, "text": text } } });
     let setting = |json| json!({ "edit": { "set": { "spot": { "entity": id, "entry": "Spark" }, "json": json } } });
     let cases = [
         (json!("reboot"), "unknown variant `reboot`"),
@@ -63,12 +63,12 @@ fn a_bad_request_gets_its_cause_and_changes_nothing() {
         ),
         (json!({ "edit": { "add": { "id": id, "entry": "Tree<Scene>" } } }), "links entities"),
         (json!({ "edit": { "send": { "entry": "Faded", "json": "4" } } }), "an entity id"),
-        (typing(&[0], "-1"), "without a sign"),
-        (typing(&[0], "4294967296"), "expected u32"),
-        (typing(&[1, 0], "1,5"), "such as 1.5"),
-        (typing(&[1, 0], "1e99"), "too large"),
-        (typing(&[1, 2], "1"), "no such field"),
-        (typing(&[1], "1"), "as JSON"),
+        (typing(&["age"], "-1"), "without a sign"),
+        (typing(&["age"], "4294967296"), "expected u32"),
+        (typing(&["heat", "0"], "1,5"), "such as 1.5"),
+        (typing(&["heat", "0"], "1e99"), "too large"),
+        (typing(&["heat", "2"], "1"), "no field `heat.2`"),
+        (typing(&["heat"], "1"), "as JSON"),
         (setting("{\"age\": 1}".to_owned()), "missing field `heat`"),
         (setting("{\"aeg\": 1}".to_owned()), "unknown field `aeg`"),
         (setting("[".repeat(100_000)), "recursion limit"),
@@ -98,6 +98,7 @@ fn a_bad_request_gets_its_cause_and_changes_nothing() {
 #[test]
 fn a_request_past_the_limit_is_refused_unread() {
     let (_explorer, client) = start();
+    assert_eq!(client.send(&client.post(&"/a".repeat(9000), "", "")).0, 431);
     for (path, length, limit) in
         [("ask", (1 << 20) + 1, "1 MiB"), ("recording", 1_u64 << 60, "256 MiB")]
     {

@@ -75,7 +75,7 @@ fn fire() -> (Fire, Schedule<Fire>) {
     let count =
         |mut faded: EventReader<Faded>, mut count: ResMut<u64>, mut mode: ResMut<State<Mode>>| {
             *count += faded.read().count() as u64 + 1;
-            mode.set(if *count % 3 == 0 { Mode::Wild } else { Mode::Calm });
+            mode.set(if count.is_multiple_of(3) { Mode::Wild } else { Mode::Calm });
         };
     frame.add(count).named("count");
     frame.on_enter(Mode::Wild).add(|mut count: ResMut<u64>| *count += 100).named("flare");

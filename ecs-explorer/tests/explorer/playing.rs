@@ -111,3 +111,51 @@ fn what_the_schedule_does_itself_is_not_put_down_to_a_system() {
         );
     });
 }
+
+mod owning {
+    use crate::client::{Client, while_playing};
+    use ecs::prelude::*;
+    use serde_json::json;
+    use std::collections::BTreeMap;
+
+    type Scores = BTreeMap<String, u32>;
+
+    world! { #[derive(Clone)] struct Game { resources { Vec<u32>, Scores } } }
+
+    #[test]
+    fn what_values_own_counts_against_the_budget() {
+        let (mut world, mut frame) =
+            (Game::with_resources((vec![0_u32; 100_000],)), Schedule::new("frame"));
+        frame.add(|mut grid: ResMut<Vec<u32>>| grid[0] += 1);
+        let mut explorer = ecs_explorer::start!(Game).unwrap().max_bytes(4 << 20).recording();
+        (0..100).for_each(|_| explorer.run(&mut frame, &mut world).unwrap());
+        let client = Client::new(explorer.url());
+        let status = while_playing(
+            || _ = explorer.poll(&mut frame, &mut world),
+            || client.ask(json!("status")),
+        );
+        assert!((89..99).contains(&status["recorded"][0].as_u64().unwrap()), "{status}");
+    }
+
+    #[test]
+    fn an_item_of_a_map_is_followed_by_its_key() {
+        let (mut world, mut frame) = (Game::new(), Schedule::new("frame"));
+        frame.add(|mut scores: ResMut<Scores>| _ = scores.insert("zoe".into(), 1)).named("score");
+        frame.add(|mut scores: ResMut<Scores>| _ = scores.insert("al".into(), 2)).named("join");
+        let mut explorer = ecs_explorer::start!(Game).unwrap().recording();
+        explorer.run(&mut frame, &mut world).unwrap();
+        let (client, spot) =
+            (Client::new(explorer.url()), json!({ "entry": "Scores", "path": ["\"zoe\""] }));
+        let found = while_playing(
+            || _ = explorer.poll(&mut frame, &mut world),
+            || {
+                client.ask(json!({ "edit": { "type": { "spot": spot, "text": "5" } } }));
+                [1, 2].map(|frame| {
+                    client.ask(json!({ "past": { "writers": { "spot": spot, "frame": frame } } }))
+                })
+            },
+        );
+        assert_eq!(found.map(|found| found["writers"].as_array().unwrap().last().unwrap()["system"].clone()), ["frame/score", "(the explorer)"]);
+        assert!(world.resource::<Scores>().values().eq(&[2, 5]));
+    }
+}

@@ -11,7 +11,7 @@
 use super::model::{Conditional, Declaration, Entry, Kind, Member, Observer, Origin, Set};
 use crate::errors::Errors;
 use crate::list::all;
-use crate::spans::located_at;
+use crate::spans::{adopt_qualifiers, located_at};
 use proc_macro2::{Group, Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use std::collections::HashSet;
@@ -79,7 +79,8 @@ pub fn include_all(
     let (mut known, mut observers) = (HashSet::new(), Vec::new());
     let own = declaration.entries.len();
     for (include, description) in declaration.includes.iter().zip(described) {
-        let reader = Reader { includer: &declaration.name, path: &include.path, ecs };
+        let path = &syn::parse2(adopt_qualifiers(include.path.to_token_stream()))?;
+        let reader = Reader { includer: &declaration.name, path, ecs };
         let mut library =
             (|input: ParseStream| reader.library(input)).parse2(description.stream())?;
         let is_new = |id: Option<u32>| !known.contains(&id);

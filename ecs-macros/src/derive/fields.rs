@@ -31,7 +31,11 @@ pub fn implement(input: &DeriveInput, ecs: &TokenStream) -> Option<TokenStream> 
             );
         }
     });
-    let header = header(input, &[], quote!(#private::Divisible), &[]);
+    // `for<'__a>` lets these be false, for a struct whose last field has no size.
+    let last = item.fields.iter().last().map(|field| adopt(&field.ty));
+    let sized =
+        [quote!(Self), quote!(#last)].map(|ty| quote!(for<'__a> #ty: ::core::marker::Sized));
+    let header = header(input, &[], quote!(#private::Divisible), &sized);
     Some(quote! {
         #private::with_reflect! {
             use #private::Unasked as _;

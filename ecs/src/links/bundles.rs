@@ -204,3 +204,13 @@ impl<L> fmt::Debug for Link<L> {
         f.debug_tuple("Link").field(&self.0).finish()
     }
 }
+
+/// Taking a bundle that has a link:
+///
+/// ```compile_fail,E0080
+/// use ecs::prelude::*;
+/// world! { struct Game { components { Tree<()> } } }
+/// _ = Game::new().take::<ecs::Link<Tree<()>>>(Entity::PLACEHOLDER);
+/// ```
+#[cfg(doctest)]
+struct Refused;

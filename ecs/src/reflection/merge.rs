@@ -6,8 +6,10 @@
 
 use super::Value;
 use super::traits::Traits;
+use crate::system::Watched;
 use alloc::format;
 use core::fmt;
+use core::ops::{Deref, DerefMut};
 
 /// A struct whose fields can be reached. The derives of `Component` and `Data` implement it.
 #[doc(hidden)]
@@ -25,6 +27,22 @@ pub trait FieldVisitor<T> {
         traits: Traits<F>,
         is_skipped: bool,
     );
+}
+
+impl<T: Divisible> Divisible for Watched<T> {
+    fn each_field<V: FieldVisitor<Self>>(visitor: &mut V) {
+        let parts = Some(Parts::OF);
+        let traits = Traits {
+            parts,
+            write: None,
+            read: None,
+            print: None,
+            equal: None,
+            clone: None,
+            default: None,
+        };
+        visitor.field(Self::deref, Self::deref_mut, traits, false);
+    }
 }
 
 /// What can be done with the fields of a [`Divisible`].

@@ -78,7 +78,7 @@ impl<W: Schema, T: 'static> Mirror<W, T> {
         Self {
             typed: Typed::RESOURCE,
             traits,
-            lend: |state, _| T::FUNCTIONS.assign.is_none().then(|| state.resource_mut()),
+            lend: |state, _| Some(state.resource_mut()),
             send: |_, _| {},
         }
     }

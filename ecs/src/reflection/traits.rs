@@ -4,8 +4,7 @@ use super::merge::{Divisible, Parts};
 use super::value::{self, Fault, Value};
 use core::fmt::{self, Debug};
 use core::marker::PhantomData;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 /// For each trait that `T` has, its function.
 #[doc(hidden)]
@@ -41,7 +40,8 @@ impl<T: Serialize> Ask<T> {
     pub const __ECS_WRITE: Option<fn(&T, usize) -> Result<Value, Fault>> = Some(value::write);
 }
 
-impl<T: DeserializeOwned> Ask<T> {
+// With `DeserializeOwned` this would be chosen for `&'static str` too, and then fail to compile, as the choice ignores lifetimes.
+impl<T: Deserialize<'static>> Ask<T> {
     pub const __ECS_READ: Option<fn(Value) -> Result<T, Fault>> = Some(value::read);
 }
 

@@ -116,3 +116,14 @@ impl<'a> Scope<'a> {
         self.sets.iter().any(|set| set.id == id && set.defers_commands)
     }
 }
+
+/// A set that has data, whose values would all name the same set:
+///
+/// ```compile_fail,E0080
+/// use ecs::prelude::*;
+/// enum Stage { Early, Late }
+/// world! { struct Game {} }
+/// Schedule::<Game>::new("tick").add(|| {}).in_set(Stage::Late);
+/// ```
+#[cfg(doctest)]
+struct Refused;

@@ -95,20 +95,13 @@ pub trait Comparable: Schema {
     const COMPARERS: &'static [Option<Comparer<Self>>];
 }
 
-/// Whether two values [are equal](are_equal), and a checksum cannot tell them apart, as it does `0.0` and `-0.0`.
-fn are_identical<W: Schema>(differ: Comparer<W>, a: ValueRef<'_, W>, b: ValueRef<'_, W>) -> bool {
-    are_equal(differ, a, b) && same_fingerprint(a, b) != Some(false)
-}
-
-type Same<W> = fn(Comparer<W>, ValueRef<'_, W>, ValueRef<'_, W>) -> bool;
-
 #[doc(hidden)]
 pub fn equal<W: Comparable>(a: &W, b: &W) -> bool {
-    first_differences(a, b, are_equal, 1, 1).is_empty()
+    first_differences(a, b, false, 1, 1).is_empty()
 }
 
 pub fn diff<W: Comparable>(a: &W, b: &W, of_each: usize) -> Vec<Difference> {
-    first_differences(a, b, are_identical, of_each, usize::MAX)
+    first_differences(a, b, true, of_each, usize::MAX)
 }
 
 /// Those of entities and values come before those of bookkeeping. There are at most `of_each` for one entry or one
@@ -116,12 +109,12 @@ pub fn diff<W: Comparable>(a: &W, b: &W, of_each: usize) -> Vec<Difference> {
 fn first_differences<W: Comparable>(
     a: &W,
     b: &W,
-    same: Same<W>,
+    by_checksum: bool,
     of_each: usize,
     enough: usize,
 ) -> Vec<Difference> {
     let (a, b) = (state(a), state(b));
-    let mut differences = Differences { same, found: Vec::new(), of_each };
+    let mut differences = Differences { by_checksum, found: Vec::new(), of_each };
     for (ours, theirs) in [(a, b), (b, a)] {
         let ids = unlike_slots(ours, theirs).map(|slot| ours.entities.id(slot));
         differences.report(ids.filter(|&id| !theirs.entities.contains(id)).map(Difference::Entity));
@@ -220,53 +213,76 @@ fn differing_cursors<'a, W: Schema>(
     pairs.into_iter().filter_map(move |(name, pair)| differs(pair).then_some(name))
 }
 
-struct Differences<W: Schema> {
-    same: Same<W>,
+struct Differences {
+    /// Whether values also differ if only a checksum tells them apart, as it does `0.0` and `-0.0`.
+    by_checksum: bool,
     found: Vec<Difference>,
     of_each: usize,
 }
 
-impl<W: Schema> Differences<W> {
+impl Differences {
+    fn are_same<W: Schema>(
+        &self,
+        differ: Comparer<W>,
+        a: ValueRef<'_, W>,
+        b: ValueRef<'_, W>,
+    ) -> bool {
+        are_equal(differ, a, b) && !(self.by_checksum && same_fingerprint(a, b) == Some(false))
+    }
     fn report(&mut self, differences: impl IntoIterator<Item = Difference>) {
         self.found.extend(differences.into_iter().take(self.of_each));
     }
 
-    fn resource(&mut self, pair: &Pair<'_, W>) {
+    fn resource<W: Schema>(&mut self, pair: &Pair<'_, W>) {
         let (a, b, entry) = (&pair.a.store, &pair.b.store, pair.entry);
         let same = (pair.is_same_resource()
-            || (self.same)(pair.comparer, a.resource_value(entry), b.resource_value(entry)))
+            || self.are_same(pair.comparer, a.resource_value(entry), b.resource_value(entry)))
             && a.lent(entry) == b.lent(entry);
         self.report((!same).then_some(Difference::Resource(W::ENTRIES[entry].name)));
     }
 
-    fn events(&mut self, pair: &Pair<'_, W>) {
+    fn events<W: Schema>(&mut self, pair: &Pair<'_, W>) {
         let (a, b, entry) = (&pair.a.store, &pair.b.store, pair.entry);
         let same = a.log(entry).map(extent) == b.log(entry).map(extent)
             && pair.items().all(|number| {
-                (self.same)(pair.comparer, a.event(entry, number), b.event(entry, number))
+                self.are_same(pair.comparer, a.event(entry, number), b.event(entry, number))
             });
         self.report((!same).then_some(Difference::Events(W::ENTRIES[entry].name)));
     }
 
-    fn column(&mut self, pair: &Pair<'_, W>) {
+    fn column<W: Schema>(&mut self, pair: &Pair<'_, W>) {
         let (a_store, b_store, column) = (&pair.a.store, &pair.b.store, pair.entry);
         let (name, blocks) = (W::ENTRIES[column].name, pair.blocks());
         let (a_table, b_table) = (&pair.a.entities, &pair.b.entities);
         let (a, b) = (a_store.directory(column), b_store.directory(column));
-        let in_a = slots_in(a, &blocks).filter_map(|in_a| {
-            let entity = a_table.id(in_a);
-            let in_b = b_table.slot(entity).ok()?;
-            let values = a_store.value(column, in_a).zip(b_store.value(column, in_b));
-            if !values.is_some_and(|(a, b)| (self.same)(pair.comparer, a, b)) {
-                return Some((in_a, Difference::Component { entity, name }));
+        // Most lanes have the same entity in both, and then runs of them are compared at once.
+        let shared = |block| a.mask(block) & b.mask(block) & a_table.same_lanes(b_table, block);
+        let settled = |block| {
+            if W::ENTRIES[column].is_tracked() {
+                0
+            } else {
+                pair.equal_runs(block, shared(block), self.by_checksum)
             }
-            (a.times(in_a) != b.times(in_b)).then_some((in_a, Difference::Ticks { entity, name }))
-        });
-        let only_in_b = slots_in(b, &blocks).filter_map(|in_b| {
-            let entity = b_table.id(in_b);
-            let in_a = a_table.slot(entity).ok().filter(|&in_a| !a.contains(in_a))?;
-            Some((in_a, Difference::Component { entity, name }))
-        });
+        };
+        let in_a =
+            Slot::each_of(blocks.iter().map(|&block| (block, a.mask(block) & !settled(block))))
+                .filter_map(|in_a| {
+                    let entity = a_table.id(in_a);
+                    let in_b = b_table.slot(entity).ok()?;
+                    let values = a_store.value(column, in_a).zip(b_store.value(column, in_b));
+                    if !values.is_some_and(|(a, b)| self.are_same(pair.comparer, a, b)) {
+                        return Some((in_a, Difference::Component { entity, name }));
+                    }
+                    (a.times(in_a) != b.times(in_b))
+                        .then_some((in_a, Difference::Ticks { entity, name }))
+                });
+        let only_in_b =
+            Slot::each_of(blocks.iter().map(|&block| (block, b.mask(block) & !shared(block))))
+                .filter_map(|in_b| {
+                    let entity = b_table.id(in_b);
+                    let in_a = a_table.slot(entity).ok().filter(|&in_a| !a.contains(in_a))?;
+                    Some((in_a, Difference::Component { entity, name }))
+                });
         let mut found: Vec<_> = in_a.chain(only_in_b).take(self.of_each).collect();
         found.sort_by_key(|&(slot, _)| slot);
         // With other entities in it, a column's order differs as a matter of course.

@@ -85,6 +85,25 @@ impl<W: Schema> Pair<'_, W> {
         found
     }
 
+    /// Those of some lanes of a block that are in a run whose values are all equal, and if asked have the same checksum too.
+    pub fn equal_runs(&self, block: usize, lanes: u64, by_checksum: bool) -> u64 {
+        let mut found = 0;
+        self.a.store.each_run(self.entry, block, lanes, &mut |first, ours| {
+            let run = u64::MAX >> (BLOCK - ours.len()) << first;
+            self.b.store.each_run(self.entry, block, run, &mut |_, theirs| {
+                let has_same_checksum =
+                    || W::FINGERPRINT.is_none() || same_fingerprint(ours, theirs) == Some(true);
+                if theirs.len() == ours.len()
+                    && (self.comparer)(ours, theirs) == 0
+                    && (!by_checksum || has_same_checksum())
+                {
+                    found |= run;
+                }
+            });
+        });
+        found
+    }
+
     /// Whether a resource is known to be equal.
     pub fn is_same_resource(&self) -> bool {
         let stamp = self.a.store.resource_stamp(self.entry).get();

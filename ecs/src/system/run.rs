@@ -118,6 +118,8 @@ impl<W: Schema> WorldState<W> {
         } else {
             None
         };
+        // `map` would be one more function to compile for each system.
+        #[allow(clippy::manual_map)]
         let output = match borrow::<W, W::ParamParts>(
             self,
             now,
@@ -184,3 +186,15 @@ impl<W: Schema> HookContext<'_, W> {
         self.state.split::<Query<'static, D, F>>()
     }
 }
+
+/// `split` with an `Edit` of a component that is observed:
+///
+/// ```compile_fail,E0080
+/// use ecs::prelude::*;
+/// #[derive(Component)] struct Wheel;
+/// fn dress(_: ecs::OnAdd<Wheel>) {}
+/// world! { struct Game { components { Wheel } observers { dress } } }
+/// _ = Game::new().split::<Edit<Wheel>>();
+/// ```
+#[cfg(doctest)]
+struct Refused;

@@ -24,3 +24,10 @@ fn without_a_display_it_points_to_the_bot() {
         !output.status.success() && String::from_utf8_lossy(&output.stderr).contains("try --bot")
     );
 }
+
+#[test]
+fn the_explorer_adds_only_its_address_to_the_report() {
+    let [plain, explored] =
+        ["", "--explore"].map(|option| arcade(&format!("--bot --frames 200 {option}")).stdout);
+    assert!(explored.starts_with(b"explorer: http://127.0.0.1:") && explored.ends_with(&plain));
+}

@@ -88,9 +88,7 @@ impl Simulation {
     fn step(&mut self) -> Result<Duration> {
         let start = Instant::now();
         match &mut self.explorer {
-            Some(explorer) => {
-                explorer.run_with(&mut self.schedule, &mut self.battle, Schedule::run_parallel)?
-            }
+            Some(explorer) => explorer.run_parallel(&mut self.schedule, &mut self.battle)?,
             None => self.schedule.run_parallel(&mut self.battle)?,
         }
         let elapsed = start.elapsed();

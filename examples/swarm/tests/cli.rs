@@ -215,3 +215,12 @@ fn it_ends_and_saves_once_its_terminal_is_gone() {
     assert!(has_ended, "it still runs");
     folder.report("--load last --frames 1");
 }
+
+#[test]
+fn the_explorer_prints_its_address_and_leaves_the_checksum_alone() {
+    let (folder, battle) = (Folder::new(), "--entities 200 --frames 20");
+    assert!(
+        folder.report(&format!("{battle} --explore")).starts_with("explorer: http://127.0.0.1:")
+    );
+    assert_eq!(folder.checksum(&format!("{battle} --explore")), folder.checksum(battle));
+}

@@ -1,3 +1,4 @@
+use ecs::Watched;
 use ecs::prelude::*;
 use ecs::reflect::{Entry, Value};
 use serde::{Deserialize, Serialize};
@@ -70,7 +71,7 @@ enum Tagged {
     Follow { whom: Entity },
 }
 
-world! { struct Game { components { Walker, Badge, Every } resources { String, Route, Foreign } } }
+world! { struct Game { components { Walker, Badge, Every } resources { String, Route, Foreign, Watched<Route> } } }
 
 fn entry(name: &str) -> Entry<Game> {
     Entry::component(name).unwrap()
@@ -174,4 +175,39 @@ fn every_kind_of_value_comes_back_as_it_was() {
         Some(&Value::List(vec![Value::Variant("Dot", None), Value::More(3)]))
     );
     assert!(entry("Every").insert(&mut world, copy, Some(short)).is_err());
+}
+
+#[test]
+fn a_watched_resource_keeps_its_skipped_fields() {
+    let mut world = Game::new();
+    world.resource_mut::<Watched<Route>>().steps = 6;
+    Entry::resource("Watched<Route>")
+        .unwrap()
+        .set(&mut world, None, &[0], Value::Unsigned(7))
+        .unwrap();
+    assert!(matches!(**world.resource::<Watched<Route>>(), Route { goal: 7, steps: 6 }));
+}
+
+#[test]
+fn types_that_borrow_or_have_no_size_can_still_be_declared() {
+    #[derive(ecs::Data)]
+    struct Raw(u8, [u8]);
+    #[derive(ecs::Data)]
+    struct Wrapper<'a, T: ?Sized>(&'a u8, T);
+    #[derive(Component, Serialize, Deserialize)]
+    struct Label<'a: 'static>(&'a str);
+    world! { struct Texts { components { Label<'static> } resources { Vec<&'static str> } events { &'static str } } }
+
+    let _: [Option<&Raw>; 0] = [];
+    let _: [Option<&Wrapper<'_, str>>; 0] = [];
+    let mut world = Texts::new();
+    let (id, label) = (world.spawn(Label("a")), Entry::all().next().unwrap());
+    assert_eq!(label.get(&world, Some(id)), Ok(Value::Text("a".into())));
+    assert!(
+        label
+            .set(&mut world, Some(id), &[], Value::Text("b".into()))
+            .unwrap_err()
+            .to_string()
+            .contains("borrowed")
+    );
 }

@@ -9,9 +9,9 @@ use alloc::vec::Vec;
 use serde::de::value::{
     MapAccessDeserializer, MapDeserializer, SeqDeserializer, StringDeserializer,
 };
-use serde::de::{DeserializeOwned, Deserializer, Error, IntoDeserializer, Visitor};
+use serde::de::{Deserialize, Deserializer, Error, IntoDeserializer, Visitor};
 
-pub fn read<T: DeserializeOwned>(value: Value) -> Result<T, Fault> {
+pub fn read<T: Deserialize<'static>>(value: Value) -> Result<T, Fault> {
     T::deserialize(Reader(value))
 }
 
