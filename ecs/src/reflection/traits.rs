@@ -74,7 +74,7 @@ macro_rules! __traits {
             read: $crate::__private::Ask::<$T>::__ECS_READ,
             clone: $crate::__private::Ask::<$T>::__ECS_CLONE,
             default: $crate::__private::Ask::<$T>::__ECS_DEFAULT,
-            ..$crate::__traits!(field $T)
+            ..$crate::__private::traits!(field $T)
         }
     };
     (field $T:ty) => {

@@ -258,10 +258,12 @@ impl Differences {
         // Most lanes have the same entity in both, and then runs of them are compared at once.
         let shared = |block| a.mask(block) & b.mask(block) & a_table.same_lanes(b_table, block);
         let settled = |block| {
-            if W::ENTRIES[column].is_tracked() {
-                0
+            let lanes = if W::ENTRIES[column].is_tracked() { 0 } else { shared(block) };
+            let equal = lanes & !pair.differing_lanes(block, lanes);
+            if self.by_checksum && W::FINGERPRINT.is_some() {
+                pair.lanes_of_same_checksum(block, equal)
             } else {
-                pair.equal_runs(block, shared(block), self.by_checksum)
+                equal
             }
         };
         let in_a =

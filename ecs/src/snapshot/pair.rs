@@ -85,18 +85,13 @@ impl<W: Schema> Pair<'_, W> {
         found
     }
 
-    /// Those of some lanes of a block that are in a run whose values are all equal, and if asked have the same checksum too.
-    pub fn equal_runs(&self, block: usize, lanes: u64, by_checksum: bool) -> u64 {
+    /// Those of some lanes of a block that have values in both worlds, and lie in a run whose checksum is the same in both.
+    pub fn lanes_of_same_checksum(&self, block: usize, lanes: u64) -> u64 {
         let mut found = 0;
         self.a.store.each_run(self.entry, block, lanes, &mut |first, ours| {
             let run = u64::MAX >> (BLOCK - ours.len()) << first;
             self.b.store.each_run(self.entry, block, run, &mut |_, theirs| {
-                let has_same_checksum =
-                    || W::FINGERPRINT.is_none() || same_fingerprint(ours, theirs) == Some(true);
-                if theirs.len() == ours.len()
-                    && (self.comparer)(ours, theirs) == 0
-                    && (!by_checksum || has_same_checksum())
-                {
+                if theirs.len() == ours.len() && same_fingerprint(ours, theirs) == Some(true) {
                     found |= run;
                 }
             });

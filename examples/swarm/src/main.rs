@@ -118,8 +118,9 @@ fn run(options: &Options) -> Result<()> {
     });
 
     if options.explore {
-        simulation.explorer =
-            Some(ecs_explorer::start!(Battle).context("cannot start the explorer")?);
+        let explorer = ecs_explorer::start!(Battle).context("cannot start the explorer")?;
+        // Nearly every entity moves in every frame, so the usual budget would record less than a second.
+        simulation.explorer = Some(explorer.max_bytes(1 << 30));
     }
 
     if options.explore && !options.headless {
