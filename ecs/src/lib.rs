@@ -233,7 +233,7 @@ pub mod prelude {
 
 /// What a tool needs to work on any world: its entries by name, their values field by field, and its schedules as data.
 ///
-/// It needs the feature `reflect`, with which every world is [`Reflect`]. What can be done with an entry follows from the
+/// It needs the feature `reflect`, with which every world is [`Reflect`](reflect::Reflect). What can be done with an entry follows from the
 /// traits that its type has, so there is nothing to register.
 ///
 /// ```
