@@ -67,6 +67,9 @@ explore("resources: a state is set by its value", async (page) => {
   await shows(page, "#notice", "expected `Fair` or `Storm`");
   await enter(page, "State<Weather>", "Storm");
   await holds(page, "State<Weather>", "Storm");
+  await view(page, "entities");
+  await inspect(page, "Gull");
+  await holds(page, "Ship speed", 1);
 });
 
 explore("events: are sent, and then read", async (page) => {
@@ -86,7 +89,7 @@ explore("events: are sent, and then read", async (page) => {
 explore("schedule: times, overlap, stepping and switching off", async (page) => {
   await inspect(page, "Gull");
   await view(page, "schedule");
-  await shows(page, "tbody tr:first-child", /sail.*[µm]s/);
+  await shows(page, "tbody tr", /sail.*[µm]s/);
   await page.getByRole("link", { name: "sail" }).click();
   await shows(page, "#why", "writes Ship");
   await page.getByRole("link", { name: "leak" }).click();

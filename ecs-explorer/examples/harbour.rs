@@ -61,6 +61,10 @@ fn sail(mut ships: Query<&mut Ship>) {
     ships.iter_mut().filter(|ship| ship.sails).for_each(|ship| ship.miles += ship.speed);
 }
 
+fn reef(mut ships: Query<&mut Ship>) {
+    ships.for_each(|ship| ship.speed = 1);
+}
+
 fn leak(mut groundings: EventReader<Aground>, mut hulls: Query<&mut Hull>) {
     for grounding in groundings.read() {
         hulls.get_mut(grounding.ship).into_iter().for_each(|hull| hull.leaks += 1);
@@ -84,6 +88,7 @@ fn harbour() -> Result<(), Box<dyn Error>> {
 
     let (mut frame, mut gusts) = (Schedule::new("frame"), 0);
     frame.add((sail, leak));
+    frame.on_enter(Weather::Storm).add(reef);
     let gust = move |gusty: Res<Watched<Gusty>>, mut ships: Query<&mut Ship>| {
         gusts += 1;
         ships.get_mut(second).into_iter().filter(|_| gusty.0).for_each(|ship| ship.speed = gusts);
