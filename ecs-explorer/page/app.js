@@ -67,7 +67,9 @@ async function draw() {
   document.documentElement.dataset.theme = here().get("theme") ?? "";
   const app = /** @type {HTMLElement} */ (document.getElementById("app"));
   try {
-    morph(app, await page());
+    const [entity, fresh] = [here().get("entity"), await page()];
+    // If another entity has been chosen meanwhile, the buttons of this drawing would act on the wrong one.
+    if (here().get("entity") === entity) morph(app, fresh);
   } catch (error) {
     // What was drawn last stays to be read.
     app.dataset.problem = reason(error);

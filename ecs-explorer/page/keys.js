@@ -41,7 +41,7 @@ function moveInList(step) {
 /** @param {KeyboardEvent} event @param {Context} context */
 export function press(event, { status, frame }) {
   const target = /** @type {HTMLElement} */ (event.target);
-  if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
   if (target.matches("input:not([type=range], [type=checkbox], [type=file])")) {
     if (event.key === "Escape") target.blur();
     return refresh();
