@@ -80,7 +80,7 @@ def quickstart() -> Row:
     }
     builds = [on_library("quickstart", name, text, clean=True) for name, text in sources.items()]
     about = "Debug build of the quickstart and all its dependencies"
-    return Row("quickstart", about, "ns", 1.0, fastest(builds))
+    return Row("quickstart", about, "ns", fastest(builds))
 
 
 def large_programs() -> list[Build]:
@@ -98,7 +98,7 @@ def large_build() -> Row:
     if len(set(outputs.values())) != 1:
         sys.exit(f"the generated programs disagree: {outputs}")
     about = f"Debug build of {programs.COMPONENTS} components and {programs.SYSTEMS} systems"
-    return Row("large_build", about, "ns", 1.0, figures)
+    return Row("large_build", about, "ns", figures)
 
 
 ROWS = [quickstart, large_build]

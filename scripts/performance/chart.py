@@ -5,7 +5,7 @@ import math
 from rows import Row
 from tables import ratio
 
-WIDTH, LEFT, RIGHT, TOP, LINE = 760, 150, 190, 64, 26
+WIDTH, LEFT, RIGHT, TOP, LINE = 760, 320, 120, 64, 26
 AHEAD, BEHIND, INK, GRID = "#2a7ab9", "#d9772b", "#24292f", "#d8dee4"
 
 
@@ -13,16 +13,15 @@ def text(x: float, y: float, words: str, anchor: str = "start", more: str = "") 
     return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}"{more}>{words}</text>'
 
 
-def upright(x: float, top: float, bottom: float, colour: str, width: int = 1) -> str:
-    return f'<path d="M{x:.1f} {top}V{bottom}" stroke="{colour}" stroke-width="{width}"/>'
+def upright(x: float, top: float, bottom: float, colour: str) -> str:
+    return f'<path d="M{x:.1f} {top}V{bottom}" stroke="{colour}"/>'
 
 
-def draw(rows: list[Row]) -> str:
+def draw(rows: dict[str, Row]) -> str:
     """Bars grow from 1 on a logarithmic axis, so that half and double are equally long."""
-    bars = [(row, row.reference) for row in rows if row.reference]
-    exponents = [math.log2(value) for row, _ in bars for value in (row.ratio, row.limit or 1)]
+    exponents = [math.log2(row.ratio) for row in rows.values()]
     low, high = math.floor(min(*exponents, -1)), math.ceil(max(*exponents, 1))
-    bottom = TOP + LINE * len(bars)
+    bottom = TOP + LINE * len(rows)
 
     def x(value: float) -> float:
         return LEFT + (math.log2(value) - low) / (high - low) * (WIDTH - LEFT - RIGHT)
@@ -35,27 +34,18 @@ def draw(rows: list[Row]) -> str:
         text(
             16, 26, "Time of ecs over that of the fastest other crate", more=' font-weight="bold"'
         ),
-        text(16, 46, "Left of 1, ecs is faster. A black mark is the row's target."),
+        text(16, 46, "Left of 1, ecs is faster."),
     ]
     for tick in (2.0**exponent for exponent in range(low, high + 1)):
         parts.append(upright(x(tick), TOP, bottom, INK if tick == 1 else GRID))
         parts.append(text(x(tick), bottom + 20, f"{tick:g}", "middle"))
-    for number, (row, reference) in enumerate(bars):
+    for number, (label, row) in enumerate(rows.items()):
         top = TOP + LINE * number
         start, end = sorted((x(1), x(row.ratio)))
-        aside = [figure.name for figure in row.figures if figure.aside]
-        note = f" ({', '.join(aside)} aside)" if aside else ""
         parts += [
-            text(LEFT - 12, top + 17, row.name, "end"),
+            text(LEFT - 12, top + 17, label, "end"),
             f'<rect x="{start:.1f}" y="{top + 5}" width="{end - start:.1f}" height="16"'
             f' fill="{AHEAD if row.ratio <= 1 else BEHIND}"/>',
-            text(WIDTH - RIGHT + 12, top + 17, f"{ratio(row.ratio)} {reference.name}{note}"),
+            text(WIDTH - RIGHT + 12, top + 17, f"{ratio(row.ratio)} {row.reference.name}"),
         ]
-        if row.limit:
-            parts.append(upright(x(row.limit), top + 2, top + LINE - 2, INK, width=2))
     return "\n".join([*parts, "</svg>\n"])
-
-
-def draw_by_age(rows: list[Row]) -> str:
-    """A bar for each age of the world in each row."""
-    return draw([bar for row in rows for bar in row.by_age()])

@@ -15,7 +15,7 @@ AT_FIRST = "at first"
 class Figure:
     name: str
     value: float
-    # Shown, but left out of the ratio.
+    # Left out of the ratio.
     aside: bool = False
 
 
@@ -26,7 +26,6 @@ class Row:
     name: str
     about: str
     unit: str
-    limit: float | None
     figures: list[Figure]
 
     @property
@@ -34,35 +33,18 @@ class Row:
         return self.figures[0]
 
     @property
-    def reference(self) -> Figure | None:
-        return min(
-            (f for f in self.figures[1:] if not f.aside), key=lambda f: f.value, default=None
-        )
+    def reference(self) -> Figure:
+        return min((f for f in self.figures[1:] if not f.aside), key=lambda f: f.value)
 
     @property
     def ratio(self) -> float:
-        """The subject over its reference. Only a row that has a reference has a ratio."""
-        if self.reference is None:
-            raise ValueError(f"the row `{self.name}` has nothing to be compared with")
         return self.subject.value / self.reference.value
 
     @property
-    def missed(self) -> bool:
-        score = self.ratio if self.reference else self.subject.value
-        return self.limit is not None and score > self.limit
-
-    @property
-    def winner(self) -> Figure:
-        return min(self.figures, key=lambda figure: figure.value)
-
-    def by_age(self) -> list["Row"]:
-        """The row for a settled world, and any for one that is not. The target is for the first."""
-        others = [figure for figure in self.figures[1:] if figure.name != AT_FIRST]
-        early = [replace(each, aside=False) for each in self.figures if each.name == AT_FIRST]
-        return [
-            replace(self, figures=[self.subject, *others]),
-            *(replace(self, name=AT_FIRST, limit=None, figures=[each, *others]) for each in early),
-        ]
+    def at_first(self) -> "Row | None":
+        """The same row for a world that has not settled yet, if that was measured."""
+        early = next((figure for figure in self.figures if figure.name == AT_FIRST), None)
+        return early and replace(self, figures=[early, self.reference])
 
 
 def cargo(*arguments: str, folder: Path, rustflags: str = "") -> str:
@@ -97,7 +79,7 @@ class Program:
 
 
 def parse(line: str) -> Row:
-    name, about, unit, limit, *cells = line.split("\t")
+    name, about, unit, *cells = line.split("\t")
     triples = zip(cells[::3], cells[1::3], cells[2::3], strict=True)
     figures = [Figure(name, float(value), aside == "true") for name, value, aside in triples]
-    return Row(name.partition("/")[2], about, unit, float(limit) if limit else None, figures)
+    return Row(name.partition("/")[2], about, unit, figures)

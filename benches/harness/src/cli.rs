@@ -93,11 +93,9 @@ fn summary(row: &Row, figures: &[f64]) -> String {
     format!("{:<30}{score:>8.3} {verdict:<15} {}: {cells}", row.name, unit(row.measure))
 }
 
-/// The name, description, unit and target; then each contender's name, figure and whether it is
-/// aside.
+/// The name, description and unit; then each contender's name, figure and whether it is aside.
 fn values(row: &Row, figures: &[f64]) -> String {
-    let limit = row.limit.map(|limit| limit.to_string()).unwrap_or_default();
-    let mut cells = vec![row.name.clone(), row.about.clone(), unit(row.measure).into(), limit];
+    let mut cells = vec![row.name.clone(), row.about.clone(), unit(row.measure).into()];
     for (contender, figure) in row.contenders.iter().zip(figures) {
         cells.extend([contender.name.clone(), figure.to_string(), contender.aside.to_string()]);
     }
