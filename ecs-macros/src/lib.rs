@@ -59,11 +59,11 @@ pub fn declare(input: TokenStream) -> TokenStream {
     declare::run(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
-/// Declares a module for each page of the `docs` folder, except the files that are listed.
+/// Declares a module for each page of the `docs` folder that is for users.
 #[doc(hidden)]
 #[proc_macro]
-pub fn pages_except(input: TokenStream) -> TokenStream {
-    reference::pages::expand(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+pub fn pages(_: TokenStream) -> TokenStream {
+    reference::pages::expand().unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
 /// Replaces the header of a trait, an associated type or an `impl` with the one given.

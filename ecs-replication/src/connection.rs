@@ -124,12 +124,11 @@ impl<W: Persistent> Connection<W> {
 
     pub fn packet(&mut self, client: u64) -> Result<Vec<u8>, Error> {
         for step in self.steps.iter_mut().filter(|step| step.bytes.is_none()) {
-            let bytes = if step.delta.is_empty() {
-                Ok(Vec::new())
+            step.bytes = Some(if step.delta.is_empty() {
+                Vec::new()
             } else {
-                postcard::to_stdvec(&step.delta)
-            };
-            step.bytes = Some(bytes.map_err(Error::unwritable)?);
+                packet::bytes_of(&step.delta)?
+            });
         }
         let steps = self.steps.iter().map(|step| packet::Step {
             tick: step.tick,

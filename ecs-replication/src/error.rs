@@ -8,7 +8,7 @@ pub enum Error {
     NoSuchClient(u64),
     /// A client has acknowledged this tick, which it has not been sent.
     NeverSent(u64),
-    /// A value's `Serialize` has failed.
+    /// A value's `Serialize` has failed, or leaves out a field.
     Unwritable(String),
     /// The packet is damaged, or is not of this version or of these entries.
     BadPacket(String),
@@ -27,7 +27,10 @@ pub enum Error {
 
 impl Error {
     pub(crate) fn bad_packet(why: impl fmt::Display) -> Self {
-        Self::BadPacket(why.to_string())
+        // postcard says only that it will never implement something.
+        let cause =
+            "a type has serde's `tag`, `untagged` or `flatten`, which a packet cannot carry";
+        Self::BadPacket(why.to_string().replace(&postcard::Error::WontImplement.to_string(), cause))
     }
 
     pub(crate) fn unwritable(why: impl fmt::Display) -> Self {

@@ -1,7 +1,7 @@
 //! Taking the listed events from one world, and sending them in another.
 
 use crate::Error;
-use crate::packet::whole;
+use crate::packet::{bytes_of, whole};
 use ecs::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -45,7 +45,7 @@ where
             about.extend((id != Entity::PLACEHOLDER).then_some(id));
             id
         });
-        Ok(Outgoing { bytes: postcard::to_stdvec(event).map_err(Error::unwritable)?, about })
+        Ok(Outgoing { bytes: bytes_of(event)?, about })
     };
     world.run_as(cursor, |mut events: EventReader<T>| events.read().map(write).collect())
 }

@@ -37,6 +37,7 @@ mod events;
 mod packet;
 mod replica;
 mod sender;
+mod skipped;
 
 pub use error::Error;
 pub use events::EventList;

@@ -1,6 +1,6 @@
 //! The bytes of a packet: its version, its fields in postcard, and the CRC-32 of both.
 
-use crate::Error;
+use crate::{Error, skipped};
 use ecs::Entity;
 use serde::{Deserialize, Serialize};
 
@@ -60,6 +60,12 @@ impl<'a> Packet<'a> {
         }
         Ok(packet)
     }
+}
+
+/// The bytes of a delta or an event.
+pub fn bytes_of(value: &impl Serialize) -> Result<Vec<u8>, Error> {
+    skipped::check(value).map_err(Error::unwritable)?;
+    postcard::to_stdvec(value).map_err(Error::unwritable)
 }
 
 /// Reads a value that must take all of the bytes.

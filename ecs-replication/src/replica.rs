@@ -32,7 +32,7 @@ pub struct Received {
     /// The entities that are new, have come into view, or have been adopted.
     pub entered: Vec<Entity>,
     /// Those that have been despawned here, and live on out of view.
-    pub left: Vec<Entity>,
+    pub left_view: Vec<Entity>,
     /// Those that have been despawned here, as on the server.
     pub died: Vec<Entity>,
     /// How many events the sender has had to drop, while this client was not acknowledging.
@@ -151,7 +151,11 @@ impl<W: World + Persistent + Cloneable + Clone, E: EventList<W>> Replica<W, E> {
             step.delta
                 .clone()
                 .into_iter()
-                .try_for_each(|delta| apply_delta(trial, delta, &step.adopted, &mut locals))?;
+                .try_for_each(|delta| {
+                    offer(&step.adopted, &mut locals);
+                    trial.apply_without_hooks(delta, &mut locals)
+                })
+                .map_err(Error::Misfit)?;
         }
         Ok(())
     }
@@ -167,11 +171,12 @@ impl<W: World + Persistent + Cloneable + Clone, E: EventList<W>> Replica<W, E> {
             let (spawned, left) =
                 (Vec::from_iter(delta.spawned()), Vec::from_iter(delta.left_view()));
             gone.extend(delta.despawned().filter_map(|id| Some((id, self.locals.get(id)?))));
-            apply_delta(world, delta, &step.adopted, &mut self.locals)?;
+            offer(&step.adopted, &mut self.locals);
+            world.apply(delta, &mut self.locals).map_err(Error::Misfit)?;
             for (id, local) in &gone {
                 self.remotes.remove(local);
                 if left.binary_search(id).is_ok() {
-                    &mut received.left
+                    &mut received.left_view
                 } else {
                     &mut received.died
                 }
@@ -190,19 +195,14 @@ impl<W: World + Persistent + Cloneable + Clone, E: EventList<W>> Replica<W, E> {
     }
 }
 
-fn apply_delta<W: World>(
-    world: &mut W,
-    delta: Delta<W>,
-    adopted: &[(Entity, Entity)],
-    locals: &mut EntityMap,
-) -> Result<(), Error> {
+/// Has the next delta fill the predicted entities.
+fn offer(adopted: &[(Entity, Entity)], locals: &mut EntityMap) {
     for &(remote, local) in adopted {
         // Otherwise the delta spawns it a second time, which is for `apply` to refuse.
         if locals.get(remote).is_none() {
             locals.insert(remote, local);
         }
     }
-    world.apply(delta, locals).map_err(Error::Misfit)
 }
 
 impl<W, E> fmt::Debug for Replica<W, E> {

@@ -177,7 +177,7 @@ fn leaving_the_view_is_told_from_dying() {
     assert_eq!(entered, ids.map(|id| link.replica.local(id).unwrap()));
     link.server.despawn(ids[0]).unwrap();
     let received = link.sync(&[ids[0], ids[2]]);
-    assert_eq!((received.died, received.left), (vec![entered[0]], vec![entered[1]]));
+    assert_eq!((received.died, received.left_view), (vec![entered[0]], vec![entered[1]]));
     assert_eq!((link.replica.local(ids[1]), link.replica.remote(entered[1])), (None, None));
 }
 

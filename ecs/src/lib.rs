@@ -33,7 +33,7 @@
 //! | replicate and mirror | [`Deltas`] |
 //! | be generic over the world | [`library!`], [`HasComponent`], [`HasResource`], [`HasEvent`], [`Accepts`], [`Allows`], [`bounds`] |
 //!
-//! New users start with the [guide](docs::guide), which is one of the [pages on topics](docs).
+//! New users start with the [tutorial](docs::tutorial), and go on to the [pages on topics](docs).
 //!
 //! # Features
 //!
@@ -206,13 +206,13 @@ pub use system::{
 };
 pub use world::{Accepts, BoxedBundle, Bundle, BundleFor, HookContext, Hooks, SpawnedBatch};
 
-/// Pages on topics, from a first world to the formats of files. Start with the [guide](docs::guide).
+/// The manual: a [tutorial](docs::tutorial), a page for each topic, and the exact rules.
 ///
 /// They are the files of the repository's `docs` folder. These modules exist only in the documentation.
 // The crate `ecs-tests` runs the pages' examples, with every feature.
 #[cfg(all(doc, not(doctest)))]
 pub mod docs {
-    ecs_macros::pages_except!("architecture.md", "svg-scene.md");
+    ecs_macros::pages!();
 }
 
 /// The names that most programs use: `use ecs::prelude::*`.
@@ -275,7 +275,9 @@ pub mod bounds {
     pub use crate::patch::DeltaList;
     pub use crate::query::{Ordered, ReadOnly, Sliced};
     pub use crate::raw::{Parallel, Schema};
-    pub use crate::schedule::{ConditionIn, ConditionOutput, Shows, SystemOutput, Systems};
+    pub use crate::schedule::{
+        Condition, ConditionIn, ConditionOutput, Shows, SystemOutput, Systems,
+    };
     pub use crate::schema::{
         Editable, Hooked, Indexed, Indexing, Key, Mutable, Sparse, Tracked, Tracking,
     };
@@ -324,6 +326,7 @@ pub mod __private {
         __traits as traits,
         reflection::{Ask, Divisible, FieldVisitor, Mirror, Reflection, Traits, Unasked},
     };
+    pub use core::marker::{Send, Sync};
     pub use ecs_macros::declare;
     #[cfg(feature = "serde")]
     pub use serde;

@@ -1,4 +1,4 @@
-//! A recording as a file, to compare runs in two processes. `docs/format.md` describes it.
+//! A recording as a file, to compare runs in two processes. `docs/reference/formats.md` describes it.
 
 use super::Recording;
 use ecs::World;

@@ -123,3 +123,16 @@ fn a_request_that_was_given_up_is_not_carried_out_later() {
     explorer.run(&mut frame, &mut world).unwrap();
     assert!(world.contains(entity));
 }
+
+#[test]
+fn the_port_closes_when_the_explorer_is_dropped() {
+    let (explorer, client) = super::start();
+    std::net::TcpStream::connect(&client.host).unwrap();
+    drop(explorer);
+    // The server's threads end a moment later.
+    let is_closed = |_| {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        std::net::TcpStream::connect(&client.host).is_err()
+    };
+    assert!((0..500).any(is_closed));
+}

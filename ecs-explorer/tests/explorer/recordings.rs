@@ -69,3 +69,21 @@ fn a_file_that_is_damaged_or_of_another_kind_is_refused() {
     assert_eq!(changed(31, 0x7f), "the recording is cut short");
     assert!(changed(80, !file[80]).starts_with("frame 0 of the recording: "));
 }
+
+#[test]
+fn a_file_of_version_1_opens_with_all_its_frames() {
+    world! { #[derive(Clone, PartialEq)] #[world(serde)] struct Dice { resources { u64 } } }
+
+    let play = |last_roll: u64| {
+        let (mut world, mut frame) = (Dice::new(), Schedule::new("frame"));
+        frame.add(move |mut dice: ResMut<u64>| *dice += if *dice == 2 { last_roll } else { 1 });
+        let mut recording = Recording::new(&world);
+        (0..3).for_each(|_| recording.run(&mut frame, &mut world).unwrap());
+        recording
+    };
+    let file = &std::fs::read("tests/golden/v1.recording").unwrap()[..];
+    let mut loaded = Recording::<Dice>::load(file).unwrap();
+    assert_eq!(desync(&mut play(1), &mut loaded), None);
+    let found = desync(&mut play(6), &mut loaded).unwrap();
+    assert_eq!((found.frame, found.values), (3, [8, 3].map(|sum| Some(Value::Unsigned(sum)))));
+}

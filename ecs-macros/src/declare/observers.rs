@@ -18,15 +18,16 @@ const RULES: [(&str, &str); 2] = [
     ),
 ];
 
-/// The observer's row in the table of the type `world`.
-fn row(observer: &Observer, world: TokenStream, ecs: &TokenStream) -> TokenStream {
+/// The observer's row in the table of the type `world`. `prefix` tells it from those of other libraries.
+fn row(observer: &Observer, prefix: &str, world: TokenStream, ecs: &TokenStream) -> TokenStream {
     let span = located_at(&observer.written);
     let (private, world) = (relocate(quote!(#ecs::__private), span), relocate(world, span));
     if let Some(Origin { path, number, .. }) = &observer.origin {
         return quote_spanned!(span=> <#path as #private::LibraryObserver<#world, #number>>::OBSERVER);
     }
     let function = adopt_qualifiers(observer.written.clone());
-    quote_spanned!(span=> #private::Observing::row(&const { #private::Observing::<#world, _>::new(#function) }))
+    let name = format!("{prefix}{} (observer)", observer.name);
+    quote_spanned!(span=> #private::Observing::row(&const { #private::Observing::<#world, _>::new(#name, #function) }))
 }
 
 /// The item of `Schema` that lists the observers, and the items that go beside that impl.
@@ -35,7 +36,7 @@ pub fn of_world(declaration: &Declaration, ecs: &TokenStream) -> (TokenStream, T
         return Default::default();
     }
     let (world, private) = (&declaration.name, quote!(#ecs::__private));
-    let rows = declaration.observers.iter().map(|observer| row(observer, quote!(Self), ecs));
+    let rows = declaration.observers.iter().map(|observer| row(observer, "", quote!(Self), ecs));
     let checks = declaration.observers.iter().enumerate().map(|(number, Observer { name, written, .. })| {
         let span = located_at(written);
         let assertions = RULES.iter().map(|(rule, fault)| {
@@ -52,13 +53,14 @@ pub fn of_world(declaration: &Declaration, ecs: &TokenStream) -> (TokenStream, T
 
 /// Implements `LibraryObserver` for each. So each is checked here, against any world that includes the library.
 pub fn of_library(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
-    let name = adopt(&declaration.name);
+    let (name, prefix) = (adopt(&declaration.name), format!("{}::", declaration.name));
     let bounds = declaration
         .bound
         .as_ref()
         .map_or_else(|| bounds(declaration, ecs), |bound| adopt(&bound.name));
     let implement = |(number, observer)| {
-        let (number, row) = (Literal::usize_unsuffixed(number), row(observer, quote!(__W), ecs));
+        let (number, row) =
+            (Literal::usize_unsuffixed(number), row(observer, &prefix, quote!(__W), ecs));
         quote! {
             impl<__W: #bounds> #ecs::__private::LibraryObserver<__W, #number> for #name {
                 const OBSERVER: #ecs::__private::Observer<__W> = #row;

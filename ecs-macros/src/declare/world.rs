@@ -18,7 +18,7 @@ pub fn expand(mut declaration: Declaration, ecs: &TokenStream) -> TokenStream {
     let declared = entries.iter().enumerate().map(|(n, entry)| declares(name, n, entry, ecs));
     let (keys, constructors) = (keys::of_world(declaration, ecs), constructors(declaration, ecs));
     let (transfers, parallel) = (transfers(declaration, ecs), parallel(declaration, ecs));
-    let traits = traits::expand(declaration, ecs);
+    let (traits, transients) = (traits::expand(declaration, ecs), transients(declaration, ecs));
     quote! {
         #(#attributes)*
         #[repr(transparent)]
@@ -36,10 +36,24 @@ pub fn expand(mut declaration: Declaration, ecs: &TokenStream) -> TokenStream {
             #transfers
             #parallel
             #traits
+            #transients
             // This makes the world count as used, and with it the types that it lists.
             let _: #name;
         };
     }
+}
+
+/// Asserts that the game depends on no transient entry.
+fn transients(declaration: &Declaration, ecs: &TokenStream) -> TokenStream {
+    let check = |(number, entry): (usize, &Entry)| {
+        let (world, ecs) = (&declaration.name, relocate(ecs, entry.span()));
+        let message = format!(
+            "`{}` decides which entities a state despawns or an event climbs to, so a clone needs it; remove `#[transient]`",
+            entry.name
+        );
+        quote_spanned!(entry.span()=> const _: () = ::core::assert!(!#ecs::__private::EntryInfo::<#world>::steers_game(#number), "{}", #message);)
+    };
+    declaration.entries.iter().enumerate().filter(|(_, entry)| entry.transient).map(check).collect()
 }
 
 /// Gives the entry's type another name, so that it is written once, and a mistake in it is reported
@@ -305,12 +319,13 @@ fn parallel(declaration: &Declaration, ecs: &TokenStream) -> Option<TokenStream>
         [&pinnable, &others].map(|entries| entries.iter().map(|entry| &entry.ty));
     // `for<'__a>` lets a bound be false.
     (!pinnable.is_empty()).then(|| quote! {
-        // SAFETY: the second bound has every entry but the transient resources.
+        // SAFETY: the second bound has every entry but the transient resources. It takes `Send` and `Sync` from `ecs`, as the
+        // user's crate decides what `::core` means. The first bound only chooses between two sound impls.
         #[doc(hidden)]
         unsafe impl #ecs::bounds::Parallel<#private::Pinning<false>> for #name
         where
             for<'__a> #private::Pinning<{ #private::Probe::<#name, (#(#resources,)*)>::THREAD_SAFE.is_proved() }>: ::core::marker::Copy,
-            for<'__a> (#(#others,)*): ::core::marker::Send + ::core::marker::Sync,
+            for<'__a> (#(#others,)*): #private::Send + #private::Sync,
         {}
     })
 }

@@ -106,7 +106,7 @@ pub fn expand(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     let lifecycle = if inert { quote!(#ecs::__private::Inert) } else { quote!(Self) };
     let key = key.map(|(ty, value)| has_key(input, &ty, &value, &bounds, &ecs));
     let index = if key.is_some() { quote!(ByKey<Self>) } else { quote!(NoIndex) };
-    let behaviour = (!inert).then(|| behaviour(input, &chosen, mutable, bounds, &ecs));
+    let behaviour = (!inert).then(|| behaviour(input, &chosen, bounds, &ecs));
     let map_entities = map_entities::for_component(input, &ecs, errors);
     let parameters = map_entities::parameters(input, &ecs);
     let (cells, fields) =
@@ -177,7 +177,6 @@ fn has_key(
 fn behaviour(
     input: &DeriveInput,
     chosen: &Options,
-    mutable: bool,
     mut bounds: Vec<TokenStream>,
     ecs: &TokenStream,
 ) -> TokenStream {
@@ -188,7 +187,7 @@ fn behaviour(
     let header = header(input, &[format_ident!("__W")], lifecycle, &bounds);
     let hooks =
         chosen.hooks.as_ref().map(|kind| quote!(.hooks::<Self>(#ecs::__private::HookKind::#kind)));
-    let immutable = (!mutable).then(|| quote!(.immutable()));
+
     let requirement = quote!(#ecs::__private::Requirement);
     let rows = chosen.require.iter().map(|(ty, value)| match value {
         None => quote!(#requirement::of::<#ty>()),
@@ -198,7 +197,7 @@ fn behaviour(
     quote! {
         #header {
             const BEHAVIOUR: #ecs::__private::Behaviour<__W> =
-                #ecs::__private::Behaviour::NONE #hooks #require #immutable;
+                #ecs::__private::Behaviour::NONE #hooks #require;
         }
     }
 }

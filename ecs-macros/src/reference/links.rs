@@ -1,16 +1,16 @@
 //! Making the links of a page, which are written for the repository, work in rustdoc's output.
 
-/// The names of the files that become modules.
+/// The files that become modules, by their paths from `docs`.
 pub struct Pages(pub Vec<String>);
 
-/// The name of the module for a page's file.
+/// The path of a page's module, from that of its file.
 pub fn module_name(page: &str) -> String {
-    page.trim_end_matches(".md").replace(|c: char| !c.is_ascii_alphanumeric(), "_")
+    page.trim_end_matches(".md").replace('-', "_").replace('/', "::")
 }
 
 impl Pages {
-    /// Rewrites each `[label](target)` that is not in a block or a span of code.
-    pub fn adapt_links(&self, page: &str) -> String {
+    /// Rewrites each `[label](target)` that is not in a block or a span of code, in the text of the page at `path`.
+    pub fn adapt_links(&self, path: &str, page: &str) -> String {
         let mut output = String::new();
         // The place in `output` of each `[` that is still open.
         let mut brackets = Vec::new();
@@ -30,7 +30,7 @@ impl Pages {
                 let label = output.split_off(open);
                 // Rustdoc copies no file to its output, so an image is named as other files are.
                 output.truncate(output.strip_suffix('!').unwrap_or(&output).len());
-                output += &self.link(&label[1..], target);
+                output += &self.link(path, &label[1..], target);
                 rest = after;
                 continue;
             }
@@ -40,18 +40,31 @@ impl Pages {
         output + rest
     }
 
-    fn link(&self, label: &str, target: &str) -> String {
+    fn link(&self, from: &str, label: &str, target: &str) -> String {
         let (file, anchor) = target.split_at(target.find('#').unwrap_or(target.len()));
         if file.is_empty() || file.contains("://") {
-            format!("[{label}]({target})")
-        } else if self.0.iter().any(|page| page == file) {
-            format!("[{label}](crate::docs::{}{anchor})", module_name(file))
-        } else {
+            return format!("[{label}]({target})");
+        }
+        let path = path_in_repository(from, file);
+        match path.strip_prefix("docs/").filter(|file| self.0.iter().any(|page| page == file)) {
+            Some(page) => format!("[{label}](crate::docs::{}{anchor})", module_name(page)),
             // The reader may have no checkout, so there is nothing to link to. A tooltip names the file.
-            let path = file.strip_prefix("../").map_or(format!("docs/{file}"), String::from);
-            format!("<abbr title=\"{path}, in the repository\">{label}</abbr>")
+            None => format!("<abbr title=\"{path}, in the repository\">{label}</abbr>"),
         }
     }
+}
+
+/// Where a link in the page `from` leads.
+fn path_in_repository(from: &str, link: &str) -> String {
+    let mut parts = Vec::from_iter(["docs"].into_iter().chain(from.split('/')));
+    parts.pop();
+    for part in link.split('/') {
+        match part {
+            ".." => _ = parts.pop(),
+            name => parts.push(name),
+        }
+    }
+    parts.join("/")
 }
 
 /// The length of the code at the start of `text`, up to the next run of as many backticks.
@@ -66,13 +79,21 @@ mod tests {
     use super::Pages;
 
     fn adapted(page: &str) -> String {
-        Pages(vec!["two-words.md".into()]).adapt_links(page)
+        Pages(vec!["two-words.md".into()]).adapt_links("index.md", page)
     }
 
     #[test]
     fn a_link_to_a_page_leads_to_its_module() {
         let link = adapted("See [`#[cfg]` and\nmore](two-words.md#part).");
         assert_eq!(link, "See [`#[cfg]` and\nmore](crate::docs::two_words#part).");
+    }
+
+    #[test]
+    fn a_link_leads_into_a_folder_and_out_of_it() {
+        let pages = Pages(vec!["a.md".into(), "b/a.md".into()]);
+        assert_eq!(pages.adapt_links("a.md", "[x](b/a.md)"), "[x](crate::docs::b::a)");
+        let links = pages.adapt_links("b/c.md", "[x](a.md) [y](../a.md)");
+        assert_eq!(links, "[x](crate::docs::b::a) [y](crate::docs::a)");
     }
 
     #[test]

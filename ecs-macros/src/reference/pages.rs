@@ -3,43 +3,50 @@
 use super::links::{Pages, module_name};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fs, io};
-use syn::parse::Parser;
-use syn::punctuated::Punctuated;
-use syn::{LitStr, Token};
 
-/// `input` lists the files to leave out.
-pub fn expand(input: TokenStream) -> syn::Result<TokenStream> {
-    let left_out = Punctuated::<LitStr, Token![,]>::parse_terminated.parse2(input)?;
-    let left_out: Vec<String> = left_out.iter().map(LitStr::value).collect();
-    modules(&left_out).map_err(|error| {
+/// The one folder within `docs` whose pages are for users too.
+const REFERENCE: &str = "reference/";
+
+pub fn expand() -> syn::Result<TokenStream> {
+    modules().map_err(|error| {
         syn::Error::new(Span::call_site(), format!("cannot read the pages of `docs`: {error}"))
     })
 }
 
-fn modules(left_out: &[String]) -> io::Result<TokenStream> {
-    let Some(path) = find_folder() else {
-        // The crate's front page links to the guide.
+fn modules() -> io::Result<TokenStream> {
+    let Some(docs) = find_folder() else {
+        // The crate's front page links to the tutorial.
         let text = "This copy of the crate has come without the pages. They are in the `docs` folder of its repository.";
-        return Ok(quote!(#[doc = #text] pub mod guide {}));
+        return Ok(quote!(#[doc = #text] pub mod tutorial {}));
     };
-    let mut pages = Vec::new();
-    for file in fs::read_dir(&path)? {
-        let name = file?.file_name().to_string_lossy().into_owned();
-        if name.ends_with(".md") && !left_out.contains(&name) {
-            pages.push(name);
-        }
-    }
-    pages.sort();
-
-    let pages = Pages(pages);
+    let (topics, reference) = (pages_in(&docs, "")?, pages_in(&docs, REFERENCE)?);
+    let pages = Pages([&topics[..], &reference[..]].concat());
     let module = |page: &String| {
-        let text = pages.adapt_links(&fs::read_to_string(path.join(page))?);
-        let name = Ident::new(&module_name(page), Span::call_site());
+        let text = pages.adapt_links(page, &fs::read_to_string(docs.join(page))?);
+        let name = Ident::new(&module_name(page.trim_start_matches(REFERENCE)), Span::call_site());
         Ok(quote!(#[doc = #text] pub mod #name {}))
     };
-    pages.0.iter().map(module).collect()
+    let topics: TokenStream = topics.iter().map(module).collect::<io::Result<_>>()?;
+    let reference: TokenStream = reference.iter().map(module).collect::<io::Result<_>>()?;
+    Ok(quote! {
+        #topics
+
+        /// The exact rules, limits and corner cases.
+        pub mod reference { #reference }
+    })
+}
+
+/// Their paths from `docs`, in order.
+fn pages_in(docs: &Path, folder: &str) -> io::Result<Vec<String>> {
+    let mut pages = Vec::new();
+    for file in fs::read_dir(docs.join(folder))? {
+        pages.push(format!("{folder}{}", file?.file_name().display()));
+    }
+    pages.retain(|name| name.ends_with(".md"));
+    pages.sort();
+    Ok(pages)
 }
 
 /// A package has its own `docs`. In the repository that is a symbolic link to the folder beside the
@@ -50,5 +57,5 @@ fn find_folder() -> Option<PathBuf> {
     ["docs", "../docs"]
         .map(|folder| package.join(folder))
         .into_iter()
-        .find(|folder| folder.join("guide.md").is_file())
+        .find(|folder| folder.join("tutorial.md").is_file())
 }

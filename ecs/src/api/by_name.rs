@@ -174,6 +174,11 @@ fn lasting<W: Persistent>(entry: Entry<W>) -> Result<Entry<W>, ByNameError> {
     if entry.info().transient { Err(ByNameError::Transient(entry.name())) } else { Ok(entry) }
 }
 
+/// A `State` and a `Watched` are read and written as their values alone.
+fn has_records<W: Persistent>(entry: Entry<W>) -> bool {
+    entry.is_state() || entry.info().watched
+}
+
 fn set<'de, W: Persistent>(
     state: &mut WorldState<W>,
     entry: Entry<W>,
@@ -182,7 +187,7 @@ fn set<'de, W: Persistent>(
 ) -> Result<(), ByNameError> {
     let (place, mut value) =
         (lasting(entry)?.place_to_write(state, entity)?, List::new(entry.number));
-    let read = match entry.is_state() {
+    let read = match has_records(entry) {
         true => ReadValue(&mut value).deserialize(SeqAccessDeserializer::new(AtRest::new(from))),
         false => ReadStrictly(&mut value).deserialize(from),
     };
@@ -224,7 +229,7 @@ impl<'w, W: Persistent> NamedValue<'w, W> {
 impl<W: Persistent> Serialize for NamedValue<'_, W> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let value = WriteValue(self.entry.value(self.state, self.entity).expect("it was found"));
-        if self.entry.is_state() {
+        if has_records(self.entry) {
             value.serialize(FirstItem::Waiting(to))
         } else {
             value.serialize(to)

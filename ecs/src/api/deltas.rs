@@ -197,7 +197,31 @@ pub trait Deltas: World {
     /// # Errors
     /// If the delta does not fit this world and the map. Nothing is changed.
     fn apply(&mut self, delta: Delta<Self>, ids: &mut EntityMap) -> Result<(), DeltaError> {
-        delta.apply_to(state_mut(self), ids)
+        delta.apply_to(state_mut(self), ids, false)
+    }
+
+    /// As [`apply`](Self::apply), but no hook or observer of yours is told. It is for a scratch copy, on which to try whether
+    /// several deltas fit. A clone lacks the transient entries, so hooks that keep books there would find them wrong.
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// # #[derive(Component, Clone, PartialEq)] struct Health(u32);
+    /// # world! { #[derive(Clone)] struct Game { components { Health } } }
+    /// let (mut server, replica, mut ids) = (Game::new(), Game::new(), EntityMap::new());
+    /// server.spawn(Health(10));
+    /// let (delta, mut scratch) = (server.delta::<Health>(&Game::new()), replica.clone());
+    /// assert!(scratch.apply_without_hooks(delta.clone(), &mut ids).is_ok());
+    /// assert!(scratch.apply_without_hooks(delta, &mut ids).is_err());
+    /// ```
+    ///
+    /// # Errors
+    /// As for `apply`.
+    fn apply_without_hooks(
+        &mut self,
+        delta: Delta<Self>,
+        ids: &mut EntityMap,
+    ) -> Result<(), DeltaError> {
+        delta.apply_to(state_mut(self), ids, true)
     }
 }
 

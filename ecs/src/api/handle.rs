@@ -2,7 +2,7 @@
 
 use crate::entity::{Entity, NoSuchEntity};
 use crate::inspect::Described;
-use crate::raw::{HasComponent, Schema, state, state_mut};
+use crate::raw::{HasComponent, HasEvent, Schema, state, state_mut};
 use crate::schema::{Component, ComponentMut, Mutable};
 use crate::world::Accepts;
 use core::fmt;
@@ -247,6 +247,29 @@ impl<'w, W: Schema> EntityMut<'w, W> {
     /// If the entity is no longer alive.
     pub fn enable(&mut self) -> Result<(), NoSuchEntity> {
         state_mut(self.world).set_disabled(self.id, false)
+    }
+
+    /// As [`World::trigger`](crate::World::trigger).
+    ///
+    /// ```
+    /// # use ecs::prelude::*;
+    /// struct Hit;
+    /// world! { struct Game { events { Hit } observers { die } } }
+    ///
+    /// fn die(hit: ecs::On<Hit>, mut commands: Commands<Game>) { commands.despawn(hit.entity()) }
+    ///
+    /// let mut world = Game::new();
+    /// let orc = world.spawn(());
+    /// world.entity_mut(orc)?.trigger(Hit);
+    /// assert!(!world.contains(orc));
+    /// # Ok::<(), NoSuchEntity>(())
+    /// ```
+    #[inline]
+    pub fn trigger<T>(&mut self, event: T)
+    where
+        W: HasEvent<T>,
+    {
+        state_mut(self.world).run_then_flush(|state| state.trigger_now(self.id, &event));
     }
 
     /// As [`World::despawn`](crate::World::despawn).

@@ -89,7 +89,7 @@ macro_rules! world {
 /// entries' names get the library's as a prefix, such as `Physics::Mass`. Their types must be as visible as the library is.
 ///
 /// After the struct, `trait Name;` asks for the one bound that the library's generic code needs. It holds for each world that
-/// includes the library. [Library crates](crate::docs::libraries) has the rest.
+/// includes the library. [Library crates](crate::docs::libraries) has more.
 ///
 /// ```
 /// mod physics {

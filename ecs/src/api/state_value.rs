@@ -1,13 +1,13 @@
-//! Reading and writing a [`State`](crate::State) by name as its value, in any format.
+//! Reading and writing a [`State`](crate::State) or a [`Watched`](crate::Watched) by name as its value, in any format.
 //!
-//! A state serialises as a tuple of its value and the records of its change. These two stand between it and the format.
+//! Each serialises as a tuple of its value and its own records. The two types here stand between it and the format.
 
 use serde::de::value::{BoolDeserializer, U32Deserializer, UnitDeserializer};
 use serde::de::{DeserializeSeed, SeqAccess};
 use serde::ser::{Error, Impossible, SerializeTuple};
 use serde::{Deserializer, Serialize, Serializer};
 
-/// Gives a value from `D`, and then the records of a state that is in no change.
+/// Gives a value from `D`, and then the records of a state that is in no change. A `Watched` reads only the first of those.
 pub struct AtRest<D> {
     value: Option<D>,
     given: usize,
@@ -62,7 +62,7 @@ impl<S: Serializer> SerializeTuple for FirstItem<S> {
 }
 
 fn no_tuple<T, E: Error>() -> Result<T, E> {
-    Err(E::custom("a state is a tuple"))
+    Err(E::custom("a `State` or a `Watched` is a tuple"))
 }
 
 macro_rules! refused {

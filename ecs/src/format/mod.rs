@@ -1,4 +1,4 @@
-//! Saves, prefabs and deltas as files, in the formats that `docs/format.md` describes.
+//! Saves, prefabs and deltas as files, in the formats that `docs/reference/formats.md` describes.
 //!
 //! [`codec`] reads and writes entries by their names, whatever the file. [`save`], [`prefab`] and [`delta`]
 //! each put their own fields around that. [`old`] turns what earlier releases have written into today's form.

@@ -12,7 +12,7 @@ use core::ops::Deref;
 /// which passes the filter `F`. It dereferences to the event.
 ///
 /// An observer is a function that is listed under `observers` in [`world!`](crate::world) or [`library!`](crate::library).
-/// Its other parameters are those of a system. [Observers](crate::docs::observers) has the rules.
+/// Its other parameters are those of a system. [Observers](crate::docs::observers) has more.
 ///
 /// ```
 /// use ecs::{On, prelude::*};

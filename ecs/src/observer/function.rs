@@ -10,7 +10,6 @@ use crate::raw::{
 };
 use crate::schedule::{SystemOutput, into_result};
 use crate::system::{Allows, Function, SystemParam};
-use core::any::type_name;
 
 /// A signature of a function that may be an observer: a first parameter, and then those of a system.
 pub trait Signature<F> {
@@ -60,7 +59,7 @@ pub trait Suits<W: Schema, F, O>: Sized {
     /// All but the function.
     const ROW: Observer<W>;
 
-    fn observe(function: &F, state: &mut WorldState<W>, occasion: &Occasion<'_, W>);
+    fn observe(name: &str, function: &F, state: &mut WorldState<W>, occasion: &Occasion<'_, W>);
 }
 
 impl<W: Schema, F, O, S: Signature<F, Output: SystemOutput<O>>> Suits<W, F, O> for S
@@ -79,14 +78,13 @@ where
     };
 
     #[inline]
-    fn observe(function: &F, state: &mut WorldState<W>, occasion: &Occasion<'_, W>) {
+    fn observe(name: &str, function: &F, state: &mut WorldState<W>, occasion: &Occasion<'_, W>) {
         let filter = borrow_shared::<W, <W as Allows<Filter<S::First>>>::ParamParts>(state);
         if !<W as Allows<Filter<S::First>>>::assemble_param(filter).contains(occasion.entity) {
             return;
         }
-        let output = state.lend_as::<S::Rest, _>(type_name::<F>(), |rest| {
-            S::call(function, S::First::of(occasion), rest)
-        });
+        let output = state
+            .lend_as::<S::Rest, _>(name, |rest| S::call(function, S::First::of(occasion), rest));
         if let Some(Err(error)) = output.map(into_result) {
             refuse(state, error);
         }
@@ -102,18 +100,21 @@ fn refuse<W: Schema>(state: &mut WorldState<W>, error: BoxError) {
 /// The function `F` of an observer in the world `W`, and all that follows from its type.
 #[doc(hidden)]
 pub struct Observing<W: Schema, F> {
+    /// That of its cursor and its `Local`s. It is the function as it is listed, since the name of a generic one's type has the
+    /// world's in it, and a save must load into a world of any name.
+    name: &'static str,
     function: F,
-    observe: fn(&F, &mut WorldState<W>, &Occasion<'_, W>),
+    observe: fn(&str, &F, &mut WorldState<W>, &Occasion<'_, W>),
     row: Observer<W>,
 }
 
 impl<W: Schema, F: 'static> Observing<W, F> {
     /// All the bounds are here, so that a mistake gives one error.
-    pub const fn new<M, O>(function: F) -> Self
+    pub const fn new<M, O>(name: &'static str, function: F) -> Self
     where
         F: Function<M, Signature: Suits<W, F, O>>,
     {
-        Self { function, observe: F::Signature::observe, row: F::Signature::ROW }
+        Self { name, function, observe: F::Signature::observe, row: F::Signature::ROW }
     }
 
     pub const fn row(&'static self) -> Observer<W> {
@@ -123,7 +124,7 @@ impl<W: Schema, F: 'static> Observing<W, F> {
 
 impl<W: Schema, F> Observe<W> for Observing<W, F> {
     fn observe(&self, world: &mut W, occasion: &Occasion<'_, W>) {
-        (self.observe)(&self.function, state_mut(world), occasion);
+        (self.observe)(self.name, &self.function, state_mut(world), occasion);
     }
 }
 

@@ -83,7 +83,7 @@ pub use query::{
 pub use resource::Resource;
 pub use schema::{
     ComponentOf, EntryInfo, EventOf, Fingerprint, HasComponent, HasEvent, HasResource, Parallel,
-    Pinning, PrintFn, ResourceOf, Schema, is_trusted,
+    Pinning, PrintFn, ResourceOf, Schema, Through, is_trusted,
 };
 pub use state::{Notices, Outbox, Pending, Queue, Scratch, WorldState, state, state_mut};
 pub use store::Store;
@@ -92,14 +92,15 @@ pub use threads::{Call, Overlap};
 pub use turns::{OneOf, Turns};
 pub use value::{IsCopy, IsThreadSafe};
 
-// Columns and queries implement `Send` and `Sync` by hand, and so vouch for these types too.
+// Columns, queries and sequences of jobs implement `Send` and `Sync` by hand, and so vouch for these types too.
 const _: () = {
-    use crate::change::{Bounds, ViewTicks};
+    use crate::change::{Bounds, Cursor, ViewTicks};
     use crate::entity::{Entity, EntityTable};
-    use crate::layout::Journal;
+    use crate::layout::{Allocator, Journal, OutboxIds};
 
     const fn is_thread_safe<T: Send + Sync>() {}
     is_thread_safe::<(EntityTable, Bounds, ViewTicks, Journal, Log<Entity>)>();
+    is_thread_safe::<(Cursor, Allocator, OutboxIds)>();
 };
 
 mod sealed {

@@ -124,11 +124,19 @@ pub struct EntryInfo<W: 'static> {
     /// Gives a resource its default, if it has one.
     pub(crate) default: Option<fn(&mut W)>,
     /// For a `State`, despawns the entities that end with the value that is being left.
-    pub(crate) on_exit: Option<fn(&mut W)>,
+    pub(crate) on_exit: Option<Through<fn(&mut W)>>,
     /// For an event that climbs a tree, gives an entity's parent there.
-    pub(crate) parent: Option<fn(&W, Entity) -> Option<Entity>>,
+    pub(crate) parent: Option<Through<fn(&W, Entity) -> Option<Entity>>>,
     /// The part of `Schema::OBSERVERS` that has all of this entry's.
     pub(crate) observers: (u16, u16),
+}
+
+/// A function of one entry that goes by another, which is a component.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub struct Through<F> {
+    pub(crate) column: usize,
+    pub(crate) call: F,
 }
 
 /// Declares two traits for one kind of entry, whose field is a `$field`. `world!` implements `$listed`

@@ -12,7 +12,7 @@ use crate::layout::{Allocator, Compaction, OutboxIds};
 use crate::schema::DueHook;
 use crate::stamps::{Memos, Stamp};
 use alloc::boxed::Box;
-use alloc::collections::{BTreeSet, VecDeque};
+use alloc::collections::{BTreeMap, VecDeque};
 use alloc::vec::Vec;
 
 /// A world is a struct with this as its one field, and since it has no public method, code beside
@@ -81,6 +81,8 @@ pub struct Pending<W> {
     pub notices: Notices,
     /// The slots for the ids that outboxes have handed out, from the last to be spawned to the first.
     pub slots: Vec<(Entity, Slot)>,
+    /// Whether a delta is being applied without the hooks and observers of users.
+    pub is_muted: bool,
 }
 
 /// What observers have yet to be told. A notice is of an entity, and of the component with this number.
@@ -89,8 +91,10 @@ pub struct Notices {
     pub added: VecDeque<(Entity, usize)>,
     /// What an `Edit` has removed.
     pub removed: VecDeque<(Entity, usize)>,
-    /// Those of `added` whose removal is observed too.
-    pub unseen: BTreeSet<(Entity, usize)>,
+    /// For each queued closure that is running, the part of `added` that waits for it to return.
+    pub held: Vec<VecDeque<(Entity, usize)>>,
+    /// Those of `added` and `held` whose removal is observed too, with how many of each are still due.
+    pub unseen: BTreeMap<(Entity, usize), usize>,
 }
 
 /// Memory that calls borrow, so that they need not allocate. Nothing is kept in it between them.

@@ -36,7 +36,8 @@ struct Sequence<'a, W: Schema> {
 }
 
 // SAFETY: a job is `Send`. Only `Overlap::run` makes a sequence, and then all that its jobs can borrow is `Send` and `Sync`:
-// the world is `Parallel`, and none of them is pinned.
+// the world is `Parallel`, and none of them is pinned. A loan also reaches a cursor, an outbox and the allocator, of
+// which the foot of `raw/mod.rs` asserts the same.
 unsafe impl<W: Schema> Send for Sequence<'_, W> {}
 
 impl Overlap {

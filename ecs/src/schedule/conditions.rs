@@ -27,9 +27,9 @@
 //! # Ok::<(), ecs::ScheduleError>(())
 //! ```
 
-pub use super::combine::{Both, Combine, Condition, Either};
+pub use super::combine::Combine;
 
-use super::State;
+use super::{Condition, State};
 use crate::change::FixedStep;
 use crate::system::{EventReader, Res, ResMut, SystemParam, Watch};
 

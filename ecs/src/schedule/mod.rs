@@ -12,6 +12,7 @@ mod fixed;
 mod gates;
 mod layout;
 mod names;
+mod once;
 mod order;
 mod output;
 #[cfg(feature = "parallel")]
@@ -42,6 +43,7 @@ mod viewer;
 
 pub use added::AddedSystem;
 
+pub use combine::Condition;
 pub use output::{ConditionOutput, ScheduleError, SystemOutput, into_result};
 pub use schedule::Schedule;
 pub use section::{Phase, Section};

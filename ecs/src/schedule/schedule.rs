@@ -1,5 +1,6 @@
-use super::conditions::Condition;
+use super::combine::Condition;
 use super::names::{Names, default_name};
+use super::once::Installed;
 use super::prepare::Prepared;
 use super::run::Run;
 use super::section::Place;
@@ -9,11 +10,11 @@ use super::step::{SharedStep, Step, StepCursor};
 use super::systems::Systems;
 use super::task::Task;
 use super::{AddedSystem, Phase, ScheduleError, Section};
-use crate::raw::{Schema, erased_type_id, state_mut};
+use crate::raw::{Schema, state_mut};
 use crate::system::Allows;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::any::TypeId;
+
 use core::fmt;
 
 /// Systems that run one after another, each one's commands applied when it returns. They run by
@@ -54,7 +55,7 @@ pub struct Schedule<W: Schema> {
     /// Those of all tasks but the last, which may yet be renamed.
     pub(super) names: Names,
     /// The types of the functions that `once` has called.
-    installed: Vec<TypeId>,
+    installed: Installed,
     pub(super) states: Vec<StateType<W>>,
     /// The condition that is asked before each pass, if the schedule repeats.
     pub(super) repeat: Option<Task<W>>,
@@ -86,7 +87,7 @@ impl<W: Schema> Schedule<W> {
             added: 0,
             sets: Vec::new(),
             names: Names::default(),
-            installed: Vec::new(),
+            installed: Installed::default(),
             states: Vec::new(),
             repeat: None,
             prepared: None,
@@ -175,6 +176,9 @@ impl<W: Schema> Schedule<W> {
     /// Calls `install`, unless that same closure or function has been given to this schedule before. A library wraps its
     /// systems in this, so that they are added once however many other libraries install it.
     ///
+    /// It tells functions apart by their types. So a function pointer, or a closure that captures something, does not build:
+    /// two of one type could install different things.
+    ///
     /// ```
     /// # use ecs::prelude::*;
     /// # world! { struct Game { resources { u32 } } }
@@ -189,9 +193,20 @@ impl<W: Schema> Schedule<W> {
     /// assert_eq!(*world.resource::<u32>(), 1);
     /// # Ok::<(), ecs::ScheduleError>(())
     /// ```
+    ///
+    /// ```compile_fail,E0080
+    /// # use ecs::prelude::*;
+    /// # world! { struct Game {} }
+    /// fn physics(_: &mut Schedule<Game>) {}
+    /// fn sound(_: &mut Schedule<Game>) {}
+    ///
+    /// let mut tick = Schedule::new("tick");
+    /// for install in [physics, sound] {
+    ///     tick.once(install);
+    /// }
+    /// ```
     pub fn once<F: FnOnce(&mut Self)>(&mut self, install: F) -> &mut Self {
-        if !self.installed.contains(&erased_type_id::<F>()) {
-            self.installed.push(erased_type_id::<F>());
+        if self.installed.is_new::<F>() {
             install(self);
         }
         self

@@ -1,6 +1,6 @@
 //! The parts into which a schedule is divided: the changes of its states, and then its phases.
 
-use super::conditions::Condition;
+use super::combine::Condition;
 use super::output::Sealed;
 use super::state::Half;
 use super::step::{SharedStep, Step};

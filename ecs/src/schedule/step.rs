@@ -1,13 +1,13 @@
 //! One function of a schedule: a run condition, or a system.
 
-use super::conditions::Condition;
+use super::combine::Condition;
 use crate::access::errors::Gate;
 use crate::access::types::{Claims, Maybe};
 use crate::access::{Access, Mode};
 use crate::change::{Bookmark, Clocks, CursorKey, FixedStep, Reader};
 use crate::raw::{Bind, Job, LINGER, Outcome, Schema, SharedJob, WorldState};
 use crate::schema::Role;
-use crate::system::{Allows, SystemParam};
+use crate::system::{Allows, SystemParam, assert_own_locals};
 use crate::world::edits_observed;
 use alloc::borrow::ToOwned;
 use alloc::boxed::Box;
@@ -52,6 +52,7 @@ impl Facts {
     };
 
     pub const fn of<W: Schema, P: Bind<W>>() -> Self {
+        assert_own_locals::<W>(P::WATCHED);
         Self {
             needs_cursor: P::Reader::FOUND,
             watched: P::WATCHED,

@@ -58,12 +58,6 @@ impl<W> Behaviour<W> {
         self
     }
 
-    #[must_use]
-    pub const fn immutable(mut self) -> Self {
-        self.immutable = true;
-        self
-    }
-
     pub(crate) const fn has_unsaid_hooks(&self) -> bool {
         matches!(self.hooks, Some(HookTable { kind: HookKind::Unsaid, .. }))
     }

@@ -54,7 +54,7 @@ pub trait Component: Sized + 'static {
     type Lifecycle;
     /// An [`Options`].
     #[doc(hidden)]
-    type Options;
+    type Options: Chosen;
 
     /// Replaces the ids in the value, and returns whether the type can hold any. Its name keeps it
     /// apart from the method of `MapEntities`.
@@ -68,6 +68,16 @@ pub trait Component: Sized + 'static {
 /// The rest of what a component's declaration says, as a type.
 #[doc(hidden)]
 pub enum Options<const MUTABLE: bool, const HOOKS: bool, const INERT: bool> {}
+
+/// The same as a value, for code that does not have the component's type.
+#[doc(hidden)]
+pub trait Chosen {
+    const MUTABLE: bool;
+}
+
+impl<const MUTABLE: bool, const H: bool, const I: bool> Chosen for Options<MUTABLE, H, I> {
+    const MUTABLE: bool = MUTABLE;
+}
 
 /// Declares bounds that follow from a component's declaration: `$name` holds if the associated type
 /// `$part` is `$good`. Each way to fail has its own trait, which carries the message:

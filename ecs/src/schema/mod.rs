@@ -19,7 +19,7 @@ pub use behaviour::{Behaviour, DueHook, Hook, HookTable, Inert, Lifecycle, Requi
 pub use cause::{Cause, HookKind, UNSAID_HOOKS};
 pub use cells::{Cells, Container, Judge, Proof, Unproved};
 pub use component::{
-    Component, Editable, Hooked, Indexed, LinkOptions, Mutable, Options, Sparse, Tracked,
+    Chosen, Component, Editable, Hooked, Indexed, LinkOptions, Mutable, Options, Sparse, Tracked,
 };
 pub use guard::{ComponentMut, Mut, Track, Tracking, Untracked};
 pub use index::{AnyIndex, ByKey, HasKey, Holders, Indexing, Key, KeyIndex, NoIndex};

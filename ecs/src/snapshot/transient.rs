@@ -28,7 +28,7 @@ impl<W: Schema> WorldState<W> {
     }
 
     /// Before the entities become those of `next`, drops the values of those that it lacks, and takes out the
-    /// values of those that it has elsewhere.  Only the former count as removed.
+    /// values of those that it has elsewhere. Only the former count as removed.
     pub(super) fn keep_transient_of(
         &mut self,
         next: &EntityTable,
@@ -49,7 +49,7 @@ impl<W: Schema> WorldState<W> {
                 mask => (block, mask & !self.entities.same_lanes(next, block)),
             });
             let displaced = Slot::each_of(displaced).map(|slot| (slot, self.entities.id(slot)));
-            let (moving, dying): (Vec<(Slot, Entity)>, _) =
+            let (mut moving, dying): (Vec<(Slot, Entity)>, _) =
                 displaced.partition(|&(_, id)| next.contains(id));
             if W::ENTRIES[column].behaviour.is_link() {
                 let mut due = self.no_hooks();
@@ -59,17 +59,23 @@ impl<W: Schema> WorldState<W> {
                 self.run_hooks(due, Cause::FirstHand);
             }
 
+            dying.into_iter().for_each(|(slot, _)| _ = self.drop_component(slot, column));
+
+            // A sparse column has an order, which it keeps only if all of it is put back in that order.
+            let directory = self.store.directory(column);
+            if !moving.is_empty() && directory.order().is_some() {
+                moving = directory.in_order().map(|slot| (slot, self.entities.id(slot))).collect();
+            }
             let moving_count = moving.len();
             let mut moved =
                 Moved { values: List::new(column), slots: Vec::new(), times: Vec::new() };
             for (slot, id) in moving {
                 moved.slots.extend(next.slot(id));
-                moved.times.push(self.store.directory(column).times(slot));
+                moved.times.push(self.store.directory(column).marked_times(slot));
                 self.store.move_out(&mut moved.values, slot, &self.entities);
             }
             all_moved.extend((!moved.slots.is_empty()).then_some(moved));
             self.store.log_mut(column).iter_mut().for_each(|log| log.take_back(moving_count));
-            dying.into_iter().for_each(|(slot, _)| _ = self.drop_component(slot, column));
         }
         all_moved
     }

@@ -7,7 +7,7 @@ use core::ops::{Deref, DerefMut};
 ///
 /// List `T` under `locals` in [`world!`](crate::world) or [`library!`](crate::library). Each system that takes a
 /// `Local<T>` has a value of its own, which is kept in the world under the name of the system's
-/// [cursor](crate::docs::changes#cursors). So unlike what a closure captures, it is cloned, rolled back and saved.
+/// [cursor](crate::docs::reference::changes#cursors). So unlike what a closure captures, it is cloned, rolled back and saved.
 ///
 /// ```
 /// use ecs::{Local, prelude::*};
@@ -32,7 +32,19 @@ use core::ops::{Deref, DerefMut};
 /// # Ok::<(), ecs::ScheduleError>(())
 /// ```
 ///
-/// A system takes at most one `Local` of each type, and two systems with the same type do not run at once.
+/// A system takes at most one `Local` of each type, and two systems with the same type do not run at once. Conditions
+/// that are combined into one count as one system, so this does not build:
+///
+/// ```compile_fail,E0080
+/// # use ecs::{Local, prelude::*};
+/// world! { struct Game { locals { u32 } } }
+///
+/// fn every(n: u32) -> impl FnMut(Local<u32>) -> bool {
+///     move |mut runs| { *runs += 1; *runs % n == 0 }
+/// }
+///
+/// Schedule::<Game>::new("tick").add(|| {}).run_if(every(4).or(every(100)));
+/// ```
 pub struct Local<'w, T>(&'w mut T);
 
 impl<T: Default + 'static> SystemParam for Local<'_, T> {

@@ -23,6 +23,7 @@ pub use local::Local;
 pub(crate) use param::needs_cursor;
 pub use param::{Cursorless, Immediate, LowerParam, SystemParam};
 pub use resource::{Res, ResMut};
+pub use run::assert_own_locals;
 pub use set::{ParamSet, ParamTuple};
 pub use single::Single;
 pub use watch::{Watch, Watched};

@@ -7,9 +7,9 @@ use crate::access::number::Number;
 use crate::layout::Shape;
 use crate::raw::{
     Column, ComponentOf, Cue, EntryInfo, EventOf, Field, HasEvent, HasResource, IsCopy,
-    IsThreadSafe, Log, Resource, ResourceOf, Schema, Typed, set_of,
+    IsThreadSafe, Log, Resource, ResourceOf, Schema, Through, Typed, set_of,
 };
-use crate::schema::{Behaviour, Lifecycle, LinkRules, Refuse, Role, Storage};
+use crate::schema::{Behaviour, Chosen, Lifecycle, LinkRules, Refuse, Role, Storage};
 
 impl<W: Schema> EntryInfo<W> {
     const fn new(name: &'static str, number: usize, field: Field<W>) -> Self {
@@ -37,7 +37,10 @@ impl<W: Schema> EntryInfo<W> {
         rules: LinkRules,
     ) -> Self {
         let number = <T::Number as Number>::VALUE;
-        let behaviour = <T::Lifecycle as Lifecycle<W>>::BEHAVIOUR;
+        let behaviour = Behaviour {
+            immutable: !T::Options::MUTABLE,
+            ..<T::Lifecycle as Lifecycle<W>>::BEHAVIOUR
+        };
         Self {
             shape_part: if T::ColumnStorage::SPARSE { None } else { Some(Shape::part(name)) },
             behaviour: behaviour.observed(
@@ -92,8 +95,32 @@ impl<W: Schema> EntryInfo<W> {
     }
 
     #[must_use]
-    pub const fn on_exit(self, on_exit: Option<fn(&mut W)>) -> Self {
+    pub const fn on_exit(self, on_exit: Option<Through<fn(&mut W)>>) -> Self {
         Self { on_exit, ..self }
+    }
+
+    /// Whether this entry decides which entities a state despawns, or which a lasting event climbs to. A clone lacks a
+    /// transient entry, and so would not go on as its original does. `world!` asserts that none is such.
+    pub const fn steers_game(entry: usize) -> bool {
+        let mut others = W::ENTRIES;
+        while let [other, rest @ ..] = others {
+            if matches!(other.parent, Some(tree) if tree.column == entry && !other.transient) {
+                return true;
+            }
+            others = rest;
+        }
+        W::ENTRIES[entry].on_exit.is_some() || Self::is_despawn_on_exit(entry)
+    }
+
+    pub(crate) const fn is_despawn_on_exit(entry: usize) -> bool {
+        let mut others = W::ENTRIES;
+        while let [other, rest @ ..] = others {
+            if matches!(other.on_exit, Some(scope) if scope.column == entry) {
+                return true;
+            }
+            others = rest;
+        }
+        false
     }
 
     #[must_use]

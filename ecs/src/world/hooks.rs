@@ -169,7 +169,7 @@ impl<W: Schema> Behaviour<W> {
         Self {
             links: Some(kind),
             validate: Some(validate),
-            ..Self::NONE.hooks::<T>(HookKind::Always).immutable()
+            ..Self::NONE.hooks::<T>(HookKind::Always)
         }
     }
 }

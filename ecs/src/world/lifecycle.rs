@@ -4,6 +4,7 @@
 //! [`run_hooks`](WorldState::run_hooks) run them. A hook can change structure only through commands, so
 //! the list stays true while it is run.
 
+use super::observe::is_told;
 use crate::entity::Slot;
 use crate::raw::{Schema, WorldState};
 use crate::schema::{Cause, DueHook, Hook, Vacancy};
@@ -39,8 +40,14 @@ impl<W: Schema> WorldState<W> {
     /// Runs the hooks in order, but those of links last. They take the links apart, and the others are to
     /// find them intact. The observers of a removal come before them all.
     pub(crate) fn run_hooks(&mut self, mut due: Vec<DueHook>, cause: Cause) {
-        if const { !W::OBSERVERS.is_empty() } && cause == Cause::FirstHand {
-            for removal in due.iter().filter(|due| matches!(due.hook, Hook::Remove)) {
+        if self.pending.is_muted {
+            due.retain(|due| W::ENTRIES[due.column].behaviour.is_link());
+        }
+        if const { !W::OBSERVERS.is_empty() } {
+            let is_due = |due: &&DueHook| {
+                matches!(due.hook, Hook::Remove) && is_told::<W>(due.column, cause)
+            };
+            for removal in due.iter().filter(is_due) {
                 self.observe_removal(removal.entity, removal.column);
             }
         }
@@ -77,10 +84,7 @@ impl<W: Schema> WorldState<W> {
     pub(crate) fn before_insert(&mut self, slot: Slot, columns: &[usize], cause: Cause) {
         let mut due = self.no_hooks();
         for &column in columns {
-            if const { !W::OBSERVERS.is_empty() }
-                && cause == Cause::FirstHand
-                && !self.store.directory(column).contains(slot)
-            {
+            if is_told::<W>(column, cause) && !self.store.directory(column).contains(slot) {
                 self.notice_added(slot, column);
             }
             self.list_hook(&mut due, Hook::Replace, slot, column);
@@ -166,8 +170,10 @@ impl<W: Schema> WorldState<W> {
                 }
             }
         }
-        if cause == Cause::FirstHand {
-            new.iter().for_each(|&column| self.notice_added(slot, column));
+        for &column in &new {
+            if is_told::<W>(column, cause) {
+                self.notice_added(slot, column);
+            }
         }
         self.list_inserts(slot, columns, &mut new, due);
         self.scratch.required = new;

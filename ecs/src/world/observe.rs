@@ -13,6 +13,8 @@ use crate::entity::{Entity, Slot};
 use crate::raw::{
     Cue, HasEvent, Notices, Observer, Occasion, Schema, Typed, ValueRef, WorldState, uses_any,
 };
+use crate::schema::{Cause, HookKind};
+use alloc::collections::btree_map::{BTreeMap, Entry};
 use alloc::collections::{BTreeSet, VecDeque};
 use alloc::vec::Vec;
 
@@ -82,6 +84,12 @@ impl<W: Schema> Observer<W> {
     }
 }
 
+/// Whether a component's observers are told that it comes or goes for this cause. They are where `first_hand` hooks run.
+#[inline]
+pub fn is_told<W: Schema>(column: usize, cause: Cause) -> bool {
+    !W::OBSERVERS.is_empty() && HookKind::FirstHand.runs_for(cause, W::ENTRIES[column].transient)
+}
+
 /// For an entry that is awaited.
 fn is_observed_both_ways<W: Schema>(entry: usize) -> bool {
     let (start, end) = W::ENTRIES[entry].observers;
@@ -91,8 +99,12 @@ fn is_observed_both_ways<W: Schema>(entry: usize) -> bool {
 }
 
 impl Notices {
-    pub const EMPTY: Self =
-        Self { added: VecDeque::new(), removed: VecDeque::new(), unseen: BTreeSet::new() };
+    pub const EMPTY: Self = Self {
+        added: VecDeque::new(),
+        removed: VecDeque::new(),
+        held: Vec::new(),
+        unseen: BTreeMap::new(),
+    };
 
     #[inline]
     pub fn any(&self) -> bool {
@@ -103,8 +115,18 @@ impl Notices {
     fn add<W: Schema>(&mut self, entity: Entity, column: usize) {
         self.added.push_back((entity, column));
         if is_observed_both_ways::<W>(column) {
-            self.unseen.insert((entity, column));
+            *self.unseen.entry((entity, column)).or_default() += 1;
         }
+    }
+
+    /// Uses up an addition that is still due, and returns whether there was one.
+    fn take_unseen(&mut self, notice: (Entity, usize)) -> bool {
+        match self.unseen.entry(notice) {
+            Entry::Vacant(_) => return false,
+            Entry::Occupied(due) if *due.get() == 1 => _ = due.remove(),
+            Entry::Occupied(due) => *due.into_mut() -= 1,
+        }
+        true
     }
 }
 
@@ -146,7 +168,7 @@ impl<W: Schema> WorldState<W> {
         loop {
             self.run_observers(entry, Cue::Event, &occasion);
             let way_up = W::ENTRIES[entry].parent.filter(|_| !occasion.stopped.get());
-            match way_up.and_then(|parent| parent(self.as_world(), occasion.entity)) {
+            match way_up.and_then(|parent| (parent.call)(self.as_world(), occasion.entity)) {
                 Some(parent) => occasion.entity = parent,
                 None => return,
             }
@@ -156,15 +178,28 @@ impl<W: Schema> WorldState<W> {
     /// Notes for the observers, if there are any, that a living slot gains a component.
     #[inline]
     pub(crate) fn notice_added(&mut self, slot: Slot, column: usize) {
-        if const { !W::OBSERVERS.is_empty() } && W::ENTRIES[column].behaviour.is_awaited {
+        if const { !W::OBSERVERS.is_empty() }
+            && W::ENTRIES[column].behaviour.is_awaited
+            && !self.pending.is_muted
+        {
             self.pending.notices.add::<W>(self.entities.id(slot), column);
+        }
+    }
+
+    /// Has twins share the notices that still wait for their originals, since a twin lacks what those observers will do.
+    pub(crate) fn notice_twins(&mut self, twin_of: &dyn Fn(Entity) -> Option<Entity>) {
+        let (notices, mut seen) = (&mut self.pending.notices, BTreeSet::new());
+        let waiting = notices.added.iter().chain(notices.held.iter().flatten());
+        let shared = waiting.filter_map(|&(original, column)| Some((twin_of(original)?, column)));
+        for (twin, column) in Vec::from_iter(shared.filter(|&notice| seen.insert(notice))) {
+            notices.add::<W>(twin, column);
         }
     }
 
     /// Runs the observers of a component that an entity loses, unless those of its coming have yet to run. Then neither do.
     #[inline]
     pub(super) fn observe_removal(&mut self, entity: Entity, column: usize) {
-        if !self.pending.notices.unseen.remove(&(entity, column)) {
+        if !self.pending.notices.take_unseen((entity, column)) {
             self.run_observers(column, Cue::Removed, &Occasion::new(entity, None));
         }
     }
@@ -188,7 +223,7 @@ impl<W: Schema> WorldState<W> {
             return;
         };
         let is_due =
-            !is_observed_both_ways::<W>(column) || self.pending.notices.unseen.remove(&notice);
+            !is_observed_both_ways::<W>(column) || self.pending.notices.take_unseen(notice);
         let has = |slot| self.store.directory(column).contains(slot);
         if is_due && self.entities.find(entity).is_some_and(has) {
             self.run_observers(column, Cue::Added, &Occasion::new(entity, None));
@@ -213,28 +248,24 @@ impl<W: Schema> WorldState<W> {
     /// Notes for the observers what those columns have gained and lost since.
     pub(crate) fn notice_edits(&mut self, before: &[(usize, Vec<(usize, u64)>)]) {
         let Self { store, entities, pending, .. } = self;
-        for cue in [Cue::Removed, Cue::Added] {
-            for (column, masks) in
-                before.iter().filter(|(column, _)| is_observed::<W>(*column, cue))
-            {
-                let now = store.directory(*column);
-
-                if cue == Cue::Removed {
-                    Slot::each_of(
-                        masks.iter().map(|&(block, mask)| (block, mask & !now.mask(block))),
-                    )
-                    .for_each(|slot| {
-                        pending.notices.removed.push_back((entities.id(slot), *column))
-                    });
-                } else {
-                    let then = |block| {
-                        masks
-                            .binary_search_by_key(&block, |&(block, _)| block)
-                            .map_or(0, |i| masks[i].1)
-                    };
-                    Slot::each_of(now.masks().map(|(block, mask)| (block, mask & !then(block))))
-                        .for_each(|slot| pending.notices.add::<W>(entities.id(slot), *column));
-                }
+        for (column, masks) in before {
+            let (column, now) = (*column, store.directory(*column));
+            if is_observed::<W>(column, Cue::Removed) {
+                let lost = masks.iter().map(|&(block, mask)| (block, mask & !now.mask(block)));
+                pending
+                    .notices
+                    .removed
+                    .extend(Slot::each_of(lost).map(|slot| (entities.id(slot), column)));
+            }
+            if is_observed::<W>(column, Cue::Added) {
+                let then = |block| {
+                    masks
+                        .binary_search_by_key(&block, |&(block, _)| block)
+                        .map_or(0, |i| masks[i].1)
+                };
+                let gained = now.masks().map(|(block, mask)| (block, mask & !then(block)));
+                Slot::each_of(gained)
+                    .for_each(|slot| pending.notices.add::<W>(entities.id(slot), column));
             }
         }
     }

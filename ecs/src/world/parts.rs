@@ -7,8 +7,8 @@ use crate::access::types::{Present, Use, Uses, Writes};
 use crate::entity::Slot;
 use crate::layout::{Allocator, Shape};
 use crate::raw::{
-    Cargo, Declared, Extra, HasComponent, One, Parts, Schema, WorldState, any_lasting,
-    rival_has_hooks, rival_needs_drop, set_of,
+    Cargo, Declared, Extra, HasComponent, One, Parts, Schema, WorldState, rival_has_hooks,
+    rival_needs_drop, set_of,
 };
 use crate::schema::Component;
 
@@ -29,6 +29,8 @@ pub struct Needs {
     shaped: bool,
     /// Whether any such may be absent, so that the shape is known only at run time.
     pub optional: bool,
+    /// Whether any that is always there is not transient.
+    lasting: bool,
 }
 
 impl Needs {
@@ -40,6 +42,7 @@ impl Needs {
         boxed: false,
         shaped: false,
         optional: false,
+        lasting: false,
     };
 
     /// Those of a link or of children, which are dealt with after the components, as hooks are.
@@ -58,6 +61,7 @@ impl Needs {
             boxed: false,
             shaped: requires || info.shape_part.is_some(),
             optional: false,
+            lasting: !info.transient,
         }
     }
 
@@ -70,6 +74,7 @@ impl Needs {
             boxed: self.boxed | other.boxed,
             shaped: self.shaped | other.shaped,
             optional: self.optional | other.optional,
+            lasting: self.lasting | other.lasting,
         }
     }
 
@@ -96,8 +101,9 @@ pub trait BundleParts<W: Schema>: Parts<W> {
     const SHAPE: Shape = constant_shape::<W>(Self::COLUMNS);
     const NEEDS: Needs;
 
-    /// Whether to insert or remove these is a point at which the order of iteration may change.
-    const REORDERS: bool = !Self::NEEDS.optional && any_lasting::<W>(Self::COLUMNS);
+    /// Whether to insert or remove these is a point at which the order of iteration may change. A part that may be
+    /// transient or absent has no say in that, so a peer that adds one to a bundle stays in sync.
+    const REORDERS: bool = Self::NEEDS.lasting;
 
     /// Calls `visit` with the number of each component that this value has.
     fn for_each_column(&self, visit: &mut impl FnMut(usize));
@@ -197,7 +203,7 @@ impl<W: HasComponent<T>, T: Component> BundleParts<W> for One<T> {
 impl<W: Schema, P: BundleParts<W>> BundleParts<W> for Option<P> {
     type Uses = <P::Uses as Uses>::Optional;
     type Replaced = P::Replaced;
-    const NEEDS: Needs = Needs { optional: P::NEEDS.shaped, ..P::NEEDS };
+    const NEEDS: Needs = Needs { optional: P::NEEDS.shaped, lasting: false, ..P::NEEDS };
 
     #[inline(always)]
     fn for_each_column(&self, visit: &mut impl FnMut(usize)) {

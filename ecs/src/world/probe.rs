@@ -5,7 +5,9 @@
 
 use crate::access::Access;
 use crate::change::FixedStep;
-use crate::raw::{HasComponent, HasResource, IsCopy, IsThreadSafe, PrintFn, Typed, state_mut};
+use crate::raw::{
+    HasComponent, HasResource, IsCopy, IsThreadSafe, PrintFn, Through, Typed, state_mut,
+};
 use crate::schema::{
     AssignFn, Component, HasParameters, IdCheck, LinkRules, Locals, MapEntities, MapFn, Refuse,
     Role, SameFn, TickFn,
@@ -90,7 +92,7 @@ pub trait Fallback<W, T> {
     const RULES: LinkRules = LinkRules::NONE;
     const DEFAULT: Option<fn(&mut W)> = None;
     const ROLE: Role<W> = Role::None;
-    const ON_EXIT: Option<fn(&mut W)> = None;
+    const ON_EXIT: Option<Through<fn(&mut W)>> = None;
     const LISTED: usize = Access::QUEUE;
     const MAP: Option<MapFn<T>> = None;
     const HAS_NO_IDS: bool = false;

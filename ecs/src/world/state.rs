@@ -42,7 +42,7 @@ impl<W: Schema> Queue<W> {
 
 impl<W> Pending<W> {
     pub(super) const EMPTY: Self =
-        Self { links: Vec::new(), notices: Notices::EMPTY, slots: Vec::new() };
+        Self { links: Vec::new(), notices: Notices::EMPTY, slots: Vec::new(), is_muted: false };
 
     fn shrink_to_fit(&mut self) {
         self.links.shrink_to_fit();

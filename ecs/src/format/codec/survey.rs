@@ -12,6 +12,8 @@ pub struct Losses {
     non_finite: bool,
     /// `Some(None)` and `Some(())`, which become `None`.
     some_null: bool,
+    /// A field that serde leaves out, in whose place the next one is read.
+    skipped_field: bool,
 }
 
 impl Losses {
@@ -24,6 +26,7 @@ impl Losses {
         Self {
             non_finite: is_json,
             some_null: is_json || others.iter().any(|other| name.starts_with(other)),
+            skipped_field: name.starts_with("postcard::"),
         }
     }
 }
@@ -133,6 +136,15 @@ impl Survey<'_> {
     #[inline]
     fn part(&mut self, name: &str, value: &(impl Serialize + ?Sized)) -> Done {
         value.serialize(Survey { sum: self.sum, ..*self }.enter(name))
+    }
+
+    fn skip(&self, key: &str) -> Done {
+        if self.losses.skipped_field {
+            return Err(ser::Error::custom(format_args!(
+                "this format cannot leave out the field `{key}`; remove its `skip_serializing_if`"
+            )));
+        }
+        Ok(())
     }
 
     /// A part of a tuple or a struct, whose place counts.
@@ -262,7 +274,11 @@ macro_rules! parts {
             $(#[inline]
             fn $method<T: Serialize + ?Sized>(&mut self, $($key: &'static str,)? value: &T) -> Done {
                 self.$take($name, value)
-            })*
+            }
+
+            $(fn skip_field(&mut self, $key: &'static str) -> Done {
+                self.skip($key)
+            })?)*
 
             #[inline]
             fn end(self) -> Done {

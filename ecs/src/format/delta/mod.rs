@@ -1,4 +1,4 @@
-//! The delta format, which `docs/format.md` describes.
+//! The delta format, which `docs/reference/formats.md` describes.
 
 mod check;
 mod read;

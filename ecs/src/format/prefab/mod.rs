@@ -1,4 +1,4 @@
-//! The prefab format, which `docs/format.md` describes.
+//! The prefab format, which `docs/reference/formats.md` describes.
 
 mod check;
 mod read;

@@ -1,6 +1,6 @@
 use super::{TreeMut, TreeRef};
 use crate::entity::Entity;
-use crate::raw::{EntryInfo, HasComponent, Schema, state};
+use crate::raw::{EntryInfo, HasComponent, Schema, Through, state};
 use crate::schema::{
     Behaviour, Component, Lifecycle, LinkKind, LinkOptions, LinkTable, NoIndex, Paged, Track,
 };
@@ -79,7 +79,10 @@ impl<W: Schema> EntryInfo<W> {
         W: HasComponent<Tree<M>>,
     {
         Self {
-            parent: Some(|world, entity| TreeRef::<M>::new(state(world)).parent(entity)),
+            parent: Some(Through {
+                column: W::INDEX,
+                call: |world, entity| TreeRef::<M>::new(state(world)).parent(entity),
+            }),
             ..self
         }
     }

@@ -18,6 +18,7 @@ impl<W: Movable> Delta<W> {
         self,
         state: &mut WorldState<W>,
         ids: &mut EntityMap,
+        is_muted: bool,
     ) -> Result<(), DeltaError> {
         let Self { mut summary, mut values } = self;
         // An entity that this world has predicted needs no spawn.
@@ -29,6 +30,7 @@ impl<W: Movable> Delta<W> {
         predicted.iter().chain(&summary.spawned).for_each(|&id| ids.withdraw(id));
         ids.prepare_for(&summary.spawned, &state.entities);
         state.run_then_flush(|state| {
+            state.pending.is_muted = is_muted;
             summary.despawn(state, ids);
             summary.remove(state, ids);
             let columns = || summary.columns.iter().zip(&targets);
@@ -48,7 +50,10 @@ impl<W: Movable> Delta<W> {
             for (changes, targets) in columns().filter(|(changes, _)| is_link::<W>(changes)) {
                 edit_links(state, ids, changes, targets, &spawned);
             }
-            for (list, on) in [(&summary.disabled, true), (&summary.enabled, false)] {
+            // A spawn is enabled unless the delta says otherwise, also where it fills a prediction.
+            for (list, on) in
+                [(&predicted, false), (&summary.disabled, true), (&summary.enabled, false)]
+            {
                 list.iter()
                     .filter_map(|&id| ids.get(id))
                     .for_each(|e| _ = state.set_disabled(e, on));
@@ -60,6 +65,7 @@ impl<W: Movable> Delta<W> {
             }
             state.run_hooks(due, Cause::Delta);
             summary.despawn_orphans(state, ids);
+            state.pending.is_muted = false;
         });
         // What hooks do to a resource they have done in the other world too, so it must not count twice.
         put_resources(state, &mut values, ids, false);

@@ -3,8 +3,10 @@
 use super::compare::Comparison;
 use crate::access::errors::Lasting;
 use crate::patch::fit;
-use crate::raw::{Cloner, Column, ComponentOf, HasComponent, Resource, ResourceOf, Schema, Typed};
-use crate::schema::Component;
+use crate::raw::{
+    Cloner, Column, ComponentOf, EntryInfo, HasComponent, Resource, ResourceOf, Schema, Typed,
+};
+use crate::schema::{Component, Role};
 use crate::snapshot::{Cloneable, Comparable, comparer};
 use crate::system::Res;
 use crate::world::Transfer;
@@ -111,6 +113,9 @@ impl<W: Schema, T: ResourceOf<W, Transient: Lasting<T>> + Listed> Compare<W> for
 /// In a [delta](crate::Deltas::delta)'s list, it stands for every component and resource that is not transient. The world
 /// must derive `Clone` and `PartialEq`.
 ///
+/// It leaves out the two things that belong to each world's own schedule: the values of [`Local`](crate::Local)s, and
+/// [`DespawnOnExit`](crate::DespawnOnExit), whose despawns come in the delta anyway.
+///
 /// ```
 /// use ecs::prelude::*;
 ///
@@ -135,7 +140,11 @@ impl<W: Cloneable + Comparable> Compare<W> for AllEntries {
     fn compare(comparison: &mut Comparison<'_, W>) {
         _ = const { fit::to_send_all::<W>() };
         for (entry, transfer) in W::TRANSFERS.iter().enumerate() {
-            if let (Some(cloner), Some(comparer)) = (&W::CLONERS[entry], W::COMPARERS[entry]) {
+            let is_of_schedule = matches!(W::ENTRIES[entry].role, Role::Locals(_))
+                || EntryInfo::<W>::is_despawn_on_exit(entry);
+            if let (Some(cloner), Some(comparer)) = (&W::CLONERS[entry], W::COMPARERS[entry])
+                && !is_of_schedule
+            {
                 comparison.entry(cloner, comparer, transfer);
             }
         }

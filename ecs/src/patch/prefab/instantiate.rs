@@ -143,6 +143,9 @@ impl<W: Movable> WorldState<W> {
             .iter()
             .for_each(|&row| _ = self.set_disabled(map.new[row as usize], true));
         self.link_rows(structure, way, &mut translate, slots);
+        if const { !W::OBSERVERS.is_empty() } && way == Way::Twin {
+            self.notice_twins(&|original| map.get(original));
+        }
         match reserved {
             _ if structure.with_lifecycle.is_empty() => {}
             Reserved::No => self.run_then_flush(|state| state.complete_rows(structure, way, slots)),

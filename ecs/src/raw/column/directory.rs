@@ -202,8 +202,13 @@ impl Directory {
 
     /// When a tracked column's value was added, and when it was last written.
     pub fn times(&self, slot: Slot) -> Option<(u64, u64)> {
+        self.marked_times(slot).map(|(added, changed)| (added & !VIEWED, changed & !VIEWED))
+    }
+
+    /// The same with their marks of [`VIEWED`], for a value that is to be put back as if it had never left.
+    pub fn marked_times(&self, slot: Slot) -> Option<(u64, u64)> {
         let (changes, position) = (self.changes()?, self.presence.position(slot)?);
-        Some((changes.added[position].get() & !VIEWED, changes.changed[position].get() & !VIEWED))
+        Some((changes.added[position].get(), changes.changed[position].get()))
     }
 
     /// The entities that have lost a tracked component.

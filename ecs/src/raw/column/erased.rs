@@ -172,7 +172,8 @@ impl<'a> AnyColumn<'a> {
         let is_plain = changes.is_none() && sparse.is_none();
         if presence.needs_new_page(block) {
             let run = block..if spawn && sparse.is_none() {
-                entities.end_of_run(block)
+                // The new page needs room, whatever the table says.
+                entities.end_of_run(block).max(block + 1)
             } else {
                 block + 1
             };

@@ -1,7 +1,7 @@
 //! The values of one component.
 //!
 //! A [`Column<T>`] is a `Vec` of memory for values, and a [`Directory`] that says which of that
-//! memory holds one. All of this module keeps these true whenever user code can run:
+//! memory holds one. All of this module keeps these true whenever user code can reach the column, and after any panic:
 //!
 //! 1. The memory at a place that the directory names is allocated, and holds a value.
 //! 2. No two slots have the same place.

@@ -26,8 +26,8 @@ pub struct Changes {
 }
 
 // SAFETY: through a shared reference, a cell is written only by `Ticks::change_mark`, whose caller has the
-// sole access to that value, and by `take_news`, whose caller has that to the column. It is read only by `newer`, `Directory::times` and the copying of a
-// column, for values that their callers may read.
+// sole access to that value, and by `take_news` and `Writer::claim`, whose callers have that to the column. It is read
+// only by `newer`, `Directory::marked_times` and the copying of a column, for values that their callers may read.
 unsafe impl Sync for Changes {}
 
 impl Changes {

@@ -147,6 +147,11 @@ impl<S: PartialEq> State<S> {
             && state.is_none_or(|state| self.current == *state)
     }
 
+    /// Whether the present run has not begun with this value.
+    pub(super) fn is_interrupted(&self) -> bool {
+        self.reached.0.is_none()
+    }
+
     pub(in crate::schedule) fn switch(&mut self) {
         let Some(reached) = &mut self.reached.0 else { return };
         match core::mem::replace(&mut self.change, Change::Entering) {

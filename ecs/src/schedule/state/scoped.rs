@@ -1,12 +1,13 @@
 //! Entities that last as long as a state does.
 
 use super::{Half, State};
-use crate::raw::{HasComponent, HasResource, state_mut};
+use crate::raw::{HasComponent, HasResource, Through, state_mut};
 use crate::world::Probe;
 use alloc::vec::Vec;
 
 /// A component whose entity is despawned when this state is left, after the systems of
 /// [`on_exit`](crate::Schedule::on_exit). List `DespawnOnExit<S>` among the components of a world that has a [`State<S>`].
+/// Neither can be transient.
 ///
 /// ```
 /// use ecs::{DespawnOnExit, State, prelude::*};
@@ -34,10 +35,16 @@ impl<W, S: PartialEq + 'static> Probe<W, State<S>>
 where
     W: HasResource<State<S>> + HasComponent<DespawnOnExit<S>>,
 {
-    pub const ON_EXIT: Option<fn(&mut W)> = Some(|world| {
+    pub const ON_EXIT: Option<Through<fn(&mut W)>> = Some(Through {
+        column: <W as HasComponent<DespawnOnExit<S>>>::INDEX,
+        call: Self::despawn_scoped,
+    });
+
+    fn despawn_scoped(world: &mut W) {
         let world = state_mut(world);
         let state = world.store.resource::<State<S>>();
-        if !state.is_due(Half::Exit, None) {
+        // If a system has replaced the world, the change starts again, and the rest of `on_exit` has yet to run.
+        if !state.is_due(Half::Exit, None) || state.is_interrupted() {
             return;
         }
         let (column, slots) = (
@@ -47,5 +54,5 @@ where
         let ends = |&entity: &_| column.get(entity).is_some_and(|scope| scope.0 == *state.get());
         let ended = Vec::from_iter(slots.map(|slot| world.entities.id(slot)).filter(ends));
         ended.into_iter().for_each(|entity| world.despawn_now(entity));
-    });
+    }
 }

@@ -4,7 +4,7 @@ use super::look::Look;
 use super::{Shows, Task, Viewer};
 use crate::raw::Schema;
 use crate::schedule::arrange::Side;
-use crate::schedule::conditions::Condition;
+use crate::schedule::combine::Condition;
 use crate::schedule::names::default_name;
 use crate::schedule::section::Place;
 use crate::schedule::sets::{self, SetId, Target};

@@ -5,7 +5,7 @@ use crate::change::{
     Bookmark, Clocks, Cursor, CursorKey, Heard, LogState, Losses, Present, VIEWED, ViewTicks,
 };
 use crate::raw::{Bind, LocalJob, Outcome, Schema, WorldState, is_trusted};
-use crate::system::{Allows, SystemParam};
+use crate::system::{Allows, SystemParam, assert_own_locals};
 use crate::world::edits_observed;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
@@ -43,6 +43,7 @@ impl<W: Schema> Look<W> {
         W: Allows<P>,
     {
         let job = LocalJob::new::<W::ParamParts>(move |parts| function(W::assemble_param(parts)));
+        const { assert_own_locals::<W>(W::ParamParts::WATCHED) };
         Self::of(job, W::ParamParts::WATCHED)
     }
 

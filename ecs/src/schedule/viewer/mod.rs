@@ -9,18 +9,19 @@ pub use adding::{AddedViewerSystem, ViewerSection};
 pub use rules::Shows;
 
 use super::names::Names;
+use super::once::Installed;
 use super::order::{TaskOrder, order};
 use super::sets::{Scope, Set, SetId};
 use super::systems::Systems;
 use super::tag::Tag;
 use super::{Phase, ScheduleError};
 use crate::change::CursorKey;
-use crate::raw::{BoxError, Schema, WorldState, erased_type_id, state_mut};
+use crate::raw::{BoxError, Schema, WorldState, state_mut};
 use crate::stamps::{Stamp, WRITTEN, are_same, fresh};
 use alloc::string::String;
 use alloc::vec::Vec;
 use answers::{Answer, answer_of_set, ask, greatest};
-use core::any::TypeId;
+
 use core::fmt;
 use look::Look;
 
@@ -29,7 +30,7 @@ use look::Look;
 ///
 /// A viewer keeps its own cursors, which are in no snapshot. `Added`, `Changed` and `Removed` also report what a
 /// rollback, a load or a copy has done, and an event that a replay sends again is not delivered twice.
-/// [Viewers](crate::docs::viewers) has the rules.
+/// [Viewers](crate::docs::viewers) has more.
 ///
 /// ```
 /// use ecs::prelude::*;
@@ -65,7 +66,7 @@ pub struct Viewer<W: Schema> {
     names: Names,
     sets: Vec<Set<Look<W>>>,
     /// The types of the functions that `once` has called.
-    installed: Vec<TypeId>,
+    installed: Installed,
     /// It is dropped when a task or a set changes.
     order: Option<Prepared>,
     /// The [identity](WorldState::identity) of the world that it last ran on.
@@ -95,7 +96,7 @@ impl<W: Schema> Viewer<W> {
             tasks: Vec::new(),
             names: Names::default(),
             sets: Vec::new(),
-            installed: Vec::new(),
+            installed: Installed::default(),
             order: None,
             world: WRITTEN,
         }
@@ -120,8 +121,7 @@ impl<W: Schema> Viewer<W> {
 
     /// As [`Schedule::once`](crate::Schedule::once).
     pub fn once<F: FnOnce(&mut Self)>(&mut self, install: F) -> &mut Self {
-        if !self.installed.contains(&erased_type_id::<F>()) {
-            self.installed.push(erased_type_id::<F>());
+        if self.installed.is_new::<F>() {
             install(self);
         }
         self

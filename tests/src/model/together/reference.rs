@@ -21,6 +21,7 @@ pub struct Facts {
     /// `Entity::PLACEHOLDER` stands for any dead owner.
     pub owner: Option<Entity>,
     pub disabled: bool,
+    pub ends_with_play: bool,
     pub children: Vec<Entity>,
     /// The other members of its group.
     pub squad: BTreeSet<Entity>,
@@ -56,6 +57,7 @@ impl Facts {
             word: world.get::<Word>(e).map(|word| word.0.clone()),
             owner: world.get::<Carried>(e).map(|carried| living(carried.0)),
             disabled: world.is_disabled(e),
+            ends_with_play: world.has::<ecs::DespawnOnExit<Mode>>(e),
             children: world.tree::<Scene>().children(e).collect(),
             squad: world.groups::<Squad>().members(e).filter(|&other| other != e).collect(),
             knows: world.relation::<Knows>().targets(e).collect(),
@@ -73,8 +75,12 @@ impl Model {
     }
 
     /// The entities whose facts pass the test, in ascending order.
-    fn such(&self, test: impl Fn(&Facts) -> bool) -> Vec<Entity> {
+    pub fn such(&self, test: impl Fn(&Facts) -> bool) -> Vec<Entity> {
         self.0.iter().filter(|(_, facts)| test(facts)).map(|(&e, _)| e).collect()
+    }
+
+    pub fn hps(&self) -> BTreeMap<Entity, u32> {
+        self.0.iter().filter_map(|(&entity, facts)| Some((entity, facts.hp?))).collect()
     }
 
     /// `root` with all that is below it, and if asked for, all that afflicts any of those.
