@@ -1,7 +1,7 @@
 //! Keeps replicas of a world in step with a server, over any transport.
 //!
 //! A [`Sender`] makes a packet for each client. A [`Replica`] applies it, and has a tick to acknowledge. Packets and
-//! acknowledgements may be lost, late or repeated. The page "Replication" in the documentation of `ecs` has the rules and the limits.
+//! acknowledgements may be lost, late or repeated. The pages on replication in the documentation of `ecs` have the rules and the limits.
 //!
 //! ```
 //! use ecs::prelude::*;

@@ -41,6 +41,7 @@ pub struct Received {
 
 /// A step that has been read.
 struct Step<W: Persistent> {
+    tick: u64,
     delta: Option<Delta<W>>,
     events: Vec<Incoming<W>>,
     /// For entities that the delta spawns, the predicted ones that they fill.
@@ -87,7 +88,9 @@ impl<W: World + Persistent + Cloneable + Clone, E: EventList<W>> Replica<W, E> {
     /// state first.
     ///
     /// # Errors
-    /// If the packet is damaged, is for another connection, or does not fit. Nothing has changed.
+    /// If the packet is damaged, is for another connection, or does not fit. Nothing has changed, with one exception: if
+    /// this world's own hooks rearrange a replicated tree so that a later tick of the packet makes a cycle, the earlier ticks
+    /// stay applied.
     pub fn receive(&mut self, world: &mut W, packet: &[u8]) -> Result<Received, Error> {
         let Packet { client, from, to, mut steps } = Packet::read(packet)?;
         if client != self.client {
@@ -108,7 +111,9 @@ impl<W: World + Persistent + Cloneable + Clone, E: EventList<W>> Replica<W, E> {
 
         let mut received = Received { missed_events, ..Received::default() };
         for step in steps {
+            let tick = step.tick;
             self.apply(world, step, &mut received)?;
+            self.tick = tick;
         }
         (self.tick, self.predicted) = (self.tick.max(to), predicted);
         Ok(received)
@@ -134,7 +139,7 @@ impl<W: World + Persistent + Cloneable + Clone, E: EventList<W>> Replica<W, E> {
             .flat_map(Delta::spawned)
             .filter_map(|id| Some((id, predicted.take(offered.get(&id)?)?)))
             .collect();
-        Ok(Step { delta, events, adopted })
+        Ok(Step { tick: step.tick, delta, events, adopted })
     }
 
     /// Fails if `apply` would do so after it has changed something. A single delta applies whole or not at all.

@@ -209,7 +209,7 @@ pub use world::{Accepts, BoxedBundle, Bundle, BundleFor, HookContext, Hooks, Spa
 /// The manual: a [tutorial](docs::tutorial), a page for each topic, and the exact rules.
 ///
 /// They are the files of the repository's `docs` folder. These modules exist only in the documentation.
-// The crate `ecs-tests` runs the pages' examples, with every feature.
+// The crate `ecs-doc-tests` runs the pages' examples, with every feature.
 #[cfg(all(doc, not(doctest)))]
 pub mod docs {
     ecs_macros::pages!();

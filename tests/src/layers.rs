@@ -1,4 +1,4 @@
-//! The library's source keeps to the structure that `docs/architecture.md` describes.
+//! The library's source keeps to the structure that `docs/internals/architecture.md` describes.
 
 use std::fs;
 use std::path::{Path, PathBuf};

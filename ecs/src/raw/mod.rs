@@ -1,7 +1,7 @@
 //! All the unsafe code of this crate.
 //!
 //! What this module exports is safe to use in any way: no function has a precondition for memory
-//! safety, and every field that unsafe code relies on is private to it. `docs/safety.md` lists the
+//! safety, and every field that unsafe code relies on is private to it. `docs/internals/safety.md` lists the
 //! invariants, and the few things outside this folder that it trusts.
 //!
 //! In reading order:

@@ -13,6 +13,7 @@ use crate::schema::DueHook;
 use crate::stamps::{Memos, Stamp};
 use alloc::boxed::Box;
 use alloc::collections::{BTreeMap, VecDeque};
+use alloc::sync::Weak;
 use alloc::vec::Vec;
 
 /// A world is a struct with this as its one field, and since it has no public method, code beside
@@ -91,8 +92,8 @@ pub struct Notices {
     pub added: VecDeque<(Entity, usize)>,
     /// What an `Edit` has removed.
     pub removed: VecDeque<(Entity, usize)>,
-    /// For each queued closure that is running, the part of `added` that waits for it to return.
-    pub held: Vec<VecDeque<(Entity, usize)>>,
+    /// The parts of `added` that wait for queued closures to return, each with a token that its closure's caller holds.
+    pub held: Vec<(Weak<()>, VecDeque<(Entity, usize)>)>,
     /// Those of `added` and `held` whose removal is observed too, with how many of each are still due.
     pub unseen: BTreeMap<(Entity, usize), usize>,
 }

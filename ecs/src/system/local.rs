@@ -32,8 +32,8 @@ use core::ops::{Deref, DerefMut};
 /// # Ok::<(), ecs::ScheduleError>(())
 /// ```
 ///
-/// A system takes at most one `Local` of each type, and two systems with the same type do not run at once. Conditions
-/// that are combined into one count as one system, so this does not build:
+/// A system takes at most one `Local` of each type, and two systems with the same type do not run at once. The two sides
+/// of an `or` count as one system, so this does not build:
 ///
 /// ```compile_fail,E0080
 /// # use ecs::{Local, prelude::*};

@@ -136,6 +136,7 @@ impl<W: Schema> WorldState<W> {
     where
         W: Allows<P>,
     {
+        const { assert_own_locals::<W>(<W::ParamParts as Bind<W>>::WATCHED) };
         let now = self.now();
         let reading = if const { needs_cursor::<P>() } {
             Some(self.begin_reading(cursor, <W::ParamParts as Bind<W>>::WATCHED))

@@ -117,7 +117,8 @@ impl<W: Schema> WorldState<W> {
     ) {
         let mut from = 0;
         while let Some((column, hooks)) = self.next_hooked(slot, from) {
-            if counts(column) {
+            if counts(column) && (!self.pending.is_muted || W::ENTRIES[column].behaviour.is_link())
+            {
                 (hooks.dependants)(self.as_world(), self.entities.id(slot), found);
             }
             from = column + 1;

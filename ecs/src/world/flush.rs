@@ -126,13 +126,8 @@ impl<W: Schema> WorldState<W> {
     /// calls that it makes. It fails if a command that those calls have queued is refused.
     pub(crate) fn call_closure(&mut self, closure: &mut dyn FnMut(&mut W)) -> Applied {
         self.closure_depth += 1;
-        let waiting = (self.closure_depth < DEEPEST).then(|| {
-            let notices = &mut self.pending.notices;
-            if const { !W::OBSERVERS.is_empty() } {
-                notices.held.push(mem::take(&mut notices.added));
-            }
-            self.take_commands()
-        });
+        let waiting = (self.closure_depth < DEEPEST)
+            .then(|| (self.take_commands(), self.pending.notices.hold()));
         // The counter starts at 1 and steps by 2, so even when it wraps it is never 0, which stands for none.
         let name = NEXT_CLOSURE.fetch_add(2, Ordering::Relaxed);
         let (outer, mark) =
@@ -143,9 +138,9 @@ impl<W: Schema> WorldState<W> {
             return Applied::ReplacedWorld;
         }
         (self.running_closure, self.closure_depth) = (outer, self.closure_depth - 1);
-        if let Some(commands) = waiting {
+        if let Some((commands, notices)) = waiting {
             self.scratch.buffers.push(mem::replace(&mut self.queue.commands, commands));
-            self.pending.notices.added = self.pending.notices.held.pop().unwrap_or_default();
+            notices.into_iter().for_each(|token| self.pending.notices.release(token));
         }
         refusal.map_or(Applied::Done, Applied::Refused)
     }

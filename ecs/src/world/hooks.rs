@@ -64,6 +64,8 @@ pub trait Hooks<W: Schema>: Hooked {
 
     /// Adds to `dependants` the entities that this one owns. They are despawned before it is, and are copied
     /// and moved with it. Dead ids, repeats and cycles are harmless.
+    ///
+    /// A delta also asks this of the earlier world, which is a clone. So it must not rely on a transient entry.
     fn dependants(world: &W, entity: Entity, dependants: &mut Vec<Entity>) {}
 }
 

@@ -16,7 +16,9 @@ use crate::raw::{
 use crate::schema::{Cause, HookKind};
 use alloc::collections::btree_map::{BTreeMap, Entry};
 use alloc::collections::{BTreeSet, VecDeque};
+use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::mem;
 
 /// Whether the world has an observer of this happening to an entry.
 pub const fn is_observed<W: Schema>(entry: usize, cue: Cue) -> bool {
@@ -119,6 +121,25 @@ impl Notices {
         }
     }
 
+    /// Keeps the waiting additions from the calls that a closure makes. The result is for [`release`](Self::release).
+    pub(super) fn hold(&mut self) -> Option<Arc<()>> {
+        let token = (!self.added.is_empty()).then(Arc::default)?;
+        self.held.push((Arc::downgrade(&token), mem::take(&mut self.added)));
+        Some(token)
+    }
+
+    pub(super) fn release(&mut self, _token: Arc<()>) {
+        self.forget_abandoned();
+        self.added = self.held.pop().unwrap_or_default().1;
+    }
+
+    /// A closure may have moved this world out from under its caller. What waited for that closure is then never due.
+    fn forget_abandoned(&mut self) {
+        while let Some(place) = self.held.iter().position(|(token, _)| token.strong_count() == 0) {
+            self.held.remove(place).1.into_iter().for_each(|notice| _ = self.take_unseen(notice));
+        }
+    }
+
     /// Uses up an addition that is still due, and returns whether there was one.
     fn take_unseen(&mut self, notice: (Entity, usize)) -> bool {
         match self.unseen.entry(notice) {
@@ -189,9 +210,15 @@ impl<W: Schema> WorldState<W> {
     /// Has twins share the notices that still wait for their originals, since a twin lacks what those observers will do.
     pub(crate) fn notice_twins(&mut self, twin_of: &dyn Fn(Entity) -> Option<Entity>) {
         let (notices, mut seen) = (&mut self.pending.notices, BTreeSet::new());
-        let waiting = notices.added.iter().chain(notices.held.iter().flatten());
+        notices.forget_abandoned();
+        let waiting = notices.added.iter().chain(notices.held.iter().flat_map(|(_, held)| held));
+        let has = |&(twin, column): &(Entity, usize)| {
+            self.entities.find(twin).is_some_and(|slot| self.store.directory(column).contains(slot))
+        };
         let shared = waiting.filter_map(|&(original, column)| Some((twin_of(original)?, column)));
-        for (twin, column) in Vec::from_iter(shared.filter(|&notice| seen.insert(notice))) {
+        for (twin, column) in
+            Vec::from_iter(shared.filter(has).filter(|&notice| seen.insert(notice)))
+        {
             notices.add::<W>(twin, column);
         }
     }
@@ -199,6 +226,7 @@ impl<W: Schema> WorldState<W> {
     /// Runs the observers of a component that an entity loses, unless those of its coming have yet to run. Then neither do.
     #[inline]
     pub(super) fn observe_removal(&mut self, entity: Entity, column: usize) {
+        self.pending.notices.forget_abandoned();
         if !self.pending.notices.take_unseen((entity, column)) {
             self.run_observers(column, Cue::Removed, &Occasion::new(entity, None));
         }

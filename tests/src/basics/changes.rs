@@ -142,7 +142,7 @@ on_each_layout!(
         assert_eq!(look(&mut world), news(&[], &ids[60..], &[]));
     }
 
-    /// The table in `docs/changes.md`.
+    /// The table in `docs/reference/changes.md`.
     #[test]
     fn several_operations_between_two_reads_come_to_what_the_table_says() {
         // Whether it had the component; what is done; added, changed, and how often removed.

@@ -446,3 +446,47 @@ fn a_delta_of_all_entries_leaves_a_replica_its_locals_and_has_it_despawn_nothing
     (0..2).for_each(|_| tick.run(&mut replica).unwrap());
     assert_eq!((replica.len(), replica.run_as("client", count)), (1, 2));
 }
+
+#[test]
+fn a_twin_that_is_made_before_a_transient_component_is_observed_has_one_notice_of_it() {
+    data! {
+        #[derive(Component)] #[component(require(Sprite))] struct Orc;
+        #[derive(Component, Default)] struct Sprite;
+    }
+    world! { #[derive(Clone)] struct Cave { components { Idle, Orc, Node, #[transient] Sprite } resources { #[transient] u32 } observers { double, draw } } }
+
+    fn double(new: OnAdd<Idle>, tree: TreeRef<Scene>, mut commands: Commands<Cave>) {
+        tree.children(new.entity()).for_each(|child| _ = commands.clone_entity(child));
+    }
+    fn draw(_: OnAdd<Sprite>, mut count: ResMut<u32>) {
+        *count += 1;
+    }
+
+    let mut world = Cave::new();
+    world.spawn((Idle, Node::child(Orc), Node::child(Sprite)));
+    assert_eq!((world.query::<&Sprite>().count(), *world.resource::<u32>()), (3, 3));
+}
+
+#[test]
+fn a_world_that_a_closure_takes_away_before_an_observer_has_run_goes_on_as_its_clone() {
+    world! { #[derive(Clone, PartialEq)] struct Level { components { Idle, Spark } resources { i32 } observers { leave, up, down } } }
+    static LEFT: std::sync::Mutex<Option<Level>> = std::sync::Mutex::new(None);
+
+    fn leave(_: OnAdd<Idle>, mut commands: Commands<Level>) {
+        commands.queue(|world: &mut Level| *LEFT.lock().unwrap() = Some(std::mem::take(world)));
+    }
+    fn up(_: OnAdd<Spark>, mut count: ResMut<i32>) {
+        *count += 1;
+    }
+    fn down(_: OnRemove<Spark>, mut count: ResMut<i32>) {
+        *count -= 10;
+    }
+
+    let spark = Level::new().spawn((Idle, Spark));
+    let left = LEFT.lock().unwrap().take().unwrap();
+    for mut world in [left.clone(), left] {
+        world.clone_entity(spark).unwrap();
+        world.despawn(spark).unwrap();
+        assert_eq!(*world.resource::<i32>(), -10);
+    }
+}

@@ -62,6 +62,13 @@ impl Hooks<Game> for Body {
     fn on_remove(world: &mut HookContext<Game>, entity: Entity) {
         assert!(world.resource_mut::<Bars>().0.remove(&entity).is_some());
     }
+
+    fn dependants(world: &Game, entity: Entity, _: &mut Vec<Entity>) {
+        // Only a server has counted a death, and only there is it right to ask a clone.
+        assert!(
+            world.resource::<Bars>().0.contains_key(&entity) || world.resource::<Deaths>().0 > 0
+        );
+    }
 }
 
 fn mourn(_: OnAdd<Dead>, mut deaths: ResMut<Deaths>) {
@@ -282,6 +289,7 @@ fn an_adopted_entity_becomes_as_the_servers_and_keeps_what_is_transient() {
 fn a_packet_with_several_steps_runs_each_hook_once_and_on_the_replicas_own_world() {
     let (mut server, mut link) = (Game::new(), Link::new());
     let [first, second] = [(); 2].map(|()| server.spawn(Body));
+    server.spawn(Dead(0));
     link.deliver(&mut server, &[first]);
     link.lose(&mut server, &[first, second]);
     link.deliver(&mut server, &[second]);
