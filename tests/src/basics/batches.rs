@@ -1,6 +1,6 @@
 //! `spawn_batch`, also with iterators that lie or panic.
 
-use super::ledger;
+use crate::ledger;
 use ecs::prelude::*;
 
 #[derive(Component, PartialEq, Debug)]

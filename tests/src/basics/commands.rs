@@ -1,7 +1,7 @@
 //! Commands are applied in the order recorded, when their system returns.
 
-use super::ledger;
 use super::ways::Commanded;
+use crate::ledger;
 use ecs::prelude::*;
 
 #[derive(Component, PartialEq, Debug)]

@@ -1,7 +1,7 @@
 //! Each value is dropped at most once, and exactly once when nothing panics or leaks.
 
-use super::ledger::{self, alive, panicking_after};
 use super::ways::{self, Commanded};
+use crate::ledger::{self, alive, panicking_after};
 use ecs::prelude::*;
 use std::mem;
 

@@ -1,7 +1,7 @@
 //! Hooks run on every path, see an intact entity, and have their commands applied after.
 
-use super::ledger;
 use super::ways::{self, Commanded};
+use crate::ledger;
 use ecs::prelude::*;
 
 #[derive(Clone, Copy, PartialEq, Debug)]

@@ -2,7 +2,6 @@
 
 #[macro_use]
 mod storages;
-pub mod ledger;
 mod ways;
 
 mod batches;

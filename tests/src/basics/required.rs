@@ -1,6 +1,7 @@
 //! Required and immutable components.
 
-use super::{ledger, ways};
+use super::ways;
+use crate::ledger;
 use ecs::prelude::*;
 
 #[derive(Component, Default, PartialEq, Debug)]

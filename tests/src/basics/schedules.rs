@@ -1,6 +1,6 @@
 //! Order, errors, conditions, names and descriptions.
 
-use super::ledger;
+use crate::ledger;
 use ecs::prelude::*;
 use std::error::Error;
 use std::num::ParseIntError;

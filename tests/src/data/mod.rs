@@ -12,7 +12,7 @@ mod random;
 mod sample;
 mod taking;
 
-use crate::basics::ledger;
+use crate::ledger;
 use ecs::prelude::*;
 use sample::*;
 

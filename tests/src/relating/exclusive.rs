@@ -1,5 +1,5 @@
 use super::*;
-use crate::basics::ledger;
+use crate::ledger;
 
 fn state(world: &Game, e: Entity) -> Vec<&'static str> {
     let names = world.entity(e).unwrap().components().map(|(name, _)| name);
