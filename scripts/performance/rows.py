@@ -44,7 +44,7 @@ class Row:
     def at_first(self) -> "Row | None":
         """The same row for a world that has not settled yet, if that was measured."""
         early = next((figure for figure in self.figures if figure.name == AT_FIRST), None)
-        return early and replace(self, figures=[early, self.reference])
+        return replace(self, figures=[early, self.reference]) if early else None
 
 
 def cargo(*arguments: str, folder: Path, rustflags: str = "") -> str:

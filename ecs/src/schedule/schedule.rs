@@ -14,7 +14,6 @@ use crate::raw::{Schema, state_mut};
 use crate::system::Allows;
 use alloc::string::String;
 use alloc::vec::Vec;
-
 use core::fmt;
 
 /// Systems that run one after another, each one's commands applied when it returns. They run by

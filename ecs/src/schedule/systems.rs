@@ -81,7 +81,7 @@ tuples! {
     S8 M8 O8 S9 M9 O9 SA MA OA SB MB OB SC MC OC SD MD OD SE ME OE SF MF OF
 }
 
-/// What `run_if` takes: a [`Condition`](super::conditions::Condition) that the schedule or viewer `In` can ask. `Marker` is inferred.
+/// What `run_if` takes: a [`Condition`](super::Condition) that the schedule or viewer `In` can ask. `Marker` is inferred.
 ///
 /// The bounds on it are those on a [system](Systems) of `In`.
 pub trait ConditionIn<In: Host, Marker> {

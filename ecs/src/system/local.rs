@@ -1,5 +1,7 @@
 use super::SystemParam;
-use crate::raw::{Part, WriteLocal};
+use crate::access::Access;
+use crate::raw::{Part, Schema, WriteLocal};
+use crate::schema::Role;
 use core::fmt;
 use core::ops::{Deref, DerefMut};
 
@@ -82,4 +84,34 @@ impl<T: fmt::Debug> fmt::Debug for Local<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
     }
+}
+
+/// Whether two parameters that take turns have the same `Local`. They would share one value, as they share a cursor.
+const fn shares_a_local<W: Schema>(watched: &Access, all: &Access) -> bool {
+    const fn uses(access: &Access, entry: usize) -> usize {
+        match *access {
+            Access::Both(a, b) | Access::Either(a, b) | Access::Claim(a, b) => {
+                uses(a, entry) + uses(b, entry)
+            }
+            Access::Use(used, ..) => (used == entry) as usize,
+            Access::None | Access::Whole => 0,
+        }
+    }
+    match *watched {
+        Access::Both(a, b) | Access::Either(a, b) | Access::Claim(a, b) => {
+            shares_a_local::<W>(a, all) || shares_a_local::<W>(b, all)
+        }
+        Access::Use(entry, ..) => {
+            matches!(W::ENTRIES[entry].role, Role::Locals(_)) && uses(all, entry) > 1
+        }
+        Access::None | Access::Whole => false,
+    }
+}
+
+/// Refuses the parameters of a system or a condition in which a `Local` comes twice.
+pub const fn assert_own_locals<W: Schema>(watched: &Access) {
+    assert!(
+        !shares_a_local::<W>(watched, watched),
+        "the two sides of an `or`, an `and` or a `ParamSet` would share one `Local`; give each a type of its own"
+    );
 }

@@ -1,13 +1,13 @@
 //! Lending a world to one parameter or system, outside a schedule.
 
 use super::param::{has_commands, needs_cursor};
-use super::{Allows, Cursorless, SystemOnce, SystemParam};
+use super::{Allows, Cursorless, SystemOnce, SystemParam, assert_own_locals};
 use crate::access::types::Claims;
 use crate::access::{Access, Mode};
 use crate::change::{Clocks, CursorKey, Reader, portable};
 use crate::query::{Query, QueryData, QueryFilter, ReadOnly};
 use crate::raw::{Bind, Schema, UNFOLLOWED_LIMIT, WorldState, any_lasting, borrow, borrow_shared};
-use crate::schema::{EntryKind, Role};
+use crate::schema::EntryKind;
 use crate::world::{HookContext, edits_observed, watch_bit};
 use alloc::vec::Vec;
 
@@ -22,36 +22,6 @@ const fn sends<W: Schema>(access: &Access) -> bool {
         }
         _ => false,
     }
-}
-
-/// Whether two parameters that take turns have the same `Local`. They would share one value, as they share a cursor.
-const fn shares_a_local<W: Schema>(watched: &Access, all: &Access) -> bool {
-    const fn uses(access: &Access, entry: usize) -> usize {
-        match *access {
-            Access::Both(a, b) | Access::Either(a, b) | Access::Claim(a, b) => {
-                uses(a, entry) + uses(b, entry)
-            }
-            Access::Use(used, ..) => (used == entry) as usize,
-            Access::None | Access::Whole => 0,
-        }
-    }
-    match *watched {
-        Access::Both(a, b) | Access::Either(a, b) | Access::Claim(a, b) => {
-            shares_a_local::<W>(a, all) || shares_a_local::<W>(b, all)
-        }
-        Access::Use(entry, ..) => {
-            matches!(W::ENTRIES[entry].role, Role::Locals(_)) && uses(all, entry) > 1
-        }
-        Access::None | Access::Whole => false,
-    }
-}
-
-/// Refuses the parameters of a system or a condition in which a `Local` comes twice.
-pub const fn assert_own_locals<W: Schema>(watched: &Access) {
-    assert!(
-        !shares_a_local::<W>(watched, watched),
-        "the two sides of an `or`, an `and` or a `ParamSet` would share one `Local`; give each a type of its own"
-    );
 }
 
 impl Reader {

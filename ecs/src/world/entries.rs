@@ -104,23 +104,14 @@ impl<W: Schema> EntryInfo<W> {
     pub const fn steers_game(entry: usize) -> bool {
         let mut others = W::ENTRIES;
         while let [other, rest @ ..] = others {
-            if matches!(other.parent, Some(tree) if tree.column == entry && !other.transient) {
+            if matches!(other.parent, Some(tree) if tree.column == entry && !other.transient)
+                || matches!(other.on_exit, Some(scope) if scope.column == entry)
+            {
                 return true;
             }
             others = rest;
         }
-        W::ENTRIES[entry].on_exit.is_some() || Self::is_despawn_on_exit(entry)
-    }
-
-    pub(crate) const fn is_despawn_on_exit(entry: usize) -> bool {
-        let mut others = W::ENTRIES;
-        while let [other, rest @ ..] = others {
-            if matches!(other.on_exit, Some(scope) if scope.column == entry) {
-                return true;
-            }
-            others = rest;
-        }
-        false
+        W::ENTRIES[entry].on_exit.is_some()
     }
 
     #[must_use]

@@ -19,6 +19,7 @@ mod flush;
 mod hooks;
 mod insert;
 mod lifecycle;
+mod notices;
 mod observe;
 mod outboxes;
 mod parts;

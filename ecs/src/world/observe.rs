@@ -11,14 +11,11 @@
 use crate::access::{Access, Mode};
 use crate::entity::{Entity, Slot};
 use crate::raw::{
-    Cue, HasEvent, Notices, Observer, Occasion, Schema, Typed, ValueRef, WorldState, uses_any,
+    Cue, HasEvent, Observer, Occasion, Schema, Typed, ValueRef, WorldState, uses_any,
 };
 use crate::schema::{Cause, HookKind};
-use alloc::collections::btree_map::{BTreeMap, Entry};
-use alloc::collections::{BTreeSet, VecDeque};
-use alloc::sync::Arc;
+use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
-use core::mem;
 
 /// Whether the world has an observer of this happening to an entry.
 pub const fn is_observed<W: Schema>(entry: usize, cue: Cue) -> bool {
@@ -93,62 +90,11 @@ pub fn is_told<W: Schema>(column: usize, cause: Cause) -> bool {
 }
 
 /// For an entry that is awaited.
-fn is_observed_both_ways<W: Schema>(entry: usize) -> bool {
+pub(super) fn is_observed_both_ways<W: Schema>(entry: usize) -> bool {
     let (start, end) = W::ENTRIES[entry].observers;
     let is_of_removal =
         |observer: &Observer<W>| observer.entry == entry && observer.cue == Cue::Removed;
     W::OBSERVERS[start as usize..end as usize].iter().any(is_of_removal)
-}
-
-impl Notices {
-    pub const EMPTY: Self = Self {
-        added: VecDeque::new(),
-        removed: VecDeque::new(),
-        held: Vec::new(),
-        unseen: BTreeMap::new(),
-    };
-
-    #[inline]
-    pub fn any(&self) -> bool {
-        !self.added.is_empty() || !self.removed.is_empty()
-    }
-
-    #[inline]
-    fn add<W: Schema>(&mut self, entity: Entity, column: usize) {
-        self.added.push_back((entity, column));
-        if is_observed_both_ways::<W>(column) {
-            *self.unseen.entry((entity, column)).or_default() += 1;
-        }
-    }
-
-    /// Keeps the waiting additions from the calls that a closure makes. The result is for [`release`](Self::release).
-    pub(super) fn hold(&mut self) -> Option<Arc<()>> {
-        let token = (!self.added.is_empty()).then(Arc::default)?;
-        self.held.push((Arc::downgrade(&token), mem::take(&mut self.added)));
-        Some(token)
-    }
-
-    pub(super) fn release(&mut self, _token: Arc<()>) {
-        self.forget_abandoned();
-        self.added = self.held.pop().unwrap_or_default().1;
-    }
-
-    /// A closure may have moved this world out from under its caller. What waited for that closure is then never due.
-    fn forget_abandoned(&mut self) {
-        while let Some(place) = self.held.iter().position(|(token, _)| token.strong_count() == 0) {
-            self.held.remove(place).1.into_iter().for_each(|notice| _ = self.take_unseen(notice));
-        }
-    }
-
-    /// Uses up an addition that is still due, and returns whether there was one.
-    fn take_unseen(&mut self, notice: (Entity, usize)) -> bool {
-        match self.unseen.entry(notice) {
-            Entry::Vacant(_) => return false,
-            Entry::Occupied(due) if *due.get() == 1 => _ = due.remove(),
-            Entry::Occupied(due) => *due.into_mut() -= 1,
-        }
-        true
-    }
 }
 
 impl<'a, W> Occasion<'a, W> {

@@ -115,7 +115,7 @@ fn busy() -> Schedule<Game> {
     }
     fn flip(mut n: Local<u32>, mut mode: ResMut<State<Mode>>) {
         *n += 1;
-        mode.set(if *n / 9 % 2 == 0 { Mode::Menu } else { Mode::Playing });
+        mode.set(if (*n / 9).is_multiple_of(2) { Mode::Menu } else { Mode::Playing });
     }
     let mut frame = Schedule::new("frame");
     frame

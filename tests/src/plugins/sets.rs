@@ -260,7 +260,9 @@ fn the_description_shows_where_a_sets_conditions_are_asked() {
         .run_if(playing);
     let before = tick.describe();
     assert!(
-        before.contains("stage 2\n  member: after the conditions of ecs::plugins::sets::Pausable"),
+        before.contains(
+            "stage 2\n  member: after the conditions of systems::plugins::sets::Pausable"
+        ),
         "{before}"
     );
     tick.run(&mut Game::new()).unwrap();

@@ -3,13 +3,12 @@
 use super::compare::Comparison;
 use crate::access::errors::Lasting;
 use crate::patch::fit;
-use crate::raw::{
-    Cloner, Column, ComponentOf, EntryInfo, HasComponent, Resource, ResourceOf, Schema, Typed,
-};
+use crate::raw::{Cloner, Column, ComponentOf, HasComponent, Resource, ResourceOf, Schema, Typed};
 use crate::schema::{Component, Role};
 use crate::snapshot::{Cloneable, Comparable, comparer};
 use crate::system::Res;
 use crate::world::Transfer;
+use alloc::vec::Vec;
 use core::marker::PhantomData;
 
 /// What a [delta](crate::Deltas::delta) of the world `W` can cover: a component, a resource written as
@@ -139,9 +138,11 @@ impl Sorted for AllEntries {
 impl<W: Cloneable + Comparable> Compare<W> for AllEntries {
     fn compare(comparison: &mut Comparison<'_, W>) {
         _ = const { fit::to_send_all::<W>() };
+        let scopes =
+            Vec::from_iter(W::ENTRIES.iter().filter_map(|info| Some(info.on_exit?.column)));
         for (entry, transfer) in W::TRANSFERS.iter().enumerate() {
-            let is_of_schedule = matches!(W::ENTRIES[entry].role, Role::Locals(_))
-                || EntryInfo::<W>::is_despawn_on_exit(entry);
+            let is_of_schedule =
+                matches!(W::ENTRIES[entry].role, Role::Locals(_)) || scopes.contains(&entry);
             if let (Some(cloner), Some(comparer)) = (&W::CLONERS[entry], W::COMPARERS[entry])
                 && !is_of_schedule
             {

@@ -75,10 +75,7 @@ impl<W: Schema> Schedule<W> {
             return self;
         }
         let steps = Steps {
-            on_exit: match &W::ENTRIES[W::INDEX].on_exit {
-                Some(through) => Some(through.call),
-                None => None,
-            },
+            on_exit: W::ENTRIES[W::INDEX].on_exit.map(|through| through.call),
             is_pending: |world| world.store.resource::<State<S>>().is_pending(),
             begin: |world, is_first| world.resource_mut::<State<S>>().begin(is_first),
             is_due: |world, half, values, place| {

@@ -21,7 +21,6 @@ use crate::stamps::{Stamp, WRITTEN, are_same, fresh};
 use alloc::string::String;
 use alloc::vec::Vec;
 use answers::{Answer, answer_of_set, ask, greatest};
-
 use core::fmt;
 use look::Look;
 

@@ -290,7 +290,7 @@ impl Client {
         self.replica.receive(&mut self.world, &self.sender.packet(0).unwrap()).unwrap();
         self.sender.acknowledge(0, self.replica.tick()).unwrap();
         let mut ids = EntityMap::new();
-        model.0.keys().for_each(|&id| _ = ids.insert(id, self.replica.local(id).unwrap()));
+        model.0.keys().for_each(|&id| ids.insert(id, self.replica.local(id).unwrap()));
         assert_mirrors(&self.world, model, &ids);
     }
 }
