@@ -127,7 +127,7 @@ impl<W: Persistent> Connection<W> {
             step.bytes = Some(if step.delta.is_empty() {
                 Vec::new()
             } else {
-                packet::bytes_of(&step.delta)?
+                packet::bytes_of_delta(&step.delta)?
             });
         }
         let steps = self.steps.iter().map(|step| packet::Step {

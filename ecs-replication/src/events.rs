@@ -1,7 +1,7 @@
 //! Taking the listed events from one world, and sending them in another.
 
 use crate::Error;
-use crate::packet::{bytes_of, whole};
+use crate::packet::{bytes_of_event, whole};
 use ecs::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -45,7 +45,7 @@ where
             about.extend((id != Entity::PLACEHOLDER).then_some(id));
             id
         });
-        Ok(Outgoing { bytes: bytes_of(event)?, about })
+        Ok(Outgoing { bytes: bytes_of_event(event)?, about })
     };
     world.run_as(cursor, |mut events: EventReader<T>| events.read().map(write).collect())
 }

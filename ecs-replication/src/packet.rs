@@ -62,10 +62,16 @@ impl<'a> Packet<'a> {
     }
 }
 
-/// The bytes of a delta or an event.
-pub fn bytes_of(value: &impl Serialize) -> Result<Vec<u8>, Error> {
-    skipped::check(value).map_err(Error::unwritable)?;
-    postcard::to_stdvec(value).map_err(Error::unwritable)
+pub fn bytes_of_event(event: &impl Serialize) -> Result<Vec<u8>, Error> {
+    skipped::check(event).map_err(Error::unwritable)?;
+    postcard::to_stdvec(event).map_err(Error::unwritable)
+}
+
+/// A delta refuses a skipped field by itself, but postcard drops the text of that error.
+pub fn bytes_of_delta(delta: &impl Serialize) -> Result<Vec<u8>, Error> {
+    postcard::to_stdvec(delta).map_err(|error| {
+        skipped::check(delta).map_or_else(Error::unwritable, |()| Error::unwritable(error))
+    })
 }
 
 /// Reads a value that must take all of the bytes.

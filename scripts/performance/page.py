@@ -27,12 +27,14 @@ FEATURES = {
     "builds": "Build time",
 }
 
+DOING_LESS = ("gecs", "bevy_ecs, slices")
+
 # The rows that compare one way of using `ecs` with another, by group and name.
 COSTS = {
     ("snapshots", "record"): "Record one edit of a document of 200,000 entities in a `Timeline`",
     ("snapshots", "checksum"): "Take a checksum after that edit",
     ("snapshots", "memory"): "The memory for that edit",
-    ("rollback", "churned_1m"): "Copy 1,000,000 entities that have all been written",
+    ("rollback", "churned_1m"): "Copy 1,000,000 written entities, against one `memcpy`",
     ("deltas", "churned"): "Make a delta when 1% of 1,000,000 entities have changed",
     ("replication", "tick"): "Make a tick's packets for 16 clients, who see 1,000 entities each",
     ("parallel", "run_parallel"): "Run 4 heavy systems",
@@ -48,7 +50,7 @@ COSTS = {
 HEADLINES = {
     ("scenarios", "frame"): "A whole frame of 100,000 entities",
     ("lived", "frame_settled"): "The same, after 300 frames of spawns and deaths",
-    ("scenarios", "iter_10k"): "A light loop over 10,000",
+    ("scenarios", "iter_10k"): "A light loop over 10,000, with for_each",
     ("scenarios", "add_remove"): "Inserting and removing a component",
     ("lived", "waves"): "Waves of spawns, inserts and deaths",
     ("lived", "get_settled"): "Lookups by id, after half have died",
@@ -87,7 +89,10 @@ def rewrite(path: str, name: str, text: str) -> None:
 
 
 def figures(row: Row) -> list[str]:
-    return [quantity(row.subject.value, row.unit), named(row, row.reference)]
+    """Ours and the best other. In brackets is a faster one that does less, and so is left out."""
+    faster = [f for f in row.figures if f.aside and f.value < row.reference.value]
+    aside = "".join(f" ({named(row, f)})" for f in faster if f.name.startswith(DOING_LESS))
+    return [quantity(row.subject.value, row.unit), named(row, row.reference) + aside]
 
 
 def fresh() -> str:

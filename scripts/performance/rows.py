@@ -34,7 +34,9 @@ class Row:
 
     @property
     def reference(self) -> Figure:
-        return min((f for f in self.figures[1:] if not f.aside), key=lambda f: f.value)
+        """The best of the others. A row of bytes has them all aside, as its bound is no ratio."""
+        others = self.figures[1:]
+        return min([f for f in others if not f.aside] or others, key=lambda f: f.value)
 
     @property
     def ratio(self) -> float:

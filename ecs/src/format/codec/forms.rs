@@ -4,7 +4,7 @@
 //! values. The values that have been read must give one of those numbers again.
 
 use super::containers::Seq;
-use super::survey::{form, mix, mix_name};
+use super::survey::{Losses, form, mix, mix_name};
 use super::values::{Persistent, WriteValue};
 use crate::raw::{List, ValueRef};
 use crate::snapshot::Unhashed;
@@ -19,9 +19,12 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub type EachValue<'a, W> = &'a dyn Fn(&mut dyn FnMut(ValueRef<'_, W>));
 
 /// Each entry that has values, with the sum of their forms.
-fn sums<W: Persistent>(each: EachValue<'_, W>) -> Result<Vec<(usize, u64)>, String> {
+fn sums<W: Persistent>(
+    each: EachValue<'_, W>,
+    losses: Losses,
+) -> Result<Vec<(usize, u64)>, String> {
     let (mut sums, mut failure) = (Vec::<(usize, u64)>::new(), None);
-    each(&mut |value| match (form(&WriteValue(value)), sums.last_mut()) {
+    each(&mut |value| match (form(&WriteValue(value), losses), sums.last_mut()) {
         (Ok(form), Some((entry, sum))) if *entry == value.entry() => *sum = sum.wrapping_add(form),
         (Ok(form), _) => sums.push((value.entry(), form)),
         (Err(error), _) => failure = Some(format!("`{}`: {error}", W::ENTRIES[value.entry()].name)),
@@ -57,7 +60,7 @@ struct WriteForms<'a, W>(pub EachValue<'a, W>);
 
 impl<W: Persistent> Serialize for WriteForms<'_, W> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        let sums = sums(self.0).map_err(S::Error::custom)?;
+        let sums = sums(self.0, Losses::of_fields::<S>()).map_err(S::Error::custom)?;
         ([(); 0], numbers(sums, |entry| W::ENTRIES[entry].name)).serialize(to)
     }
 }
@@ -79,7 +82,7 @@ impl Forms {
     /// Checks the values that have been read, unless their format would have noticed a changed type by itself.
     pub fn check<W: Persistent>(self, each: EachValue<'_, W>) -> Result<(), String> {
         let Self(DescribesItself(false), Seq(numbers)) = self else { return Ok(()) };
-        for (entry, sum) in sums(each)? {
+        for (entry, sum) in sums(each, Losses::default())? {
             let info = &W::ENTRIES[entry];
             if !is_among(&numbers, sum, info.name, info.aliases) {
                 return Err(format!(

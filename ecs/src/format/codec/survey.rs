@@ -26,8 +26,13 @@ impl Losses {
         Self {
             non_finite: is_json,
             some_null: is_json || others.iter().any(|other| name.starts_with(other)),
-            skipped_field: name.starts_with("postcard::"),
+            skipped_field: false,
         }
+    }
+
+    /// Those of a format that has no names for fields. They are looked for as the forms are found, which saves a pass.
+    pub fn of_fields<S: Serializer>() -> Self {
+        Self { skipped_field: type_name::<S::Error>().starts_with("postcard::"), ..Self::default() }
     }
 }
 
@@ -64,15 +69,9 @@ pub struct Survey<'a> {
 }
 
 /// The form of a value, as a binary format has it.
-pub fn form(value: &impl Serialize) -> Result<u64, Lost> {
+pub fn form(value: &impl Serialize, losses: Losses) -> Result<u64, Lost> {
     let mut sum = 0;
-    value.serialize(Survey {
-        sum: &mut sum,
-        way: 0,
-        losses: Losses::default(),
-        in_some: false,
-        is_text: false,
-    })?;
+    value.serialize(Survey { sum: &mut sum, way: 0, losses, in_some: false, is_text: false })?;
     Ok(sum)
 }
 
