@@ -56,9 +56,14 @@ pub fn rows() -> Vec<Row> {
         row("waves", Lived::Waves, 0.65, WAVES).warm_up(2).rounds(6),
         // Compaction does more in some frames than in others, so the least time of single frames would
         // leave out part of its cost.
-        row("frame_settled", Lived::Frames(FRAMES), 0.5, "The whole frame of the table above, on average over 64 in a row")
-            .warm_up(FRAME_WARM_UP.div_ceil(FRAMES as u32))
-            .rounds(12),
+        row(
+            "frame_settled",
+            Lived::Frames(FRAMES),
+            0.5,
+            "The whole frame of the table above, on average over 64 in a row",
+        )
+        .warm_up(FRAME_WARM_UP.div_ceil(FRAMES as u32))
+        .rounds(12),
         row(
             "get_settled",
             Lived::Lookups,
